@@ -1,0 +1,1 @@
+"""Bricks & Barrels: the games, the lab, the desktop and the commands."""

@@ -1,0 +1,150 @@
+"""YAML 1.2 values from the parser's events.
+
+PyYAML's own constructor keeps the last of two equal keys, reads `no` as false, `010` as 8 and
+`1e-3` as text, and expands aliases without limit. Building from events avoids all of that.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+
+from game.core.errors import BadInput
+from game.core.files.document import MAX_DEPTH, MAX_VALUES, Document, Location, Spot, normal_key
+from game.core.words import shortened
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_INTEGER = re.compile(r"[-+]?[0-9]{1,100}")
+_FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
+_CONSTANTS = {"": None, "~": None, "null": None, "true": True, "false": False}
+_TAGS = {None, "!"} | {
+    f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")
+}
+_MERGE_KEY = "<<"
+
+
+def parse_yaml(text: str, source: str, first_line: int = 1) -> list[Document]:
+    """Each document in the text that is not empty."""
+    events = yaml.parse(text, _LOADER)
+    builder = _Builder(events, source, first_line)
+    try:
+        starts = (event for event in events if isinstance(event, yaml.DocumentStartEvent))
+        documents = [builder.document() for _ in starts]
+    except yaml.MarkedYAMLError as error:
+        raise _syntax_error(error, text, source, first_line) from None
+    except yaml.reader.ReaderError as error:
+        line = first_line + text.encode()[: error.position].count(b"\n")
+        raise BadInput("a control character is not allowed here", source, f"line {line}") from None
+    return [document for document in documents if document.data is not None]
+
+
+def _syntax_error(error: yaml.MarkedYAMLError, text: str, source: str, first: int) -> BadInput:
+    index = error.problem_mark.line if error.problem_mark else 0
+    line = (text.split("\n")[index:] or [""])[0]
+    if "\t" in line[: len(line) - len(line.lstrip())]:
+        cause = "a tab cannot indent YAML; use spaces"
+    else:
+        cause = f"this is not valid YAML: {error.problem}"
+        if error.context and error.context_mark and error.context_mark.line != index:
+            cause += f" ({error.context} that starts on line {first + error.context_mark.line})"
+    return BadInput(cause, source, f"line {first + index}")
+
+
+def _scalar(event: yaml.ScalarEvent) -> Any:
+    text = event.value
+    if event.style or event.tag == "tag:yaml.org,2002:str":
+        return text
+    if text.lower() in _CONSTANTS:
+        return _CONSTANTS[text.lower()]
+    if _INTEGER.fullmatch(text):
+        return int(text)
+    return float(text) if _FLOAT.fullmatch(text) else text
+
+
+def _depth(value: Any) -> int:
+    if isinstance(value, dict | list):
+        inner = value.values() if isinstance(value, dict) else value
+        return 1 + max(map(_depth, inner), default=0)
+    return 0
+
+
+class _Builder:
+    def __init__(self, events: Iterator[Any], source: str, first_line: int) -> None:
+        self._events = events
+        self._source = source
+        self._first_line = first_line
+        self._value_count = 0
+        self._anchors: dict[str, tuple[Any, int]] = {}
+        self._spots: dict[Location, Spot] = {}
+
+    def document(self) -> Document:
+        spots = self._spots = {}
+        event = next(self._events)
+        return Document(self._value(event, ()), self._source, self._line(event), lambda: spots)
+
+    def _line(self, event: Any) -> int:
+        return int(self._first_line + event.start_mark.line)
+
+    def _error(self, event: Any, cause: str) -> BadInput:
+        return BadInput(cause, self._source, f"line {self._line(event)}")
+
+    def _count(self, event: Any, values: int, depth: int) -> None:
+        self._value_count += values
+        if self._value_count > MAX_VALUES:
+            raise self._error(event, f"more than {MAX_VALUES:,} values, with aliases expanded")
+        if depth > MAX_DEPTH:
+            raise self._error(event, f"nested more than {MAX_DEPTH} levels deep")
+
+    def _value(self, event: Any, location: Location, line: int = 0) -> Any:
+        self._spots[location] = Spot(line or self._line(event), getattr(event, "value", ""))
+        if isinstance(event, yaml.AliasEvent):
+            return self._aliased(event, location)
+        if event.tag not in _TAGS:
+            raise self._error(event, f"the tag {shortened(event.tag)!r} is not supported")
+        counted_before = self._value_count
+        self._count(event, 1, len(location))
+        if isinstance(event, yaml.ScalarEvent):
+            value = _scalar(event)
+        elif isinstance(event, yaml.SequenceStartEvent):
+            items = enumerate(self._until(yaml.SequenceEndEvent))
+            value = [self._value(item, (*location, index)) for index, item in items]
+        else:
+            value = self._mapping(location)
+        if event.anchor:
+            self._anchors[event.anchor] = value, self._value_count - counted_before
+        return value
+
+    def _aliased(self, event: Any, location: Location) -> Any:
+        if event.anchor not in self._anchors:
+            raise self._error(event, f"no anchor {shortened(event.anchor)!r} ends before here")
+        value, size = self._anchors[event.anchor]
+        self._count(event, size, len(location) + _depth(value))
+        return value
+
+    def _until(self, end: type) -> Iterator[Any]:
+        while not isinstance(event := next(self._events), end):
+            yield event
+
+    def _mapping(self, location: Location) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        for event in self._until(yaml.MappingEndEvent):
+            if not isinstance(event, yaml.ScalarEvent):
+                raise self._error(event, "a key must be a word or a number")
+            inner = (*location, normal_key(event.value))
+            if inner in self._spots:
+                first = self._spots[inner].line
+                cause = f"the key {shortened(event.value)!r} is given twice, first on line {first}"
+                raise self._error(event, cause)
+            mapping[event.value] = self._value(next(self._events), inner, self._line(event))
+            if event.value == _MERGE_KEY:
+                mapping = self._inherited(event, mapping.pop(_MERGE_KEY)) | mapping
+        return mapping
+
+    def _inherited(self, event: Any, parents: Any) -> dict[str, Any]:
+        inherited: dict[str, Any] = {}
+        for parent in parents if isinstance(parents, list) else [parents]:
+            if not isinstance(parent, dict):
+                raise self._error(event, f"{_MERGE_KEY} can only merge mappings")
+            inherited = parent | inherited
+        return inherited

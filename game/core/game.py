@@ -1,0 +1,41 @@
+"""A game's entry in the catalog, and the terms of one sitting."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from game.core.files.models import Model
+from game.core.players import Player, seat_players
+from game.core.rules import AnyRules, Bot
+
+
+@dataclass(frozen=True)
+class Game:
+    name: str
+    title: str
+    seats: range
+    config_model: type[Model]
+    # Takes the configuration and the number of seats.
+    make_rules: Callable[[Any, int], AnyRules]
+    bots: Mapping[str, Callable[[], Bot]]
+
+    def seat(self, entries: Sequence[str], source: str = "--players") -> tuple[Player, ...]:
+        return seat_players(entries, self.bots, self.seats, source)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """All that is agreed before the first action. A record's first line stores it."""
+
+    game: Game
+    config: Model
+    players: tuple[Player, ...]
+    seed: int
+    practice: bool = False
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(player.name for player in self.players)
+
+    def rules(self) -> AnyRules:
+        return self.game.make_rules(self.config, len(self.players))

@@ -1,0 +1,28 @@
+"""Small pieces of English that messages share."""
+
+import difflib
+from collections.abc import Collection, Sequence
+
+MOST_WORDS_LISTED = 16
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def listed(words: Sequence[str], last_joint: str = "and") -> str:
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {last_joint} {words[-1]}"
+
+
+def suggestion(word: str, valid: Collection[str]) -> str:
+    """A sentence that names the nearest valid word, or else lists them."""
+    nearest = difflib.get_close_matches(word.lower()[:100], valid, n=1)
+    if nearest:
+        return f"Did you mean {nearest[0]!r}?"
+    return f"Expected {listed(list(valid)[:MOST_WORDS_LISTED], 'or')}."
+
+
+def shortened(text: str, length: int = 60) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"

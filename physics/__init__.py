@@ -1,0 +1,1 @@
+"""Rigid pieces: shapes, contacts, statics and the pybullet world. Knows no rule."""
