@@ -1,0 +1,36 @@
+"""Measures speed and memory. Run it with the project's Python on an otherwise idle machine."""
+
+import argparse
+import importlib
+import subprocess
+import sys
+from pathlib import Path
+
+
+def topics() -> list[str]:
+    modules = sorted((Path(__file__).parent / "benchmarks").glob("*.py"))
+    return [path.stem for path in modules if "def measure(" in path.read_text(encoding="utf-8")]
+
+
+def run_topic(topic: str) -> int:
+    print(topic, flush=True)
+    missed = 0
+    for figure in importlib.import_module(f"benchmarks.{topic}").measure():
+        print(figure, flush=True)
+        missed += not figure.is_met
+    return 1 if missed else 0
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("topic", nargs="?", choices=topics(), help="by default, all of them")
+    topic = parser.parse_args().topic
+    if topic:
+        return run_topic(topic)
+    # A process each, so that no topic inherits another's memory or caches.
+    runs = [subprocess.run([sys.executable, __file__, name], check=False) for name in topics()]
+    return int(any(run.returncode for run in runs))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
