@@ -1,0 +1,2 @@
+# pybullet alone decides what stands, for comparison. Some towers that should stand will fall.
+physics: {engine: bullet}

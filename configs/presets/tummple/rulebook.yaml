@@ -1,0 +1,2 @@
+# The game as its rulebook has it. This preset changes nothing.
+{}

@@ -1,0 +1,1 @@
+"""tummple!: the rules and the bots."""
