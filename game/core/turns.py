@@ -45,10 +45,13 @@ class Position:
     draws: int
     step_number: int
 
-    def resolve(self, rules: AnyRules, action: Any, watch: Watcher | None = None) -> Move:
+    def check(self, rules: AnyRules, action: Any) -> None:
         if rules.result(self.state) is not None:
             raise Refused("game-over", "The game has ended.")
         rules.check(self.state, action)
+
+    def resolve(self, rules: AnyRules, action: Any, watch: Watcher | None = None) -> Move:
+        self.check(rules, action)
         chance = Chance(self.seed, self.draws)
         outcome = rules.resolve(self.state, action, chance, watch)
         return Move(action, outcome, chance.draws)

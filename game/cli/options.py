@@ -1,0 +1,19 @@
+"""Arguments and flags that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+MAX_SEED_FLAG = 2**62
+MAX_WORKERS = 256
+
+GameName = Annotated[str, typer.Argument(metavar="GAME", help="tummple or pipeline.")]
+RulesList = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--rules",
+        metavar="R",
+        help="A preset's name, or a YAML file with only what it changes. May be repeated.",
+    ),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object per line.")]

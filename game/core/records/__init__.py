@@ -1,0 +1,1 @@
+"""Records: one JSON Lines file per game, only ever appended to."""

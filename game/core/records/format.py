@@ -1,0 +1,107 @@
+"""The lines of a record, to and from plain data. docs/records.md describes them."""
+
+import functools
+import json
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
+
+from game.core.chance import MAX_SEED
+from game.core.files.models import Model
+from game.core.game import Terms
+from game.core.players import MAX_NAME_LENGTH
+from game.core.rules import AnyRules
+from game.core.turns import Step
+from game.core.words import shortened
+
+FORMAT_VERSION = 1
+SUFFIX = ".jsonl"
+UNDO = "undo"
+
+Count = Annotated[int, Field(ge=0)]
+
+
+class Seat(Model):
+    name: Annotated[str, Field(min_length=1, max_length=2 * MAX_NAME_LENGTH)]
+    bot: str | None = None
+
+
+class Header(Model):
+    """The first line. It has no date, so that equal games give equal files."""
+
+    model_config = ConfigDict(title="The first line of a record")
+
+    format: Annotated[int, Field(ge=1)]
+    revision: Count
+    game: str
+    seed: Annotated[int, Field(ge=-MAX_SEED, le=MAX_SEED)]
+    players: tuple[Seat, ...]
+    practice: bool = False
+    config: dict[str, Any]
+
+
+class Entry(Model):
+    """Each later line: a step of the game, or an undo."""
+
+    number: Count
+    action: str
+    seat: Count | None = None
+    outcome: dict[str, Any] | None = None
+    draws: Count | None = None
+    events: tuple[dict[str, Any], ...] = ()
+    steps: Count = 0
+
+
+def header_line(terms: Terms, revision: int) -> str:
+    header = Header(
+        format=FORMAT_VERSION,
+        revision=revision,
+        game=terms.game.name,
+        seed=terms.seed,
+        players=tuple(Seat(name=player.name, bot=player.bot) for player in terms.players),
+        practice=terms.practice,
+        config=terms.config.model_dump(mode="json", by_alias=True),
+    )
+    return _line(header.model_dump())
+
+
+def step_line(number: int, step: Step, rules: AnyRules) -> str:
+    entry = {"number": number, "seat": step.seat, "action": str(step.move.action)}
+    if step.move.outcome is not None:
+        entry["outcome"] = encode(step.move.outcome, rules.outcome_types)
+        entry["draws"] = step.move.draws
+    return _line(entry | {"events": [encode(event, rules.event_types) for event in step.events]})
+
+
+def undo_line(number: int, step_count: int) -> str:
+    return _line({"number": number, "action": UNDO, "steps": step_count})
+
+
+def encode(value: Any, types: Mapping[str, type]) -> Any:
+    name = next(name for name, kind in types.items() if kind is type(value))
+    return {"type": name} | _adapter(types[name]).dump_python(value, mode="json")
+
+
+def decode(data: Mapping[str, Any], types: Mapping[str, type]) -> Any:
+    """An outcome or an event. Raises `ValueError` with the cause."""
+    fields = dict(data)
+    name = str(fields.pop("type", None))
+    if name not in types:
+        raise ValueError(f"{shortened(name)!r} is no type of outcome or event in this game")
+    try:
+        return _adapter(types[name]).validate_python(fields)
+    except ValidationError as failure:
+        error = failure.errors()[0]
+        field = ".".join(map(str, (name, *error["loc"])))
+        raise ValueError(f"{shortened(field)}: {error['msg']}") from None
+
+
+@functools.cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def _line(data: Mapping[str, Any]) -> str:
+    # ASCII only: a line torn inside a letter would make the whole file look like Windows-1252.
+    return json.dumps(data, separators=(",", ":"), allow_nan=False) + "\n"

@@ -1,0 +1,62 @@
+"""The user's folder of records."""
+
+import contextlib
+import itertools
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from game.core.errors import BadInput
+from game.core.paths import records_folder, user_data_folder
+from game.core.records.format import SUFFIX
+from game.core.records.lines import GameFinder
+from game.core.records.reader import Record, read_record
+
+_ELSEWHERE = "records-elsewhere.txt"
+
+
+def unused_path(folder: Path, stem: str, suffix: str) -> Path:
+    endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
+    paths = (folder / f"{stem}{ending}{suffix}" for ending in endings)
+    return next(path for path in paths if not os.path.lexists(path))
+
+
+def new_record_path(game_name: str) -> Path:
+    return unused_path(records_folder(), f"{game_name}-{time.strftime('%Y-%m-%d-%H%M%S')}", SUFFIX)
+
+
+def remember(path: Path) -> None:
+    """Lets the library find a record that is kept outside its folder."""
+    path = path.resolve()
+    if path.parent != records_folder().resolve() and path not in _kept_elsewhere():
+        with contextlib.suppress(OSError):
+            user_data_folder().mkdir(parents=True, exist_ok=True)
+            with (user_data_folder() / _ELSEWHERE).open("ab") as file:
+                file.write(os.fsencode(path) + b"\n")
+
+
+def record_paths() -> list[Path]:
+    """The user's records, the one played last first."""
+    dated = []
+    for path in {*records_folder().glob(f"*{SUFFIX}"), *_kept_elsewhere()}:
+        with contextlib.suppress(OSError):
+            dated.append((path.stat().st_mtime_ns, path))
+    return [path for _, path in sorted(dated, reverse=True)]
+
+
+def unfinished_records(find_game: GameFinder) -> Iterator[Record]:
+    """The games that can be carried on, the one played last first."""
+    for path in record_paths():
+        with contextlib.suppress(BadInput):
+            record = read_record(path, find_game)
+            if record.result is None and len(record.terms.players) > 1:
+                yield record
+
+
+def _kept_elsewhere() -> list[Path]:
+    try:
+        lines = (user_data_folder() / _ELSEWHERE).read_bytes().splitlines()
+    except OSError:
+        return []
+    return [Path(os.fsdecode(line)) for line in lines if line]

@@ -1,0 +1,112 @@
+"""A record file, split into its header and entries. Nothing is played here."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from game.core.errors import BadInput
+from game.core.files.document import Document, normal_key
+from game.core.files.json_text import is_blank, parse_json
+from game.core.files.models import validate
+from game.core.files.text import decode, read_bytes
+from game.core.game import Game, Terms
+from game.core.players import Player
+from game.core.records.format import FORMAT_VERSION, Entry, Header
+
+MAX_LINES = 100_000
+
+GameFinder = Callable[[str], Game]
+
+
+@dataclass(frozen=True)
+class RecordLines:
+    path: Path
+    terms: Terms
+    revision: int
+    # The whole lines, the header first, each with its number in the file.
+    lines: tuple[tuple[int, str], ...]
+    torn_line: int | None
+
+    @property
+    def warning(self) -> str:
+        if self.torn_line is None:
+            return ""
+        return f"{self.path}, line {self.torn_line}: the last line is incomplete and was skipped"
+
+    def entries(self) -> Iterator[tuple[int, Entry]]:
+        for line, text in self.lines[1:]:
+            document = _parse_line(text, self.path, line)
+            data = _with_normal_keys(document.data) if text != text.lower() else document.data
+            try:
+                yield line, Entry.model_validate(data)
+            except ValueError:
+                yield line, validate(Entry, document)
+
+
+def read_lines(path: Path, find_game: GameFinder) -> RecordLines:
+    # A crash of the machine can leave the end of a file filled with zeros.
+    content = read_bytes(path)
+    if content.endswith(b"\0\0\0\0"):
+        content = content.rstrip(b"\0")
+    text = decode(content, path)
+    if text.count("\n") > MAX_LINES:
+        raise BadInput(f"a record has at most {MAX_LINES:,} lines", path)
+    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if not is_blank(line)]
+    if not lines:
+        raise BadInput("the file is empty, so it is not a record", path)
+    terms, revision = _read_header(path, *lines[0], find_game)
+    torn_line = lines.pop()[0] if _is_torn(path, *lines[-1]) else None
+    return RecordLines(path, terms, revision, tuple(lines), torn_line)
+
+
+def is_header(data: object) -> bool:
+    return isinstance(data, dict) and "format" in map(normal_key, data)
+
+
+def _read_header(path: Path, line: int, text: str, find_game: GameFinder) -> tuple[Terms, int]:
+    document = _parse_line(text, path, line) if text.lstrip().startswith("{") else None
+    if document is None or not is_header(document.data):
+        cause = "this is not the record of a game: its first line gives no format"
+        raise BadInput(cause, path, f"line {line}")
+    version = document.part("format").data
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise document.error(
+            ("format",),
+            f"the record is in a newer format ({version}) than this version of Bricks & Barrels "
+            f"reads ({FORMAT_VERSION}); upgrade to open it",
+        )
+    header = validate(Header, document)
+    try:
+        game = find_game(header.game)
+    except BadInput as unknown:
+        raise document.error(("game",), unknown.cause) from None
+    if len(header.players) not in game.seats:
+        cause = f"{game.title} cannot be played by {len(header.players)}"
+        raise document.error(("players",), cause)
+    config = validate(game.config_model, document.part("config"))
+    players = tuple(Player(seat.name, seat.bot) for seat in header.players)
+    return Terms(game, config, players, header.seed, header.practice), header.revision
+
+
+def _parse_line(text: str, path: Path, line: int) -> Document:
+    first, *others = parse_json(text, str(path), line)
+    if others:
+        raise BadInput("two lines have been joined here", path, f"line {line}")
+    return first
+
+
+def _is_torn(path: Path, line: int, text: str) -> bool:
+    try:
+        next(parse_json(text, str(path), line))
+    except BadInput as error:
+        return error.cause.startswith("this is not valid JSON")
+    return False
+
+
+def _with_normal_keys(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {normal_key(key): _with_normal_keys(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_with_normal_keys(inner) for inner in value]
+    return value

@@ -1,0 +1,41 @@
+"""A turn manager together with the record that it writes."""
+
+import dataclasses
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+from game.core.game import Terms
+from game.core.records.library import new_record_path
+from game.core.records.lines import GameFinder
+from game.core.records.writer import RecordWriter
+from game.core.turns import Step, TurnManager
+
+
+@dataclasses.dataclass(frozen=True)
+class Sitting:
+    manager: TurnManager
+    writer: RecordWriter
+    notice: str = ""
+
+    @classmethod
+    def begin(cls, terms: Terms, path: Path | None = None, steps: Sequence[Step] = ()) -> Self:
+        """A new record, by default in the user's folder. With `steps`, it starts after them."""
+        writer = RecordWriter.create(path or new_record_path(terms.game.name), terms)
+        for step in steps:
+            writer.played(step)
+        return cls(TurnManager(terms, steps, writer), writer)
+
+    @classmethod
+    def resume(cls, path: Path, find_game: GameFinder) -> Self:
+        record, writer = RecordWriter.reopen(path, find_game)
+        return cls(TurnManager(record.terms, record.steps, writer), writer, record.file.warning)
+
+    def close(self) -> None:
+        self.writer.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

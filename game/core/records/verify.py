@@ -1,0 +1,94 @@
+"""Checks a record against the rules and the seed, without stepping physics."""
+
+import itertools
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from game.core.errors import Refused, RunFailed
+from game.core.records.format import UNDO, Entry, decode, encode
+from game.core.records.lines import GameFinder, read_lines
+from game.core.records.reader import MISFIT, check_number
+from game.core.rules import Result
+from game.core.turns import Move, TurnManager
+from game.core.words import shortened
+
+
+class WrongLine(RunFailed):
+    def __init__(self, path: Path, line: int, cause: str) -> None:
+        super().__init__(f"{path}, line {line}: {cause}")
+        self.line = line
+
+
+@dataclass(frozen=True)
+class Verified:
+    names: tuple[str, ...]
+    actions: int
+    result: Result | None
+    warning: str
+
+
+def verify_record(path: Path, find_game: GameFinder) -> Verified:
+    """Plays the record again. Raises `WrongLine` at the first line that differs."""
+    file = read_lines(path, find_game)
+    manager = TurnManager(file.terms)
+    for number, (line, entry) in enumerate(file.entries(), 1):
+        cause = _fault(manager, entry, number)
+        if cause:
+            if file.revision != manager.rules.revision:
+                cause += (
+                    f" (recorded under revision {file.revision} of the rules and checked under "
+                    f"revision {manager.rules.revision}; it still replays as it was played)"
+                )
+            raise WrongLine(path, line, cause)
+    return Verified(file.terms.names, len(manager.steps), manager.result, file.warning)
+
+
+def _fault(manager: TurnManager, entry: Entry, number: int) -> str:
+    try:
+        check_number(entry, number)
+        if entry.action == UNDO:
+            _compare("steps", entry.steps, manager.undo_depth())
+            manager.undo()
+        else:
+            _play_again(manager, entry)
+    except Refused as refusal:
+        return f"{shortened(entry.action)!r} is not allowed ({refusal.rule}): {refusal.reason}"
+    except ValueError as problem:
+        return str(problem)
+    except MISFIT:
+        return "the outcome does not fit the game so far"
+    return ""
+
+
+def _play_again(manager: TurnManager, entry: Entry) -> None:
+    rules, position = manager.rules, manager.position
+    action = rules.parse_action(entry.action)
+    outcome = None if entry.outcome is None else decode(entry.outcome, rules.outcome_types)
+    if rules.uses_physics(action):
+        position.check(rules, action)
+        move = Move(action, outcome, position.draws)
+    else:
+        move = position.resolve(rules, action)
+        recorded, drawn = (o and encode(o, rules.outcome_types) for o in (outcome, move.outcome))
+        _compare("outcome", recorded, drawn, "the seed gives")
+    _compare("seat", entry.seat, manager.actor)
+    _compare("draws", position.draws if entry.draws is None else entry.draws, move.draws)
+    types = rules.event_types
+    recorded = [encode(decode(event, types), types) for event in entry.events]
+    _compare("events", recorded, [encode(event, types) for event in manager.commit(move).events])
+
+
+def _compare(field: str, recorded: Any, expected: Any, source: str = "the rules give") -> None:
+    """Names the innermost value that differs."""
+    if recorded == expected:
+        return
+    if isinstance(recorded, dict) and isinstance(expected, dict):
+        for key in expected:
+            _compare(f"{field}.{key}", recorded.get(key), expected[key], source)
+    if isinstance(recorded, list) and isinstance(expected, list):
+        for index, pair in enumerate(itertools.zip_longest(recorded, expected)):
+            _compare(f"{field}[{index}]", pair[0], pair[1], source)
+    found, wanted = (shortened(json.dumps(value)) for value in (recorded, expected))
+    raise ValueError(f"{field} is {found}, but {source} {wanted}")
