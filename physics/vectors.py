@@ -1,0 +1,74 @@
+"""Vectors and turns as plain tuples, which records can store and which are quick one at a time."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Indexes = NDArray[np.intp]
+Vector = tuple[float, float, float]
+Quat = tuple[float, float, float, float]  # x, y, z, w
+Rows = tuple[Vector, Vector, Vector]
+
+UP: Vector = (0.0, 0.0, 1.0)
+DOWN: Vector = (0.0, 0.0, -1.0)
+NO_TURN: Quat = (0.0, 0.0, 0.0, 1.0)
+
+_NEXT = np.array([1, 2, 0])
+_PREVIOUS = np.array([2, 0, 1])
+
+
+def as_vector(values: Array) -> Vector:
+    x, y, z = values.tolist()
+    return (x, y, z)
+
+
+def opposite(vector: Vector) -> Vector:
+    return (-vector[0], -vector[1], -vector[2])
+
+
+def cross(first: Array, second: Array) -> Array:
+    """Like `numpy.cross`, whose checks cost more than the product for our small arrays."""
+    ahead = first.take(_NEXT, -1) * second.take(_PREVIOUS, -1)
+    return ahead - first.take(_PREVIOUS, -1) * second.take(_NEXT, -1)
+
+
+def turn_about(axis: Vector, angle_deg: float) -> Quat:
+    """The anticlockwise turn about an axis that points at the viewer."""
+    half = math.radians(angle_deg) / 2
+    scale = math.sin(half) / math.hypot(*axis)
+    return (axis[0] * scale, axis[1] * scale, axis[2] * scale, math.cos(half))
+
+
+def yaw_quat(yaw_deg: float) -> Quat:
+    """The anticlockwise turn, seen from above."""
+    return turn_about(UP, yaw_deg)
+
+
+def compose(then: Quat, first: Quat) -> Quat:
+    """The turn `first`, followed by the turn `then`."""
+    ax, ay, az, aw = then
+    bx, by, bz, bw = first
+    return (
+        aw * bx + ax * bw + ay * bz - az * by,
+        aw * by - ax * bz + ay * bw + az * bx,
+        aw * bz + ax * by - ay * bx + az * bw,
+        aw * bw - ax * bx - ay * by - az * bz,
+    )
+
+
+def rotation_rows(quat: Quat) -> Rows:
+    """The rotation matrix. The quaternion need not have length 1, so rounding it is harmless."""
+    x, y, z, w = quat
+    scale = 2 / (x * x + y * y + z * z + w * w)
+    return (
+        (1 - scale * (y * y + z * z), scale * (x * y - z * w), scale * (x * z + y * w)),
+        (scale * (x * y + z * w), 1 - scale * (x * x + z * z), scale * (y * z - x * w)),
+        (scale * (x * z - y * w), scale * (y * z + x * w), 1 - scale * (x * x + y * y)),
+    )
+
+
+def rotate(quat: Quat, vector: Vector) -> Vector:
+    x, y, z = (a * vector[0] + b * vector[1] + c * vector[2] for a, b, c in rotation_rows(quat))
+    return (x, y, z)
