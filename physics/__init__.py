@@ -5,12 +5,17 @@ Lengths are in millimetres and masses in grams. z is up, and the table is the pl
 
 from physics.body import TABLE, Body, Material, distance_moved, mass_of
 from physics.contacts import Contact, find_contacts
+from physics.fall import Settled, settle
 from physics.geometry import Hit, gap_mm, near_pairs, overlaps, pick, separation
+from physics.keyframes import Keyframe, Pose
 from physics.settings import Friction, Settings
 from physics.shapes import Box, Dome, Hull, Shape
+from physics.shove import NO_SHOVE, Shove
+from physics.statics import Prospect, loose_bodies, stands
 from physics.vectors import NO_TURN, Quat, Vector, compose, rotate, turn_about, yaw_quat
 
 __all__ = [
+    "NO_SHOVE",
     "NO_TURN",
     "TABLE",
     "Body",
@@ -20,21 +25,29 @@ __all__ = [
     "Friction",
     "Hit",
     "Hull",
+    "Keyframe",
     "Material",
+    "Pose",
+    "Prospect",
     "Quat",
     "Settings",
+    "Settled",
     "Shape",
+    "Shove",
     "Vector",
     "compose",
     "distance_moved",
     "find_contacts",
     "gap_mm",
+    "loose_bodies",
     "mass_of",
     "near_pairs",
     "overlaps",
     "pick",
     "rotate",
     "separation",
+    "settle",
+    "stands",
     "turn_about",
     "yaw_quat",
 ]

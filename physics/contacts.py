@@ -38,20 +38,47 @@ class Contact(NamedTuple):
     points: tuple[Vector, ...]
 
 
-def find_contacts(bodies: Sequence[Body], settings: Settings) -> list[Contact]:
+def find_contacts(
+    bodies: Sequence[Body], settings: Settings, among: Sequence[int] | None = None
+) -> list[Contact]:
     """Every contact that could carry a load, the table's included.
 
     Level bodies that meet only edge to edge have none; `gap_mm` tells whether they touch at all.
+    With `among`, a rising list of indexes, all other bodies are ignored.
     """
     touch_mm = settings.touch_mm
+    indexes = range(len(bodies)) if among is None else among
     contacts = [
-        Contact(TABLE, index, UP, _on_table(body, touch_mm))
-        for index, body in enumerate(bodies)
-        if body.bounds[0][2] < touch_mm
+        Contact(TABLE, index, UP, _on_table(bodies[index], touch_mm))
+        for index in indexes
+        if bodies[index].bounds[0][2] < touch_mm
     ]
-    for first, second in near_pairs(bodies, touch_mm):
+    for one, other in near_pairs([bodies[index] for index in indexes], touch_mm):
+        first, second = indexes[one], indexes[other]
         if patch := _patch(bodies[first], bodies[second], settings):
             contacts.append(Contact(first, second, *patch))
+    return contacts
+
+
+def contacts_of_last(bodies: Sequence[Body], settings: Settings) -> list[Contact]:
+    """The contacts that the last body adds to those of the others."""
+    last, touch_mm = len(bodies) - 1, settings.touch_mm
+    (x0, y0, z0), (x1, y1, z1) = bodies[last].bounds
+    contacts = []
+    if z0 < touch_mm:
+        contacts.append(Contact(TABLE, last, UP, _on_table(bodies[last], touch_mm)))
+    for index in range(last):
+        least, most = bodies[index].bounds
+        gaps = (
+            least[0] - x1,
+            least[1] - y1,
+            least[2] - z1,
+            x0 - most[0],
+            y0 - most[1],
+            z0 - most[2],
+        )
+        if max(gaps) <= touch_mm and (patch := _patch(bodies[index], bodies[last], settings)):
+            contacts.append(Contact(index, last, *patch))
     return contacts
 
 

@@ -1,0 +1,185 @@
+"""Statics proves what holds; pybullet plays out what does not."""
+
+import itertools
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from physics.body import Body
+from physics.contacts import find_contacts
+from physics.keyframes import Keyframe, Pose, rounded
+from physics.program import Program
+from physics.settings import Settings
+from physics.shove import NO_SHOVE, Shove
+from physics.statics import propped, stands_on, whole_program
+from physics.vectors import DOWN, Array, Vector
+from physics.world import TICK_S, World
+
+# A body that ends nearer than this to where it began keeps its old pose.
+STILL_MM = 0.05
+
+_TICKS_PER_FRAME = 3
+_TICKS_PER_LOOK = 10
+_FRAME_DECIMALS = 2
+_POSE_DECIMALS = 5
+# The held bodies are judged again once their loads change by this share of a typical weight.
+_NOTICED_LOAD = 0.02
+
+Watcher = Callable[[Keyframe], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Settled:
+    """`bodies` are in their first order. Bodies that did not move may have a new `prop`."""
+
+    bodies: tuple[Body, ...]
+    moved: tuple[int, ...] = ()
+    frames: tuple[Keyframe, ...] = ()
+    came_to_rest: bool = True
+    duration_s: float = 0.0  # Of table time. Zero when statics proved that nothing moves.
+
+
+def settle(
+    bodies: Sequence[Body],
+    settings: Settings,
+    watch: Watcher | None = None,
+    shove: Shove = NO_SHOVE,
+) -> Settled:
+    """Lets go of the bodies. `watch` is handed each keyframe as soon as it is computed.
+
+    Settling the result again moves nothing, unless `settings.bullet_only`.
+    """
+    if all(body.fixed for body in bodies):
+        return Settled(tuple(bodies))
+    if not settings.bullet_only:
+        contacts = find_contacts(bodies, settings)
+        if all(stands_on(bodies, contacts, settings, gravity) for gravity in shove.gravities()):
+            return Settled(tuple(bodies))
+    with World(bodies, settings.friction) as world:
+        return _Fall(bodies, settings, world, watch).play(shove)
+
+
+class _Fall:
+    def __init__(
+        self, bodies: Sequence[Body], settings: Settings, world: World, watch: Watcher | None
+    ) -> None:
+        self._bodies = bodies
+        self._settings = settings
+        self._world = world
+        self._watch = watch
+        self._reach_mm = np.array([body.shape.reach_mm for body in bodies])
+        self._start = world.poses.copy()
+        self._filmed = world.poses.copy()
+        self._frames: list[Keyframe] = []
+        looks = max(1, round(settings.rest_s / (_TICKS_PER_LOOK * TICK_S)))
+        self._looks = deque([self._start], maxlen=looks + 1)
+        self._gravity = DOWN
+        self._judged_loads = np.zeros((len(bodies), 6))
+        self._tried: set[int] = set()
+        everything = range(len(bodies)) if settings.bullet_only else ()
+        world.release([index for index in everything if not bodies[index].fixed])
+        self._held = self._program(bodies, world.live)
+
+    def play(self, shove: Shove) -> Settled:
+        last_tick = round((shove.duration_s + self._settings.longest_fall_s) / TICK_S)
+        for tick in itertools.count(1):
+            gravity = shove.gravity_at((tick - 0.5) * TICK_S)
+            if tick == 1 or gravity != self._gravity:
+                self._turn_gravity(gravity)
+            self._bear(self._world.tick(self._held.free))
+            is_at_rest = tick % _TICKS_PER_LOOK == 0 and self._look() and gravity == DOWN
+            is_over = is_at_rest or tick >= last_tick
+            if is_over or tick % _TICKS_PER_FRAME == 0:
+                self._film(tick * TICK_S)
+            if is_over:
+                break
+        bodies = self._present_bodies()
+        moved = tuple(i for i, body in enumerate(bodies) if body is not self._bodies[i])
+        if not self._settings.bullet_only:
+            bodies = propped(bodies, self._settings)
+        frames = tuple(self._frames) if moved else ()
+        return Settled(bodies, moved, frames, is_at_rest, round(tick * TICK_S, 2))
+
+    def _program(self, bodies: Sequence[Body], without: set[int]) -> Program:
+        present = [index for index in range(len(bodies)) if index not in without]
+        contacts = find_contacts(bodies, self._settings, among=present)
+        return whole_program(bodies, contacts, self._settings, self._gravity, without)
+
+    def _turn_gravity(self, gravity: Vector) -> None:
+        self._gravity = gravity
+        self._world.set_gravity(gravity)
+        self._world.release(self._held.shed(self._held.weights(gravity)))
+        while len(self._looks) > 1:
+            self._looks.popleft()
+        self._tried = set()
+
+    def _bear(self, loads: Array) -> None:
+        """Releases the held bodies that give way under the live ones' weight and blows."""
+        held = self._held
+        if np.abs(loads - self._judged_loads).max() < _NOTICED_LOAD * held.unit_g:
+            return
+        self._judged_loads = loads
+        weights = held.weights(self._gravity)
+        if held.balances(weights + loads):
+            return
+        struck = held.movers() & held.free
+        held.let_go(struck)
+        released = struck | held.shed(weights)
+        self._world.release(released)
+        for index in sorted(released):
+            self._world.strike(index, loads[index])
+        self._judged_loads = np.zeros_like(loads)
+
+    def _look(self) -> bool:
+        """Holds what has stopped and can stand. Says whether all is at rest."""
+        poses, rest_speed = self._world.poses.copy(), self._settings.rest_speed_mm_s
+        is_slow = self._apart(poses, self._looks[-1]) < rest_speed * _TICKS_PER_LOOK * TICK_S
+        self._looks.append(poses)
+        if not self._settings.bullet_only:
+            self._hold_again({index for index in self._world.live if is_slow[index]})
+        if not self._world.live:
+            return True
+        drift_mm = max(self._apart(poses, earlier).max() for earlier in self._looks)
+        is_long_enough = len(self._looks) == self._looks.maxlen
+        return is_long_enough and bool(drift_mm < rest_speed * self._settings.rest_s)
+
+    def _hold_again(self, slow: set[int]) -> None:
+        """Keeps the solver's noise from slowly working a delicate tower loose."""
+        if slow <= self._tried:
+            self._tried = slow
+            return
+        moving = self._world.live - slow
+        program = self._program(self._present_bodies(), moving)
+        program.shed(program.weights(self._gravity))
+        self._tried = slow - program.free
+        if program.free > self._held.free:
+            self._world.hold(program.free - self._held.free)
+            self._held = program
+            self._judged_loads = np.zeros_like(self._judged_loads)
+
+    def _present_bodies(self) -> tuple[Body, ...]:
+        has_moved = self._apart(self._world.poses, self._start) > STILL_MM
+        return tuple(
+            body.posed(*rounded(*self._world.pose_of(index), _POSE_DECIMALS))
+            if has_moved[index]
+            else body
+            for index, body in enumerate(self._bodies)
+        )
+
+    def _film(self, time_s: float) -> None:
+        changed = np.flatnonzero(self._apart(self._world.poses, self._filmed) > STILL_MM).tolist()
+        self._filmed[changed] = self._world.poses[changed]
+        poses = (Pose(i, *rounded(*self._world.pose_of(i), _FRAME_DECIMALS)) for i in changed)
+        self._frames.append(Keyframe(round(time_s, 2), tuple(poses)))
+        if self._watch:
+            self._watch(self._frames[-1])
+
+    def _apart(self, poses: Array, others: Array) -> Array:
+        """For each body, a bound on how far any of its corners lies from its other place."""
+        shift = np.linalg.norm(poses[:, :3] - others[:, :3], axis=1)
+        # A quaternion and its negative are the same turn.
+        turns = [np.linalg.norm(poses[:, 3:] - sign * others[:, 3:], axis=1) for sign in (1, -1)]
+        apart: Array = shift + 2 * self._reach_mm * np.minimum(*turns)
+        return apart
