@@ -45,6 +45,10 @@ class Base(Model):
     density_kg_m3: Density
     layouts: Annotated[dict[str, Layout], Field(min_length=1, max_length=MOST_LAYOUTS)]
 
+    def __hash__(self) -> int:
+        # Configurations key caches, and the layouts cannot be hashed.
+        return hash(self.size_mm)
+
     @field_validator("size_mm")
     @classmethod
     def _lies_flat(cls, size_mm: Size) -> Size:

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-Vector = tuple[float, float, float]
-Quaternion = tuple[float, float, float, float]  # x, y, z, w
+from physics import NO_TURN, Quat, Vector
 
-UNTURNED: Quaternion = (0.0, 0.0, 0.0, 1.0)
+_QUAT_DECIMALS = 9
 
 
 class Kind(StrEnum):
@@ -30,10 +29,18 @@ class Piece:
     size_mm: Vector
     # A box's centre, or the centre of a tump's flat side.
     at_mm: Vector
-    quat: Quaternion = UNTURNED
+    quat: Quat = NO_TURN
     # Glued to the world. No piece of a game is.
     fixed: bool = False
+    # The small helping force that keeps it at rest, after a fall whose end was not proved.
+    prop: tuple[float, ...] = ()
 
 
 def tump_size_mm(radius_mm: float) -> Vector:
     return 2 * radius_mm, 2 * radius_mm, radius_mm
+
+
+def rounded_quat(quat: Quat) -> Quat:
+    """Without the last digits, which differ between machines and only lengthen a record."""
+    x, y, z, w = (round(part, _QUAT_DECIMALS) + 0.0 for part in quat)
+    return x, y, z, w
