@@ -6,8 +6,10 @@ Lengths are in millimetres and masses in grams. z is up, and the table is the pl
 from physics.body import TABLE, Body, Material, distance_moved, mass_of
 from physics.contacts import Contact, find_contacts
 from physics.fall import Settled, settle
+from physics.forces import ContactForce, contact_forces
 from physics.geometry import Hit, gap_mm, near_pairs, overlaps, pick, separation
 from physics.keyframes import Keyframe, Pose
+from physics.margin import Margin, tilt_margin
 from physics.settings import Friction, Settings
 from physics.shapes import Box, Dome, Hull, Shape
 from physics.shove import NO_SHOVE, Shove
@@ -21,11 +23,13 @@ __all__ = [
     "Body",
     "Box",
     "Contact",
+    "ContactForce",
     "Dome",
     "Friction",
     "Hit",
     "Hull",
     "Keyframe",
+    "Margin",
     "Material",
     "Pose",
     "Prospect",
@@ -36,6 +40,7 @@ __all__ = [
     "Shove",
     "Vector",
     "compose",
+    "contact_forces",
     "distance_moved",
     "find_contacts",
     "gap_mm",
@@ -48,6 +53,7 @@ __all__ = [
     "separation",
     "settle",
     "stands",
+    "tilt_margin",
     "turn_about",
     "yaw_quat",
 ]
