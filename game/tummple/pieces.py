@@ -1,6 +1,7 @@
 """The pieces on the table. Lengths are in millimetres, z is up, and the table is at z = 0."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from physics import NO_TURN, Quat, Vector
@@ -44,3 +45,25 @@ def rounded_quat(quat: Quat) -> Quat:
     """Without the last digits, which differ between machines and only lengthen a record."""
     x, y, z, w = (round(part, _QUAT_DECIMALS) + 0.0 for part in quat)
     return x, y, z, w
+
+
+@dataclass(frozen=True)
+class Pose:
+    """Where a piece has got to."""
+
+    id: int
+    at_mm: Vector
+    quat: Quat
+    prop: tuple[float, ...] = ()
+
+
+def with_poses(pieces: tuple[Piece, ...], poses: Iterable[Pose]) -> tuple[Piece, ...]:
+    """Raises `KeyError` for a pose of a piece that is not there."""
+    by_id = {piece.id: piece for piece in pieces}
+    for pose in poses:
+        by_id[pose.id] = replace(by_id[pose.id], at_mm=pose.at_mm, quat=pose.quat, prop=pose.prop)
+    return tuple(by_id.values())
+
+
+def without(pieces: tuple[Piece, ...], ids: Collection[int]) -> tuple[Piece, ...]:
+    return tuple(piece for piece in pieces if piece.id not in ids)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from game.tummple.die import Face
+from game.tummple.die import Face, Shape
 from game.tummple.pieces import Kind, Piece
 
 
@@ -47,11 +47,16 @@ class State:
     pieces: tuple[Piece, ...] = ()  # All that is on the table, the base first.
     next_id: int = 0
     knockout_round: int = 0  # From 1; 0 until a knockout begins.
-    hands_before_knockout: tuple[int, ...] = ()
+    final_scores: tuple[int, ...] = ()  # Once a knockout has begun, or the game has ended.
     winners: tuple[int, ...] = ()
     ending: Ending | None = None
 
     @property
     def scores(self) -> tuple[int, ...]:
         """The bricks in each hand, before any knockout."""
-        return self.hands_before_knockout or self.hands
+        return self.final_scores or self.hands
+
+    @property
+    def shapes(self) -> tuple[Shape, ...]:
+        """What may be placed now."""
+        return self.face.shapes if self.face else ()

@@ -1,0 +1,97 @@
+"""Places that look right: the piece's centre is over a face, whatever lies under that."""
+
+import itertools
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+import numpy as np
+
+from game.tummple import grid
+from game.tummple.actions import Action, Place
+from game.tummple.die import Shape
+from game.tummple.rules import TummpleRules
+from game.tummple.state import Phase, State
+from game.tummple.structure import Structure
+from game.tummple.tops import Top
+from physics.vectors import Array
+
+RIGHT_ANGLE_DEG = 90
+POINTS_A_GLANCE = 40
+GLANCES_A_TOP = 3
+# The eye is drawn upwards: a face this much higher is twice as likely to be looked at.
+DOUBLING_HEIGHT_MM = 60
+
+
+class Eye:
+    """Glances over one structure, and learns which of its faces have no room."""
+
+    def __init__(self, structure: Structure, generator: random.Random) -> None:
+        self._structure = structure
+        self._generator = generator
+        self._scatter = np.random.RandomState(generator.getrandbits(32))
+        self._sieves: dict[tuple[Shape, int], grid.Sieve] = {}
+        self._misses: dict[tuple[Shape, int], int] = {}
+
+    def places(self, shapes: tuple[Shape, ...], boldness: float) -> Iterator[Place]:
+        """Legal places, for as long as it sees any.
+
+        `boldness` is how far from the middle of a face it typically aims: 1 is the edge.
+        """
+        while faces := self._faces(shapes):
+            highest_mm = max(top.centre[2] for _, top in faces)
+            weights = [2 ** ((top.centre[2] - highest_mm) / DOUBLING_HEIGHT_MM) for _, top in faces]
+            ((shape, top),) = self._generator.choices(faces, weights)
+            if place := self.glance(shape, top, abs(self._generator.gauss(0, boldness))):
+                yield place
+            else:
+                self._misses[shape, top.index] = self._misses.get((shape, top.index), 0) + 1
+
+    def glance(self, shape: Shape, top: Top, off_centre: float) -> Place | None:
+        """A place on one face, as near as there is room to that share of the way to its edge."""
+        if (shape, top.index) not in self._sieves:
+            self._sieves[shape, top.index] = grid.Sieve(self._structure, shape, top)
+        sieve = self._sieves[shape, top.index]
+        heading_deg = self._heading_deg(shape, top)
+        shares = self._scatter.uniform(-1, 1, (POINTS_A_GLANCE, 2))
+        shares = shares[np.abs(np.abs(shares).max(axis=1) - off_centre).argsort()]
+        points = sieve.fitting(self._points(sieve, shares), heading_deg)
+        return next(sieve.legal_places(points[:1], heading_deg), None)
+
+    def _faces(self, shapes: tuple[Shape, ...]) -> list[tuple[Shape, Top]]:
+        return [
+            (shape, top)
+            for shape in shapes
+            for top in grid.tops_for(self._structure, shape)
+            if self._misses.get((shape, top.index), 0) < GLANCES_A_TOP
+        ]
+
+    def _heading_deg(self, shape: Shape, top: Top) -> float:
+        if shape.kind.is_tump:
+            return 0
+        askew_deg = self._generator.uniform(0, grid.HALF_TURN_DEG)
+        turn_deg = self._generator.choice((0, RIGHT_ANGLE_DEG, askew_deg))
+        return round(top.heading_deg + turn_deg) % grid.HALF_TURN_DEG
+
+    def _points(self, sieve: grid.Sieve, shares: Array) -> Array:
+        top = sieve.top
+        reach_mm = np.array([top.half_length_mm, top.half_width_mm]) - 2 * self._structure.touch_mm
+        points = top.centre + (shares * reach_mm) @ np.array([top.along, top.across])
+        return sieve.on_plane(points[:, 0].round(1), points[:, 1].round(1))
+
+
+class PlacingBot(ABC):
+    """Lays any ready-made base, and leaves only the placing to its kind."""
+
+    def choose(self, rules: TummpleRules, state: State, generator: random.Random) -> Action:
+        if state.phase is Phase.PLACE:
+            return self.place(rules, state, generator)
+        return generator.choice(rules.choices(state))
+
+    @abstractmethod
+    def place(self, rules: TummpleRules, state: State, generator: random.Random) -> Place: ...
+
+
+def any_places(structure: Structure, shapes: tuple[Shape, ...]) -> Iterator[Place]:
+    """For when nothing looks right. There is one at least, or the die would have been rolled on."""
+    return itertools.chain.from_iterable(grid.candidates(structure, shape) for shape in shapes)

@@ -1,0 +1,227 @@
+"""The search for legal places, on a fixed grid of points and headings.
+
+All the points over one face are sifted at once, by separating axes. What passes is then put to
+the rules themselves, so the search never offers a place that they would refuse.
+"""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.tummple.actions import Place
+from game.tummple.bodies import body_of
+from game.tummple.die import Shape
+from game.tummple.pieces import Kind
+from game.tummple.placing import OVERLAP_SHARE, extents_mm, is_legal, posed
+from game.tummple.structure import Structure
+from game.tummple.tops import Top
+from physics import Hull, Vector
+from physics.vectors import Array, cross
+
+HALF_TURN_DEG = 180
+MOST_CANDIDATES_A_SHAPE = 16
+_CANDIDATES_A_TOP = 2
+_PARALLEL_SINE = 1e-3
+_GOLDEN_SHARE = (math.sqrt(5) - 1) / 2
+_DECIMALS = 3
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class _Solids:
+    """Pieces of one shape. Each is taken to reach `lifts_mm` higher, and to need `gaps_mm`."""
+
+    corners: Array
+    normals: Array
+    edges: Array | None  # Only boxes': a dome has so many faces that its edges add nothing.
+    lifts_mm: Array
+    gaps_mm: Array
+
+    def met_by(self, piece: Hull, is_box: bool, points: Array) -> Mask:
+        """For each solid and point, whether the piece meets the solid when moved to the point."""
+        axes = self._axes(piece, is_box)
+        spans, reaches = axes @ self.corners.transpose(0, 2, 1), axes @ piece.corners.T
+        lifts, gaps = axes[:, :, 2] * self.lifts_mm[:, None], self.gaps_mm[:, None]
+        least = spans.min(axis=2) + np.minimum(lifts, 0) - reaches.max(axis=2) - gaps
+        most = spans.max(axis=2) + np.maximum(lifts, 0) - reaches.min(axis=2) + gaps
+        along = axes @ points.T
+        met: Mask = ((along > least[:, :, None]) & (along < most[:, :, None])).all(axis=1)
+        return met
+
+    def _axes(self, piece: Hull, is_box: bool) -> Array:
+        own = piece.edge_directions if is_box else piece.normals
+        axes = [self.normals, np.broadcast_to(own, (len(self.normals), *own.shape))]
+        if is_box and self.edges is not None:
+            across = cross(self.edges[:, :, None], own).reshape(len(self.edges), -1, 3)
+            sines = np.linalg.norm(across, axis=2, keepdims=True)
+            skew = across / np.maximum(sines, _PARALLEL_SINE)
+            axes.append(np.where(sines > _PARALLEL_SINE, skew, own[0]))
+        return np.concatenate(axes, axis=1)
+
+
+class Sieve:
+    """Finds where one shape fits on one face."""
+
+    def __init__(self, structure: Structure, shape: Shape, top: Top) -> None:
+        self.structure, self.shape, self.top = structure, shape, top
+        length_mm, width_mm, height_mm = extents_mm(structure.config, shape)
+        self._reach_mm = math.hypot(length_mm, width_mm) / 2
+        least, greatest = structure.bounds[top.index]
+        slope_mm = math.hypot(*top.normal[:2]) * (2 * self._reach_mm + height_mm)
+        room_mm = 2 * self._reach_mm + slope_mm
+        near = structure.within(
+            (least[0] - room_mm, least[1] - room_mm, top.centre[2] - top.rise_mm - slope_mm),
+            greatest + np.array([room_mm, room_mm, height_mm + slope_mm]),
+        )
+        self._obstacles = _obstacles(structure, [index for index in near if index != top.index])
+
+    def grid(self, centred: bool) -> Array:
+        """The grid's points over the face, or else within the piece's reach of it."""
+        step_mm = self.structure.config.placing.grid_mm
+        beyond_mm = -self.structure.touch_mm if centred else self._reach_mm
+        least, greatest = self.structure.bounds[self.top.index, :, :2]
+        firsts, lasts = np.floor((least - beyond_mm) / step_mm), (greatest + beyond_mm) / step_mm
+        xs, ys = (np.arange(a, b + 1) * step_mm for a, b in zip(firsts, lasts, strict=True))
+        points = self.on_plane(np.repeat(xs, len(ys)), np.tile(ys, len(xs)))
+        inside: Array = points[inset_mm(self.top, points) > -beyond_mm]
+        return inside
+
+    def on_plane(self, xs: Array, ys: Array) -> Array:
+        (x, y, z), (nx, ny, nz) = self.top.centre, self.top.normal
+        return np.column_stack([xs, ys, z - ((xs - x) * nx + (ys - y) * ny) / nz])
+
+    def fitting(self, points: Array, heading_deg: float, centred: bool = True) -> Array:
+        """The points at which the piece rests on the face and is clear of all else."""
+        config, is_box = self.structure.config, self.shape.kind is Kind.BRICK
+        at_origin = posed(config, Place(self.shape, 0, 0, 0, heading_deg), 0, self.top.normal, 0)
+        piece = body_of(at_origin, config).hull
+        if not centred:
+            touch_mm = self.structure.touch_mm
+            support = _solids(self.structure, [self.top.index], [2 * touch_mm], [-touch_mm])
+            points = points[support.met_by(piece, is_box, points)[0]]
+        for solids in self._obstacles:
+            if len(points):
+                points = points[~solids.met_by(piece, is_box, points).any(axis=0)]
+        return points
+
+    def place(self, point: Array, heading_deg: float) -> Place:
+        x, y, z = (round(figure, _DECIMALS) + 0.0 for figure in point.tolist())
+        return Place(self.shape, x, y, z, round(heading_deg, _DECIMALS))
+
+    def legal_places(self, points: Array, heading_deg: float) -> Iterator[Place]:
+        places = (self.place(point, heading_deg) for point in points)
+        return (place for place in places if is_legal(self.structure, place))
+
+
+def inset_mm(top: Top, points: Array) -> Array:
+    """How far inside the face's edge each point is."""
+    local = np.abs((points - top.centre) @ np.array([top.along, top.across]).T)
+    insets: Array = np.minimum(top.half_length_mm - local[:, 0], top.half_width_mm - local[:, 1])
+    return insets
+
+
+def tops_for(structure: Structure, shape: Shape) -> list[Top]:
+    """The faces that may take this shape, the highest first."""
+    return [
+        top
+        for top in structure.open_tops
+        if shape is not Shape.YELLOW or structure.pieces[top.index].kind is Kind.BRICK
+    ]
+
+
+def has_legal_place(structure: Structure, shape: Shape) -> bool:
+    return next(_spread_places(structure, shape), None) is not None
+
+
+def candidates(structure: Structure, shape: Shape) -> list[Place]:
+    """A spread of legal places, good and bad. Empty only if there is none."""
+    return list(itertools.islice(_spread_places(structure, shape), MOST_CANDIDATES_A_SHAPE))
+
+
+def legal_place_near(
+    structure: Structure, shape: Shape, point: Vector, heading_deg: float = 0
+) -> Place | None:
+    """A legal place near the point, turned little. If it can be, with its centre over a face."""
+    tops = sorted(tops_for(structure, shape), key=lambda top: _distance_mm(top, point))
+    headings = sorted(
+        _headings(structure, shape),
+        key=lambda heading: abs(math.remainder(heading - heading_deg, HALF_TURN_DEG)),
+    )
+    for centred, top in itertools.product((True, False), tops):
+        for sieve, heading, points in _sifted(structure, shape, top, headings, centred):
+            nearest_first = points[np.linalg.norm(points - point, axis=1).argsort(kind="stable")]
+            if place := next(sieve.legal_places(nearest_first, heading), None):
+                return place
+    return None
+
+
+def _spread_places(structure: Structure, shape: Shape) -> Iterator[Place]:
+    """A few places on each face. The golden ratio scatters them without needing chance."""
+    headings = _headings(structure, shape)
+    for turn, top in enumerate(tops_for(structure, shape), len(structure.pieces)):
+        order = [headings[index] for index in _scattered(len(headings), turn)]
+        found = (
+            itertools.islice(sieve.legal_places(points[_scattered(len(points), turn)], heading), 1)
+            for sieve, heading, points in _sifted(structure, shape, top, order, centred=False)
+        )
+        yield from itertools.islice(itertools.chain.from_iterable(found), _CANDIDATES_A_TOP)
+
+
+def _scattered(count: int, start: int) -> NDArray[np.intp]:
+    return (np.arange(start, start + count) * (start + 1) * _GOLDEN_SHARE % 1).argsort()
+
+
+def _sifted(
+    structure: Structure, shape: Shape, top: Top, headings: Sequence[float], centred: bool
+) -> Iterator[tuple[Sieve, float, Array]]:
+    # A tump that is not over its face is not on it.
+    centred = centred or shape.kind.is_tump
+    sieve = Sieve(structure, shape, top)
+    grid = sieve.grid(centred)
+    for heading in headings:
+        yield sieve, heading, sieve.fitting(grid, heading, centred)
+
+
+def _headings(structure: Structure, shape: Shape) -> list[float]:
+    if shape.kind.is_tump:
+        return [0.0]
+    step_deg = structure.config.placing.grid_deg
+    return [step * step_deg for step in range(math.ceil(HALF_TURN_DEG / step_deg))]
+
+
+def _distance_mm(top: Top, point: Vector) -> float:
+    along, across = top.local(point)
+    along = max(-top.half_length_mm, min(top.half_length_mm, along))
+    across = max(-top.half_width_mm, min(top.half_width_mm, across))
+    return math.dist(point, top.point(along, across))
+
+
+def _obstacles(structure: Structure, indexes: list[int]) -> list[_Solids]:
+    touch_mm = structure.touch_mm
+    overlap_mm = touch_mm * OVERLAP_SHARE
+    tumps = [index for index in indexes if structure.pieces[index].kind.is_tump]
+    boxes = [index for index in indexes if index not in tumps]
+    # Resting on a closed piece is like overlapping one that is a little higher.
+    lifts_mm = [touch_mm + overlap_mm if index in structure.closed else 0 for index in boxes]
+    groups = [
+        (boxes, lifts_mm, [-overlap_mm] * len(boxes)),
+        (tumps, [0.0] * len(tumps), [touch_mm] * len(tumps)),
+    ]
+    return [_solids(structure, *group) for group in groups if group[0]]
+
+
+def _solids(
+    structure: Structure, indexes: list[int], lifts_mm: list[float], gaps_mm: list[float]
+) -> _Solids:
+    hulls = [structure.bodies[index].hull for index in indexes]
+    corners = np.array([hull.corners for hull in hulls])
+    if structure.pieces[indexes[0]].kind.is_tump:
+        normals, edges = np.array([hull.normals for hull in hulls]), None
+    else:
+        normals = edges = np.array([hull.edge_directions for hull in hulls])
+    return _Solids(corners, normals, edges, np.array(lifts_mm), np.array(gaps_mm))
