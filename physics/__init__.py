@@ -10,11 +10,13 @@ from physics.forces import ContactForce, contact_forces
 from physics.geometry import Hit, gap_mm, near_pairs, overlaps, pick, separation
 from physics.keyframes import Keyframe, Pose
 from physics.margin import Margin, tilt_margin
+from physics.program import Undecided
 from physics.settings import Friction, Settings
 from physics.shapes import Box, Dome, Hull, Shape
 from physics.shove import NO_SHOVE, Shove
 from physics.statics import Prospect, loose_bodies, stands
 from physics.vectors import NO_TURN, Quat, Vector, compose, rotate, turn_about, yaw_quat
+from physics.verdict import Verdict, full_verdict, quick_verdict
 
 __all__ = [
     "NO_SHOVE",
@@ -38,17 +40,21 @@ __all__ = [
     "Settled",
     "Shape",
     "Shove",
+    "Undecided",
     "Vector",
+    "Verdict",
     "compose",
     "contact_forces",
     "distance_moved",
     "find_contacts",
+    "full_verdict",
     "gap_mm",
     "loose_bodies",
     "mass_of",
     "near_pairs",
     "overlaps",
     "pick",
+    "quick_verdict",
     "rotate",
     "separation",
     "settle",

@@ -15,7 +15,7 @@ from physics.vectors import NO_TURN, Array, Quat, Rows, Vector, rotation_rows
 # Stands for the table wherever a body's index is expected.
 TABLE = -1
 
-# A box whose tilt lifts no corner further than this counts as exactly level.
+# A body whose tilt lifts no corner further than this counts as exactly level.
 _FLAT_MM = 0.01
 _G_MM3_PER_KG_M3 = 1e-6
 
@@ -96,6 +96,13 @@ class Body:
         upward = self.rows[2]
         cosine = max(map(abs, upward)) if isinstance(self.shape, Box) else upward[2]
         return math.degrees(math.acos(max(-1.0, min(1.0, cosine))))
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether it lies exactly level: a box on any face, or a dome on its flat side."""
+        if isinstance(self.shape, Box):
+            return self.slab is not None
+        return math.radians(self.tilt_deg) * 2 * self.shape.radius_mm < _FLAT_MM
 
     @cached_property
     def bounds(self) -> tuple[Vector, Vector]:

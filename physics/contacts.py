@@ -22,7 +22,6 @@ from physics.vectors import DOWN, UP, Array, Vector, cross
 _CACHED_PAIRS = 4096
 _ROUNDING_MM = 1e-6
 _LEAST_CORNER_MM2 = 1e-4
-_FLAT_DOME_DEG = 0.03
 # Sides that meet at more than 45 degrees make a corner.
 _CORNER_COSINE = math.sqrt(0.5)
 
@@ -123,8 +122,7 @@ def _side_patch(first: Slab, second: Slab, x: float, y: float, touch_mm: float) 
 
 
 def _is_dome_on(body: Body, slab: Slab, touch_mm: float) -> bool:
-    is_flat_dome = isinstance(body.shape, Dome) and body.tilt_deg < _FLAT_DOME_DEG
-    return is_flat_dome and abs(body.at[2] - slab.top) < touch_mm
+    return isinstance(body.shape, Dome) and body.is_flat and abs(body.at[2] - slab.top) < touch_mm
 
 
 def _rim(dome: Body) -> Outline:

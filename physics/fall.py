@@ -1,8 +1,7 @@
 """Statics proves what holds; pybullet plays out what does not."""
 
-import itertools
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,6 +38,7 @@ class Settled:
     frames: tuple[Keyframe, ...] = ()
     came_to_rest: bool = True
     duration_s: float = 0.0  # Of table time. Zero when statics proved that nothing moves.
+    furthest_mm: float = 0.0  # That any body was from its place, at any keyframe.
 
 
 def settle(
@@ -61,10 +61,21 @@ def settle(
         return _Fall(bodies, settings, world, watch).play(shove)
 
 
+def anything_travels(
+    bodies: Sequence[Body], settings: Settings, shove: Shove, distance_mm: float
+) -> bool:
+    """Whether a keyframe of `settle` would show a body that far from its place. Stops at once."""
+    with World(bodies, settings.friction) as world:
+        fall = _Fall(bodies, settings, world, None)
+        return any(fall.furthest_mm > distance_mm for _ in fall.ticks(shove))
+
+
 class _Fall:
     def __init__(
         self, bodies: Sequence[Body], settings: Settings, world: World, watch: Watcher | None
     ) -> None:
+        self.furthest_mm = 0.0
+        self._is_at_rest = False
         self._bodies = bodies
         self._settings = settings
         self._world = world
@@ -83,24 +94,29 @@ class _Fall:
         self._held = self._program(bodies, world.live)
 
     def play(self, shove: Shove) -> Settled:
-        last_tick = round((shove.duration_s + self._settings.longest_fall_s) / TICK_S)
-        for tick in itertools.count(1):
-            gravity = shove.gravity_at((tick - 0.5) * TICK_S)
-            if tick == 1 or gravity != self._gravity:
-                self._turn_gravity(gravity)
-            self._bear(self._world.tick(self._held.free))
-            is_at_rest = tick % _TICKS_PER_LOOK == 0 and self._look() and gravity == DOWN
-            is_over = is_at_rest or tick >= last_tick
-            if is_over or tick % _TICKS_PER_FRAME == 0:
-                self._film(tick * TICK_S)
-            if is_over:
-                break
+        duration_s = max(self.ticks(shove))
         bodies = self._present_bodies()
         moved = tuple(i for i, body in enumerate(bodies) if body is not self._bodies[i])
         if not self._settings.bullet_only:
             bodies = propped(bodies, self._settings)
-        frames = tuple(self._frames) if moved else ()
-        return Settled(bodies, moved, frames, is_at_rest, round(tick * TICK_S, 2))
+        frames = tuple(self._frames) if self.furthest_mm > STILL_MM else ()
+        return Settled(bodies, moved, frames, self._is_at_rest, duration_s, self.furthest_mm)
+
+    def ticks(self, shove: Shove) -> Iterator[float]:
+        """Plays the fall, and gives the table time after each tick."""
+        last_tick = max(1, round((shove.duration_s + self._settings.longest_fall_s) / TICK_S))
+        for tick in range(1, last_tick + 1):
+            gravity = shove.gravity_at((tick - 0.5) * TICK_S)
+            if tick == 1 or gravity != self._gravity:
+                self._turn_gravity(gravity)
+            self._bear(self._world.tick(self._held.free))
+            self._is_at_rest = tick % _TICKS_PER_LOOK == 0 and self._look() and gravity == DOWN
+            time_s = round(tick * TICK_S, 2)
+            if self._is_at_rest or tick == last_tick or tick % _TICKS_PER_FRAME == 0:
+                self._film(time_s)
+            yield time_s
+            if self._is_at_rest:
+                return
 
     def _program(self, bodies: Sequence[Body], without: set[int]) -> Program:
         present = [index for index in range(len(bodies)) if index not in without]
@@ -122,9 +138,8 @@ class _Fall:
             return
         self._judged_loads = loads
         weights = held.weights(self._gravity)
-        if held.balances(weights + loads):
+        if not (struck := held.giving_way(weights + loads)):
             return
-        struck = held.movers() & held.free
         held.let_go(struck)
         released = struck | held.shed(weights)
         self._world.release(released)
@@ -170,9 +185,11 @@ class _Fall:
 
     def _film(self, time_s: float) -> None:
         changed = np.flatnonzero(self._apart(self._world.poses, self._filmed) > STILL_MM).tolist()
+        travel_mm = self._apart(self._world.poses, self._start)
+        self.furthest_mm = max(self.furthest_mm, float(travel_mm.max()))
         self._filmed[changed] = self._world.poses[changed]
         poses = (Pose(i, *rounded(*self._world.pose_of(i), _FRAME_DECIMALS)) for i in changed)
-        self._frames.append(Keyframe(round(time_s, 2), tuple(poses)))
+        self._frames.append(Keyframe(time_s, tuple(poses)))
         if self._watch:
             self._watch(self._frames[-1])
 

@@ -31,12 +31,18 @@ _NO_SLACK = 2e-5
 _SOLVER_TOLERANCE = 2e-7
 _STILL = 1e-4
 _PROP_RESERVE = 1.05
-_MOST_ROUNDS = 200
+# The search is cut short by a count, not by the clock, so that every run ends alike. It gets
+# a step for each row, and then this many steps times rows: about a second's worth for a verdict.
+_VERDICT_WORK = 6e6
+_MARGIN_WORK = 6e7
+_STEPS_PER_ROW = 1
+_STEPS_PER_ROUND = 100
+_DUAL, _PRIMAL = 1, 4
 _SIX = np.arange(6)
 
 
-class Unsolved(ArithmeticError):
-    """The solver gave no answer by any of its methods."""
+class Undecided(ArithmeticError):
+    """No answer was found within the limit of work, as when hundreds of bodies lean together."""
 
 
 class Program:
@@ -74,19 +80,25 @@ class Program:
         if not self.free:
             return True
         self._set_loads(loads)
-        return self.minimise(good_enough=self._no_slack) <= self._no_slack
+        self._highs.setOptionValue("simplex_strategy", _DUAL)
+        return self._minimise(_VERDICT_WORK, self._no_slack) <= self._no_slack
 
-    def minimise(self, good_enough: float = -np.inf) -> float:
+    def _minimise(self, work: float, good_enough: float = -np.inf) -> float:
         """The least cost that any pushes within friction allow."""
-        for _ in range(_MOST_ROUNDS):
-            cost = self._run()
+        rows = 6 * len(self._balanced)
+        steps_left = int(work / rows) + _STEPS_PER_ROW * rows
+        while steps_left > 0:
+            cost = self._run(steps_left)
+            steps_left -= self._highs.getInfoValue("simplex_iteration_count")[1] + _STEPS_PER_ROUND
+            # New columns and costs leave the last answer feasible, which suits the primal method.
+            self._highs.setOptionValue("simplex_strategy", _PRIMAL)
             if cost <= good_enough:
-                break
+                return cost
             grips, pushes = self.grips.pushes_against(self.motion(), self._usable)
             if not len(grips):
-                break
+                return cost
             self._add_pushes(grips, pushes)
-        return cost
+        raise Undecided
 
     def motion(self) -> Array:
         """How each body, and lastly the table, would give way. The largest figure is 1."""
@@ -120,9 +132,18 @@ class Program:
     def shed(self, loads: Array) -> set[int]:
         """Lets go of what gives way until the rest stands by itself, and says what went."""
         before = set(self.free)
-        while not self.balances(loads):
-            self.let_go(self.movers() & self.free or set(self.free))
+        while giving_way := self.giving_way(loads):
+            self.let_go(giving_way)
         return before - self.free
+
+    def giving_way(self, loads: Array) -> set[int]:
+        """The bodies that move first: none if all balance, and all if nothing can be proved."""
+        try:
+            if self.balances(loads):
+                return set()
+        except Undecided:
+            return set(self.free)
+        return self.movers() & self.free or set(self.free)
 
     def allow_extra_loads(self, loads: Sequence[Array], most: float) -> None:
         """Forbids more slack than the last answer's, and lets `push` scale each of these loads."""
@@ -137,7 +158,7 @@ class Program:
     def push(self, direction: Array) -> Array:
         """The scales of the extra loads that stand and go furthest in a direction."""
         self._highs.changeColsCost(len(direction), self._extra_columns, -direction)
-        self.minimise()
+        self._minimise(_MARGIN_WORK)
         return self._amounts()[self._extra_columns]
 
     def _grips_in_use(self) -> Indexes:
@@ -196,16 +217,19 @@ class Program:
     def _amounts(self) -> Array:
         return np.array(self._highs.getSolution().col_value)
 
-    def _run(self) -> float:
-        # The simplex method, from its last answer, very rarely loses its way. Then start afresh.
-        for method in ("simplex", "simplex", "ipm"):
-            self._highs.setOptionValue("solver", method)
+    def _run(self, most_steps: int) -> float:
+        self._highs.setOptionValue("simplex_iteration_limit", most_steps)
+        for _ in range(2):
             self._highs.run()
-            status = self._highs.getModelStatus()
-            if status == type(status).kOptimal:
+            status = self._highs.getModelStatus().name
+            if status == "kOptimal":
                 return float(self._highs.getObjectiveValue())
+            if status == "kIterationLimit":
+                break
+            # Starting from its last answer, the solver very rarely loses its way.
             self._highs.clearSolver()
-        raise Unsolved(f"the statics could not be solved: {status.name}")
+            self._highs.setOptionValue("simplex_strategy", _DUAL)
+        raise Undecided
 
 
 def _solver() -> Any:

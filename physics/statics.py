@@ -9,7 +9,7 @@ from physics.body import Body
 from physics.contacts import Contact, contacts_of_last, find_contacts
 from physics.grips import FRICTION_PROVED, Grips
 from physics.loads import strip
-from physics.program import Program
+from physics.program import Program, Undecided
 from physics.settings import Settings
 from physics.vectors import DOWN, Vector
 
@@ -18,13 +18,23 @@ _LEAST_PROP_G = 1e-7
 
 
 def stands(bodies: Sequence[Body], settings: Settings, gravity: Vector = DOWN) -> bool:
-    """Whether pushes within friction can balance every body. `gravity` is in units of g."""
+    """Whether pushes within friction were found to balance every body. `gravity` is in g."""
     return stands_on(bodies, find_contacts(bodies, settings), settings, gravity)
 
 
 def stands_on(
     bodies: Sequence[Body], contacts: Sequence[Contact], settings: Settings, gravity: Vector = DOWN
 ) -> bool:
+    try:
+        return balances(bodies, contacts, settings, gravity)
+    except Undecided:
+        return False
+
+
+def balances(
+    bodies: Sequence[Body], contacts: Sequence[Contact], settings: Settings, gravity: Vector
+) -> bool:
+    """Either answer is a proof. Raises `Undecided` if there is none."""
     if gravity != DOWN:
         program = whole_program(bodies, contacts, settings, gravity)
         return program.balances(program.weights(gravity))
@@ -81,7 +91,8 @@ def propped(bodies: Sequence[Body], settings: Settings) -> tuple[Body, ...]:
     # With less friction than any later verdict is sure to find, the props will always do.
     cautious = replace(grips, friction=grips.friction * FRICTION_PROVED**2)
     program = Program(bare, cautious, [i for i, body in enumerate(bare) if not body.fixed])
-    program.balances(program.weights())
+    # Wherever the search stops, its slack balances the bodies. It is just not the least.
+    program.giving_way(program.weights())
     slack = program.slack().round(_PROP_DECIMALS) + 0.0
     return tuple(
         replace(body, prop=tuple(prop.tolist())) if np.abs(prop).max() > _LEAST_PROP_G else body
