@@ -1,0 +1,1 @@
+"""Pipeline: buy crude oil, build a pipe network, refine and sell."""

@@ -1,0 +1,5 @@
+"""The model of `configs/pipeline.yaml`."""
+
+from game.pipeline.config.whole import Config
+
+__all__ = ["Config"]

@@ -1,0 +1,370 @@
+"""The state after each event. Pieces move as the event says; nothing here decides a rule."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from game.core.rules import Result
+from game.pipeline import events as ev
+from game.pipeline.config import Config
+from game.pipeline.names import DISPLAY_NUMBERS, MARKET_NUMBERS, Space, Stage
+from game.pipeline.oil import Barrel, Colour, barrel_of
+from game.pipeline.state import (
+    Board,
+    ContractRow,
+    Player,
+    Row,
+    Shelf,
+    State,
+    Turn,
+    UpgradePile,
+    Worker,
+    empty_contract,
+    full_shelf,
+    replaced,
+    without,
+)
+from game.pipeline.tiles import LaidTile
+
+Tanked = tuple[tuple[Barrel, ...], ...]
+
+
+def evolve(config: Config, state: State, event: ev.Event) -> State:
+    return _EVOLVERS[type(event)](config, state, event)
+
+
+def _players(state: State, player: Player) -> tuple[Player, ...]:
+    return replaced(state.players, state.turn.seat, player)
+
+
+def _noted(turn: Turn, deed: ev.Event) -> Turn:
+    return turn._replace(deeds=(*turn.deeds, deed))
+
+
+def _after_deed(state: State, deed: ev.Event, player: Player, board: Board) -> State:
+    turn = _noted(state.turn, deed)
+    return state._replace(turn=turn, players=_players(state, player), board=board)
+
+
+def _stored(barrels: Tanked, barrel: Barrel) -> Tanked:
+    return replaced(barrels, barrel.grade, tuple(sorted((*barrels[barrel.grade], barrel))))
+
+
+def _drawn_off(barrels: Tanked, barrel: Barrel) -> Tanked:
+    return replaced(barrels, barrel.grade, without(barrels[barrel.grade], barrel))
+
+
+def _markets_with(
+    state: State, market: Space, kind: Barrel, spaces: Iterable[int], colour: Colour | None
+) -> tuple[tuple[Row, ...], ...]:
+    rows = state.rows(market)
+    index = [row.kind for row in rows].index(kind)
+    oil = list(rows[index].oil)
+    for space in spaces:
+        oil[space] = colour
+    row = Row(kind, rows[index].prices, tuple(oil))
+    return replaced(state.markets, MARKET_NUMBERS[market], replaced(rows, index, row))
+
+
+def _table_set(config: Config, state: State, event: ev.TableSet) -> State:
+    cards = config.upgrades.cards_per_level
+    piles = tuple(UpgradePile(upgrade, cards, face_up=True) for upgrade in event.upgrades)
+    board = state.board._replace(
+        inner=event.inner, costs=event.costs, upgrades=piles, cards=event.cards, orders=event.orders
+    )
+    return state._replace(board=board)
+
+
+def _tiles_dealt(config: Config, state: State, event: ev.TilesDealt) -> State:
+    board = state.board
+    displays = replaced(board.displays, DISPLAY_NUMBERS[event.display], event.tiles)
+    unseen = tuple(tile for tile in board.unseen_tiles if tile not in event.tiles)
+    return state._replace(board=board._replace(displays=displays, unseen_tiles=unseen))
+
+
+def _contracts_dealt(config: Config, state: State, event: ev.ContractsDealt) -> State:
+    rows = state.board.contracts
+    unseen = rows[event.row].unseen
+    for deal in event.drawn:
+        unseen = without(unseen, deal)
+    row = ContractRow(event.shown, event.top, event.stacked, unseen)
+    return state._replace(board=state.board._replace(contracts=replaced(rows, event.row, row)))
+
+
+def _row_restocked(config: Config, state: State, event: ev.RowRestocked) -> State:
+    market, row = event.market, event.row
+    state = state._replace(markets=_markets_with(state, market, row, event.filled, row.colour))
+    return state._replace(markets=_markets_with(state, market, row, event.emptied, None))
+
+
+def _contracts_failed(config: Config, state: State, event: ev.ContractsFailed) -> State:
+    player = state.players[event.seat]
+    kept = tuple(c for index, c in enumerate(player.contracts) if index not in event.contracts)
+    player = player._replace(contracts=kept, penalties=player.penalties + event.penalties)
+    return state._replace(players=replaced(state.players, event.seat, player))
+
+
+def _year_began(config: Config, state: State, event: ev.YearBegan) -> State:
+    board = state.board
+    board = board._replace(
+        tanks=full_shelf(board.tanks.prices),
+        machines=full_shelf(board.machines.prices),
+        upgrades=tuple(pile._replace(face_up=True) for pile in board.upgrades),
+        opened_this_year=False,
+    )
+    players = tuple(
+        player._replace(contracts=tuple(empty_contract(c.asks) for c in player.contracts))
+        for player in state.players
+    )
+    return state._replace(year=event.year, board=board, players=players)
+
+
+def _quadrant_opened(config: Config, state: State, event: ev.QuadrantOpened) -> State:
+    opened = tuple(sorted((*state.board.open_quadrants, event.quadrant)))
+    return state._replace(board=state.board._replace(open_quadrants=opened, opened_this_year=True))
+
+
+def _round_began(config: Config, state: State, event: ev.RoundBegan) -> State:
+    nobody = (None,) * len(event.order)
+    return state._replace(round=event.round, order=event.order, next_order=nobody)
+
+
+def _turn_began(config: Config, state: State, event: ev.TurnBegan) -> State:
+    return state._replace(stage=Stage.TURN, turn=Turn(event.seat))
+
+
+def _prompted(config: Config, state: State, event: ev.Prompted) -> State:
+    return state._replace(stage=event.stage, turn=state.turn._replace(space=None, deeds=()))
+
+
+def _tanks_placed(config: Config, state: State, event: ev.TanksPlaced) -> State:
+    return state._replace(players=_players(state, state.player._replace(tanks=event.counts)))
+
+
+def _work_began(config: Config, state: State, event: ev.WorkBegan) -> State:
+    player, turn = state.player, state.turn
+    player = player._replace(cash=player.cash - event.fee, worker=Worker(event.space, event.index))
+    return state._replace(
+        stage=Stage.ACTION if event.index is None else Stage.RUN,
+        turn=turn._replace(worked=(*turn.worked, event.space), space=event.space),
+        players=_players(state, player),
+    )
+
+
+def _passed(config: Config, state: State, event: ev.Passed) -> State:
+    players = _players(state, state.player._replace(worker=None))
+    return state._replace(turn=state.turn._replace(passed=True), players=players)
+
+
+def _machines_started(config: Config, state: State, event: ev.MachinesStarted) -> State:
+    player, turn = state.player, state.turn
+    if event.early:
+        turn = turn._replace(early_phase_used=True)
+    else:
+        turn = turn._replace(machine_phase_used=True)
+    players = _players(state, player._replace(cash=player.cash - event.fee))
+    return state._replace(stage=Stage.RUN, turn=turn, players=players)
+
+
+def _sold(config: Config, state: State, event: ev.Sold) -> State:
+    player = state.player
+    barrels = _drawn_off(player.barrels, event.barrel)
+    return state._replace(
+        turn=_noted(state.turn, event),
+        players=_players(state, player._replace(cash=player.cash + event.price, barrels=barrels)),
+        markets=_markets_with(state, event.market, event.row, [event.space], event.barrel.colour),
+    )
+
+
+def _bought(config: Config, state: State, event: ev.Bought) -> State:
+    player = state.player
+    barrels = _stored(player.barrels, event.barrel)
+    return state._replace(
+        turn=_noted(state.turn, event),
+        players=_players(state, player._replace(cash=player.cash - event.price, barrels=barrels)),
+        markets=_markets_with(state, event.market, event.row, [event.space], None),
+    )
+
+
+def _shelf_without(shelf: Shelf, space: int) -> Shelf:
+    return Shelf(shelf.prices, replaced(shelf.stocked, space, False))
+
+
+def _tank_taken(config: Config, state: State, event: ev.TankTaken) -> State:
+    player, board = state.player, state.board
+    tanks = replaced(player.tanks, event.grade, player.tanks[event.grade] + 1)
+    player = player._replace(cash=player.cash - event.price, tanks=tanks)
+    board = board._replace(tanks=_shelf_without(board.tanks, event.space))
+    return _after_deed(state, event, player, board)
+
+
+def _machine_taken(config: Config, state: State, event: ev.MachineTaken) -> State:
+    player, board = state.player, state.board
+    network = player.network.with_machine(event.cell)
+    player = player._replace(cash=player.cash - event.price, network=network)
+    board = board._replace(machines=_shelf_without(board.machines, event.space))
+    return _after_deed(state, event, player, board)
+
+
+def _tiles_taken(config: Config, state: State, event: ev.TilesTaken) -> State:
+    player, board, turn = state.player, state.board, state.turn
+    tiles = board.display(event.display)
+    taken = tuple(tile for slot in event.slots if (tile := tiles[slot]))
+    left = tuple(None if slot in event.slots else tile for slot, tile in enumerate(tiles))
+    board = board._replace(displays=replaced(board.displays, DISPLAY_NUMBERS[event.display], left))
+    player = player._replace(cash=player.cash - event.price)
+    if turn.space is Space.GOVERNMENT:
+        player = player._replace(worker=Worker(turn.space, event.slots[0], event.display))
+    turn = turn._replace(hand=turn.hand + taken, deeds=(*turn.deeds, event))
+    return state._replace(turn=turn, players=_players(state, player), board=board)
+
+
+def _tile_laid(config: Config, state: State, event: ev.TileLaid) -> State:
+    player, turn = state.player, state.turn
+    network = player.network.with_tile(LaidTile(event.tile, event.place))
+    return state._replace(
+        turn=turn._replace(hand=without(turn.hand, event.tile)),
+        players=_players(state, player._replace(network=network)),
+    )
+
+
+def _without_order(board: Board, row: int, slot: int) -> Board:
+    return board._replace(
+        orders=replaced(board.orders, row, replaced(board.orders[row], slot, None))
+    )
+
+
+def _contract_taken(config: Config, state: State, event: ev.ContractTaken) -> State:
+    player, board = state.player, state.board
+    asks = board.deals(event.from_orders)[event.row][event.slot]
+    assert asks is not None
+    if event.from_orders:
+        board = _without_order(board, event.row, event.slot)
+    else:
+        row = board.contracts[event.row]
+        row = row._replace(shown=replaced(row.shown, event.slot, None))
+        board = board._replace(contracts=replaced(board.contracts, event.row, row))
+    contract = empty_contract(asks, event.deferred)
+    return _after_deed(
+        state, event, player._replace(contracts=(*player.contracts, contract)), board
+    )
+
+
+def _loan_taken(config: Config, state: State, event: ev.LoanTaken) -> State:
+    player = state.player
+    penalties = player.penalties + event.penalties
+    player = player._replace(cash=player.cash + event.cash, penalties=penalties)
+    return _after_deed(state, event, player, state.board)
+
+
+def _upgrade_bought(config: Config, state: State, event: ev.UpgradeBought) -> State:
+    player, index = state.player, event.level - 1
+    player = player._replace(
+        cash=player.cash - event.price,
+        upgrades=(*player.upgrades, event.upgrade),
+        perks=player.perks.with_level(config.upgrades.levels[event.upgrade][event.level]),
+    )
+    piles = tuple(
+        UpgradePile(pile.upgrade, replaced(pile.cards, index, pile.cards[index] - 1), face_up=False)
+        if pile.upgrade is event.upgrade
+        else pile
+        for pile in state.board.upgrades
+    )
+    return _after_deed(state, event, player, state.board._replace(upgrades=piles))
+
+
+def _token_turned(config: Config, state: State, event: ev.TokenTurned) -> State:
+    piles = tuple(
+        pile._replace(face_up=False) if pile.upgrade is event.upgrade else pile
+        for pile in state.board.upgrades
+    )
+    return _after_deed(state, event, state.player, state.board._replace(upgrades=piles))
+
+
+def _gifts_due(config: Config, state: State, event: ev.GiftsDue) -> State:
+    return state._replace(turn=state.turn._replace(gifts=event.gifts))
+
+
+def _loaded(config: Config, state: State, event: ev.Loaded) -> State:
+    return state._replace(turn=_noted(state.turn, event))
+
+
+def _refined(config: Config, state: State, event: ev.Refined) -> State:
+    player, turn = state.player, state.turn
+    barrels = player.barrels
+    for load in event.loads:
+        barrels = _drawn_off(barrels, load.barrel)
+        barrels = _stored(barrels, barrel_of(load.barrel.colour, load.grade))
+    if event.counts_as_run:
+        ran = (player.network.named[load.pipeline].spots for load in event.loads)
+        turn = turn._replace(spent=turn.spent.union(*ran))
+    return state._replace(turn=turn, players=_players(state, player._replace(barrels=barrels)))
+
+
+def _delivered(config: Config, state: State, event: ev.Delivered) -> State:
+    player = state.player
+    contract = player.contracts[event.contract]
+    if event.afresh:
+        contract = empty_contract(contract.asks)._replace(filling=contract.filling + 1)
+    contract = contract._replace(filled=replaced(contract.filled, event.slot, event.barrel))
+    player = player._replace(
+        cash=player.cash + event.pay,
+        barrels=_drawn_off(player.barrels, event.barrel),
+        contracts=replaced(player.contracts, event.contract, contract),
+    )
+    return state._replace(players=_players(state, player))
+
+
+def _order_filled(config: Config, state: State, event: ev.OrderFilled) -> State:
+    player = state.player
+    asks = state.board.orders[event.row][event.slot]
+    assert asks is not None
+    barrels = player.barrels
+    for barrel in event.barrels:
+        barrels = _drawn_off(barrels, barrel)
+    orders = (*player.orders, asks)
+    player = player._replace(cash=player.cash + event.pay, barrels=barrels, orders=orders)
+    board = _without_order(state.board, event.row, event.slot)
+    return state._replace(players=_players(state, player), board=board)
+
+
+def _turn_ended(config: Config, state: State, event: ev.TurnEnded) -> State:
+    return state._replace(next_order=event.next_order)
+
+
+def _game_ended(config: Config, state: State, event: ev.GameEnded) -> State:
+    return state._replace(stage=Stage.OVER, result=Result(event.winners, event.scores))
+
+
+_EVOLVERS: dict[type, Callable[[Config, State, Any], State]] = {
+    ev.TableSet: _table_set,
+    ev.TilesDealt: _tiles_dealt,
+    ev.ContractsDealt: _contracts_dealt,
+    ev.RowRestocked: _row_restocked,
+    ev.ContractsFailed: _contracts_failed,
+    ev.YearBegan: _year_began,
+    ev.QuadrantOpened: _quadrant_opened,
+    ev.RoundBegan: _round_began,
+    ev.TurnBegan: _turn_began,
+    ev.Prompted: _prompted,
+    ev.TanksPlaced: _tanks_placed,
+    ev.WorkBegan: _work_began,
+    ev.Passed: _passed,
+    ev.MachinesStarted: _machines_started,
+    ev.Sold: _sold,
+    ev.Bought: _bought,
+    ev.TankTaken: _tank_taken,
+    ev.MachineTaken: _machine_taken,
+    ev.TilesTaken: _tiles_taken,
+    ev.TileLaid: _tile_laid,
+    ev.ContractTaken: _contract_taken,
+    ev.LoanTaken: _loan_taken,
+    ev.UpgradeBought: _upgrade_bought,
+    ev.TokenTurned: _token_turned,
+    ev.GiftsDue: _gifts_due,
+    ev.Loaded: _loaded,
+    ev.Refined: _refined,
+    ev.Delivered: _delivered,
+    ev.OrderFilled: _order_filled,
+    ev.TurnEnded: _turn_ended,
+    ev.GameEnded: _game_ended,
+}

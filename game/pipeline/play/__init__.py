@@ -1,0 +1,1 @@
+"""The rules, one part of the game to a module: what is offered, refused and what happens."""

@@ -1,0 +1,230 @@
+"""Beginning and finishing the parts of a turn: actions, passing and machine phases."""
+
+from collections.abc import Callable, Iterator
+
+from game.core.errors import Refused
+from game.pipeline.actions import Action, Done, MachinePhase, Pass, RunMachine, RunTile, Visit
+from game.pipeline.config import Config
+from game.pipeline.events import Event, MachinesStarted, Passed, Prompted, WorkBegan
+from game.pipeline.names import BOARD_SPACES, INNER_SPACES, MARKETS, SPACE_TITLES, Space, Stage
+from game.pipeline.oil import HIGH
+from game.pipeline.play import contracts, gifts, government, markets, refining, shops, upgrades
+from game.pipeline.play.refusals import no_such, not_now, require_cash, require_stage
+from game.pipeline.state import State
+
+MOST_ACTIONS = 2
+
+# What can be done at each space with so much cash. Outside an action: what could be done first.
+OFFERS: dict[Space, Callable[[Config, State, Space, int], Iterator[Action]]] = {
+    **dict.fromkeys(MARKETS, markets.offers),
+    Space.UPGRADES: upgrades.offers,
+    Space.TANKS: shops.offers,
+    Space.MACHINES: shops.offers,
+    Space.CONTRACTS: contracts.offers,
+    Space.GOVERNMENT: government.offers,
+}
+
+_NOTHING_TO_DO = {
+    **dict.fromkeys(MARKETS, "you have nothing to sell there, and no barrel to buy and store"),
+    Space.UPGRADES: "there is no upgrade that you can buy",
+    Space.TANKS: "there is no tank or pipe tile that you can buy",
+    Space.MACHINES: "there is no machine or pipe tile that you can buy and place",
+    Space.GOVERNMENT: "there is no government tile that you can buy and lay",
+}
+_VISITS = {space: Visit(space) for space in BOARD_SPACES}
+_PASS, _MACHINE_PHASE = Pass(), MachinePhase()
+
+
+def has_worked(state: State) -> bool:
+    """Whether the player has passed or begun an action, so that the turn may end."""
+    return state.turn.passed or bool(state.turn.worked)
+
+
+def _work_is_over(state: State) -> bool:
+    turn = state.turn
+    return turn.passed or turn.machine_phase_used or len(turn.worked) >= MOST_ACTIONS
+
+
+def may_take_main_action(state: State) -> bool:
+    return not _work_is_over(state) and (
+        not state.turn.worked or state.player.perks.two_main_actions
+    )
+
+
+def next_spaces(state: State) -> tuple[Space, ...]:
+    """Where on the board the worker may go next, whether or not anything can be done there."""
+    if _work_is_over(state):
+        return ()
+    if may_take_main_action(state):
+        return BOARD_SPACES
+    first = state.turn.worked[0]
+    across = state.board.across(first)
+    if across is None:
+        return ()
+    if first in INNER_SPACES and state.player.perks.any_inner_secondary:
+        return (across, *(space for space in INNER_SPACES if space is not first))
+    return (across,)
+
+
+def next_fee(state: State) -> int:
+    return 0 if may_take_main_action(state) else state.player.perks.secondary_action_fee
+
+
+def _has_use(config: Config, state: State, space: Space, cash: int) -> bool:
+    return next(OFFERS[space](config, state, space, cash), None) is not None
+
+
+def _machine_phase_is_due(state: State) -> bool:
+    if has_worked(state):
+        return not state.turn.machine_phase_used
+    return state.player.perks.early_machine_phase and not state.turn.early_phase_used
+
+
+def offers(config: Config, state: State) -> list[Action]:
+    player = state.player
+    cash = player.cash - next_fee(state)
+    spaces = next_spaces(state) if cash >= 0 else ()
+    found: list[Action] = [_VISITS[s] for s in spaces if _has_use(config, state, s, cash)]
+    if player.network.tiles and any(player.barrels[:HIGH]):
+        found += _run_offers(config, state)
+    if not has_worked(state):
+        found.append(_PASS)
+    return found
+
+
+def _run_offers(config: Config, state: State) -> Iterator[Action]:
+    player, network = state.player, state.player.network
+    if may_take_main_action(state):
+        able = refining.able(config, state, network.pipelines)
+        for index in sorted({network.tile_at[s.x, s.y] for line in able for s in line.segments}):
+            if any(line in able for line in refining.on_tile(config, state, index)):
+                yield RunTile(index)
+        if player.perks.worker_runs_machine:
+            for index, cell in enumerate(network.machines):
+                if any(cell in line.machines for line in able):
+                    yield RunMachine(index)
+    if (
+        network.machines
+        and player.cash >= player.perks.machine_phase_fee
+        and _machine_phase_is_due(state)
+        and refining.able(config, state, network.attached)
+    ):
+        yield _MACHINE_PHASE
+
+
+def _require_work_left(state: State) -> None:
+    require_stage(state, Stage.TURN)
+    if state.turn.passed:
+        raise Refused("passed", "You have passed, so you take no action this turn.")
+    if len(state.turn.worked) >= MOST_ACTIONS:
+        raise Refused("two-actions-at-most", "No turn has more than two actions.")
+    if state.turn.machine_phase_used:
+        raise Refused("work-phase-over", "Your machine phase has ended your work phase.")
+
+
+def _require_main_action(state: State) -> None:
+    _require_work_left(state)
+    if not may_take_main_action(state):
+        raise Refused("main-action-taken", "That is a main action, and you have taken yours.")
+
+
+def check_visit(config: Config, state: State, visit: Visit) -> None:
+    _require_work_left(state)
+    if visit.space not in BOARD_SPACES:
+        raise no_such("space on the board")
+    if visit.space not in (spaces := next_spaces(state)):
+        if not spaces:
+            reason = "Only a main action on the cross allows a secondary action."
+        else:
+            reason = (
+                f"Your secondary action must be at {' or '.join(SPACE_TITLES[s] for s in spaces)}."
+            )
+        raise Refused("not-a-secondary-space", reason)
+    fee, cash = next_fee(state), state.player.cash
+    require_cash(cash, fee, "A secondary action")
+    if not _has_use(config, state, visit.space, cash - fee):
+        means = f"With ${cash - fee} left after the fee" if fee else f"With ${cash}"
+        raise Refused("nothing-to-do-there", f"{means}, {_NOTHING_TO_DO[visit.space]}.")
+
+
+def judge_visit(config: Config, state: State, visit: Visit) -> list[Event]:
+    return [WorkBegan(visit.space, next_fee(state))]
+
+
+def check_run_tile(config: Config, state: State, run: RunTile) -> None:
+    _require_main_action(state)
+    if not 0 <= run.index < len(state.player.network.tiles):
+        raise no_such("tile in your network")
+    pipelines = refining.on_tile(config, state, run.index)
+    if len(pipelines) < len(state.player.network.through_tile[run.index]) and not refining.able(
+        config, state, pipelines
+    ):
+        blocked = "a tile with a" if config.variants.machines_block == "tile" else "a"
+        reason = f"A worker cannot run {blocked} pipeline that is attached to a machine."
+        raise Refused("attached-to-machine", reason)
+    refining.require_startable(config, state, pipelines)
+
+
+def judge_run_tile(config: Config, state: State, run: RunTile) -> list[Event]:
+    return [WorkBegan(Space.OWN_TILE, 0, run.index)]
+
+
+def check_run_machine(config: Config, state: State, run: RunMachine) -> None:
+    _require_main_action(state)
+    if not state.player.perks.worker_runs_machine:
+        raise Refused("upgrade-needed", "You need an upgrade for your worker to run a machine.")
+    if not 0 <= run.index < len(state.player.network.machines):
+        raise no_such("machine in your network")
+    refining.require_startable(config, state, refining.on_machine(state, run.index))
+
+
+def judge_run_machine(config: Config, state: State, run: RunMachine) -> list[Event]:
+    return [WorkBegan(Space.OWN_MACHINE, 0, run.index)]
+
+
+def check_machine_phase(config: Config, state: State, phase: MachinePhase) -> None:
+    require_stage(state, Stage.TURN)
+    player = state.player
+    if not player.network.attached:
+        raise Refused("nothing-attached", "None of your pipelines is attached to a machine.")
+    if state.turn.machine_phase_used:
+        raise Refused("machine-phase-over", "You have had this turn's machine phase.")
+    if not _machine_phase_is_due(state):
+        raise Refused("work-comes-first", "Take an action or pass before the machine phase.")
+    require_cash(player.cash, player.perks.machine_phase_fee, "A machine phase")
+    refining.require_startable(config, state, player.network.attached)
+
+
+def judge_machine_phase(config: Config, state: State, phase: MachinePhase) -> list[Event]:
+    return [MachinesStarted(state.player.perks.machine_phase_fee, early=not has_worked(state))]
+
+
+def check_pass(config: Config, state: State, passing: Pass) -> None:
+    require_stage(state, Stage.TURN)
+    if has_worked(state):
+        raise Refused("main-action-taken", "You have already taken an action or passed.")
+
+
+def judge_pass(config: Config, state: State, passing: Pass) -> list[Event]:
+    return [Passed()]
+
+
+def check_done(config: Config, state: State, done: Done) -> None:
+    if state.turn.hand:
+        raise not_now(state)
+    if state.stage is Stage.GIFTS:
+        gifts.check_done(state)
+    elif state.stage is Stage.RUN:
+        refining.check_done(config, state)
+    elif state.stage is not Stage.ACTION:
+        raise not_now(state)
+    elif not state.turn.deeds:
+        raise Refused("must-do-something", "An action must trade or take something.")
+
+
+def judge_done(config: Config, state: State, done: Done) -> list[Event]:
+    if state.stage is Stage.GIFTS:
+        return gifts.judge_done(state)
+    if state.stage is Stage.RUN:
+        return refining.judge_done(config, state)
+    return gifts.granting(upgrades.gifts_bought(config, state)) or [Prompted(Stage.TURN)]
