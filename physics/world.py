@@ -28,9 +28,15 @@ _EFFORT = 1500
 _ITERATIONS = (25, 150)
 _TABLE_HALF_MM = (1e7, 1e7, 1e3)
 _LEAST_FRICTION = 1e-4
-_GROUPS = {Material.WOOD: 1, Material.PLASTIC: 2}
-_TABLE_GROUP = 4
-_EVERY_GROUP = 7
+# pybullet remembers a contact until it has slid or parted by this share of a body's size. With its
+# own 0.02, a brick could come to rest on a remembered contact most of a millimetre away.
+_CONTACT_MEMORY = 0.003
+
+# Collision groups as bits. Only pairs with a live body are worth a test.
+_LIVE = {Material.WOOD: 1, Material.PLASTIC: 2}
+_ANY_LIVE = 3
+_HELD = 4
+_TABLES = {Material.WOOD: 8, Material.PLASTIC: 16}
 
 
 class World:
@@ -51,6 +57,7 @@ class World:
             "setPhysicsEngineParameter",
             solverResidualThreshold=0,
             warmStartingFactor=1,
+            contactBreakingThreshold=_CONTACT_MEMORY,
             contactERP=0.02,
             deterministicOverlappingPairs=1,
         )
@@ -74,13 +81,16 @@ class World:
 
     def release(self, indexes: Collection[int]) -> None:
         for index in sorted(indexes):
-            self._call("changeDynamics", index, -1, mass=self._bodies[index].mass_g / _MASS_UNIT_G)
+            body = self._bodies[index]
+            self._call("changeDynamics", index, -1, mass=body.mass_g / _MASS_UNIT_G)
+            self._group(index, _LIVE[body.material], _ANY_LIVE | _HELD | _TABLES[body.material])
         self.live.update(indexes)
 
     def hold(self, indexes: Collection[int]) -> None:
         for index in sorted(indexes):
             self._call("resetBaseVelocity", index, (0, 0, 0), (0, 0, 0))
             self._call("changeDynamics", index, -1, mass=0)
+            self._group(index, _HELD, _ANY_LIVE)
         self.live.difference_update(indexes)
 
     def strike(self, index: int, load: Array) -> None:
@@ -152,16 +162,13 @@ class World:
             mass = 0 if body.fixed else body.mass_g / _MASS_UNIT_G
             pose = (at.tolist(), self.poses[index, 3:].tolist())
             self._add(mass, shapes[body.shape], pose, factors[body.material])
-            self._call(
-                "setCollisionFilterGroupMask", index, -1, _GROUPS[body.material], _EVERY_GROUP
-            )
-            self._call("changeDynamics", index, -1, mass=0)
+        self.hold(range(len(self._bodies)))
         halves = [half / _UNIT_MM for half in _TABLE_HALF_MM]
         top = self._call("createCollisionShape", self._bullet.GEOM_BOX, halfExtents=halves)
         for material, factor in factors.items():
             pose = ([0, 0, -halves[2]], [0, 0, 0, 1])
             table = self._add(0, top, pose, friction.table / max(factor, _LEAST_FRICTION))
-            self._call("setCollisionFilterGroupMask", table, -1, _TABLE_GROUP, _GROUPS[material])
+            self._group(table, _TABLES[material], _LIVE[material])
 
     def _add(self, mass: float, shape: int, pose: tuple[Any, Any], friction: float) -> int:
         index: int = self._call("createMultiBody", mass, shape, -1, *pose, useMaximalCoordinates=1)
@@ -170,6 +177,9 @@ class World:
             "changeDynamics", index, -1, lateralFriction=friction, frictionAnchor=1, **undamped
         )
         return index
+
+    def _group(self, index: int, group: int, meets: int) -> None:
+        self._call("setCollisionFilterGroupMask", index, -1, group, meets)
 
     def _shape(self, shape: Shape) -> Any:
         if isinstance(shape, Box):
