@@ -4,10 +4,9 @@ import functools
 from collections.abc import Sequence
 from pathlib import Path
 
-import yaml
-
 from game.core.errors import BadInput
 from game.core.files.document import Document
+from game.core.files.keep import as_yaml
 from game.core.files.load import read_document
 from game.core.files.models import Model, validate
 from game.core.game import Game
@@ -37,8 +36,7 @@ def presets(game: Game) -> dict[str, Path]:
 
 def config_yaml(config: Model) -> str:
     """The whole configuration, as text that `load_config` accepts."""
-    data = config.model_dump(mode="json", by_alias=True)
-    return yaml.safe_dump(data, sort_keys=False, default_flow_style=None, width=100)
+    return as_yaml(config)
 
 
 @functools.cache

@@ -1,25 +1,19 @@
 """The user's folder of records."""
 
 import contextlib
-import itertools
 import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from game.core.errors import BadInput
+from game.core.files.keep import unused_path
 from game.core.paths import records_folder, user_data_folder
 from game.core.records.format import SUFFIX
 from game.core.records.lines import GameFinder
 from game.core.records.reader import Record, read_record
 
 _ELSEWHERE = "records-elsewhere.txt"
-
-
-def unused_path(folder: Path, stem: str, suffix: str) -> Path:
-    endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
-    paths = (folder / f"{stem}{ending}{suffix}" for ending in endings)
-    return next(path for path in paths if not os.path.lexists(path))
 
 
 def new_record_path(game_name: str) -> Path:

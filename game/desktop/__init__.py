@@ -1,0 +1,1 @@
+"""The window: shell, widgets, the replay viewer, and one folder per game."""

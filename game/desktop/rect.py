@@ -1,0 +1,48 @@
+"""Rectangles on the screen: x grows to the right and y downwards."""
+
+from typing import NamedTuple
+
+
+class Rect(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @staticmethod
+    def around(x: float, y: float, width: float, height: float) -> "Rect":
+        return Rect(x - width / 2, y - height / 2, width, height)
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    def contains(self, x: float, y: float) -> bool:
+        return self.x <= x < self.right and self.y <= y < self.bottom
+
+    def overlaps(self, other: "Rect") -> bool:
+        side_by_side = self.right <= other.x or other.right <= self.x
+        return not (side_by_side or self.bottom <= other.y or other.bottom <= self.y)
+
+    def moved(self, dx: float, dy: float) -> "Rect":
+        return Rect(self.x + dx, self.y + dy, self.width, self.height)
+
+    def inset(self, margin: float) -> "Rect":
+        return Rect.around(*self.centre, self.width - 2 * margin, self.height - 2 * margin)
+
+    def kept_inside(self, frame: "Rect") -> "Rect":
+        x = max(frame.x, min(self.x, frame.right - self.width))
+        y = max(frame.y, min(self.y, frame.bottom - self.height))
+        return Rect(x, y, self.width, self.height)
+
+    def columns(self, count: int, gap: float = 8) -> list["Rect"]:
+        width = (self.width - gap * (count - 1)) / count
+        return [Rect(self.x + i * (width + gap), self.y, width, self.height) for i in range(count)]

@@ -1,0 +1,1 @@
+"""Drawing with Panda3D and Pillow. Knows no game."""

@@ -1,0 +1,232 @@
+"""Draws a stage into a kept picture, and that picture and the overlay into the window."""
+
+import enum
+from dataclasses import dataclass
+from typing import Final, cast
+
+from panda3d import core as p3d
+from PIL import Image
+
+from game.desktop.camera import Camera
+from game.desktop.render.display import Display
+from game.desktop.render.materials import (
+    MATERIAL_TAG,
+    SHADOW_MASK,
+    VIEW_MASK,
+    Material,
+    shader,
+    shader_state,
+)
+from game.desktop.render.sprites import Backdrop, SpriteLayer
+from game.desktop.render.stage import Stage
+from game.desktop.render.textures import image_of, target_texture
+
+SHADOW_MAP_PX = 2048
+HEIGHT_MAP_PX = 1024
+MULTISAMPLES = 4
+BACKGROUND = (0.09, 0.06, 0.045, 1)
+
+
+class Quality(enum.IntEnum):
+    LOW = 0  # Hard shadows.
+    MEDIUM = 1  # Smooth edges too.
+    HIGH = 2  # Soft shadows and ambient occlusion too.
+
+
+class _DepthMap:
+    """The stage as a far-off light sees it."""
+
+    def __init__(self, display: Display, size_px: int) -> None:
+        self.buffer = display.make_buffer((size_px, size_px), sort=-20, has_colour=False)
+        self.texture = target_texture()
+        self.buffer.add_render_texture(
+            self.texture, p3d.GraphicsOutput.RTM_bind_or_copy, p3d.GraphicsOutput.RTP_depth
+        )
+        self._lens = p3d.OrthographicLens()
+        camera = p3d.Camera("light", self._lens)
+        camera.set_camera_mask(SHADOW_MASK)
+        camera.set_initial_state(shader_state(shader("depth.vert", "depth.frag")))
+        self._camera = p3d.NodePath(camera)
+        self.buffer.make_display_region().set_camera(self._camera)
+        self.revision: int | None = None
+
+    def aim(self, stage: Stage, towards_light: p3d.Vec3) -> p3d.LMatrix4:
+        """Gives the matrix from the stage into the map."""
+        reach, centre = stage.lighting.reach, p3d.Point3(*stage.lighting.centre)
+        self._lens.set_film_size(reach, reach)
+        self._lens.set_near_far(0, 2 * reach)
+        self._camera.reparent_to(stage.root)
+        self._camera.set_pos(centre + towards_light * reach)
+        self._camera.look_at(centre, (0, 1, 0))
+        self.revision = None
+        to_unit = p3d.LMatrix4.scale_mat(0.5) * p3d.LMatrix4.translate_mat(0.5, 0.5, 0.5)
+        return stage.root.get_mat(self._camera) * self._lens.get_projection_mat() * to_unit
+
+    def refresh(self, stage: Stage) -> None:
+        self.buffer.set_active(self.revision != stage.revision)
+        self.revision = stage.revision
+
+
+class _Regions:
+    """One display region of an output for each of a stage's cameras."""
+
+    def __init__(self, output: p3d.GraphicsOutput, first_sort: int) -> None:
+        self._output = output
+        self._first_sort = first_sort
+        self._regions: list[p3d.DisplayRegion] = []
+
+    def show(
+        self, root: p3d.NodePath, cameras: tuple[Camera, ...], scale: float, variant: str
+    ) -> None:
+        while len(self._regions) < len(cameras):
+            region = self._output.make_display_region()
+            region.set_sort(self._first_sort + len(self._regions))
+            region.set_clear_depth_active(bool(self._regions))
+            region.set_camera(p3d.NodePath(p3d.Camera("view", p3d.PerspectiveLens())))
+            self._regions.append(region)
+        for index, region in enumerate(self._regions):
+            region.set_active(index < len(cameras))
+            if index < len(cameras):
+                self._place(region, cameras[index], scale)
+                _dress(region.get_camera(), root, variant)
+
+    def _place(self, region: p3d.DisplayRegion, camera: Camera, scale: float) -> None:
+        width, height = (size_px / scale for size_px in self._output.get_size())
+        frame = camera.frame
+        edges = (
+            frame.x / width,
+            frame.right / width,
+            1 - frame.bottom / height,
+            1 - frame.y / height,
+        )
+        region.set_dimensions(p3d.Vec4(*(min(1, max(0, edge)) for edge in edges)))
+        path = region.get_camera()
+        lens = cast(p3d.Camera, path.node()).get_lens()
+        lens.set_film_size(frame.width, frame.height)
+        lens.set_focal_length(camera.focal_length)
+        lens.set_near_far(camera.distance / 10, camera.distance * 30)
+        path.set_pos_hpr(p3d.Vec3(*camera.eye), p3d.Vec3(camera.heading_deg, -camera.pitch_deg, 0))
+
+
+def _dress(path: p3d.NodePath, root: p3d.NodePath, variant: str) -> None:
+    """The camera picks each material's shader, so quality changes without touching the scene."""
+    if path.get_parent() != root:
+        path.reparent_to(root)
+    camera = cast(p3d.Camera, path.node())
+    if camera.name != variant:
+        camera.name = variant
+        camera.set_camera_mask(VIEW_MASK)
+        camera.set_tag_state_key(MATERIAL_TAG)
+        for material in Material:
+            program = shader("surface.vert", "surface.frag", material.name, variant)
+            camera.set_tag_state(material.name, shader_state(program))
+
+
+class _Picture:
+    def __init__(self, display: Display, samples: int) -> None:
+        self.buffer = display.make_buffer(display.size_px, sort=-10, samples=samples)
+        self.buffer.set_clear_color_active(True)
+        self.buffer.set_clear_color(BACKGROUND)
+        self.colour, self.depth = target_texture(), target_texture()
+        bind: Final = p3d.GraphicsOutput.RTM_bind_or_copy
+        self.buffer.add_render_texture(self.colour, bind, p3d.GraphicsOutput.RTP_color)
+        self.buffer.add_render_texture(self.depth, bind, p3d.GraphicsOutput.RTP_depth)
+        self.regions = _Regions(self.buffer, first_sort=0)
+
+
+@dataclass(frozen=True)
+class _Shot:
+    """All that the kept picture depends on, but for its quality."""
+
+    stage: Stage
+    revision: int
+    cameras: tuple[Camera, ...]
+    size_px: tuple[int, int]
+
+
+class Renderer:
+    def __init__(self, display: Display) -> None:
+        self._display = display
+        self._shadows = _DepthMap(display, SHADOW_MAP_PX)
+        self._heights = _DepthMap(display, HEIGHT_MAP_PX)
+        self._pictures: dict[int, _Picture] = {}
+        self._backdrop = SpriteLayer(display, sort=0)
+        self._overlay = _Regions(display.output, first_sort=10)
+        self._shot: _Shot | None = None
+        self._overlay_revision = -1
+        self._lit: object = None
+        self.quality = Quality.LOW
+
+    def is_stale(self, stage: Stage) -> bool:
+        return self._shot != _Shot(stage, stage.revision, stage.cameras, self._display.size_px)
+
+    def prepare(self, stage: Stage, scale: float, quality: Quality) -> bool:
+        """Readies the next frame. Tells whether it will differ from the last.
+
+        A kept picture of higher quality is left alone.
+        """
+        self._rest()
+        is_changed = self._overlay_revision != stage.overlay_revision
+        self._overlay_revision = stage.overlay_revision
+        if self.is_stale(stage) or quality > self.quality:
+            self._shoot(stage, scale, quality)
+            return True
+        return is_changed
+
+    def photograph(self, stage: Stage, scale: float) -> Image.Image:
+        self._rest()
+        picture = self._shoot(stage, scale, Quality.LOW)
+        self._display.render(draw=False)
+        self._display.engine.extract_texture_data(picture.colour, self._display.output.get_gsg())
+        image = image_of(picture.colour)
+        picture.colour.clear_ram_image()
+        self._shot = None
+        return image
+
+    def _rest(self) -> None:
+        pictures = (picture.buffer for picture in self._pictures.values())
+        for buffer in (self._shadows.buffer, self._heights.buffer, *pictures):
+            buffer.set_active(False)
+
+    def _shoot(self, stage: Stage, scale: float, quality: Quality) -> _Picture:
+        size_px = self._display.size_px
+        if any(tuple(each.buffer.get_size()) != size_px for each in self._pictures.values()):
+            for picture in self._pictures.values():
+                self._display.engine.remove_window(picture.buffer)
+            self._pictures.clear()
+        if self._lit != (stage, stage.lighting, size_px):
+            self._lit = stage, stage.lighting, size_px
+            self._light(stage)
+        self._shot, self.quality = _Shot(stage, stage.revision, stage.cameras, size_px), quality
+        self._shadows.refresh(stage)
+        if quality is Quality.HIGH:
+            self._heights.refresh(stage)
+        samples = 0 if quality is Quality.LOW else MULTISAMPLES
+        if samples not in self._pictures:
+            self._pictures[samples] = _Picture(self._display, samples)
+        picture = self._pictures[samples]
+        picture.buffer.set_active(True)
+        variant = "SOFT_LIGHT" if quality is Quality.HIGH else "HARD_LIGHT"
+        picture.regions.show(stage.root, stage.cameras, scale, variant)
+        self._backdrop.show([Backdrop(picture.colour)])
+        stage.overlay.set_shader_input("table_depth", picture.depth)
+        self._overlay.show(stage.overlay, stage.cameras, scale, "OVERLAY")
+        return picture
+
+    def _light(self, stage: Stage) -> None:
+        light = stage.lighting
+        sun = p3d.Vec3(*light.towards_sun).normalized()
+        stage.root.set_antialias(p3d.AntialiasAttrib.M_multisample)
+        stage.root.set_shader_inputs(
+            shadow_map=self._shadows.texture,
+            to_shadow_map=self._shadows.aim(stage, sun),
+            height_map=self._heights.texture,
+            to_height_map=self._heights.aim(stage, p3d.Vec3.up()),
+            towards_sun=sun,
+            lights=(light.sun, light.sky, light.fill, light.vignette),
+            shadowing=(light.reach, light.softness, light.occlusion_radius, SHADOW_MAP_PX),
+            pool=(*light.centre[:2], light.pool_radius, light.outside_pool),
+            window_px=self._display.size_px,
+        )
+        stage.overlay.set_depth_test(False)
+        stage.overlay.set_shader_input("towards_sun", sun)

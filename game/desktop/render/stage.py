@@ -1,0 +1,49 @@
+"""A lit 3D scene and the cameras that look at it."""
+
+from dataclasses import dataclass
+
+from panda3d.core import NodePath
+
+from game.desktop.camera import Camera, Point
+
+
+@dataclass(frozen=True)
+class Lighting:
+    towards_sun: Point = (-0.38, -0.67, 0.84)
+    sun: float = 1.2
+    sky: float = 0.44
+    fill: float = 0.15
+    vignette: float = 0.7
+    # Shadows fall within a square of this side, seen from the sun.
+    centre: Point = (0, 0, 0)
+    reach: float = 1200
+    # How fast shadows soften with distance, and how far a piece darkens its surroundings.
+    softness: float = 0.05
+    occlusion_radius: float = 22
+    # The light fades outside a pool around the centre, down to this share.
+    pool_radius: float = 420
+    outside_pool: float = 0.34
+
+
+class Stage:
+    """The table is drawn again only when told, so a still scene costs nothing.
+
+    What changes with the pointer goes under `overlay`, in FLAT or GHOST: that is drawn over the
+    kept picture, faintly where the table hides it.
+    """
+
+    def __init__(self, lighting: Lighting) -> None:
+        self.root = NodePath("table")
+        self.overlay = NodePath("overlay")
+        self.lighting = lighting
+        # Later ones draw over earlier ones. Assigning new cameras is enough to redraw.
+        self.cameras: tuple[Camera, ...] = ()
+        self.revision = 0
+        self.overlay_revision = 0
+
+    def changed(self) -> None:
+        """Call after changing anything under `root`."""
+        self.revision += 1
+
+    def overlay_changed(self) -> None:
+        self.overlay_revision += 1

@@ -1,0 +1,41 @@
+"""Pictures to and from the graphics card."""
+
+from typing import Final
+
+from panda3d.core import SamplerState, Texture
+from PIL import Image
+
+
+def make_texture(image: Image.Image, mipmaps: bool = True, repeat: bool = False) -> Texture:
+    """Mipmaps are for what is seen at a slant or from afar."""
+    texture = Texture()
+    upright = image.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+    if image.mode == "L":
+        texture.setup_2d_texture(*image.size, Texture.T_unsigned_byte, Texture.F_red)
+        texture.set_ram_image(upright.tobytes())
+    else:
+        texture.setup_2d_texture(*image.size, Texture.T_unsigned_byte, Texture.F_rgba8)
+        texture.set_ram_image(upright.convert("RGBA").tobytes("raw", "BGRA"))
+    smooth: Final = SamplerState.FT_linear
+    texture.set_minfilter(SamplerState.FT_linear_mipmap_linear if mipmaps else smooth)
+    texture.set_magfilter(smooth)
+    wrap: Final = SamplerState.WM_repeat if repeat else SamplerState.WM_clamp
+    texture.set_wrap_u(wrap)
+    texture.set_wrap_v(wrap)
+    return texture
+
+
+def target_texture() -> Texture:
+    """An empty texture to render into, read back pixel for pixel."""
+    texture = Texture()
+    texture.set_minfilter(SamplerState.FT_nearest)
+    texture.set_magfilter(SamplerState.FT_nearest)
+    texture.set_wrap_u(SamplerState.WM_clamp)
+    texture.set_wrap_v(SamplerState.WM_clamp)
+    return texture
+
+
+def image_of(texture: Texture) -> Image.Image:
+    size = texture.get_x_size(), texture.get_y_size()
+    pixels = texture.get_ram_image_as("RGB").get_data()
+    return Image.frombytes("RGB", size, pixels).transpose(Image.Transpose.FLIP_TOP_BOTTOM)

@@ -1,0 +1,25 @@
+"""The player's settings, kept between runs."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from game.core.files.models import Model
+from game.core.paths import user_config_folder
+
+QualityName = Literal["auto", "low", "medium", "high"]
+
+
+class Settings(Model):
+    quality: QualityName = "auto"
+    full_screen: bool = False
+    interface_size: Annotated[float, Field(ge=0.7, le=1.1)] = 1
+    volume: Annotated[float, Field(ge=0, le=1)] = 0.7
+    animation_speed: Annotated[float, Field(ge=0.25, le=8)] = 1
+    reduced_motion: bool = False
+    confirm_before_placing: bool = False
+
+
+def settings_path() -> Path:
+    return user_config_folder() / "settings.yaml"

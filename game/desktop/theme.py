@@ -1,0 +1,52 @@
+"""The palette and the type sizes. Colours are `#rrggbb` or `#rrggbbaa`."""
+
+import functools
+
+PANEL_TOP = "#1d2733f6"
+PANEL_BOTTOM = "#141c26fa"
+WELL = "#0c121a"
+HAIRLINE = "#ffffff22"
+BUTTON_TOP = "#303e4e"
+BUTTON_BOTTOM = "#263240"
+TEXT = "#f5eedf"
+MUTED = "#a9b6c4"
+FAINT = "#7c8998"
+INK = "#18212c"
+GOLD = "#f2c14e"  # Always means "act here".
+GOOD = "#5fe39a"
+BAD = "#ff7a6b"
+CLEAR = "#00000000"
+PLAYER_COLOURS = ("#ee7b98", "#79aefa", "#b9a0f7", "#9bd77e")
+
+# Lengths are interface units: pixels of a 1600 × 900 window.
+SMALL = 15
+BODY = 16
+HEADER = 17
+PROMPT = 21
+FIGURE = 28
+PANEL_RADIUS = 14
+MARGIN = 24
+
+REGULAR = 470
+MEDIUM = 580
+BOLD = 720
+
+
+@functools.lru_cache(maxsize=1024)
+def channels(colour: str) -> tuple[int, int, int, int]:
+    red, green, blue, alpha = bytes.fromhex(colour[1:].ljust(8, "f"))
+    return red, green, blue, alpha
+
+
+def fractions(colour: str) -> tuple[float, float, float, float]:
+    red, green, blue, alpha = channels(colour)
+    return red / 255, green / 255, blue / 255, alpha / 255
+
+
+def mix(start: str, end: str, share: float) -> str:
+    pairs = zip(channels(start), channels(end), strict=True)
+    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
+
+
+def faded(colour: str, opacity: float) -> str:
+    return f"{colour[:7]}{round(channels(colour)[3] * opacity):02x}"

@@ -1,0 +1,1 @@
+"""tummple! on the screen."""

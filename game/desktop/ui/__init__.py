@@ -1,0 +1,1 @@
+"""The flat layer over the table: panels, text and controls."""

@@ -1,0 +1,219 @@
+"""Buttons, switches and fields in the product's look."""
+
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from game.desktop import theme
+from game.desktop.inputs import Key, Typed
+from game.desktop.rect import Rect
+from game.desktop.render import fonts
+from game.desktop.ui.controls import Control
+from game.desktop.ui.icons import ICON_SIZE, paint_icon
+from game.desktop.ui.ui import Touch, Ui
+
+T = TypeVar("T")
+
+BUTTON_HEIGHT = 42
+BUTTON_RADIUS = 10
+GAP = 8
+_ICON_ROOM = ICON_SIZE + 6
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    on_click: Callable[[], object]
+    icon: str = ""
+    key: str = ""
+    tip: str = ""
+    why_not: str = ""
+    is_primary: bool = False
+    is_on: bool = False
+    icon_only: bool = False
+    size: float = theme.BODY
+
+    @property
+    def width(self) -> float:
+        if self.icon_only:
+            return BUTTON_HEIGHT + 4
+        text_width = fonts.text_width(self.label, self.size, theme.BOLD)
+        return text_width + 30 + (_ICON_ROOM if self.icon else 0)
+
+    def draw(self, ui: Ui, rect: Rect) -> None:
+        tip = self.tip or (self.label if self.icon_only else "")
+        touch = ui.add(Control(rect, self.label, self.on_click, tip, self.why_not, self.key))
+        top, bottom, ink = self._colours(touch)
+        if self.is_primary and not self.why_not:
+            ui.box(rect.moved(0, 2), theme.faded(theme.GOLD, 0.35), BUTTON_RADIUS + 2, blur=8)
+        ui.box(rect, top, BUTTON_RADIUS, bottom, theme.HAIRLINE)
+        focus_ring(ui, rect, touch)
+        label = "" if self.icon_only else self.label
+        weight = theme.BOLD if self.is_primary else theme.MEDIUM
+        room = (_ICON_ROOM if label else ICON_SIZE) if self.icon else 0
+        label = fonts.fitted(label, rect.width - room - 12, self.size, weight)
+        x, y = rect.centre
+        x -= (fonts.text_width(label, self.size, weight) + room) / 2
+        if self.icon:
+            icon(ui, x + ICON_SIZE / 2, y, self.icon, ink)
+        ui.text(x + room, y, label, self.size, ink, weight)
+
+    def _colours(self, touch: Touch) -> tuple[str, str, str]:
+        if self.why_not:
+            return "#242e3a", "#1f2833", theme.FAINT
+        if self.is_primary:
+            top, bottom, ink = "#fbd572", "#eab23a", theme.INK
+        elif self.is_on:
+            top, bottom, ink = theme.TEXT, "#e2d9c5", theme.INK
+        else:
+            top, bottom, ink = theme.BUTTON_TOP, theme.BUTTON_BOTTOM, theme.TEXT
+        shine = 0.13 if touch.is_hovered else 0
+        return theme.mix(top, "#ffffff", shine), theme.mix(bottom, "#ffffff", shine), ink
+
+
+def button_row(
+    ui: Ui, x: float, top: float, buttons: Sequence[Button], share_left: float = 0
+) -> Rect:
+    """Buttons at their own widths. `share_left` of the row lies left of x: 1 aligns it right."""
+    width = sum(button.width + GAP for button in buttons) - GAP
+    row = Rect(x - width * share_left, top, width, BUTTON_HEIGHT)
+    x = row.x
+    for button in buttons:
+        button.draw(ui, Rect(x, top, button.width, BUTTON_HEIGHT))
+        x += button.width + GAP
+    return row
+
+
+def focus_ring(ui: Ui, rect: Rect, touch: Touch, radius: float = BUTTON_RADIUS) -> None:
+    if touch.is_focused:
+        ui.box(rect.inset(-3), theme.CLEAR, radius + 3, line=theme.TEXT, line_width=2)
+
+
+def icon(ui: Ui, x: float, y: float, name: str, colour: str = theme.TEXT) -> None:
+    ui.picture(Rect.around(x, y, ICON_SIZE, ICON_SIZE), paint_icon, name, colour)
+
+
+def choice(
+    ui: Ui, rect: Rect, options: Mapping[T, str], chosen: T, on_choose: Callable[[T], object]
+) -> None:
+    """A row of which one is on. `options` gives each value's label."""
+    for cell, (value, label) in zip(rect.columns(len(options), 6), options.items(), strict=True):
+        Button(label, functools.partial(on_choose, value), is_on=value == chosen).draw(ui, cell)
+
+
+def switch(
+    ui: Ui, rect: Rect, label: str, is_on: bool, on_change: Callable[[bool], object], tip: str = ""
+) -> None:
+    touch = ui.add(Control(rect, label, lambda: on_change(not is_on), tip))
+    focus_ring(ui, rect, touch)
+    y = rect.centre[1]
+    mark = Rect.around(rect.x + 16, y, 26, 26)
+    line = theme.MUTED if touch.is_hovered else theme.FAINT
+    ui.box(mark, theme.TEXT if is_on else theme.WELL, 7, line=line)
+    if is_on:
+        icon(ui, *mark.centre, "check", theme.INK)
+    ui.text(mark.right + 12, y, label, max_width=rect.width - 44)
+
+
+def slider(
+    ui: Ui, rect: Rect, label: str, share: float, on_slide: Callable[[float], object]
+) -> None:
+    def nudge(event: Key | Typed) -> bool:
+        if not isinstance(event, Key) or event.name not in ("arrow_left", "arrow_right"):
+            return False
+        on_slide(min(1, max(0, share + (0.1 if event.name == "arrow_right" else -0.1))))
+        return True
+
+    focus_ring(ui, rect, ui.add(Control(rect, label, on_slide=on_slide, on_key=nudge)))
+    y = rect.centre[1]
+    ui.box(Rect(rect.x, y - 3, rect.width, 6), theme.BUTTON_TOP, 3)
+    ui.box(Rect(rect.x, y - 3, rect.width * share, 6), theme.GOLD, 3)
+    ui.dot(rect.x + rect.width * share, y, 9, theme.TEXT)
+
+
+def text_field(
+    ui: Ui,
+    rect: Rect,
+    label: str,
+    text: str,
+    on_change: Callable[[str], object],
+    placeholder: str = "",
+    max_length: int = 1000,
+) -> None:
+    def edit(event: Key | Typed) -> bool:
+        if isinstance(event, Typed):
+            on_change((text + event.text)[:max_length])
+        elif event.name in ("backspace", "delete"):
+            on_change("" if event.ctrl or event.name == "delete" else text[:-1])
+        elif event.name in ("enter", "escape", "tab") or event.name.startswith("arrow_"):
+            return False
+        return True
+
+    touch = ui.add(Control(rect, label, on_key=edit))
+    line = theme.GOLD if touch.is_focused else theme.FAINT if touch.is_hovered else theme.HAIRLINE
+    ui.box(rect, theme.WELL, BUTTON_RADIUS, line=line, line_width=1.5)
+    x, y, room = rect.x + 14, rect.centre[1], rect.width - 28
+    if text:
+        # Typing happens at the end, so a long text loses its start.
+        tail = fonts.fitted(text[::-1], room - 2, theme.BODY, theme.REGULAR)[::-1]
+        x = ui.text(x, y, tail)
+    else:
+        ui.text(x, y, placeholder, colour=theme.FAINT, max_width=room)
+    if touch.is_focused:
+        ui.box(Rect(x + 1, y - 10, 2, 20), theme.GOLD)
+
+
+def player_badge(ui: Ui, x: float, y: float, seat: int, name: str, radius: float = 21) -> None:
+    """A player's colour, always with their initial."""
+    ui.dot(x, y, radius, theme.PLAYER_COLOURS[seat])
+    ui.text(x, y, name[:1].upper()[:1], max(theme.SMALL, radius), theme.INK, 750, "centre")
+
+
+def pill(
+    ui: Ui, x: float, y: float, text: str, icon_name: str = "", colour: str = theme.GOLD
+) -> None:
+    """A note of one line, centred on a point but kept in the window. Clicks pass through it."""
+    room = _ICON_ROOM if icon_name else 0
+    text = fonts.fitted(text, ui.window.width - 120, theme.BODY, theme.MEDIUM)
+    width = fonts.text_width(text, theme.BODY, theme.MEDIUM) + room + 34
+    rect = Rect.around(x, y, width, 38).kept_inside(ui.window.inset(GAP))
+    ui.panel(rect, theme.faded(colour, 0.6), radius=19, blocks=False)
+    if icon_name:
+        icon(ui, rect.x + 26, rect.centre[1], icon_name, colour)
+    ui.text(rect.x + 17 + room, rect.centre[1], text, weight=theme.MEDIUM)
+
+
+class Scroll:
+    """Which rows of a long list are in sight."""
+
+    def __init__(self) -> None:
+        self.first = 0
+
+    def rows(self, ui: Ui, rect: Rect, count: int, row_height: float) -> list[tuple[int, Rect]]:
+        """Draws the scroll bar, and gives the index and the place of each row in sight."""
+        visible = max(1, int(rect.height // row_height))
+        self.first = max(0, min(self.first, count - visible))
+        ui.add(Control(rect, on_wheel=lambda steps: self.move(-steps * max(1, visible // 6))))
+        width = rect.width
+        if count > visible:
+            width -= 40
+            self._draw_bar(ui, Rect(rect.right - 32, rect.y, 32, rect.height), count, visible)
+        return [
+            (index, Rect(rect.x, rect.y + (index - self.first) * row_height, width, row_height))
+            for index in range(self.first, min(count, self.first + visible))
+        ]
+
+    def move(self, rows: int) -> None:
+        self.first += rows
+
+    def _draw_bar(self, ui: Ui, rect: Rect, count: int, visible: int) -> None:
+        for name, sign, y in (("up", -1, rect.y), ("down", 1, rect.bottom - 32)):
+            page = functools.partial(self.move, sign * visible)
+            button = Button(f"Page {name}", page, name, key=f"page_{name}", icon_only=True)
+            button.draw(ui, Rect(rect.x, y, 32, 32))
+        track = Rect(rect.centre[0] - 3, rect.y + 40, 6, rect.height - 80)
+        height = max(16, track.height * visible / count)
+        top = track.y + (track.height - height) * self.first / (count - visible)
+        ui.box(track, theme.WELL, 3)
+        ui.box(Rect(track.x, top, 6, height), theme.FAINT, 3)

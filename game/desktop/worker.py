@@ -1,0 +1,143 @@
+"""The one process that does the slow work, so that the window never waits.
+
+A thread would not do: pybullet holds the interpreter's lock while it steps.
+"""
+
+import itertools
+import multiprocessing
+import os
+import pickle
+import queue
+import signal
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from game.core.errors import BadInput, Refused, RunFailed
+
+_MOST_ANSWERS_A_FRAME = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """Calls `function(*arguments, watch)` in the worker. All of them must pickle."""
+
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    on_done: Callable[[Any], object]
+    on_failure: Callable[[Exception], object]
+    on_progress: Callable[[Any], object] | None = None
+
+
+class _Dropped(Exception):
+    pass
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._tickets = itertools.count(1)
+        self._jobs: dict[int, Job] = {}
+        self._start()
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._jobs)
+
+    def submit(self, job: Job) -> Job:
+        """Jobs run in the order given, and `poll` delivers their answers."""
+        ticket = next(self._tickets)
+        self._requests.put((ticket, pickle.dumps((job.function, job.arguments))))
+        self._jobs[ticket] = job
+        return job
+
+    def drop(self, job: Job | None) -> None:
+        """Its answer will never be delivered, and it stops at its next report of progress."""
+        self._jobs = {ticket: other for ticket, other in self._jobs.items() if other is not job}
+        self._publish_oldest_wanted()
+
+    def poll(self) -> bool:
+        """Calls back with whatever has arrived. Tells whether anything had."""
+        for count in range(_MOST_ANSWERS_A_FRAME):
+            try:
+                self._deliver(*pickle.loads(self._answers.get_nowait()))
+            except queue.Empty:
+                return self._recover() or count > 0
+        return True
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self._requests.cancel_join_thread()
+        self._requests.close()
+        self._answers.close()
+
+    def _start(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._requests: multiprocessing.Queue[tuple[int, bytes]] = context.Queue()
+        self._answers: multiprocessing.Queue[bytes] = context.Queue()
+        self._oldest_wanted = context.RawValue("q", 0)
+        arguments = self._requests, self._answers, self._oldest_wanted
+        self._process = context.Process(target=_serve, args=arguments, daemon=True)
+        self._process.start()
+
+    def _publish_oldest_wanted(self) -> None:
+        self._oldest_wanted.value = min(self._jobs, default=next(self._tickets))
+
+    def _deliver(self, ticket: int, kind: str, value: Any) -> None:
+        job = self._jobs.get(ticket)
+        if job is None:
+            return
+        if kind == "progress":
+            if job.on_progress:
+                job.on_progress(value)
+            return
+        self.drop(job)
+        (job.on_done if kind == "done" else job.on_failure)(value)
+
+    def _recover(self) -> bool:
+        if not self._jobs or self._process.is_alive():
+            return False
+        lost, self._jobs = list(self._jobs.values()), {}
+        self.close()
+        self._start()
+        for job in lost:
+            job.on_failure(RunFailed("The process that does the thinking stopped unexpectedly."))
+        return True
+
+
+def _serve(requests: Any, answers: Any, oldest_wanted: Any) -> None:
+    # Ctrl-C is the window's to handle.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    while True:
+        ticket, request = requests.get()
+        _run(ticket, request, answers, oldest_wanted)
+
+
+def _run(ticket: int, request: bytes, answers: Any, oldest_wanted: Any) -> None:
+    def send(kind: str, value: Any) -> None:
+        answers.put(pickle.dumps((ticket, kind, value)))
+
+    def watch(progress: Any) -> None:
+        if ticket < oldest_wanted.value:
+            raise _Dropped
+        send("progress", progress)
+
+    if ticket < oldest_wanted.value:
+        return
+    try:
+        function, arguments = pickle.loads(request)
+        send("done", function(*arguments, watch))
+    except (BadInput, Refused, RunFailed) as failure:
+        send("failure", failure)
+    except Exception as error:
+        send("failure", RunFailed(f"{type(error).__name__}: {error}"))
+
+
+def _end_with_parent() -> None:
+    """Even a window that was killed leaves no process behind."""
+    parent = multiprocessing.parent_process()
+    if parent:
+        parent.join()
+        os._exit(0)

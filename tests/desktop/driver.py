@@ -1,0 +1,139 @@
+"""Works a real window as a player would, through its own mouse and keyboard device."""
+
+import contextlib
+import itertools
+import os
+import subprocess
+import time
+
+from panda3d.core import ButtonRegistry, load_prc_file_data
+
+from game.desktop.app import App
+from game.desktop.render.renderer import Quality
+from game.desktop.settings import Settings
+from game.desktop.shell.menu import Menu
+
+MOUSE = {"left": "mouse1", "middle": "mouse2", "right": "mouse3"}
+PATIENCE_S = 120
+
+
+@contextlib.contextmanager
+def virtual_screen(size="1920x1200"):
+    """Starts Xvfb on a free display, and makes it this process's."""
+    reader, writer = os.pipe()
+    server = subprocess.Popen(
+        ["Xvfb", "-displayfd", str(writer), "-noreset", "-screen", "0", f"{size}x24"],
+        pass_fds=[writer],
+        stderr=subprocess.DEVNULL,
+    )
+    os.close(writer)
+    try:
+        with os.fdopen(reader) as announcement:
+            display = f":{announcement.readline().strip()}"
+        load_prc_file_data("tests", f"display-name {display}\naudio-library-name null")
+        yield display
+    finally:
+        server.terminate()
+        server.wait()
+
+
+class Driver:
+    """Positions are interface units. Time passes only in `frames`, and fast."""
+
+    def __init__(self, size_px=(480, 270), **settings):
+        # A small window has the same layout as a large one, and draws many times faster.
+        self.app = App(Settings(**{"quality": "low", "animation_speed": 8} | settings), size_px)
+        self.app.push(Menu(self.app))
+        self._device = self.app.display.window.get_input_device(0)
+        self.frames(2)
+
+    @property
+    def screen(self):
+        return self.app.top
+
+    def frames(self, count=1, each_s=0.1):
+        for _ in range(count):
+            self.app.frame(each_s)
+
+    def wait_until(self, is_done):
+        deadline = time.monotonic() + PATIENCE_S
+        while not is_done():
+            assert time.monotonic() < deadline, f"still waiting, with {self.texts()} on the screen"
+            self.frames()
+            time.sleep(0.002)
+        self.frames()
+
+    def wait_for_prompt(self):
+        """Until a person may act at a still table, or a dialog opens."""
+        table = self.screen
+        self.wait_until(
+            lambda: self.screen is not table or (table.can_act and not table.is_animating)
+        )
+
+    def hover(self, x, y):
+        scale = self.app.ui.scale
+        self._device.set_pointer_in_window(round(x * scale), round(y * scale))
+        self.frames()
+
+    def down(self, name):
+        self._device.button_down(ButtonRegistry.ptr().get_button(MOUSE.get(name, name)))
+
+    def up(self, name):
+        self._device.button_up(ButtonRegistry.ptr().get_button(MOUSE.get(name, name)))
+
+    def click(self, x, y, button="left"):
+        self.hover(x, y)
+        self.key(button)
+
+    def drag(self, start, end, button="left"):
+        self.hover(*start)
+        self.down(button)
+        self.frames()
+        self.hover((start[0] + end[0]) / 2, (start[1] + end[1]) / 2)
+        self.hover(*end)
+        self.up(button)
+        self.frames()
+
+    def key(self, name, *held):
+        """Also turns the wheel: "wheel_up" or "wheel_down". `held` is "shift" or "control"."""
+        for each in (*held, name):
+            self.down(each)
+        for each in (name, *held):
+            self.up(each)
+        self.frames()
+
+    def type(self, text):
+        for letter in text:
+            self._device.keystroke(ord(letter))
+        self.frames()
+
+    def controls(self, label):
+        return [control for control in self.app.ui.controls.all if control.label == label]
+
+    def press(self, label, nth=0):
+        """Clicks the control with this label."""
+        found = self.controls(label)
+        labels = [control.label for control in self.app.ui.controls.all]
+        assert found, f"no {label!r} among {labels}"
+        assert not found[nth].why_not, found[nth].why_not
+        self.click(*found[nth].rect.centre)
+
+    def resize(self, width_px, height_px):
+        self.app.display.request(size=(width_px, height_px))
+        self.wait_until(lambda: self.app.display.size_px == (width_px, height_px))
+
+    def texts(self):
+        return [text for text, _ in self.app.ui.texts]
+
+    def shows(self, words):
+        return words in " ".join(self.texts())
+
+    def misplaced_texts(self):
+        """Texts that run into each other or out of the window."""
+        texts, window = self.app.ui.texts, self.app.ui.window
+        outside = [text for text, rect in texts if rect.kept_inside(window) != rect]
+        pairs = itertools.combinations(texts, 2)
+        return outside + [(a, b) for (a, one), (b, other) in pairs if one.inset(1).overlaps(other)]
+
+    def save(self, path, quality=Quality.HIGH):
+        self.app.screenshot(quality).save(path)
