@@ -48,6 +48,7 @@ class App:
         self._quality = QualityChooser(self.display.is_software)
         self._devices = Devices(self.display.window) if self.display.window else None
         self._gestures = Gestures(self.ui)
+        self._live: Screen | None = None
         self._needs_redraw = True
         self._changed_s = self._painted_s = 0.0
         self._notice: tuple[str, float] | None = None
@@ -132,10 +133,6 @@ class App:
         self._renderer.prepare(self._stage(), self.ui.scale, quality)
         return self.display.screenshot()
 
-    def picture_of(self, stage: Stage) -> Image.Image:
-        """A stage alone, without showing it in the window."""
-        return self._renderer.photograph(stage, self.ui.scale)
-
     def close(self) -> None:
         self.quit()
         if "worker" in vars(self):
@@ -148,6 +145,11 @@ class App:
     def _screen_changed(self) -> None:
         self.ui.controls.all, self.ui.controls.focus = [], None
         self._gestures.cancel()
+        if self._live and self._live in self.screens[:-1]:
+            self._live.covered()
+        self._live = self.top if self.screens else None
+        if self._live:
+            self._live.uncovered()
         self._lay_out()
 
     def _lay_out(self) -> None:

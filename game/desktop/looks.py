@@ -45,6 +45,8 @@ class Look:
     mark: Callable[[Step], str] = lambda step: ""
     # How a score reads, such as "$120".
     score_text: Callable[[int], str] = str
+    # Writes a position as a structure file. Takes the path, the configuration and the state.
+    save_structure: Callable[[Path, Any, Any], None] | None = None
     # Opens a guided first game.
     lesson: Callable[["App"], None] | None = None
     # Opens the game's own first screen, in place of the usual one that seats the players.

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from game.core.game import Terms
 from game.core.turns import Step
+from game.desktop import theme
 from game.desktop.inputs import Input
 from game.desktop.render.stage import Stage
 from game.desktop.sounds import SoundName, Sounds
@@ -51,6 +52,10 @@ class LiveAnimation(Animation):
 
 class Scene(ABC):
     stage: Stage
+    # Where the row of buttons at the top right goes.
+    buttons_top: float = theme.MARGIN
+    # Where the viewer has moved the camera, as a value that pickles, so that exports can follow.
+    viewpoint: Any = None
 
     def __init__(self, app: "App", terms: Terms) -> None:
         self.app = app

@@ -23,6 +23,12 @@ class Screen:
     def layout(self) -> None:
         """The screen has come into sight, or the window's size has changed."""
 
+    def uncovered(self) -> None:
+        """The screen has become the top one."""
+
+    def covered(self) -> None:
+        """Another screen has opened over it."""
+
     def update(self, elapsed_s: float) -> None:
         """Called every frame. Call `app.redraw()` when something flat changes with time."""
 

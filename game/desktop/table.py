@@ -17,7 +17,6 @@ from game.desktop.shell.dialogs import Message
 from game.desktop.shell.pause import Pause, save_elsewhere
 from game.desktop.shell.reference import Reference
 from game.desktop.shell.result import ResultDialog
-from game.desktop.shell.thumbnails import save_thumbnail
 from game.desktop.ui import widgets
 from game.desktop.ui.ui import Ui
 from game.desktop.ui.widgets import Button
@@ -28,7 +27,6 @@ class Table(Screen):
     """Runs the table's steps and the bots in the worker, and animates each step in turn."""
 
     arrows_move_focus = False
-    buttons_top: float = theme.MARGIN
 
     def __init__(self, app: App, sitting: Sitting) -> None:
         super().__init__(app)
@@ -152,7 +150,7 @@ class Table(Screen):
         self.scene.draw(ui)
         self.draw_prompt(ui)
         right = ui.window.right - theme.MARGIN
-        row = widgets.button_row(ui, right, self.buttons_top, self.buttons(), share_left=1)
+        row = widgets.button_row(ui, right, self.scene.buttons_top, self.buttons(), 1)
         if warning := self.sitting.writer.warning:
             save = Button("Not saved: save elsewhere", self._save_elsewhere, "warning", tip=warning)
             widgets.button_row(ui, right, row.bottom + 12, [save], share_left=1)
@@ -171,8 +169,6 @@ class Table(Screen):
     def close(self) -> None:
         self._stop_work()
         self.sitting.close()
-        self.scene.show(self.manager.state)
-        save_thumbnail(self.app, self.scene.stage, self.sitting.writer.path)
 
     # One step after another.
 

@@ -65,7 +65,12 @@ class Worker:
                 return self._recover() or count > 0
         return True
 
-    def close(self) -> None:
+    def close(self, grace_s: float = 0) -> None:
+        """With `grace_s`, a job has that long to stop by itself and tidy up."""
+        self._jobs = {}
+        self._publish_oldest_wanted()
+        self._requests.put(None)
+        self._process.join(grace_s)
         self._process.kill()
         self._process.join()
         self._requests.cancel_join_thread()
@@ -74,7 +79,7 @@ class Worker:
 
     def _start(self) -> None:
         context = multiprocessing.get_context("spawn")
-        self._requests: multiprocessing.Queue[tuple[int, bytes]] = context.Queue()
+        self._requests: multiprocessing.Queue[tuple[int, bytes] | None] = context.Queue()
         self._answers: multiprocessing.Queue[bytes] = context.Queue()
         self._oldest_wanted = context.RawValue("q", 0)
         arguments = self._requests, self._answers, self._oldest_wanted
@@ -110,8 +115,8 @@ def _serve(requests: Any, answers: Any, oldest_wanted: Any) -> None:
     # Ctrl-C is the window's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    while True:
-        ticket, request = requests.get()
+    answers.cancel_join_thread()
+    for ticket, request in iter(requests.get, None):
         _run(ticket, request, answers, oldest_wanted)
 
 

@@ -39,13 +39,11 @@ def record_paths() -> list[Path]:
     return [path for _, path in sorted(dated, reverse=True)]
 
 
-def unfinished_records(find_game: GameFinder) -> Iterator[Record]:
-    """The games that can be carried on, the one played last first."""
+def recent_records(find_game: GameFinder) -> Iterator[Record]:
+    """The records that can be read, the one played last first."""
     for path in record_paths():
         with contextlib.suppress(BadInput):
-            record = read_record(path, find_game)
-            if record.result is None and len(record.terms.players) > 1:
-                yield record
+            yield read_record(path, find_game)
 
 
 def _kept_elsewhere() -> list[Path]:

@@ -24,6 +24,11 @@ class Record:
     def terms(self) -> Terms:
         return self.file.terms
 
+    @property
+    def can_go_on(self) -> bool:
+        """Whether to offer it unasked. An abandoned puzzle or sandbox is no game to continue."""
+        return self.result is None and len(self.terms.players) > 1
+
 
 def read_record(path: Path, find_game: GameFinder) -> Record:
     file = read_lines(path, find_game)

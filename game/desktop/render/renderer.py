@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Final, cast
 
 from panda3d import core as p3d
-from PIL import Image
 
 from game.desktop.camera import Camera
 from game.desktop.render.display import Display
@@ -19,7 +18,7 @@ from game.desktop.render.materials import (
 )
 from game.desktop.render.sprites import Backdrop, SpriteLayer
 from game.desktop.render.stage import Stage
-from game.desktop.render.textures import image_of, target_texture
+from game.desktop.render.textures import target_texture
 
 SHADOW_MAP_PX = 2048
 HEIGHT_MAP_PX = 1024
@@ -173,22 +172,12 @@ class Renderer:
             return True
         return is_changed
 
-    def photograph(self, stage: Stage, scale: float) -> Image.Image:
-        self._rest()
-        picture = self._shoot(stage, scale, Quality.LOW)
-        self._display.render(draw=False)
-        self._display.engine.extract_texture_data(picture.colour, self._display.output.get_gsg())
-        image = image_of(picture.colour)
-        picture.colour.clear_ram_image()
-        self._shot = None
-        return image
-
     def _rest(self) -> None:
         pictures = (picture.buffer for picture in self._pictures.values())
         for buffer in (self._shadows.buffer, self._heights.buffer, *pictures):
             buffer.set_active(False)
 
-    def _shoot(self, stage: Stage, scale: float, quality: Quality) -> _Picture:
+    def _shoot(self, stage: Stage, scale: float, quality: Quality) -> None:
         size_px = self._display.size_px
         if any(tuple(each.buffer.get_size()) != size_px for each in self._pictures.values()):
             for picture in self._pictures.values():
@@ -211,7 +200,6 @@ class Renderer:
         self._backdrop.show([Backdrop(picture.colour)])
         stage.overlay.set_shader_input("table_depth", picture.depth)
         self._overlay.show(stage.overlay, stage.cameras, scale, "OVERLAY")
-        return picture
 
     def _light(self, stage: Stage) -> None:
         light = stage.lighting

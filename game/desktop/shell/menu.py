@@ -1,0 +1,116 @@
+"""The first screen."""
+
+import functools
+import importlib.util
+
+from game.catalog import GAME_NAMES, find_game
+from game.core.game import Game
+from game.core.words import listed
+from game.desktop import theme
+from game.desktop.app import App
+from game.desktop.looks import find_look
+from game.desktop.rect import Rect
+from game.desktop.screen import Screen
+from game.desktop.shell.backdrop import Backdrop
+from game.desktop.shell.dialogs import Question
+from game.desktop.shell.library import Library, resume_game
+from game.desktop.shell.new_game import NewGame
+from game.desktop.shell.settings_dialog import SettingsDialog
+from game.desktop.ui import widgets
+from game.desktop.ui.ui import Ui
+from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
+from game.desktop.viewer.jobs import Summary, latest_unfinished
+from game.desktop.worker import Job
+
+_LEFT = 64
+_CARD = (364, 282)
+_COVER = (340, 150)
+_GAP = 16
+_COLUMNS = 2
+_HEIGHT = 770
+
+
+class Menu(Screen):
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self._backdrop = Backdrop()
+        self.stage = self._backdrop.stage
+        self._games = [
+            find_game(name)
+            for name in GAME_NAMES
+            if importlib.util.find_spec(f"game.desktop.{name}")
+            and importlib.util.find_spec(f"game.desktop.{name}.look")
+        ]
+        self._unfinished: Summary | None = None
+        self._search: Job | None = None
+
+    def layout(self) -> None:
+        self._backdrop.layout(self.app.ui.window)
+
+    def uncovered(self) -> None:
+        self._unfinished = None
+        job = Job(latest_unfinished, (), self._found, lambda failure: None)
+        self._search = self.app.worker.submit(job)
+
+    def covered(self) -> None:
+        self.app.worker.drop(self._search)
+
+    def draw(self, ui: Ui) -> None:
+        top = (ui.window.height - _HEIGHT) / 2
+        x = ui.text(_LEFT, top + 36, "Bricks ", 52, weight=800)
+        x = ui.text(x, top + 36, "&", 52, theme.GOLD, 800)
+        ui.text(x + 12, top + 36, "Barrels", 52, weight=800)
+        for index, game in enumerate(self._games):
+            row, column = divmod(index, _COLUMNS)
+            x, y = _LEFT + column * (_CARD[0] + _GAP), top + 96 + row * (_CARD[1] + _GAP)
+            self._draw_card(ui, Rect(x, y, *_CARD), game, is_first=index == 0)
+        width = _COLUMNS * (_CARD[0] + _GAP) - _GAP
+        row_rect = Rect(_LEFT, top + 96 + 2 * (_CARD[1] + _GAP), width, 52)
+        for cell, button in zip(row_rect.columns(4), self._buttons(), strict=True):
+            button.draw(ui, cell)
+
+    def back(self) -> None:
+        text = "All your games are saved."
+        self.app.push(Question(self.app, "Quit Bricks & Barrels?", text, "Quit", self.app.quit))
+
+    def _found(self, summary: Summary | None) -> None:
+        self._unfinished = summary
+
+    def _buttons(self) -> list[Button]:
+        app, game = self.app, self._unfinished
+        if game:
+            tip = f"{game.terms.game.title}: {listed(game.terms.names)}"
+            carry_on = Button("Continue", lambda: resume_game(app, game.path), "play", "c", tip)
+        else:
+            carry_on = Button("Continue", app.redraw, "play", why_not="No game is unfinished.")
+        return [
+            carry_on,
+            Button("Recorded games", lambda: app.push(Library(app)), "list"),
+            Button("Settings", lambda: app.push(SettingsDialog(app))),
+            Button("Quit", app.quit),
+        ]
+
+    def _draw_card(self, ui: Ui, card: Rect, game: Game, is_first: bool) -> None:
+        look = find_look(game.name)
+        ui.panel(card)
+        ui.picture(Rect(card.x + 12, card.y + 12, *_COVER), look.paint_cover)
+        y = card.y + _COVER[1] + 34
+        ui.text(card.x + 16, y, game.title, 24, weight=theme.BOLD)
+        ui.text(
+            card.x + 16, y + 27, look.tagline, theme.SMALL, theme.MUTED, max_width=_COVER[0] - 8
+        )
+        play = functools.partial(open_game, self.app, game)
+        buttons = [Button(f"Play {game.title}", play, key="enter" * is_first, is_primary=True)]
+        if look.lesson:
+            learn = functools.partial(look.lesson, self.app)
+            buttons.append(Button("Learn", learn, "book", tip="A short guided first game."))
+        row = Rect(card.x + 12, card.bottom - BUTTON_HEIGHT - 12, _COVER[0], BUTTON_HEIGHT)
+        for cell, button in zip(row.columns(len(buttons)), buttons, strict=True):
+            button.draw(ui, cell)
+
+
+def open_game(app: App, game: Game) -> None:
+    if front_door := find_look(game.name).front_door:
+        front_door(app)
+    else:
+        app.push(NewGame(app, game))
