@@ -21,6 +21,8 @@ STILL_MM = 0.05
 
 _TICKS_PER_FRAME = 3
 _TICKS_PER_LOOK = 10
+# By now a collapse is over, and what still moves is rocking or rolling, which pybullet keeps up.
+_UNDAMPED_S = 2.5
 _FRAME_DECIMALS = 2
 _POSE_DECIMALS = 5
 # The held bodies are judged again once their loads change by this share of a typical weight.
@@ -57,7 +59,7 @@ def settle(
         contacts = find_contacts(bodies, settings)
         if all(stands_on(bodies, contacts, settings, gravity) for gravity in shove.gravities()):
             return Settled(tuple(bodies))
-    with World(bodies, settings.friction) as world:
+    with World(bodies, settings.friction, shove.duration_s > 0) as world:
         return _Fall(bodies, settings, world, watch).play(shove)
 
 
@@ -65,7 +67,7 @@ def anything_travels(
     bodies: Sequence[Body], settings: Settings, shove: Shove, distance_mm: float
 ) -> bool:
     """Whether a keyframe of `settle` would show a body that far from its place. Stops at once."""
-    with World(bodies, settings.friction) as world:
+    with World(bodies, settings.friction, shove.duration_s > 0) as world:
         fall = _Fall(bodies, settings, world, None)
         return any(fall.furthest_mm > distance_mm for _ in fall.ticks(shove))
 
@@ -86,6 +88,7 @@ class _Fall:
         self._frames: list[Keyframe] = []
         looks = max(1, round(settings.rest_s / (_TICKS_PER_LOOK * TICK_S)))
         self._looks = deque([self._start], maxlen=looks + 1)
+        self._swing_mm = np.zeros(len(bodies))  # The furthest from the last look.
         self._gravity = DOWN
         self._judged_loads = np.zeros((len(bodies), 6))
         self._tried: set[int] = set()
@@ -109,7 +112,9 @@ class _Fall:
             gravity = shove.gravity_at((tick - 0.5) * TICK_S)
             if tick == 1 or gravity != self._gravity:
                 self._turn_gravity(gravity)
-            self._bear(self._world.tick(self._held.free))
+            if tick == round((shove.duration_s + _UNDAMPED_S) / TICK_S):
+                self._world.damp()
+            self._tick()
             self._is_at_rest = tick % _TICKS_PER_LOOK == 0 and self._look() and gravity == DOWN
             time_s = round(tick * TICK_S, 2)
             if self._is_at_rest or tick == last_tick or tick % _TICKS_PER_FRAME == 0:
@@ -131,34 +136,47 @@ class _Fall:
             self._looks.popleft()
         self._tried = set()
 
-    def _bear(self, loads: Array) -> None:
-        """Releases the held bodies that give way under the live ones' weight and blows."""
+    def _tick(self) -> None:
+        # A held body takes a blow like a wall. If it should have yielded, the tick is played again.
+        while giving_way := self._giving_way(self._world.tick(self._held.free)):
+            self._world.rewind()
+            self._world.release(giving_way)
+        swing_mm = self._apart(self._world.poses, self._looks[-1])
+        self._swing_mm = np.maximum(self._swing_mm, swing_mm)
+
+    def _giving_way(self, loads: Array) -> set[int]:
+        """Lets go of the held bodies that cannot bear the live ones' weight and blows."""
         held = self._held
         if np.abs(loads - self._judged_loads).max() < _NOTICED_LOAD * held.unit_g:
-            return
-        self._judged_loads = loads
+            return set()
         weights = held.weights(self._gravity)
         if not (struck := held.giving_way(weights + loads)):
-            return
-        held.let_go(struck)
-        released = struck | held.shed(weights)
-        self._world.release(released)
-        for index in sorted(released):
-            self._world.strike(index, loads[index])
+            self._judged_loads = loads
+            return set()
         self._judged_loads = np.zeros_like(loads)
+        held.let_go(struck)
+        return struck | held.shed(weights)
 
     def _look(self) -> bool:
         """Holds what has stopped and can stand. Says whether all is at rest."""
         poses, rest_speed = self._world.poses.copy(), self._settings.rest_speed_mm_s
-        is_slow = self._apart(poses, self._looks[-1]) < rest_speed * _TICKS_PER_LOOK * TICK_S
+        is_slow = self._swing_mm < rest_speed * _TICKS_PER_LOOK * TICK_S
+        self._swing_mm = np.zeros_like(self._swing_mm)
         self._looks.append(poses)
         if not self._settings.bullet_only:
-            self._hold_again({index for index in self._world.live if is_slow[index]})
+            self._hold_again(self._undisturbed({i for i in self._world.live if is_slow[i]}))
         if not self._world.live:
             return True
         drift_mm = max(self._apart(poses, earlier).max() for earlier in self._looks)
         is_long_enough = len(self._looks) == self._looks.maxlen
         return is_long_enough and bool(drift_mm < rest_speed * self._settings.rest_s)
+
+    def _undisturbed(self, slow: set[int]) -> set[int]:
+        """The foot of a rocking tower is slow too, but holding it would feed the rocking."""
+        pairs = self._world.touching()
+        while shaken := {i for pair in pairs if not slow.issuperset(pair) for i in pair} & slow:
+            slow = slow - shaken
+        return slow
 
     def _hold_again(self, slow: set[int]) -> None:
         """Keeps the solver's noise from slowly working a delicate tower loose."""

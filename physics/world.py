@@ -9,6 +9,7 @@ import numpy as np
 from physics.body import Body, Material
 from physics.bullet import load_pybullet
 from physics.grips import ARM_MM
+from physics.pace import Pace
 from physics.settings import GRAVITY_MM_S2, Friction
 from physics.shapes import Box, Shape, hull_of
 from physics.vectors import Array, Quat, Vector, cross, rotate
@@ -19,18 +20,18 @@ TICK_S = 0.01
 _UNIT_MM = 10.0
 _GRAVITY = GRAVITY_MM_S2 / _UNIT_MM
 _MASS_UNIT_G = 20.0
-_STEPS_PER_TICK = 10
-_MOST_STEPS_PER_TICK = 200
-# In one step nothing may travel further than this share of the thinnest body.
-_STRIDE = 0.15
-# The solver gets about this many iterations times moving bodies, within these bounds.
-_EFFORT = 1500
-_ITERATIONS = (25, 150)
 _TABLE_HALF_MM = (1e7, 1e7, 1e3)
 _LEAST_FRICTION = 1e-4
 # pybullet remembers a contact until it has slid or parted by this share of a body's size. With its
 # own 0.02, a brick could come to rest on a remembered contact most of a millimetre away.
 _CONTACT_MEMORY = 0.003
+
+# Each step starts from this share of the last one's impulses. With all of them, a tall stack sways
+# more and more until it falls. With less it sinks, so each step also mends a share of any overlap.
+_WARM_START = 0.95
+_OVERLAP_MENDED = 0.1
+
+_FADE = 0.95  # The share of its speed that a damped body loses in a second.
 
 # Collision groups as bits. Only pairs with a live body are worth a test.
 _LIVE = {Material.WOOD: 1, Material.PLASTIC: 2}
@@ -42,7 +43,7 @@ _TABLES = {Material.WOOD: 8, Material.PLASTIC: 16}
 class World:
     """Bodies that are not `live` are held still. Use it in a `with` block."""
 
-    def __init__(self, bodies: Sequence[Body], friction: Friction) -> None:
+    def __init__(self, bodies: Sequence[Body], friction: Friction, is_shoved: bool) -> None:
         self.live: set[int] = set()
         self._bullet = load_pybullet()
         self._client = self._bullet.connect(self._bullet.DIRECT)
@@ -51,14 +52,16 @@ class World:
         self._origin = np.append(centres[:, :2].mean(axis=0), 0.0)
         # For each body: its centre of mass in millimetres, then its quaternion.
         self.poses = np.hstack([centres, [_normalised(body.quat) for body in bodies]])
-        self._stride_mm = _STRIDE * min(body.shape.thickness_mm for body in bodies)
-        self._steps = _STEPS_PER_TICK
+        self._poses_before = self.poses
+        self._before: dict[int, tuple[Any, Any]] = {}
+        self._travel_mm = np.zeros(len(bodies))
+        self._pace = Pace(np.array([body.shape.thickness_mm for body in bodies]), is_shoved)
         self._call(
             "setPhysicsEngineParameter",
             solverResidualThreshold=0,
-            warmStartingFactor=1,
+            warmStartingFactor=_WARM_START,
             contactBreakingThreshold=_CONTACT_MEMORY,
-            contactERP=0.02,
+            contactERP=_OVERLAP_MENDED,
             deterministicOverlappingPairs=1,
         )
         self._fill(friction)
@@ -85,6 +88,7 @@ class World:
             self._call("changeDynamics", index, -1, mass=body.mass_g / _MASS_UNIT_G)
             self._group(index, _LIVE[body.material], _ANY_LIVE | _HELD | _TABLES[body.material])
         self.live.update(indexes)
+        self._pace.adapt(sorted(self.live), self.poses[:, 2], self._travel_mm)
 
     def hold(self, indexes: Collection[int]) -> None:
         for index in sorted(indexes):
@@ -93,24 +97,32 @@ class World:
             self._group(index, _HELD, _ANY_LIVE)
         self.live.difference_update(indexes)
 
-    def strike(self, index: int, load: Array) -> None:
-        """Gives a body, in the next step, the impulse of a load that lasted a tick."""
-        scaled = load * (_GRAVITY * self._steps / _MASS_UNIT_G)
-        centre = ((self.poses[index, :3] - self._origin) / _UNIT_MM).tolist()
-        moment = (scaled[3:] * ARM_MM / _UNIT_MM).tolist()
-        frame = self._bullet.WORLD_FRAME
-        self._call("applyExternalForce", index, -1, scaled[:3].tolist(), centre, frame)
-        self._call("applyExternalTorque", index, -1, moment, frame)
+    def damp(self) -> None:
+        """From now on all motion fades, as the small losses of real wood would make it."""
+        for index in range(len(self._bodies)):
+            self._call("changeDynamics", index, -1, linearDamping=_FADE, angularDamping=_FADE)
+
+    def rewind(self) -> None:
+        """Puts the live bodies back as they were before the last tick."""
+        for index, (pose, velocities) in self._before.items():
+            self._call("resetBasePositionAndOrientation", index, *pose)
+            self._call("resetBaseVelocity", index, *velocities)
+        self.poses = self._poses_before
+
+    def touching(self) -> set[tuple[int, int]]:
+        """The pairs of live bodies that are in contact."""
+        pairs = {point[1:3] for point in self._call("getContactPoints")}
+        return {pair for pair in pairs if self.live.issuperset(pair)}
 
     def tick(self, watched: Collection[int]) -> Array:
         """Runs for `TICK_S`. Gives the mean load that live bodies put on each watched one."""
-        least, most = _ITERATIONS
-        iterations = max(least, min(most, _EFFORT // max(1, len(self.live))))
-        step_s = TICK_S / self._steps
-        self._call("setPhysicsEngineParameter", step_s, numSolverIterations=iterations)
+        self._poses_before = self.poses.copy()
+        self._before = {index: self._state(index) for index in self.live} if watched else {}
+        step_s = TICK_S / self._pace.steps
+        self._call("setPhysicsEngineParameter", step_s, numSolverIterations=self._pace.iterations)
         step, contacts = self._bullet.stepSimulation, self._bullet.getContactPoints
         live, blows = self.live, []
-        for _ in range(self._steps):
+        for _ in range(self._pace.steps):
             step(self._client)
             if watched:
                 blows += [
@@ -122,6 +134,10 @@ class World:
         self._read_poses()
         return loads
 
+    def _state(self, index: int) -> tuple[Any, Any]:
+        pose = self._bullet.getBasePositionAndOrientation(index, self._client)
+        return pose, self._bullet.getBaseVelocity(index, self._client)
+
     def _loads(self, blows: Sequence[Any]) -> Array:
         loads = np.zeros((len(self._bodies), 6))
         if not blows:
@@ -132,7 +148,7 @@ class World:
         sizes = np.array([(blow[9], blow[10], blow[12]) for blow in blows])
         vectors = np.array([blow[7] + blow[11] + blow[13] + blow[6] for blow in blows])
         forces = (vectors[:, :9].reshape(-1, 3, 3) * sizes[..., None]).sum(axis=1)
-        forces *= np.where(on_first, 1, -1)[:, None] * (_MASS_UNIT_G / _GRAVITY / self._steps)
+        forces *= np.where(on_first, 1, -1)[:, None] * (_MASS_UNIT_G / _GRAVITY / self._pace.steps)
         arms = (vectors[:, 9:] * _UNIT_MM + self._origin - self.poses[held, :3]) / ARM_MM
         np.add.at(loads, held, np.hstack([forces, cross(arms, forces)]))
         return loads
@@ -143,10 +159,9 @@ class World:
         read = self._bullet.getBasePositionAndOrientation
         poses = np.array([at + quat for at, quat in (read(i, self._client) for i in live)])
         poses[:, :3] = poses[:, :3] * _UNIT_MM + self._origin
-        travel_mm = np.linalg.norm(poses[:, :3] - self.poses[live, :3], axis=1).max()
-        steps = math.ceil(travel_mm / self._stride_mm)
-        self._steps = max(_STEPS_PER_TICK, min(_MOST_STEPS_PER_TICK, steps))
+        self._travel_mm[live] = np.linalg.norm(poses[:, :3] - self.poses[live, :3], axis=1)
         self.poses[live] = poses
+        self._pace.adapt(live, self.poses[:, 2], self._travel_mm)
 
     def _fill(self, friction: Friction) -> None:
         # pybullet multiplies two bodies' frictions. One table for each material gives every pair
