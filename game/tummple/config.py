@@ -115,7 +115,7 @@ class Friction(Model):
 
 
 class Placing(Model):
-    level_deg: Annotated[float, Field(ge=0.1, le=10)]
+    level_deg: Annotated[float, Field(ge=0.1, le=5)]
     grid_mm: Annotated[float, Field(ge=0.5, le=100)]
     grid_deg: Annotated[float, Field(ge=3, le=90)]
 

@@ -25,6 +25,8 @@ from physics.vectors import Array, cross
 HALF_TURN_DEG = 180
 MOST_CANDIDATES_A_SHAPE = 16
 _CANDIDATES_A_TOP = 2
+# Bounds the size of the arrays, however crowded the table.
+_SOLIDS_AT_ONCE = 16
 _PARALLEL_SINE = 1e-3
 _GOLDEN_SHARE = (math.sqrt(5) - 1) / 2
 _DECIMALS = 3
@@ -34,21 +36,21 @@ Mask = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class _Solids:
-    """Pieces of one shape. Each is taken to reach `lifts_mm` higher, and to need `gaps_mm`."""
+    """Pieces of one shape. Each is taken to reach `lifts_mm` higher, and to need `gap_mm`."""
 
     corners: Array
     normals: Array
     edges: Array | None  # Only boxes': a dome has so many faces that its edges add nothing.
     lifts_mm: Array
-    gaps_mm: Array
+    gap_mm: float
 
     def met_by(self, piece: Hull, is_box: bool, points: Array) -> Mask:
         """For each solid and point, whether the piece meets the solid when moved to the point."""
         axes = self._axes(piece, is_box)
         spans, reaches = axes @ self.corners.transpose(0, 2, 1), axes @ piece.corners.T
-        lifts, gaps = axes[:, :, 2] * self.lifts_mm[:, None], self.gaps_mm[:, None]
-        least = spans.min(axis=2) + np.minimum(lifts, 0) - reaches.max(axis=2) - gaps
-        most = spans.max(axis=2) + np.maximum(lifts, 0) - reaches.min(axis=2) + gaps
+        lifts = axes[:, :, 2] * self.lifts_mm[:, None]
+        least = spans.min(axis=2) + np.minimum(lifts, 0) - reaches.max(axis=2) - self.gap_mm
+        most = spans.max(axis=2) + np.maximum(lifts, 0) - reaches.min(axis=2) + self.gap_mm
         along = axes @ points.T
         met: Mask = ((along > least[:, :, None]) & (along < most[:, :, None])).all(axis=1)
         return met
@@ -102,7 +104,7 @@ class Sieve:
         piece = body_of(at_origin, config).hull
         if not centred:
             touch_mm = self.structure.touch_mm
-            support = _solids(self.structure, [self.top.index], [2 * touch_mm], [-touch_mm])
+            support = _solids(self.structure, [self.top.index], [2 * touch_mm], -touch_mm)
             points = points[support.met_by(piece, is_box, points)[0]]
         for solids in self._obstacles:
             if len(points):
@@ -141,6 +143,21 @@ def has_legal_place(structure: Structure, shape: Shape) -> bool:
 def candidates(structure: Structure, shape: Shape) -> list[Place]:
     """A spread of legal places, good and bad. Empty only if there is none."""
     return list(itertools.islice(_spread_places(structure, shape), MOST_CANDIDATES_A_SHAPE))
+
+
+def least_overhanging(structure: Structure, shapes: Sequence[Shape]) -> Iterator[Place]:
+    """For each face and heading, the legal place that is most over the face. The best first."""
+    found = []
+    for shape in shapes:
+        headings = _headings(structure, shape)
+        for top in tops_for(structure, shape):
+            for sieve, heading, points in _sifted(structure, shape, top, headings, centred=False):
+                if len(points):
+                    overhangs_mm = -inset_mm(top, points)
+                    best_first = points[overhangs_mm.argsort(kind="stable")]
+                    found.append((overhangs_mm.min(), sieve.legal_places(best_first, heading)))
+    for _, places in sorted(found, key=lambda entry: entry[0]):
+        yield from itertools.islice(places, 1)
 
 
 def legal_place_near(
@@ -207,16 +224,21 @@ def _obstacles(structure: Structure, indexes: list[int]) -> list[_Solids]:
     tumps = [index for index in indexes if structure.pieces[index].kind.is_tump]
     boxes = [index for index in indexes if index not in tumps]
     # Resting on a closed piece is like overlapping one that is a little higher.
-    lifts_mm = [touch_mm + overlap_mm if index in structure.closed else 0 for index in boxes]
-    groups = [
-        (boxes, lifts_mm, [-overlap_mm] * len(boxes)),
-        (tumps, [0.0] * len(tumps), [touch_mm] * len(tumps)),
+    lifts_mm = dict.fromkeys(structure.closed, touch_mm + overlap_mm)
+    return [
+        _solids(structure, batch, [lifts_mm.get(index, 0) for index in batch], gap_mm)
+        for group, gap_mm in ((boxes, -overlap_mm), (tumps, touch_mm))
+        for batch in _batches(group)
     ]
-    return [_solids(structure, *group) for group in groups if group[0]]
+
+
+def _batches(indexes: list[int]) -> list[list[int]]:
+    starts = range(0, len(indexes), _SOLIDS_AT_ONCE)
+    return [indexes[start : start + _SOLIDS_AT_ONCE] for start in starts]
 
 
 def _solids(
-    structure: Structure, indexes: list[int], lifts_mm: list[float], gaps_mm: list[float]
+    structure: Structure, indexes: list[int], lifts_mm: list[float], gap_mm: float
 ) -> _Solids:
     hulls = [structure.bodies[index].hull for index in indexes]
     corners = np.array([hull.corners for hull in hulls])
@@ -224,4 +246,4 @@ def _solids(
         normals, edges = np.array([hull.normals for hull in hulls]), None
     else:
         normals = edges = np.array([hull.edge_directions for hull in hulls])
-    return _Solids(corners, normals, edges, np.array(lifts_mm), np.array(gaps_mm))
+    return _Solids(corners, normals, edges, np.array(lifts_mm), gap_mm)

@@ -1,5 +1,6 @@
 """The pieces on the table. Lengths are in millimetres, z is up, and the table is at z = 0."""
 
+import math
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -7,6 +8,8 @@ from enum import StrEnum
 from physics import NO_TURN, Quat, Vector
 
 _QUAT_DECIMALS = 9
+_PROP_FIGURES = 6
+_SHORTEST_QUAT = 1e-9
 
 
 class Kind(StrEnum):
@@ -36,6 +39,11 @@ class Piece:
     # The small helping force that keeps it at rest, after a fall whose end was not proved.
     prop: tuple[float, ...] = ()
 
+    def __post_init__(self) -> None:
+        _check_pose(self.at_mm, self.quat, self.prop)
+        if not all(0 < side_mm < math.inf for side_mm in self.size_mm):
+            raise ValueError("a piece's sides must be longer than zero")
+
 
 def tump_size_mm(radius_mm: float) -> Vector:
     return 2 * radius_mm, 2 * radius_mm, radius_mm
@@ -56,6 +64,9 @@ class Pose:
     quat: Quat
     prop: tuple[float, ...] = ()
 
+    def __post_init__(self) -> None:
+        _check_pose(self.at_mm, self.quat, self.prop)
+
 
 def with_poses(pieces: tuple[Piece, ...], poses: Iterable[Pose]) -> tuple[Piece, ...]:
     """Raises `KeyError` for a pose of a piece that is not there."""
@@ -67,3 +78,11 @@ def with_poses(pieces: tuple[Piece, ...], poses: Iterable[Pose]) -> tuple[Piece,
 
 def without(pieces: tuple[Piece, ...], ids: Collection[int]) -> tuple[Piece, ...]:
     return tuple(piece for piece in pieces if piece.id not in ids)
+
+
+def _check_pose(at_mm: Vector, quat: Quat, prop: tuple[float, ...]) -> None:
+    """A damaged record should fail where it is read, not when its pieces are drawn."""
+    if not math.isfinite(math.hypot(*at_mm, *quat, *prop)) or math.hypot(*quat) < _SHORTEST_QUAT:
+        raise ValueError("the figures are no pose")
+    if len(prop) not in (0, _PROP_FIGURES):
+        raise ValueError(f"a prop has {_PROP_FIGURES} figures")

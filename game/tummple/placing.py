@@ -143,11 +143,10 @@ def _legal_carriers(structure: Structure, piece: Piece) -> list[int]:
     for index in carriers:
         if closed := structure.closed.get(index):
             raise Refused(closed.value, closed.reason)
-    level = _flush_among(structure, body, carriers)
-    if not level:
+    if not carriers:
         raise Refused("rest-on-something", "A piece must rest on the base or on a brick.")
     if piece.kind.is_tump:
-        _check_host(structure, piece, structure.piece_under_centre(body, level))
+        _check_host(structure, piece, structure.piece_under_centre(body, carriers))
     return carriers
 
 
@@ -165,17 +164,6 @@ def _touched_from_below(structure: Structure, body: Body) -> list[int]:
         if direction[2] > -LEAST_LIFT:
             touched.append(index)
     return touched
-
-
-def _flush_among(structure: Structure, body: Body, carriers: list[int]) -> list[int]:
-    """The carriers whose top is beneath the body, which rules out hanging on a sloping side."""
-    underside_mm = body.bounds[0][2]
-    slack_mm = HEIGHT_SLACK_MM + body.shape.reach_mm * 2 * math.sin(math.radians(body.tilt_deg))
-    return [
-        top.index
-        for top in structure.tops
-        if top.index in carriers and top.centre[2] - top.rise_mm <= underside_mm + slack_mm
-    ]
 
 
 def _check_host(structure: Structure, tump: Piece, host: int | None) -> None:

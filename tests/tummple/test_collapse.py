@@ -6,7 +6,9 @@ from dataclasses import replace
 
 import pytest
 
+from game.core.records.format import decode
 from game.tummple.collapse import Aftermath, TakenOff, progress_of
+from game.tummple.events import EVENT_TYPES
 from game.tummple.film import Frame, pack, unpack
 from game.tummple.pieces import Kind, Pose
 from physics import turn_about, yaw_quat
@@ -185,3 +187,12 @@ def test_keyframes_survive_packing():
 def test_damaged_keyframes_are_reported(film):
     with pytest.raises(ValueError, match="keyframes"):
         unpack(film)
+
+
+@pytest.mark.parametrize(
+    "change", [{"quat": [0, 0, 0, 0]}, {"at_mm": [math.inf, 0, 0]}, {"prop": [1]}]
+)
+def test_a_recorded_pose_that_is_no_pose_is_reported(change):
+    pose = {"id": 2, "at_mm": [0, 0, 0], "quat": [0, 0, 0, 1]} | change
+    with pytest.raises(ValueError, match=r"moved\.poses\.0"):
+        decode({"type": "moved", "poses": [pose]}, EVENT_TYPES)

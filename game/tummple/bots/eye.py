@@ -10,6 +10,7 @@ import numpy as np
 from game.tummple import grid
 from game.tummple.actions import Action, Place
 from game.tummple.die import Shape
+from game.tummple.pieces import Kind
 from game.tummple.rules import TummpleRules
 from game.tummple.state import Phase, State
 from game.tummple.structure import Structure
@@ -19,8 +20,10 @@ from physics.vectors import Array
 RIGHT_ANGLE_DEG = 90
 POINTS_A_GLANCE = 40
 GLANCES_A_TOP = 3
+SENSIBLE_BOLDNESS = 0.25
+PLACES_COMPARED = 2
 # The eye is drawn upwards: a face this much higher is twice as likely to be looked at.
-DOUBLING_HEIGHT_MM = 60
+DOUBLING_HEIGHT_MM = 120
 
 
 class Eye:
@@ -42,12 +45,29 @@ class Eye:
             highest_mm = max(top.centre[2] for _, top in faces)
             weights = [2 ** ((top.centre[2] - highest_mm) / DOUBLING_HEIGHT_MM) for _, top in faces]
             ((shape, top),) = self._generator.choices(faces, weights)
-            if place := self.glance(shape, top, abs(self._generator.gauss(0, boldness))):
+            if place := self._glance(shape, top, abs(self._generator.gauss(0, boldness))):
                 yield place
             else:
                 self._misses[shape, top.index] = self._misses.get((shape, top.index), 0) + 1
 
-    def glance(self, shape: Shape, top: Top, off_centre: float) -> Place | None:
+    def sensible_places(self, shapes: tuple[Shape, ...]) -> Iterator[Place]:
+        """Of every few places, the one that is most over the base.
+
+        There is one at least, or the die would have been rolled again.
+        """
+        places = itertools.chain(
+            self.places(shapes, SENSIBLE_BOLDNESS), grid.least_overhanging(self._structure, shapes)
+        )
+        while few := list(itertools.islice(places, PLACES_COMPARED)):
+            yield min(few, key=self._beyond_the_base_mm)
+
+    def _beyond_the_base_mm(self, place: Place) -> float:
+        is_base = [piece.kind is Kind.BASE for piece in self._structure.pieces]
+        bounds, point = self._structure.bounds[is_base, :, :2], (place.x_mm, place.y_mm)
+        outside_mm = np.maximum(bounds[:, 0] - point, point - bounds[:, 1]).clip(min=0)
+        return float(np.linalg.norm(outside_mm, axis=1).min())
+
+    def _glance(self, shape: Shape, top: Top, off_centre: float) -> Place | None:
         """A place on one face, as near as there is room to that share of the way to its edge."""
         if (shape, top.index) not in self._sieves:
             self._sieves[shape, top.index] = grid.Sieve(self._structure, shape, top)
@@ -90,8 +110,3 @@ class PlacingBot(ABC):
 
     @abstractmethod
     def place(self, rules: TummpleRules, state: State, generator: random.Random) -> Place: ...
-
-
-def any_places(structure: Structure, shapes: tuple[Shape, ...]) -> Iterator[Place]:
-    """For when nothing looks right. There is one at least, or the die would have been rolled on."""
-    return itertools.chain.from_iterable(grid.candidates(structure, shape) for shape in shapes)

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from game.core.words import counted
 from game.tummple.actions import Place
 from game.tummple.bodies import body_of
-from game.tummple.bots.eye import Eye, PlacingBot, any_places
+from game.tummple.bots.eye import SENSIBLE_BOLDNESS, Eye, PlacingBot
 from game.tummple.bots.foresight import Foresight
 from game.tummple.die import ATTITUDES, Shape
+from game.tummple.grid import least_overhanging
 from game.tummple.pieces import Kind
 from game.tummple.placing import posed
 from game.tummple.rules import TummpleRules
@@ -18,21 +19,22 @@ from game.tummple.state import State
 from game.tummple.tops import top_of
 from physics import Box
 
-# How far from the middle of a face it aims, and expects the next player to aim.
-BOLDNESS = 0.8
-OTHERS_BOLDNESS = 0.3
+# How far from the middle of a face it aims: 1 is the edge.
+BOLDNESS = 1.2
 
 # Its budgets, in places thought about.
-SAFE_PLACES_WANTED = 5
-MOST_LOOKS = 24
-MOST_CAREFUL_LOOKS = 40
-REPLIES_FORESEEN = 8
+SAFE_PLACES_WANTED = 4
+MOST_LOOKS = 16
+MOST_CLOSE_LOOKS = 60
+REPLIES_FORESEEN = 6
 FALLS_WEIGHED = 12
 FALLS_PLAYED_OUT = 3
 MOST_BRICKS_PLAYED_OUT = 4
 
 # Where on a new brick the next player might build, as shares of the way to its ends.
-TEMPTING_SHARES = (-0.4, 0.4)
+TEMPTING_SHARES = (-0.5, 0.5)
+# A trap is worth this many good places taken away.
+TRAP_WORTH = 5
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class _Merit:
 
     @property
     def score(self) -> int:
-        return self.spoilt + 2 * self.traps - self.offered
+        return self.spoilt + TRAP_WORTH * self.traps - self.offered
 
     @property
     def reason(self) -> str:
@@ -81,15 +83,17 @@ def advise(rules: TummpleRules, state: State, generator: random.Random) -> Advic
     bold = itertools.islice(eye.places(state.shapes, BOLDNESS), MOST_LOOKS)
     if safe := list(itertools.islice(safe_among(bold), SAFE_PLACES_WANTED)):
         return _most_awkward(safe, foresight, eye)
-    careful = itertools.islice(eye.places(state.shapes, OTHERS_BOLDNESS), MOST_CAREFUL_LOOKS)
-    last_resorts = itertools.chain(careful, any_places(foresight.structure, state.shapes))
+    last_resorts = itertools.chain(
+        itertools.islice(eye.places(state.shapes, SENSIBLE_BOLDNESS), MOST_LOOKS),
+        itertools.islice(least_overhanging(foresight.structure, state.shapes), MOST_CLOSE_LOOKS),
+    )
     if place := next(safe_among(last_resorts), None):
         return Advice(place, "It stands, which few places here do.")
     return _cheapest_fall(generator.sample(unsafe, min(len(unsafe), FALLS_WEIGHED)), foresight)
 
 
 def _most_awkward(safe: list[Place], foresight: Foresight, eye: Eye) -> Advice:
-    replies = itertools.islice(eye.places(ATTITUDES, OTHERS_BOLDNESS), REPLIES_FORESEEN)
+    replies = itertools.islice(eye.places(ATTITUDES, SENSIBLE_BOLDNESS), REPLIES_FORESEEN)
     good = [reply for reply in replies if foresight.is_safe(reply)]
     merits = [_merit(place, good, foresight) for place in safe]
     best = max(merits, key=lambda merit: merit.score)

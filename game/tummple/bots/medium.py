@@ -4,22 +4,20 @@ import itertools
 import random
 
 from game.tummple.actions import Place
-from game.tummple.bots.eye import Eye, PlacingBot, any_places
+from game.tummple.bots.eye import Eye, PlacingBot
 from game.tummple.bots.foresight import Foresight
 from game.tummple.rules import TummpleRules
 from game.tummple.state import State
 
-BOLDNESS = 0.4
 MOST_LOOKS = 8
 # How often it takes a place that would fall for one that stands.
-MISJUDGED_SHARE = 0.25
+MISJUDGED_SHARE = 0.15
 
 
 class MediumBot(PlacingBot):
     def place(self, rules: TummpleRules, state: State, generator: random.Random) -> Place:
         foresight = Foresight(rules, state)
-        by_eye = Eye(foresight.structure, generator).places(state.shapes, BOLDNESS)
-        places = itertools.chain(by_eye, any_places(foresight.structure, state.shapes))
+        places = Eye(foresight.structure, generator).sensible_places(state.shapes)
         unsafe = []
         for place in itertools.islice(places, MOST_LOOKS):
             if generator.random() < MISJUDGED_SHARE or foresight.is_safe(place):

@@ -1,0 +1,136 @@
+"""The speed and memory of tummple!'s rules and bots."""
+
+import gc
+import random
+import statistics
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+import psutil
+
+from benchmarks.figure import Figure
+from game.core.chance import Chance
+from game.core.config import load_config
+from game.core.files.document import Document
+from game.core.game import Terms
+from game.core.records.format import step_line
+from game.core.turns import TurnManager
+from game.tummple.actions import Place
+from game.tummple.collapse import Aftermath, progress_of
+from game.tummple.die import Face, Shape
+from game.tummple.film import Frame
+from game.tummple.game import GAME
+from game.tummple.rules import TummpleRules
+from game.tummple.state import Phase, State
+
+MS_A_SECOND = 1000
+BYTES_A_MB = 1e6
+GHOSTS = 500
+MEMORY_GAMES = 30
+# Small games, so that thirty fit in the time. The first ones fill the caches.
+MEMORY_BRICKS = 8
+WARM_UP_GAMES = 10
+TURN_LIMITS_S = {"easy": 0.2, "medium": 1.0, "hard": 3.0}
+LONGEST_TURN_S = 10
+
+
+def measure() -> Iterator[Figure]:
+    yield from _full_tower()
+    yield from _whole_game()
+    yield from _memory()
+
+
+def _game(players: str, seed: int, **overrides: object) -> TurnManager:
+    config = load_config(GAME, [Document(overrides, "benchmark")])
+    return TurnManager(Terms(GAME, config, GAME.seat(players.split(",")), seed))
+
+
+def _tower_places() -> Iterator[Place]:
+    """Crossed layers of three touching bricks, which all share their loads."""
+    for layer in range(18):
+        for offset_mm in (0, -25, 25):
+            x_mm, y_mm, heading_deg = (offset_mm, 0, 90) if layer % 2 else (0, offset_mm, 0)
+            yield Place(Shape.WIDE, x_mm, y_mm, 10 + 15 * layer, heading_deg)
+
+
+def _release(rules: TummpleRules, state: State, place: Place) -> tuple[State, object, float]:
+    state = replace(state, phase=Phase.PLACE, face=Face.CHOICE)
+    start = time.perf_counter()
+    rules.check(state, place)
+    outcome = rules.resolve(state, place, Chance(0))
+    state = rules.advance(state, rules.judge(state, place, outcome))
+    return state, outcome, time.perf_counter() - start
+
+
+def _full_tower() -> Iterator[Figure]:
+    game = _game("Red,Blue", 0, bricks={"count": 55})
+    game.play_on()
+    game.play(game.choices()[0])
+    rules, state, times_s = _rules_of(game), game.state, []
+    for place in _tower_places():
+        state, _, seconds = _release(rules, state, place)
+        times_s.append(seconds)
+    name = "Release to verdict, the 54th brick of a solid tower"
+    yield Figure(name, times_s[-1] * MS_A_SECOND, "ms", at_most=50)
+    yield Figure("The ghost on that tower, mean", _ghost_ms(rules, state), "ms", at_most=1)
+
+
+def _ghost_ms(rules: TummpleRules, state: State) -> float:
+    generator, tops = random.Random(0), rules.structure(state).tops
+    start = time.perf_counter()
+    for _ in range(GHOSTS):
+        point = generator.choice(tops).point(generator.uniform(-40, 40), generator.uniform(-15, 15))
+        shape = generator.choice(list(Shape))
+        rules.ghost(state, Place(shape, *point, generator.uniform(0, 180)))
+    return (time.perf_counter() - start) / GHOSTS * MS_A_SECOND
+
+
+def _whole_game() -> Iterator[Figure]:
+    game = _game("bot:easy,bot:medium,bot:hard", seed=0)
+    thinking_s: dict[str | None, list[float]] = defaultdict(list)
+    verdicts_s, computing_s, playing_s, record_bytes = [], 0.0, 0.0, 0
+    while game.result is None:
+        start = time.perf_counter()
+        action = game.position.automatic_action(game.terms, game.rules)
+        chosen = time.perf_counter()
+        step = game.play(action)
+        seconds = time.perf_counter() - chosen
+        record_bytes += len(step_line(len(game.steps), step, game.rules))
+        if step.seat is not None and isinstance(step.move.outcome, Aftermath):
+            thinking_s[game.terms.players[step.seat].bot].append(chosen - start)
+            if frames := [p for p in progress_of(step.move.outcome) if isinstance(p, Frame)]:
+                computing_s, playing_s = computing_s + seconds, playing_s + frames[-1].time_s
+            else:
+                verdicts_s.append(seconds)
+    name = "Release to verdict in a bots' game, slowest that stood"
+    yield Figure(name, max(verdicts_s) * MS_A_SECOND, "ms", at_most=50)
+    yield Figure(
+        "Its falls, playing time over computing time", playing_s / computing_s, "x", None, 1
+    )
+    yield Figure("The ghost at its end, mean", _ghost_ms(_rules_of(game), game.state), "ms", 1)
+    yield Figure("Its record", record_bytes / BYTES_A_MB, "MB", at_most=2)
+    for level, limit_s in TURN_LIMITS_S.items():
+        yield Figure(
+            f"A turn of bot:{level}, mean", statistics.mean(thinking_s[level]), "s", limit_s
+        )
+    longest_s = max(map(max, thinking_s.values()))
+    yield Figure("The longest turn of any bot", longest_s, "s", at_most=LONGEST_TURN_S)
+
+
+def _rules_of(game: TurnManager) -> TummpleRules:
+    assert isinstance(game.rules, TummpleRules)
+    return game.rules
+
+
+def _memory() -> Iterator[Figure]:
+    used_mb = []
+    for seed in range(WARM_UP_GAMES + MEMORY_GAMES):
+        _game("bot:random,bot:easy", seed, bricks={"count": MEMORY_BRICKS}).play_on()
+        gc.collect()
+        used_mb.append(psutil.Process().memory_info().rss / BYTES_A_MB)
+    growth_mb = used_mb[-1] - used_mb[WARM_UP_GAMES - 1]
+    name = f"Memory gained over {MEMORY_GAMES} games of {MEMORY_BRICKS} bricks"
+    yield Figure(name, growth_mb, "MB", at_most=10)
+    yield Figure("Memory at their end, with no window", used_mb[-1], "MB", at_most=600)
