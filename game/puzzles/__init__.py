@@ -1,0 +1,1 @@
+"""The pipe puzzles: turn pieces until the water gets through."""
