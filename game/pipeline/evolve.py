@@ -129,7 +129,8 @@ def _round_began(config: Config, state: State, event: ev.RoundBegan) -> State:
 
 
 def _turn_began(config: Config, state: State, event: ev.TurnBegan) -> State:
-    return state._replace(stage=Stage.TURN, turn=Turn(event.seat))
+    opening = state._replace(stage=Stage.TURN, turn=Turn(event.seat))
+    return opening._replace(turn=Turn(event.seat, opening))
 
 
 def _prompted(config: Config, state: State, event: ev.Prompted) -> State:

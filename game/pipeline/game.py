@@ -1,7 +1,10 @@
 """Pipeline's entry in the catalog."""
 
+from functools import partial
+
 from game.core.game import Game
 from game.core.rules import RandomBot
+from game.pipeline.bots.levels import EASY, HARD, MEDIUM, PlanningBot
 from game.pipeline.config import Config
 from game.pipeline.config.figures import SEATS
 from game.pipeline.rules import PipelineRules
@@ -12,5 +15,10 @@ GAME = Game(
     seats=SEATS,
     config_model=Config,
     make_rules=PipelineRules,
-    bots={"random": RandomBot},
+    bots={
+        "random": RandomBot,
+        "easy": partial(PlanningBot, EASY),
+        "medium": partial(PlanningBot, MEDIUM),
+        "hard": partial(PlanningBot, HARD),
+    },
 )

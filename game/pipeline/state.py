@@ -131,6 +131,7 @@ class Player(NamedTuple):
 
 class Turn(NamedTuple):
     seat: int
+    opening: "State | None" = None  # The position as this turn began.
     worked: tuple[Space, ...] = ()  # Where each of this turn's actions began.
     passed: bool = False
     early_phase_used: bool = False

@@ -91,11 +91,7 @@ def judge_end(config: Config, state: State, end: EndTurn) -> list[Event]:
     ended = TurnEnded(order_with(state.next_order, state.turn.seat, end.place))
     following = _following_seat(state)
     if following is not None:
-        starts_year = state.round == 1 and state.year > 1
-        return [
-            ended,
-            *(first_turn(config, state, following) if starts_year else [TurnBegan(following)]),
-        ]
+        return [ended, *turn_start(config, state, following)]
     order = seats_in(ended.next_order)
     if not is_last_round(config, state):
         return [ended, RoundBegan(state.round + 1, order), TurnBegan(order[0])]
@@ -118,3 +114,9 @@ def is_last_round(config: Config, state: State) -> bool:
 def first_turn(config: Config, state: State, seat: int) -> list[Event]:
     """Begins a player's first turn of a later year."""
     return [TurnBegan(seat), *gifts.granting(yearly_gifts(config, state.players[seat].upgrades))]
+
+
+def turn_start(config: Config, state: State, seat: int) -> list[Event]:
+    """Begins a player's turn in the present round."""
+    starts_year = state.round == 1 and state.year > 1
+    return first_turn(config, state, seat) if starts_year else [TurnBegan(seat)]

@@ -1,0 +1,28 @@
+"""The three levels. They share one search, and differ in what they use and how far they look."""
+
+import random
+
+from game.pipeline.actions import Action
+from game.pipeline.bots.building import Breadth
+from game.pipeline.bots.outlook import tuned_weights
+from game.pipeline.bots.plans import rest_of_plan
+from game.pipeline.bots.search import Skill
+from game.pipeline.names import MARKETS, Space
+from game.pipeline.rules import PipelineRules
+from game.pipeline.state import State
+
+EASY = Skill(
+    tiles=Breadth(width=1, kept=1),
+    spaces=(*MARKETS, Space.GOVERNMENT, Space.TANKS, Space.MACHINES),
+    buys_machines=False,
+)
+MEDIUM = Skill(tiles=Breadth(width=2, kept=1), followed_up=4)
+HARD = Skill(tiles=Breadth(width=12, kept=2), beams=(6, 5, 4), followed_up=6)
+
+
+class PlanningBot:
+    def __init__(self, skill: Skill) -> None:
+        self.skill = skill
+
+    def choose(self, rules: PipelineRules, state: State, generator: random.Random) -> Action:
+        return rest_of_plan(rules, state, self.skill, tuned_weights())[0].action

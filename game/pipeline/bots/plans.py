@@ -1,0 +1,102 @@
+"""Turns the search's answer into the next action, from any prompt."""
+
+import functools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from game.pipeline.actions import Action, Done, EndTurn
+from game.pipeline.bots import building, runs
+from game.pipeline.bots.outlook import Weights
+from game.pipeline.bots.plant import plant_of
+from game.pipeline.bots.search import Option, Search, Skill
+from game.pipeline.bots.survey import Survey
+from game.pipeline.names import Stage
+from game.pipeline.play import rounds
+from game.pipeline.rules import PipelineRules
+from game.pipeline.state import State
+
+
+class Step(NamedTuple):
+    state: State
+    action: Action
+
+
+def rest_of_plan(rules: PipelineRules, state: State, skill: Skill, weights: Weights) -> list[Step]:
+    """Follows the plan made for the turn's first prompt. Off that plan, it plans afresh.
+
+    So the answer depends on the state alone, and the cache only saves time.
+    """
+    if state.stage is Stage.TANKS:
+        return [Step(state, rules.choices(state)[0])]
+    plan = _plan(rules, first_prompt(rules, state), skill, weights)
+    for index, step in enumerate(plan):
+        if step.state == state:
+            return plan[index:]
+    return _plan(rules, state, skill, weights)
+
+
+def first_prompt(rules: PipelineRules, state: State) -> State:
+    opening = state.turn.opening
+    if opening is None:
+        return state
+    return rules.advance(opening, rounds.turn_start(rules.config, opening, opening.turn.seat))
+
+
+@functools.lru_cache(maxsize=16)
+def _plan(rules: PipelineRules, state: State, skill: Skill, weights: Weights) -> list[Step]:
+    search = Search(Survey(rules.config, state), skill, weights)
+    options = options_from(search)
+    if not options:
+        return [Step(state, _single_step(rules, search))]
+    return steps_of(rules, state, search.best(options).plant.actions)
+
+
+def steps_of(rules: PipelineRules, state: State, actions: Sequence[Action]) -> list[Step]:
+    """The rest of a turn. It ends as early in the next order as it may."""
+    steps = []
+    for action in actions:
+        steps.append(Step(state, action))
+        state = rules.after(state, action)
+    return [*steps, Step(state, EndTurn(rounds.places_on_offer(state)[0]))]
+
+
+def options_from(search: Search) -> list[Option]:
+    """The ways to finish the turn. None in the middle of an action that somebody else began."""
+    survey, breadth = search.survey, search.skill.tiles
+    state = survey.state
+    turn, plant = state.turn, plant_of(survey, state)
+    if turn.hand or (turn.deeds and state.stage is not Stage.GIFTS) or state.stage is Stage.RUN:
+        return []
+    if state.stage is Stage.ACTION:
+        assert turn.space is not None
+        return search.finish(search.moves_at(plant, turn.space, breadth), breadth)
+    if state.stage is Stage.GIFTS:
+        plant = building.with_gifts(survey, plant, turn.gifts, breadth)
+    if turn.machine_phase_used:
+        return [search.ended(runs.deliver(survey, plant))]
+    if turn.worked or turn.passed:
+        return search.finish([plant], breadth)
+    return search.whole_turns(plant, breadth, early_phase=not turn.early_phase_used)
+
+
+def _single_step(rules: PipelineRules, search: Search) -> Action:
+    """Lays the tiles in hand as well as it can, or else takes the choice that looks best."""
+    survey = search.survey
+    state = survey.state
+    if state.turn.hand:
+        plant, hand = plant_of(survey, state), (survey.display_masks[None],)
+        layout, bonus = plant.works.layout, plant.perks.pipeline_bonus
+        levels = building.growths(
+            survey, layout, bonus, hand, len(state.turn.hand), search.skill.tiles.width
+        )
+        lay = building.lay_action(survey, layout, levels[-1][0].layings[0])
+        return rules.choices(state)[0] if rules.refusal(state, lay) else lay
+    return max(rules.choices(state), key=lambda action: _worth_after(rules, search, action))
+
+
+def _worth_after(rules: PipelineRules, search: Search, action: Action) -> tuple[float, bool]:
+    """As if the action or run were finished there. Among equals, finishing comes first."""
+    state = rules.after(search.survey.state, action)
+    if state.stage is Stage.RUN:
+        state = rules.after(state, runs.DONE)
+    return search.appraise(plant_of(search.survey, state)), isinstance(action, Done)
