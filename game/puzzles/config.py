@@ -1,6 +1,7 @@
 """The levels and figures of the pipe puzzles."""
 
 import functools
+import unicodedata
 from typing import Annotated, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -42,7 +43,7 @@ class Level(Model):
     @classmethod
     def _is_one_line(cls, text: str) -> str:
         line = " ".join(text.split())
-        if not line.isprintable():
+        if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in line):
             raise problem("the text has a character that cannot be shown")
         return line
 

@@ -12,7 +12,18 @@ from game.tummple.die import Shape
 from game.tummple.pieces import Kind, Piece, rounded_quat, tump_size_mm
 from game.tummple.structure import LEAST_LIFT, Structure
 from game.tummple.tops import Top, dot
-from physics import NO_TURN, Body, Quat, Vector, compose, rotate, separation, turn_about, yaw_quat
+from physics import (
+    NO_TURN,
+    Body,
+    Dome,
+    Quat,
+    Vector,
+    compose,
+    rotate,
+    separation,
+    turn_about,
+    yaw_quat,
+)
 from physics.shapes import DOME_SIDES
 from physics.vectors import UP
 
@@ -154,7 +165,11 @@ def _touched_from_below(structure: Structure, body: Body) -> list[int]:
     """Refuses a body that overlaps anything or touches a tump."""
     touched = []
     for index in structure.within(*body.bounds):
-        gap_mm, direction = separation(structure.bodies[index], body, structure.touch_mm)
+        other = structure.bodies[index]
+        # Two domes have thousands of pairs of edges, and their faces tell nearly as much.
+        faces_suffice = isinstance(other.shape, Dome) and isinstance(body.shape, Dome)
+        enough_mm = -math.inf if faces_suffice else structure.touch_mm
+        gap_mm, direction = separation(other, body, enough_mm)
         if gap_mm >= structure.touch_mm:
             continue
         if structure.pieces[index].kind.is_tump:

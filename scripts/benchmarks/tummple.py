@@ -30,9 +30,9 @@ BYTES_A_MB = 1e6
 GHOSTS = 500
 MEMORY_GAMES = 30
 # Small games, so that thirty fit in the time. The first ones fill the caches.
-MEMORY_BRICKS = 8
+MEMORY_BRICKS = 12
 WARM_UP_GAMES = 10
-TURN_LIMITS_S = {"easy": 0.2, "medium": 1.0, "hard": 3.0}
+TURN_LIMITS_MS = {"easy": 200, "medium": 1000, "hard": 3000}
 LONGEST_TURN_S = 10
 
 
@@ -111,10 +111,9 @@ def _whole_game() -> Iterator[Figure]:
     )
     yield Figure("The ghost at its end, mean", _ghost_ms(_rules_of(game), game.state), "ms", 1)
     yield Figure("Its record", record_bytes / BYTES_A_MB, "MB", at_most=2)
-    for level, limit_s in TURN_LIMITS_S.items():
-        yield Figure(
-            f"A turn of bot:{level}, mean", statistics.mean(thinking_s[level]), "s", limit_s
-        )
+    for level, limit_ms in TURN_LIMITS_MS.items():
+        mean_ms = statistics.mean(thinking_s[level]) * MS_A_SECOND
+        yield Figure(f"A turn of bot:{level}, mean", mean_ms, "ms", at_most=limit_ms)
     longest_s = max(map(max, thinking_s.values()))
     yield Figure("The longest turn of any bot", longest_s, "s", at_most=LONGEST_TURN_S)
 

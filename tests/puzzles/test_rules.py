@@ -134,3 +134,10 @@ def test_the_level_in_the_manual_can_be_played(tmp_path):
     path.write_text(manual.split("```yaml")[1].split("```")[0], encoding="utf-8")
     (level,) = load_config(GAME, [path]).levels
     assert (level.title, par_of(level.grid)) == ("Detour", 4)
+
+
+def test_a_title_may_have_any_script_or_emoji_but_no_control_character():
+    title = "水道 👩\u200d🔧"
+    assert puzzle(levels=[{"title": title, "grid": WORKSHOP}]).state.puzzle.title == title
+    with pytest.raises(BadInput, match="cannot be shown"):
+        puzzle(levels=[{"title": "Red\x1b[2J", "grid": WORKSHOP}])
