@@ -1,0 +1,1 @@
+"""Free building with tummple!'s pieces, as a game for one, so that any fall can be a record."""

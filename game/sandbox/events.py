@@ -1,0 +1,46 @@
+"""The sandbox's state and events. Events are a file format; two are tummple!'s own."""
+
+from dataclasses import dataclass, replace
+
+from game.tummple.events import PiecePlaced, PiecesMoved
+from game.tummple.pieces import Piece, with_poses, without
+
+
+@dataclass(frozen=True)
+class State:
+    pieces: tuple[Piece, ...] = ()
+    next_id: int = 0
+
+
+@dataclass(frozen=True)
+class PiecesLaidOut:
+    """They replace all that was on the table."""
+
+    pieces: tuple[Piece, ...]
+
+
+@dataclass(frozen=True)
+class PiecePulled:
+    piece_id: int
+
+
+Event = PiecesLaidOut | PiecePlaced | PiecePulled | PiecesMoved
+
+EVENT_TYPES: dict[str, type] = {
+    "laid-out": PiecesLaidOut,
+    "placed": PiecePlaced,
+    "pulled": PiecePulled,
+    "moved": PiecesMoved,
+}
+
+
+def evolve(state: State, event: Event) -> State:
+    match event:
+        case PiecesLaidOut(pieces):
+            return State(pieces, max((piece.id + 1 for piece in pieces), default=0))
+        case PiecePlaced(piece):
+            return State((*state.pieces, piece), max(state.next_id, piece.id + 1))
+        case PiecePulled(piece_id):
+            return replace(state, pieces=without(state.pieces, {piece_id}))
+        case PiecesMoved(poses):
+            return replace(state, pieces=with_poses(state.pieces, poses))

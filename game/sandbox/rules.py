@@ -1,0 +1,137 @@
+"""The sandbox's only rule is that pieces may not overlap. It never ends."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import ClassVar
+
+from game.core.chance import Chance
+from game.core.errors import Refused
+from game.core.rules import Result, Rules, Watcher
+from game.core.words import counted, listed
+from game.sandbox.actions import Action, LayOut, LetGo, Pull, Put, parse_action
+from game.sandbox.events import EVENT_TYPES, Event, PiecePulled, PiecesLaidOut, State, evolve
+from game.sandbox.falls import let_go
+from game.sandbox.limits import check_new_piece, check_pieces, check_shove
+from game.tummple.actions import Place
+from game.tummple.collapse import Aftermath
+from game.tummple.config import Config
+from game.tummple.events import PiecePlaced, PiecesMoved
+from game.tummple.film import ids_in
+from game.tummple.placing import Ghost, ghost_of
+from game.tummple.structure import Structure, structure_of
+from physics import NO_SHOVE, Shove
+
+
+class SandboxRules(Rules[State, Action, Aftermath, Event]):
+    revision = 1
+    outcome_types: ClassVar[Mapping[str, type]] = {"aftermath": Aftermath}
+    event_types = EVENT_TYPES
+
+    def __init__(self, config: Config, seat_count: int = 1) -> None:
+        self.config = config
+
+    def initial(self) -> State:
+        return State()
+
+    def actor(self, state: State) -> int | None:
+        return 0
+
+    def choices(self, state: State) -> Sequence[Action]:
+        return [LetGo(), *(Pull(piece.id) for piece in state.pieces)]
+
+    def check(self, state: State, action: Action) -> None:
+        match action:
+            case LayOut(pieces):
+                check_pieces(self.config, pieces)
+            case Put(piece):
+                check_new_piece(self.structure(state), piece)
+            case Pull(piece_id) if all(piece.id != piece_id for piece in state.pieces):
+                raise Refused("pull-what-is-there", f"There is no piece {piece_id} on the table.")
+            case LetGo(shove):
+                check_shove(shove)
+
+    def resolve(
+        self, state: State, action: Action, chance: Chance, watch: Watcher | None = None
+    ) -> Aftermath | None:
+        if isinstance(action, LayOut):
+            return None
+        shove = action.shove if isinstance(action, LetGo) else NO_SHOVE
+        return let_go(self.config, self.advance(state, _handled(action)).pieces, shove, watch)
+
+    def judge(self, state: State, action: Action, outcome: Aftermath | None) -> Sequence[Event]:
+        if (outcome is None) != isinstance(action, LayOut):
+            raise Refused("outcome-follows", "The outcome does not belong to this action.")
+        events = _handled(action)
+        present = {piece.id for piece in self.advance(state, events).pieces}
+        for stage in outcome.stages if outcome else ():
+            named = ids_in(stage.film).union(pose.id for pose in stage.poses)
+            if stage.off or not named <= present:
+                raise Refused("outcome-follows", "The fall is not of the pieces on the table.")
+            if stage.poses:
+                events.append(PiecesMoved(stage.poses))
+        return events
+
+    def evolve(self, state: State, event: Event) -> State:
+        return evolve(state, event)
+
+    def result(self, state: State) -> Result | None:
+        return None
+
+    def parse_action(self, text: str) -> Action:
+        return parse_action(text)
+
+    def describe(
+        self, state: State, action: Action, events: Sequence[Event], names: Sequence[str]
+    ) -> str:
+        if isinstance(action, LayOut):
+            return f"Laid out {counted(len(action.pieces), 'piece')}."
+        before = self.advance(state, _handled(action)).pieces
+        after = self.advance(state, events).pieces
+        moved = sum(
+            (old.at_mm, old.quat) != (new.at_mm, new.quat)
+            for old, new in zip(before, after, strict=True)
+        )
+        return f"{_in_words(action)}: {counted(moved, 'piece') if moved else 'nothing'} moved."
+
+    def uses_physics(self, action: Action) -> bool:
+        return not isinstance(action, LayOut)
+
+    def structure(self, state: State) -> Structure:
+        """The table as bodies, in the order of `state.pieces`."""
+        return structure_of(self.config, state.pieces)
+
+    def ghost(self, state: State, place: Place) -> Ghost:
+        """The piece for `Put`, flush on what is beneath it, and why it would not fit."""
+        piece = ghost_of(self.structure(state), place, state.next_id).piece
+        try:
+            self.check(state, Put(piece))
+        except Refused as refusal:
+            return Ghost(piece, refusal.with_traceback(None))
+        return Ghost(piece, None)
+
+
+def _handled(action: Action) -> list[Event]:
+    """What the hand does before it lets go. An action's text holds no prop, so none is kept."""
+    match action:
+        case LayOut(pieces):
+            return [PiecesLaidOut(tuple(replace(piece, prop=()) for piece in pieces))]
+        case Put(piece):
+            return [PiecePlaced(replace(piece, prop=()))]
+        case Pull(piece_id):
+            return [PiecePulled(piece_id)]
+    return []
+
+
+def _in_words(action: Put | Pull | LetGo) -> str:
+    match action:
+        case Put(piece):
+            return f"Put down piece {piece.id}"
+        case Pull(piece_id):
+            return f"Pulled out piece {piece_id}"
+    return _shove_in_words(action.shove).capitalize() or "Let go"
+
+
+def _shove_in_words(shove: Shove) -> str:
+    tilt = [f"tilted the table by {shove.tilt_deg:.3g}°"] if shove.tilt_deg else []
+    bump = [f"bumped the table at {shove.bump_mm_s:,.0f} mm/s"] if shove.bump_mm_s else []
+    return listed(tilt + bump)

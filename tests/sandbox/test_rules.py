@@ -1,0 +1,153 @@
+from dataclasses import replace
+
+import pytest
+
+from game.core.config import load_config
+from game.core.errors import BadInput, Refused
+from game.core.records.reader import read_record
+from game.core.turns import TurnManager
+from game.sandbox.actions import LayOut, LetGo, Pull, Put, parse_action
+from game.sandbox.game import GAME, record_fall, sandbox_terms
+from game.tummple.actions import Place
+from game.tummple.collapse import Aftermath, progress_of
+from game.tummple.die import Shape
+from game.tummple.game import GAME as TUMMPLE
+from game.tummple.pieces import Kind, Piece
+from physics import Shove, yaw_quat
+
+CONFIG = load_config(TUMMPLE)
+PILLAR = Piece(0, Kind.BRICK, (25.0, 15.0, 75.0), (0.0, 0.0, 37.5))
+CAP = Piece(1, Kind.BRICK, (75.0, 25.0, 15.0), (0.0, 0.0, 82.5))
+
+
+def sandbox_with(*pieces):
+    manager = TurnManager(sandbox_terms(CONFIG))
+    manager.play(LayOut(pieces))
+    return manager
+
+
+def heights(manager):
+    return [round(piece.at_mm[2], 1) for piece in manager.state.pieces]
+
+
+def test_pieces_that_are_laid_out_are_held_until_they_are_let_go():
+    manager = sandbox_with(CAP)
+    assert heights(manager) == [82.5]
+    manager.play(LetGo())
+    assert heights(manager) == [7.5]
+
+
+def test_a_piece_that_is_put_where_it_balances_moves_nothing():
+    manager = sandbox_with(PILLAR)
+    assert manager.play(Put(CAP)).move.outcome == Aftermath()
+    assert manager.state.pieces == (PILLAR, CAP)
+
+
+def test_what_rested_on_a_pulled_piece_falls():
+    manager = sandbox_with(PILLAR, CAP)
+    manager.play(Pull(PILLAR.id))
+    assert heights(manager) == [7.5]
+
+
+@pytest.mark.parametrize(
+    ("shove", "height_mm"),
+    [
+        (Shove(tilt_deg=11, tilt_towards_deg=90), 37.5),
+        (Shove(tilt_deg=12, tilt_towards_deg=90), 7.5),
+        (Shove(bump_mm_s=100, bump_towards_deg=90), 37.5),
+        (Shove(bump_mm_s=250, bump_towards_deg=90), 7.5),
+    ],
+)
+def test_a_pillar_bears_a_small_tilt_or_bump_but_not_a_large_one(shove, height_mm):
+    manager = sandbox_with(PILLAR)
+    manager.play(LetGo(shove))
+    assert heights(manager) == [height_mm]
+
+
+def test_the_frames_that_are_streamed_are_those_that_are_recorded():
+    manager, streamed = sandbox_with(CAP), []
+    move = manager.position.resolve(manager.rules, LetGo(), streamed.append)
+    assert streamed == list(progress_of(move.outcome))
+    assert {pose.id for frame in streamed for pose in frame.poses} == {CAP.id}
+
+
+@pytest.mark.parametrize(
+    ("action", "rule"),
+    [
+        (Put(replace(CAP, at_mm=(0, 0, 80))), "no-overlap"),
+        (Put(replace(CAP, at_mm=(200, 0, 5))), "no-overlap"),
+        (Put(replace(CAP, id=PILLAR.id)), "one-id-a-piece"),
+        (Put(replace(CAP, at_mm=(1e9, 0, 90))), "within-limits"),
+        (Put(replace(CAP, size_mm=(75, 25, 0.1))), "within-limits"),
+        (LayOut((PILLAR, replace(PILLAR, id=1))), "no-overlap"),
+        (LayOut(tuple(replace(CAP, id=number) for number in range(2001))), "table-is-full"),
+        (Pull(7), "pull-what-is-there"),
+        (LetGo(Shove(tilt_deg=120)), "within-limits"),
+        (LetGo(Shove(bump_mm_s=-1)), "within-limits"),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_a_refused_action_names_its_rule_and_changes_nothing(action, rule):
+    manager = sandbox_with(PILLAR)
+    with pytest.raises(Refused) as refusal:
+        manager.play(action)
+    assert refusal.value.rule == rule
+    assert manager.state.pieces == (PILLAR,)
+
+
+def test_the_ghost_may_lie_on_the_table_but_not_inside_a_piece():
+    manager = sandbox_with(PILLAR)
+    beside = manager.rules.ghost(manager.state, Place(Shape.WIDE, 100, 0, 0))
+    inside = manager.rules.ghost(manager.state, Place(Shape.WIDE, 0, 0, 0))
+    assert (beside.refusal, beside.piece.at_mm, beside.piece.id) == (None, (100, 0, 7.5), 1)
+    assert inside.refusal.rule == "no-overlap"
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        LayOut(()),
+        LayOut((PILLAR, replace(CAP, fixed=True, quat=yaw_quat(1e-7)))),
+        Put(Piece(12, Kind.WHITE, (18, 18, 9), (-0.1, 1e-9, 3))),
+        Pull(3),
+        LetGo(),
+        LetGo(Shove(2.5, 123.456, 80, 7)),
+    ],
+)
+def test_an_action_is_read_back_from_its_text(action):
+    assert parse_action(str(action)) == action
+
+
+@pytest.mark.parametrize("text", ["", "pull it", "put brick 1", "lay out a tower"])
+def test_other_text_is_no_action(text):
+    with pytest.raises(Refused, match=r"not an action|does not describe"):
+        parse_action(text)
+
+
+def test_each_step_is_told_in_words():
+    manager = sandbox_with(PILLAR)
+    for action in (Put(CAP), LetGo(Shove(tilt_deg=2)), Pull(0)):
+        manager.play(action)
+    told = [manager.rules.describe(s.before, s.move.action, s.events, []) for s in manager.steps]
+    assert told == [
+        "Laid out 1 piece.",
+        "Put down piece 1: nothing moved.",
+        "Tilted the table by 2°: nothing moved.",
+        "Pulled out piece 0: 1 piece moved.",
+    ]
+
+
+def test_anything_can_be_undone():
+    manager = sandbox_with(PILLAR, CAP)
+    manager.play(Pull(PILLAR.id))
+    manager.undo()
+    assert manager.state.pieces == (PILLAR, CAP)
+
+
+def test_a_fall_is_an_ordinary_record_and_is_never_overwritten(tmp_path):
+    path = tmp_path / "fall.jsonl"
+    record_fall(path, CONFIG, [CAP])
+    steps = read_record(path, lambda name: GAME).steps
+    assert [round(step.after.pieces[0].at_mm[2], 1) for step in steps] == [82.5, 7.5]
+    with pytest.raises(BadInput, match="never overwritten"):
+        record_fall(path, CONFIG, [PILLAR])
