@@ -201,6 +201,6 @@ void main() {
 #ifdef OVERLAY
     float nearest = texelFetch(table_depth, ivec2(gl_FragCoord.xy), 0).r;
     float slack = fwidth(gl_FragCoord.z) + 2e-5;
-    colour.a *= gl_FragCoord.z - slack > nearest ? 0.3 : 1.0;
+    colour.a *= gl_FragCoord.z - slack > nearest ? mix(0.25, 1.0, finish.z) : 1.0;
 #endif
 }

@@ -3,7 +3,6 @@
 import dataclasses
 import functools
 import math
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from game.desktop.rect import Rect
 
 Point = tuple[float, float, float]
-Vector = NDArray[np.floating[Any]]
+Vector = NDArray[np.float64]
 
 
 @dataclasses.dataclass(frozen=True)

@@ -48,7 +48,9 @@ class Devices:
             self._has_focus = not self._has_focus
             self._held.clear()
             yield FocusChanged(self._has_focus)
-        events = list(self._device.get_button_events().events)
+        # The events point into their list, which must outlive them.
+        event_list = self._device.get_button_events()
+        events = list(event_list.events)
         pointer = self._window.get_pointer(0)
         last_px = (int(pointer.x), int(pointer.y)) if pointer.in_window else None
         places_px = self._places_of_mouse_events(sum(map(_is_from_mouse, events)))

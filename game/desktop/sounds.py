@@ -1,16 +1,15 @@
 """Sounds, made from sine waves and noise. Without a sound device they are simply not heard."""
 
-import contextlib
 import io
-import os
-import sys
 import wave
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from panda3d import core as p3d
+
+from game.desktop.quiet import silent_standard_error
 
 SoundName = Literal["knock", "tap", "die", "coins", "flow", "chime", "refusal"]
 Samples = NDArray[np.float64]
@@ -109,7 +108,7 @@ class Sounds:
 
 
 def _open_device() -> p3d.AudioManager | None:
-    with _silent_standard_error():
+    with silent_standard_error():
         manager = p3d.AudioManager.create_AudioManager()
     return manager if manager.is_valid() else None
 
@@ -121,17 +120,3 @@ def _load(manager: p3d.AudioManager, name: SoundName) -> list[p3d.AudioSound]:
         files.mount(p3d.VirtualFileMountRamdisk(), path.get_dirname(), 0)
     files.write_file(path, wav_bytes(name), False)
     return [manager.get_sound(path) for _ in range(VOICES)]
-
-
-@contextlib.contextmanager
-def _silent_standard_error() -> Iterator[None]:
-    """Sound libraries list every device that they fail to open, straight to the terminal."""
-    sys.stderr.flush()
-    kept = os.dup(2)
-    try:
-        with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
-            os.dup2(nowhere.fileno(), 2)
-        yield
-    finally:
-        os.dup2(kept, 2)
-        os.close(kept)

@@ -51,6 +51,9 @@ class Table(Screen):
     def position_changed(self) -> None:
         """The scene has caught up with the game: a prompt may have opened."""
 
+    def step_began(self) -> None:
+        """The prompt that was open is over."""
+
     def draw_prompt(self, ui: Ui) -> None:
         """Says what can be done now."""
 
@@ -108,6 +111,7 @@ class Table(Screen):
             self._stop_work()
             self.manager.undo()
             self._catch_up()
+            self.step_began()
 
     def undo_button(self) -> Button:
         return Button("Undo", self.undo, "undo", "ctrl+z", why_not=self.why_no_undo())
@@ -190,6 +194,7 @@ class Table(Screen):
     def _begin(self, move_or_action: Any) -> None:
         self._stop_work()
         self._catch_up()
+        self.step_began()
         if isinstance(move_or_action, Move):
             self._animate(self.manager.commit(move_or_action))
         elif self.manager.rules.uses_physics(move_or_action):

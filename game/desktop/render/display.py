@@ -6,6 +6,7 @@ from panda3d import core as p3d
 from PIL import Image
 
 from game.core.errors import RunFailed
+from game.desktop.quiet import silent_standard_error
 from game.desktop.render.textures import image_of
 
 TITLE = "Bricks & Barrels"
@@ -32,7 +33,8 @@ class Display:
     def __init__(self, size_px: tuple[int, int], offscreen: bool = False) -> None:
         self._settings = p3d.load_prc_file_data("bricks-and-barrels", _SETTINGS)
         self.engine = p3d.GraphicsEngine.get_global_ptr()
-        self.output = self._open_buffer(size_px) if offscreen else self._open_window(size_px)
+        with silent_standard_error():
+            self.output = self._open_buffer(size_px) if offscreen else self._open_window(size_px)
         self.output.disable_clears()
         self._snapshot = p3d.Texture()
         self.output.add_render_texture(self._snapshot, p3d.GraphicsOutput.RTM_triggered_copy_ram)

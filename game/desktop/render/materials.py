@@ -29,7 +29,8 @@ class Material(enum.Enum):
 
 
 _SEE_THROUGH = (Material.DECAL, Material.FLAT, Material.GHOST)
-_SHADOWLESS = (*_SEE_THROUGH, Material.TABLE, Material.FELT)
+_GROUND = (Material.FELT, Material.TABLE)
+_SHADOWLESS = (*_SEE_THROUGH, *_GROUND)
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,19 @@ def put(parent: p3d.NodePath, mesh: Mesh, finish: Finish) -> p3d.NodePath:
         path.set_depth_write(False)
     if finish.material in _SHADOWLESS:
         path.hide(SHADOW_MASK)
+    if finish.material in _GROUND:
+        path.set_bin(_ground_bin(), _GROUND.index(finish.material))
     refinish(path, finish)
     return path
+
+
+@functools.cache
+def _ground_bin() -> str:
+    """Near things are drawn first and the ground last, so that hidden pixels are never shaded."""
+    bins = p3d.CullBinManager.get_global_ptr()
+    bins.set_bin_type("opaque", p3d.CullBinManager.BT_front_to_back)
+    bins.add_bin("ground", p3d.CullBinManager.BT_fixed, bins.get_bin_sort("opaque") + 1)
+    return "ground"
 
 
 def refinish(path: p3d.NodePath, finish: Finish) -> None:

@@ -29,7 +29,7 @@ class Stage:
     """The table is drawn again only when told, so a still scene costs nothing.
 
     What changes with the pointer goes under `overlay`, in FLAT or GHOST: that is drawn over the
-    kept picture, faintly where the table hides it.
+    kept picture, faintly where the table hides it, or as strongly as its finish glows.
     """
 
     def __init__(self, lighting: Lighting) -> None:

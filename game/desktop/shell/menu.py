@@ -16,7 +16,6 @@ from game.desktop.shell.dialogs import Question
 from game.desktop.shell.library import Library, resume_game
 from game.desktop.shell.new_game import NewGame
 from game.desktop.shell.settings_dialog import SettingsDialog
-from game.desktop.ui import widgets
 from game.desktop.ui.ui import Ui
 from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
 from game.desktop.viewer.jobs import Summary, latest_unfinished

@@ -22,7 +22,7 @@ class Seating:
         self._game = game
         self._is_resizable = is_resizable
         self._names = ["" if player.bot else player.name for player in players]
-        self._bots = [player.bot if player.bot in game.bots else PERSON for player in players]
+        self._bots = [p.bot if p.bot and p.bot in game.bots else PERSON for p in players]
 
     @property
     def height(self) -> float:

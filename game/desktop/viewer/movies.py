@@ -46,7 +46,7 @@ def write_gif(path: Path, frames: Iterable[Image.Image], frames_per_s: int) -> N
 
 
 def _changes(frames: Iterable[Image.Image]) -> Iterator[tuple[Image.Image, tuple[int, int], int]]:
-    """The part of each frame that differs from the last, its corner, and how many frames it lasts."""
+    """The part of each frame that differs from the last, its corner, and for how many frames."""
     remaining = iter(frames)
     last = patch = next(remaining)
     corner, repeats = (0, 0), 1

@@ -1,0 +1,30 @@
+"""How tummple! appears in the window."""
+
+from game.core.turns import Step
+from game.core.words import counted
+from game.desktop.looks import Look
+from game.desktop.tummple import art, questions, reference
+from game.desktop.tummple.lesson import begin_lesson
+from game.desktop.tummple.scene import TummpleScene
+from game.desktop.tummple.table import TummpleTable
+from game.tummple.bots.hint import hint
+from game.tummple.events import PiecesTaken
+
+
+def _mark(step: Step) -> str:
+    is_collapse = any(isinstance(event, PiecesTaken) and event.bricks for event in step.events)
+    return "Collapse" if is_collapse else ""
+
+
+LOOK = Look(
+    tagline="Stack wooden bricks until they really fall.",
+    paint_cover=art.paint_cover,
+    scene=TummpleScene,
+    table=TummpleTable,
+    reference=reference.pages,
+    readings=questions.readings,
+    hint=hint,
+    mark=_mark,
+    score_text=lambda bricks: f"{counted(bricks, 'brick')} in hand",
+    lesson=begin_lesson,
+)

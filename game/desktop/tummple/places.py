@@ -1,0 +1,83 @@
+"""Where things lie around the structure: the box, the die and each player's hand."""
+
+from game.desktop.tummple.reel import Placement
+from game.tummple.config import Config
+from game.tummple.pieces import Kind
+from physics import yaw_quat
+
+# The sizes for which the table is laid out.
+USUAL_BRICK_MM, USUAL_BASE_MM = 75, 120
+
+BRICK_COLUMNS, BRICK_ROWS, BRICK_LAYERS = 2, 6, 5
+TUMP_COLUMNS, TUMP_ROWS = 3, 9
+TRAY_FLOOR_MM = 4
+WALL_MM = 5
+COASTER_MM = 1.5
+
+_PLAY_MM = 1.5
+
+
+def scale_of(config: Config) -> float:
+    brick, base = config.bricks.size_mm[0], max(config.base.size_mm)
+    return max(brick / USUAL_BRICK_MM, base / USUAL_BASE_MM)
+
+
+class Places:
+    def __init__(self, config: Config) -> None:
+        scale = self.scale = scale_of(config)
+        self._brick_mm = length, width, _ = config.bricks.size_mm
+        self._tump_pitch_mm = 2 * config.tumps.radius_mm + _PLAY_MM
+        self.die_radius_mm = 21 * scale
+        self.die_mm = 190 * scale, -95 * scale
+        # The inside of the box: its near left corner, and the sizes of its two parts.
+        self.box_corner_mm = 218 * scale, 30 * scale
+        self.bricks_width_mm = BRICK_COLUMNS * (length + _PLAY_MM)
+        self.tumps_width_mm = TUMP_COLUMNS * self._tump_pitch_mm
+        self.box_depth_mm = max(BRICK_ROWS * (width + _PLAY_MM), TUMP_ROWS * self._tump_pitch_mm)
+        self.box_height_mm = 26 * scale
+        self.coaster_side_mm = length + 14 * scale
+
+    def room_in_box(self, kind: Kind) -> int:
+        """A larger box than this looks full."""
+        if kind is Kind.BRICK:
+            return BRICK_COLUMNS * BRICK_ROWS * BRICK_LAYERS
+        return TUMP_COLUMNS * (TUMP_ROWS // 2 + (kind is Kind.WHITE))
+
+    def in_box(self, kind: Kind, index: int) -> Placement:
+        index = min(max(index, 0), self.room_in_box(kind) - 1)
+        left, near = self.box_corner_mm
+        if kind is Kind.BRICK:
+            length, _, height = self._brick_mm
+            layer, place = divmod(index, BRICK_COLUMNS * BRICK_ROWS)
+            row, column = divmod(place, BRICK_COLUMNS)
+            x = left + (column + 0.5) * (length + _PLAY_MM) + 0.6 * _wobble(index)
+            y = near + self.box_depth_mm * (1 - (row + 0.5) / BRICK_ROWS)
+            z = TRAY_FLOOR_MM + (layer + 0.5) * height
+            return Placement((x, y, z), yaw_quat(_wobble(index + 5) * 0.3 * layer))
+        row, column = divmod(index, TUMP_COLUMNS)
+        row = row if kind is Kind.WHITE else TUMP_ROWS - 1 - row
+        x = left + self.bricks_width_mm + WALL_MM + (column + 0.5) * self._tump_pitch_mm
+        return Placement((x, near + (row + 0.5) * self._tump_pitch_mm, self.tump_floor_mm))
+
+    @property
+    def tump_floor_mm(self) -> float:
+        return self.box_height_mm * 0.75
+
+    def coaster_mm(self, seat: int) -> tuple[float, float]:
+        return (-275 + 4 * seat) * self.scale, (-50 + 118 * seat) * self.scale
+
+    def in_hand(self, seat: int, index: int) -> Placement:
+        """A pile with each layer across the one below."""
+        length, width, height = self._brick_mm
+        across = max(1, int(length // width))
+        layer, place = divmod(index, across)
+        offset = (place - (across - 1) / 2) * (width + 1)
+        x, y = self.coaster_mm(seat)
+        x, y = (x + offset, y) if layer % 2 else (x, y - offset)
+        quat = yaw_quat(90 * (layer % 2) + 1.5 * _wobble(index + seat))
+        return Placement((x, y, COASTER_MM + (layer + 0.5) * height), quat)
+
+
+def _wobble(number: int) -> float:
+    """From -1 to 1, with no pattern that the eye finds."""
+    return number * 0.754878 % 1 * 2 - 1

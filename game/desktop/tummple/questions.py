@@ -1,0 +1,61 @@
+"""What the tummple! screens ask the worker about a position."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from game.desktop.jobs import Reading
+from game.tummple.actions import Place
+from game.tummple.config import Config
+from game.tummple.pieces import Piece
+from game.tummple.rules import TummpleRules
+from game.tummple.state import State
+from game.tummple.structure import structure_of
+from physics import ContactForce, Margin, contact_forces, tilt_margin
+
+
+class HasConfig(Protocol):
+    config: Config
+
+
+class HasPieces(Protocol):
+    @property
+    def pieces(self) -> tuple[Piece, ...]: ...
+
+
+@dataclass(frozen=True)
+class Stability:
+    margin: Margin
+    forces: tuple[ContactForce, ...]
+
+    @property
+    def words(self) -> str:
+        if self.margin.towards_deg is None:
+            return "Nothing here can move." if self.margin.tilt_deg else "This does not stand."
+        return f"The outlined pieces give way at a tilt of {self.margin.tilt_deg:.1f}°."
+
+
+def stability(rules: HasConfig, state: HasPieces) -> Stability:
+    structure = structure_of(rules.config, state.pieces)
+    bodies, settings = structure.bodies, structure.settings
+    return Stability(tilt_margin(bodies, settings), contact_forces(bodies, settings))
+
+
+def margin_readings(rules: HasConfig, state: HasPieces) -> list[Reading]:
+    if not state.pieces:
+        return []
+    structure = structure_of(rules.config, state.pieces)
+    tilt_deg = tilt_margin(structure.bodies, structure.settings).tilt_deg
+    return [Reading("Stability margin", tilt_deg, "°")]
+
+
+def readings(rules: TummpleRules, state: State) -> list[Reading]:
+    hands = [Reading("Bricks in hand", count, "", seat) for seat, count in enumerate(state.hands)]
+    return hands + margin_readings(rules, state)
+
+
+def legal_place_near(wish: Place, rules: TummpleRules, state: State) -> Place | None:
+    """For the wished shape if it has a place, and otherwise for another that the die allows."""
+    point = wish.x_mm, wish.y_mm, wish.height_mm
+    shapes = sorted(state.shapes, key=lambda shape: shape is not wish.shape)
+    places = (rules.legal_place_near(state, shape, point, wish.heading_deg) for shape in shapes)
+    return next(filter(None, places), None)
