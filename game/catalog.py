@@ -10,6 +10,8 @@ from game.core.words import suggestion
 _MODULES = {
     "tummple": "game.tummple.game",
     "pipeline": "game.pipeline.game",
+    "puzzles": "game.puzzles.game",
+    "sandbox": "game.sandbox.game",
 }
 
 GAME_NAMES = tuple(_MODULES)

@@ -51,7 +51,8 @@ class Devices:
         # The events point into their list, which must outlive them.
         event_list = self._device.get_button_events()
         events = list(event_list.events)
-        pointer = self._window.get_pointer(0)
+        # The device's pointer, because the window's own may be ahead of the queued buttons.
+        pointer = self._device.get_pointer()
         last_px = (int(pointer.x), int(pointer.y)) if pointer.in_window else None
         places_px = self._places_of_mouse_events(sum(map(_is_from_mouse, events)))
         for event in events:
