@@ -71,7 +71,7 @@ shops:
     prices: [20, 30, 40]
     at_each_price: {two: 1, three: 2, four: 2} # (assumed for three)
   tiles_per_player: 2 # Beside each of the two shops.
-  tile_prices: {2: 15, 4: 40} # Number of tiles: their price. No other number is sold.
+  tile_prices: {2: 15, 4: 40} # Number of tiles: their price, or null if it is not sold.
 
 government:
   tile_prices: [5, 10, 20, 35, 55] # For 1, 2, 3... tiles.

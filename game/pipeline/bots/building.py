@@ -118,9 +118,7 @@ def _shop_tile_moves(
     survey: Survey, plant: Plant, shop: Space, breadth: Breadth
 ) -> Iterator[Plant]:
     present = plant.supply.tiles & survey.display_masks[SHOP_DISPLAYS[shop]]
-    prices = {
-        n: price for n, price in survey.config.shops.tile_prices.items() if price <= plant.cash
-    }
+    prices = {n: price for n, price in survey.config.shops.bundles.items() if price <= plant.cash}
     levels = _growths(survey, plant, (present,), max(prices, default=0), (breadth.width + 1) // 2)
     for count, level in enumerate(levels, 1):
         if count in prices:

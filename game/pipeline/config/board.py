@@ -70,7 +70,12 @@ class Shops(Model):
     tanks: Stock
     machines: Stock
     tiles_per_player: Annotated[int, Field(ge=0, le=MOST_TILES_PER_PLAYER)]
-    tile_prices: dict[Annotated[int, Field(ge=1, le=MOST_TILES_BOUGHT_AT_ONCE)], Dollars]
+    tile_prices: dict[Annotated[int, Field(ge=1, le=MOST_TILES_BOUGHT_AT_ONCE)], Dollars | None]
+
+    @property
+    def bundles(self) -> dict[int, int]:
+        """The price of each number of tiles that is sold, fewest first."""
+        return {n: price for n, price in sorted(self.tile_prices.items()) if price is not None}
 
 
 class QuadrantSlot(NamedTuple):

@@ -38,11 +38,11 @@ def machine_offers(state: State, cash: int | None) -> Iterator[TakeMachine]:
 
 
 def tile_offers(config: Config, state: State, shop: Space, cash: int) -> Iterator[BuyShopTiles]:
-    counts = [count for count, price in config.shops.tile_prices.items() if price <= cash]
+    counts = [count for count, price in config.shops.bundles.items() if price <= cash]
     if not counts or state.turn.deeds_of(TilesTaken):
         return
     slots = [slot for slot, tile in enumerate(state.board.display(SHOP_DISPLAYS[shop])) if tile]
-    for count in sorted(counts):
+    for count in counts:
         if state.player.network.has_room_for(count):
             yield from map(_buy_tiles, itertools.combinations(slots, count))
 
@@ -110,19 +110,19 @@ def _display_at_worker(state: State) -> Display:
 def check_tiles(config: Config, state: State, purchase: BuyShopTiles) -> None:
     display, prices, count = (
         _display_at_worker(state),
-        config.shops.tile_prices,
+        config.shops.bundles,
         len(purchase.slots),
     )
     if state.turn.deeds_of(TilesTaken):
         raise Refused("tiles-once-per-action", "A shop sells pipe tiles only once in an action.")
     require_tiles(state, display, purchase.slots)
     if count not in prices:
-        sold = listed([str(number) for number in sorted(prices)], "or") or "0"
+        sold = listed([str(number) for number in prices], "or") or "0"
         raise Refused("wrong-tile-count", f"A shop sells exactly {sold} tiles, not {count}.")
     require_cash(state.player.cash, prices[count], counted(count, "tile"))
     require_room(state.player.network, count)
 
 
 def judge_tiles(config: Config, state: State, purchase: BuyShopTiles) -> list[Event]:
-    price = config.shops.tile_prices[len(purchase.slots)]
+    price = config.shops.bundles[len(purchase.slots)]
     return [TilesTaken(_display_at_worker(state), purchase.slots, price)]
