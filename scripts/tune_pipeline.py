@@ -9,6 +9,7 @@ games by least squares, and rewrites the weights file. Keep seeds from 1,000,000
 """
 
 import argparse
+import operator
 import random
 import statistics
 import time
@@ -20,6 +21,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.core.config import load_config
+from game.core.files.document import Document
 from game.core.game import Terms
 from game.core.turns import TurnManager
 from game.pipeline.bots.building import Breadth
@@ -29,106 +31,147 @@ from game.pipeline.bots.plant import turns_left
 from game.pipeline.bots.search import Option, Search, Skill
 from game.pipeline.bots.survey import Survey
 from game.pipeline.game import GAME
-from game.pipeline.names import Stage
+from game.pipeline.names import Stage, Upgrade
 from game.pipeline.rules import PipelineRules
 
 Array = NDArray[np.float64]
+WORTH = operator.attrgetter("worth")
 
 STUDENT = Skill(tiles=Breadth(width=3, kept=1), followed_up=4)
 # Experiments cost money, so the students start with a little more than usual.
 STARTING_CASH = (40, 45, 50, 60, 70)
 SEAT_COUNTS = (2, 2, 2, 3)
-EXPERIMENT_SHARE = 0.2
+EXPERIMENT_SHARE = 0.15
 # An experiment is an option that would be best if each were worth about this much more or less.
-EXPERIMENT_DOLLARS = 25
-GAMES_REMEMBERED = 700
+EXPERIMENT_DOLLARS = 30
+# Each student overrates the levels of one upgrade by this much, so that all of them get tried.
+FAVOURITE_DOLLARS = 60
+RIVALS = 3
+GAMES_REMEMBERED = 500
 # How far a target looks beyond the next turn's outlook: 0 not at all, 1 to the final score.
-TRACE = 0.6
-REFITS = 6
-# The pull on a weight, in samples' worth: towards its old value, and its neighbours' line.
-INERTIA, SMOOTHING = 4.0, 20.0
+TRACE = 0.7
+REFITS = 12
+SWEEPS = 15
+# In samples' worth: a comparison of rivals; the pull to the first weights; that to a straight line.
+RIVAL_WEIGHT, INERTIA, SMOOTHING = 3.0, 8.0, 600.0
+# The other signs are good news. Holding every weight to its side of zero stops much overfitting.
+BAD_NEWS = ("step_costs", "due_late", "due_beyond_reach", "future_beyond_reach", "cannot_run")
+EITHER_NEWS = ("constant", "works_score", "stock_score", "due", "penalty_step", "idle_crude")
 HEADER = """\
 # What each sign in outlook.py is worth with so many turns left.
 # Written by scripts/tune_pipeline.py.
 """
 
 
-class Story(NamedTuple):
-    """One player's game. Each row is a turn: the score, then the signs."""
+class Lesson(NamedTuple):
+    """One turn. A reading is a score followed by its signs."""
 
-    turns_left: list[int]
+    turns_left: int
     taken: Array
     best: Array  # Differs from `taken` where the student experimented.
+    rivals: Array  # Some options' readings, less their mean.
+    sequels: Array  # The same, of the best option a turn after each.
 
 
-def experiment(options: Sequence[Option], generator: random.Random) -> Option:
-    """The noise is shared by options that use the same spaces, or the most numerous would win."""
-    noise = {option.worked: generator.gauss(0, EXPERIMENT_DOLLARS) for option in options}
-    own = EXPERIMENT_DOLLARS / 3
-    return max(options, key=lambda o: o.worth + noise[o.worked] + generator.gauss(0, own))
+def experiment(options: Sequence[Option], generator: random.Random, scale: float = 1) -> Option:
+    """Most of the noise is shared by options that use the same spaces, or the many would win."""
+    spread = EXPERIMENT_DOLLARS * scale
+    noise = {option.worked: generator.gauss(0, spread) for option in options}
+    return max(options, key=lambda o: o.worth + noise[o.worked] + generator.gauss(0, spread / 2))
 
 
-def practise(weights: Weights, seed: int) -> list[Story]:
+def study(search: Search, options: list[Option], taken: Option, generator: random.Random) -> Lesson:
+    def readings(chosen: Sequence[Option]) -> Array:
+        found = (read(search.survey, option.plant) for option in chosen)
+        return np.array([[score, *signs] for score, signs in found])
+
+    left, best = turns_left(search.survey, taken.plant), max(options, key=WORTH)
+    rivals = [best]
+    for _ in range(RIVALS - 1):
+        others = [option for option in options if all(option.worth != r.worth for r in rivals)]
+        rivals.append(experiment(others or options, generator, scale=1 + left / 8))
+    sequels = [max(search.next_turns(r.plant), key=WORTH) for r in rivals] if left else rivals
+    now, later = readings(rivals), readings(sequels)
+    return Lesson(left, readings([taken])[0], now[0], now - now.mean(0), later - later.mean(0))
+
+
+def practise(weights: Weights, seed: int) -> list[list[Lesson]]:
+    """One game's lessons, by seat."""
     generator = random.Random(seed)
-    config = load_config(GAME).model_copy(update={"starting_cash": generator.choice(STARTING_CASH)})
+    cash = Document({"starting_cash": generator.choice(STARTING_CASH)}, "tuning")
+    config = load_config(GAME, [cash])
     seats = GAME.seat(["bot:random"] * generator.choice(SEAT_COUNTS))
     manager = TurnManager(Terms(GAME, config, seats, seed))
     rules = manager.rules
     assert isinstance(rules, PipelineRules)
-    rows: list[list[tuple[int, list[float], list[float]]]] = [[] for _ in seats]
+    favourites = [generator.choice(list(Upgrade)) for _ in seats]
+    lessons: list[list[Lesson]] = [[] for _ in seats]
     while manager.result is None:
-        state = manager.state
-        if manager.actor is None or state.stage is Stage.TANKS:
+        state, seat = manager.state, manager.actor
+        if seat is None or state.stage is Stage.TANKS:
             manager.play(manager.choices()[0])
             continue
-        survey = Survey(rules.config, state)
-        options = options_from(Search(survey, STUDENT, weights))
-        best = max(options, key=lambda option: option.worth)
-        taken = experiment(options, generator) if generator.random() < EXPERIMENT_SHARE else best
-        first, second = (
-            [score, *signs] for score, signs in (read(survey, o.plant) for o in (taken, best))
-        )
-        rows[state.turn.seat].append((turns_left(survey, taken.plant), first, second))
+        search = Search(Survey(rules.config, state), STUDENT, weights)
+        options = options_from(search)
+        liked = [
+            o._replace(worth=o.worth + FAVOURITE_DOLLARS * o.plant.upgrades.count(favourites[seat]))
+            for o in options
+        ]
+        taken = experiment(liked, generator, scale=generator.random() < EXPERIMENT_SHARE)
+        lessons[seat].append(study(search, options, taken, generator))
         for _, action in steps_of(rules, state, taken.plant.actions):
             manager.play(action)
-    stories = []
-    for own in rows:
-        left, taken_rows, best_rows = zip(*own, strict=True)
-        stories.append(Story(list(left), np.array(taken_rows), np.array(best_rows)))
-    return stories
+    return lessons
 
 
-def smoothness(knots: Sequence[int]) -> Array:
-    """Rows that are zero for a weight that changes evenly with the turns left."""
-    slopes = np.diff(np.eye(len(knots)), axis=0) / np.diff(knots)[:, None]
-    return np.diff(slopes, axis=0)
+def solve_within_bounds(normal: Array, pull: Array, start: Array) -> Array:
+    """Least squares by coordinate descent, with each weight kept to its side of zero."""
+    sides = [0 if sign in EITHER_NEWS else -1 if sign in BAD_NEWS else 1 for sign in SIGNS]
+    found = start.ravel().copy()
+    for _ in range(SWEEPS):
+        for index, row in enumerate(normal):
+            weight = found[index] + (pull[index] - row @ found) / row[index]
+            found[index] = weight if weight * sides[index % len(SIGNS)] >= 0 else 0
+    return found.reshape(start.shape)
 
 
-def refit(weights: Weights, stories: Sequence[Story]) -> Weights:
-    knots = weights.knots
-    taken, best = np.array([s.taken for s in stories]), np.array([s.best for s in stories])
-    signs = taken[:, :, 1:]
-    blend = np.array(
-        [np.interp(stories[0].turns_left, [0, *knots], [0, *k]) for k in np.eye(len(knots))]
-    ).T
-    scales = np.diag(signs.var(axis=0).mean(axis=0) + 1)
-    bends = smoothness(knots)
-    inertia = INERTIA * np.kron(np.eye(len(knots)), scales)
+def as_table(weights: Weights) -> Array:
+    return np.array([weights.by_sign[sign] for sign in SIGNS]).T
+
+
+def refit(weights: Weights, first: Weights, stories: Sequence[Sequence[Lesson]]) -> Weights:
+    knots, unit = weights.knots, np.eye(len(weights.knots))
+    turns, taken, best, rivals, sequels = (
+        np.array([[lesson[field] for lesson in story] for story in stories])
+        for field in range(len(Lesson._fields))
+    )
+    blend = np.array([np.interp(turns[0], [0, *knots], [0, *knot]) for knot in unit]).T
+    signs, contrasts = taken[..., 1:], rivals[..., 1:]
+    # Rare signs are held by their size when they do occur, or a few games would decide them.
+    sizes = (signs**2).sum(axis=(0, 1)) / ((signs != 0).sum(axis=(0, 1)) + 1)
+    scales = np.diag(
+        np.where((signs != 0).mean(axis=(0, 1)) > 0.5, signs.var(0).mean(0), sizes) + 1
+    )
+    bends = np.diff(np.diff(unit, axis=0) / np.diff(knots)[:, None], axis=0)
+    inertia = INERTIA * np.kron(unit, scales)
     normal = inertia + SMOOTHING * np.kron(bends.T @ bends, scales)
     for turn, share in enumerate(blend):
-        normal += np.kron(np.outer(share, share), signs[:, turn].T @ signs[:, turn])
-    old = table = np.array([weights.by_sign[sign] for sign in SIGNS]).T
+        flat = contrasts[:, turn].reshape(-1, len(SIGNS))
+        gram = signs[:, turn].T @ signs[:, turn] + RIVAL_WEIGHT * flat.T @ flat
+        normal += np.kron(np.outer(share, share), gram)
+    table = as_table(weights)
     for _ in range(REFITS):
-        by_turn = blend @ table
-        worths, best_worths = (
-            r[:, :, 0] + (r[:, :, 1:] * by_turn).sum(axis=2) for r in (taken, best)
-        )
+        by_turn = np.hstack([np.ones((len(blend), 1)), blend @ table])
+        worths, best_worths = ((readings * by_turn).sum(axis=2) for readings in (taken, best))
         targets = worths.copy()
         for turn in reversed(range(len(blend) - 1)):
             surprise = targets[:, turn + 1] - worths[:, turn + 1]
             targets[:, turn] = best_worths[:, turn + 1] + TRACE * surprise
-        pull = blend.T @ np.einsum("gts,gt->ts", signs, targets - taken[:, :, 0])
-        table = np.linalg.solve(normal, pull.ravel() + inertia @ old.ravel()).reshape(old.shape)
+        later = np.einsum("gtrs,ts->gtr", sequels, np.vstack([by_turn[1:], by_turn[-1]]))
+        pull = np.einsum("gts,gt->ts", signs, targets - taken[..., 0])
+        pull += RIVAL_WEIGHT * np.einsum("gtrs,gtr->ts", contrasts, later - rivals[..., 0])
+        anchored = (blend.T @ pull).ravel() + inertia @ as_table(first).ravel()
+        table = solve_within_bounds(normal, anchored, table)
     return Weights(knots, dict(zip(SIGNS, table.T.round(3).tolist(), strict=True)))
 
 
@@ -141,15 +184,15 @@ def save(weights: Weights) -> None:
 
 
 def tune(batches: int, games: int, seed: int) -> None:
-    weights = tuned_weights()
-    remembered: deque[list[Story]] = deque(maxlen=GAMES_REMEMBERED)
+    weights = first = tuned_weights()
+    remembered: deque[list[list[Lesson]]] = deque(maxlen=GAMES_REMEMBERED)
     for batch in range(batches):
         start = seed + batch * games
         played = [practise(weights, each) for each in range(start, start + games)]
         remembered += played
-        weights = refit(weights, [story for game in remembered for story in game])
+        weights = refit(weights, first, [story for game in remembered for story in game])
         save(weights)
-        mean = statistics.fmean(story.taken[-1, 0] for game in played for story in game)
+        mean = statistics.fmean(story[-1].taken[0] for game in played for story in game)
         print(f"seeds {start} to {start + games - 1}: ${mean:.0f} a student", flush=True)
 
 

@@ -20,7 +20,7 @@ from game.pipeline.bots.runs import DONE
 from game.pipeline.bots.survey import Survey, remembered
 from game.pipeline.bots.tile_search import Growth, Laying, bits
 from game.pipeline.bots.trading import Appraise
-from game.pipeline.bots.works import Works, tile_search
+from game.pipeline.bots.works import SITING_BONUS, Works, tile_search, yardstick
 from game.pipeline.names import QUADRANTS, SHOP_DISPLAYS, TOP_LEVEL, Space, Upgrade
 from game.pipeline.oil import CRUDE, GRADES, HIGH
 from game.pipeline.perks import NO_GIFTS, Gifts, Perks
@@ -30,7 +30,7 @@ _TANK_COUNTS = (1, 2, 3, 4)
 _MOST_MACHINES_AT_ONCE = 2
 _UPGRADES_PAIRED = 3
 # Tank room wanted, in barrels: for crude and for what is made, per barrel that a run refines.
-_CRUDE_ROOM, _PRODUCT_ROOM, _NEXT_GRADE_ROOM, _ANY_ROOM = 1.8, 1.3, 0.5, 0.3
+_CRUDE_ROOM, _PRODUCT_ROOM, _NEXT_GRADE_ROOM, _ANY_ROOM = 1.4, 1.5, 0.5, 0.3
 
 
 class Breadth(NamedTuple):
@@ -168,7 +168,7 @@ def _tank_moves(survey: Survey, plant: Plant) -> Iterator[Plant]:
 def _machine_sites(
     survey: Survey, layout: Layout, bonus: int, count: int
 ) -> list[tuple[int, Layout]]:
-    cells = tile_search(survey, bonus).machine_cells(layout)[:count]
+    cells = yardstick(survey, bonus, SITING_BONUS).machine_cells(layout)[:count]
     return [(cell, layout.with_machine(cell)) for cell in cells]
 
 

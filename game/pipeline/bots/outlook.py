@@ -19,8 +19,8 @@ from game.pipeline.bots.runs import batch
 from game.pipeline.bots.survey import BARRELS, Oil, Survey, remembered
 from game.pipeline.bots.trading import nearest_order, orders_within_reach
 from game.pipeline.bots.works import Crew, Works
-from game.pipeline.names import UPGRADE_LEVELS, Upgrade
-from game.pipeline.oil import COLOURS, CRUDE, Deal
+from game.pipeline.names import TOP_LEVEL, UPGRADE_LEVELS, Upgrade
+from game.pipeline.oil import COLOURS, CRUDE, MID, Deal
 from game.pipeline.perks import Cards, Perks
 from game.pipeline.state import Player
 
@@ -39,6 +39,7 @@ _WORKS_SIGNS = (
     "colour_spread",
     "first_power",
     "works_score",
+    "promise_score",
     "crude_tanks",
     "product_tanks",
     "spare_tanks",
@@ -48,7 +49,8 @@ _OIL_SIGNS = ("next_run", "run_after", "useful_crude", "idle_crude", "stock_scor
 _MARKET_SIGNS = ("stock_premium", "best_sale", "demand", "order_progress", "orders_in_reach")
 _DUTY_SIGNS = ("due", "due_late", "due_beyond_reach", "future_pay", "future_beyond_reach")
 _CASH_SIGNS = ("cash_to_20", "cash_to_50", "cash_to_120", "cannot_run", "penalty_step")
-SIGNS = (*_WORKS_SIGNS, *_OIL_SIGNS, *_MARKET_SIGNS, *_DUTY_SIGNS, *_CASH_SIGNS)
+_COURSE_SIGNS = (*(f"{upgrade}_on_course" for upgrade in Upgrade), "top_level_score")
+SIGNS = (*_WORKS_SIGNS, *_COURSE_SIGNS, *_OIL_SIGNS, *_MARKET_SIGNS, *_DUTY_SIGNS, *_CASH_SIGNS)
 
 _CASH_STEPS = (20, 50, 120)
 # Things that are counted, such as tanks and upgrades, are worth so many units each.
@@ -124,6 +126,27 @@ def _works_score(survey: Survey, works: Works, player: Player) -> int:
 
 
 @remembered
+def _pipeline_score(survey: Survey) -> float:
+    """Of one attached mid-grade pipeline among others."""
+    made = BARRELS[MID::4]
+    return survey.score(pipelines=made, attached=made) / len(made)
+
+
+@remembered
+def _read_course(
+    survey: Survey, upgrades: Cards, face_up: tuple[Upgrade, ...], years: int
+) -> tuple[float, ...]:
+    """The levels held of upgrades whose top can still be reached, at one level a year."""
+    piece, levels = _PIECE_UNITS * survey.unit, []
+    for upgrade in Upgrade:
+        held, pile = upgrades.count(upgrade), survey.state.board.pile(upgrade)
+        in_time = held < TOP_LEVEL <= held + years + (upgrade in face_up)
+        levels.append(held if pile and in_time and all(pile.cards[held:]) else 0)
+    top = Player(0, survey.state.player.perks, upgrades=(Upgrade.HR,) * TOP_LEVEL)
+    return (*(piece * held for held in levels), survey.score(top) * sum(levels) / TOP_LEVEL)
+
+
+@remembered
 def _best_crew(survey: Survey, works: Works, perks: Perks) -> Crew:
     """The pipes that a worker would run."""
     machines = works.machine_crews if perks.worker_runs_machine else ()
@@ -164,6 +187,7 @@ def _read_works(
         sum(works.hopes),
         min(works.attached_power + works.loose_power, 2 * piece),
         score,
+        works.promise * _pipeline_score(survey) / piece,
         piece * crude_tanks,
         piece * product_tanks,
         piece * (sum(tanks) - crude_tanks - product_tanks),
@@ -306,6 +330,7 @@ def _read_rest(survey: Survey, plant: Plant) -> Reading:
     is_short = works.attached.pipes and cash < plant.perks.machine_phase_fee
     little, some, plenty = _CASH_STEPS
     signs = (
+        *_read_course(survey, plant.upgrades, plant.supply.face_up, config.years - plant.year),
         *stock.signs,
         *market,
         *duties.signs,

@@ -143,11 +143,11 @@ class Search:
             lines = [
                 _Line(line.first, then)
                 for line in lines
-                for then in self._next_turns(line.last.plant)
+                for then in self.next_turns(line.last.plant)
             ]
         return max(lines, key=lambda line: line.last.worth).first
 
-    def _next_turns(self, plant: Plant) -> list[Option]:
+    def next_turns(self, plant: Plant) -> list[Option]:
         plant = plant.then()
         if plant.round == 1 and any(gifts := yearly_gifts(self.survey.config, plant.upgrades)):
             plant = building.with_gifts(self.survey, plant, gifts, _GLANCE)

@@ -98,7 +98,16 @@ class Yardstick:
         result: NDArray[np.float64] = (gains - lost[first] - lost[second]).reshape(len(places), -1)
         return result
 
-    def cut_gains(self, layout: Layout, line: Line) -> Iterator[tuple[int, float]]:
+    def machine_cells(self, layout: Layout) -> list[int]:
+        """The open halves, those where a machine gains most first."""
+        gains = {cell: 0.0 for cell in layout.tile_at if cell not in layout.machines}
+        for line in layout.lines.values():
+            for cell, gain in self._cut_gains(layout, line):
+                if cell in gains:
+                    gains[cell] += gain
+        return sorted(gains, key=lambda cell: -gains[cell])
+
+    def _cut_gains(self, layout: Layout, line: Line) -> Iterator[tuple[int, float]]:
         """What a machine would do to a line's worth, on each cell of it and at each end."""
         head_open, tail_open = (end >> 2 not in layout.tile_at for end in (line.head, line.tail))
         length, open_ends = len(line.segments), head_open + tail_open
@@ -227,12 +236,3 @@ class TileSearch:
             self._grown[key] = self._yardstick.score(layout), layout
         used = growth.used | 1 << laying.tile
         return Growth(*self._grown[key], used, (*growth.layings, laying))
-
-    def machine_cells(self, layout: Layout) -> list[int]:
-        """The open halves, those where a machine gains most first."""
-        gains = {cell: 0.0 for cell in layout.tile_at if cell not in layout.machines}
-        for line in layout.lines.values():
-            for cell, gain in self._yardstick.cut_gains(layout, line):
-                if cell in gains:
-                    gains[cell] += gain
-        return sorted(gains, key=lambda cell: -gains[cell])

@@ -16,7 +16,8 @@ HANDLING_UNITS = 8
 OPENNESS = (0.0, 0.75, 0.9)
 # Above 1, so that two stubs are worth less than the line that they would make together.
 CONVEXITY = 1.7
-ATTACHED_BONUS = 0.35
+# How much more a line earns if it is attached: to a builder of tiles, and of a machine.
+ATTACHED_BONUS, SITING_BONUS = 0.6, 1.5
 # A line runs in about this share of the turns that are left.
 RUNS_PER_TURN = 0.6
 # With fewer turns than this left, a line is less and less likely to grow.
@@ -66,7 +67,7 @@ def _power(survey: Survey, kind: int) -> float:
 
 
 @remembered
-def tile_search(survey: Survey, bonus: int) -> TileSearch:
+def yardstick(survey: Survey, bonus: int, attached_bonus: float) -> Yardstick:
     rated = ratings(survey, bonus)
     state, rounds = survey.state, survey.config.rounds_per_year
     turns_left = sum(rounds[state.year - 1 :]) - state.round
@@ -79,11 +80,16 @@ def tile_search(survey: Survey, bonus: int) -> TileSearch:
 
     def worth(colour: int, length: int, open_ends: int, attached: bool) -> float:
         (grade, *_), power, promise = rated[colour][length]
-        earning = (power + promise * OPENNESS[open_ends] * growth) * (1 + ATTACHED_BONUS * attached)
+        earning = (power + promise * OPENNESS[open_ends] * growth) * (1 + attached_bonus * attached)
         return earning + (scores[colour * 4 + grade, attached] / runs if grade >= LOW else 0)
 
-    yardstick = Yardstick(worth, longest=len(rated[0]) - 1)
-    return TileSearch([shown.tile for shown in survey.tiles], yardstick)
+    return Yardstick(worth, longest=len(rated[0]) - 1)
+
+
+@remembered
+def tile_search(survey: Survey, bonus: int) -> TileSearch:
+    tiles = [shown.tile for shown in survey.tiles]
+    return TileSearch(tiles, yardstick(survey, bonus, ATTACHED_BONUS))
 
 
 class Crew:

@@ -1,0 +1,85 @@
+"""The speed of Pipeline's rules, its preview and its bots."""
+
+import itertools
+import random
+import statistics
+import time
+from collections.abc import Iterator, Sequence
+
+from benchmarks.figure import Figure
+from game.core.config import load_config
+from game.core.game import Terms
+from game.core.turns import TurnManager
+from game.pipeline.actions import EndTurn
+from game.pipeline.game import GAME
+from game.pipeline.network import Network
+from game.pipeline.preview import preview
+from game.pipeline.rules import PipelineRules
+from game.pipeline.state import replaced
+from game.pipeline.tiles import TILES, LaidTile
+
+RANDOM_GAMES = 200
+NETWORK_TILES = 40
+# By level: how many four-player games to time, and the seconds that a turn may take on average.
+BOT_GAMES = {"easy": (5, 0.2), "medium": (5, 1.0), "hard": (1, 3.0)}
+LONGEST_TURN_S = 10
+FIRST_SEED = 1_000_000
+MS_PER_S = 1000
+
+
+def new_game(levels: Sequence[str], seed: int) -> TurnManager:
+    players = GAME.seat([f"bot:{level}" for level in levels])
+    return TurnManager(Terms(GAME, load_config(GAME), players, seed))
+
+
+def random_actions_per_second() -> float:
+    """As `tabletop simulate` plays them: listing the choices, checking, judging and evolving."""
+    games = [new_game(["random"] * 4, seed) for seed in range(RANDOM_GAMES)]
+    actions, began = 0, time.process_time()
+    while games:
+        manager = games.pop()
+        manager.play_on()
+        actions += len(manager.steps)
+    return actions / (time.process_time() - began)
+
+
+def preview_times_ms() -> list[float]:
+    """One more tile at each legal place of a random network."""
+    generator, network = random.Random(0), Network()
+    *tiles, ghost = generator.sample(TILES, NETWORK_TILES + 1)
+    for tile in tiles:
+        network = network.with_tile(LaidTile(tile, generator.choice(network.places)))
+    manager = new_game(["random"] * 2, 0)
+    state, rules = manager.play(manager.choices()[0]).after, manager.rules
+    assert isinstance(rules, PipelineRules)
+    player = state.players[0]._replace(network=network)
+    state = state._replace(players=replaced(state.players, 0, player))
+    times = []
+    for place in network.places:
+        began = time.process_time()
+        preview(rules.config, state, 0, [LaidTile(ghost, place)])
+        times.append((time.process_time() - began) * MS_PER_S)
+    return times
+
+
+def turn_times_s(level: str, seed: int) -> list[float]:
+    ends = [time.process_time()]
+    new_game([level] * 4, seed).play_on(
+        lambda step: ends.append(time.process_time()) if type(step.move.action) is EndTurn else None
+    )
+    return [end - start for start, end in itertools.pairwise(ends)]
+
+
+def measure() -> Iterator[Figure]:
+    rate = random_actions_per_second()
+    yield Figure("Random four-player games, choices listed", rate, "actions/s", at_least=10_000)
+    slowest = statistics.quantiles(preview_times_ms(), n=100)[-1]
+    yield Figure("Ghost tile on a 40-tile network, 99th percentile", slowest, "ms", at_most=5)
+    for level, (games, mean_s) in BOT_GAMES.items():
+        seeds = range(FIRST_SEED, FIRST_SEED + games)
+        times = [each for seed in seeds for each in turn_times_s(level, seed)]
+        mean_ms, longest_ms = statistics.fmean(times) * MS_PER_S, max(times) * MS_PER_S
+        yield Figure(f"bot:{level}, mean turn", mean_ms, "ms", at_most=mean_s * MS_PER_S)
+        yield Figure(
+            f"bot:{level}, longest turn", longest_ms, "ms", at_most=LONGEST_TURN_S * MS_PER_S
+        )

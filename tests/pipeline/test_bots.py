@@ -1,0 +1,179 @@
+import functools
+import pickle
+import random
+import statistics
+
+import pytest
+
+from game.pipeline import actions as act
+from game.pipeline.bots.building import Breadth
+from game.pipeline.bots.hint import hint
+from game.pipeline.bots.layout import Layout
+from game.pipeline.bots.levels import MEDIUM, PlanningBot
+from game.pipeline.bots.outlook import read, tuned_weights
+from game.pipeline.bots.plans import options_from, steps_of
+from game.pipeline.bots.plant import plant_of
+from game.pipeline.bots.search import Search, Skill
+from game.pipeline.bots.survey import Survey
+from game.pipeline.game import GAME
+from game.pipeline.names import Stage
+from game.pipeline.network import Network
+from game.pipeline.scoring import score
+from tests.pipeline.tables import Table, manager_for
+from tests.pipeline.test_actions import walled_courtyard
+from tests.pipeline.test_network import NETWORKS
+from tests.pipeline.test_random_play import EVERY_UPGRADE, NOTHING_MUCH, PLENTY, watched_steps
+
+
+@functools.cache
+def played(levels, seed, *presets):
+    manager = manager_for(levels.split(), seed, *presets)
+    manager.play_on()
+    return manager
+
+
+def mean_scores(levels, seeds):
+    by_seat = zip(*(played(levels, seed).result.scores for seed in seeds), strict=True)
+    return [statistics.fmean(scores) for scores in by_seat]
+
+
+def test_easy_buys_refines_and_sells_and_ends_well_ahead_of_passing():
+    kinds = {type(step.move.action) for step in played("easy easy", 0).steps}
+
+    assert {act.Buy, act.Refine, act.Sell} <= kinds
+    assert min(mean_scores("easy easy", range(8))) > 4 * 40
+
+
+def test_medium_outscores_easy():
+    easy, medium = mean_scores("easy medium", range(6))
+
+    assert medium > 1.3 * easy
+
+
+def test_hard_outscores_medium_and_uses_the_whole_game():
+    medium, hard = mean_scores("medium hard", range(3))
+    steps = [
+        step for seed in range(3) for step in played("medium hard", seed).steps if step.seat == 1
+    ]
+
+    assert hard > medium
+    assert {act.MachinePhase, act.BuyUpgrade, act.FillOrder, act.TakeLoan, act.TakeContract} <= {
+        type(step.move.action) for step in steps
+    }
+    assert any(len(step.after.turn.worked) == 2 for step in steps)
+
+
+def test_a_bot_that_has_planned_nothing_chooses_as_it_did_in_the_game():
+    manager = played("easy medium", 0)
+    for step in [step for step in manager.steps if step.seat == 1][::3]:
+        # New rules and a copy of the state, as a resumed game has, leave no cache to lean on.
+        rules, state = manager.terms.rules(), pickle.loads(pickle.dumps(step.before))
+        assert GAME.bots["medium"]().choose(rules, state, random.Random()) == step.move.action
+
+
+def test_the_searchs_layouts_have_the_pipelines_of_the_rules():
+    def lines(layout):
+        return sorted(
+            (line.colour, sorted(line.segments), layout.is_attached(line), layout.open_ends(line))
+            for line in layout.lines.values()
+        )
+
+    for network in NETWORKS[:100]:
+        layout = Layout.of(Network(network.tiles[:1]))
+        for tile, place in network.tiles[1:]:
+            layout = layout.with_tile(tile, layout.packed(place.cells[0]), place.turns)
+        for cell in network.machines:
+            layout = layout.with_machine(layout.packed(cell))
+        assert lines(layout) == lines(Layout.of(network))
+
+
+def test_every_turn_that_a_bot_considers_is_legal_and_scores_what_it_expects():
+    skill, checked = Skill(Breadth(2, 1), followed_up=9), 0
+    starts = [
+        (r, s.before) for r, s in watched_steps() if s.before.stage in (Stage.TURN, Stage.GIFTS)
+    ]
+    for rules, state in starts[::23]:
+        survey = Survey(rules.config, state)
+        for option in options_from(Search(survey, skill, tuned_weights()))[::7]:
+            steps = steps_of(rules, state, option.plant.actions)
+            for before, action in steps:
+                rules.check(before, action)
+            end = steps[-1].state
+            assert option.plant.cash == end.player.cash
+            if not any(contract.is_due for contract in end.player.contracts):
+                assert read(survey, option.plant).score == score(rules.config, end, end.turn.seat)
+            checked += 1
+    assert checked > 300
+
+
+def test_a_bot_takes_over_at_any_prompt_and_finishes_the_turn():
+    for rules, step in watched_steps()[::41]:
+        state = step.before
+        while step.seat is not None:
+            action = PlanningBot(MEDIUM).choose(rules, state, random.Random())
+            rules.check(state, action)
+            if isinstance(action, act.EndTurn | act.PlaceTanks):
+                break
+            state = rules.after(state, action)
+
+
+def test_a_bot_copes_with_a_network_that_is_walled_in():
+    table = Table().give(network=walled_courtyard(4), cash=200)
+    survey = Survey(table.config, table.state)
+
+    for option in options_from(Search(survey, MEDIUM, tuned_weights())):
+        for before, action in steps_of(table.rules, table.state, option.plant.actions):
+            assert table.rules.refusal(before, action) is None
+    assert plant_of(survey, table.state).works.layout.machines
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        NOTHING_MUCH,
+        PLENTY | EVERY_UPGRADE,
+        {"barrels_per_tank": 1, "refinement_markers": [100] * 9, "loan": {"penalties": 0}},
+        {"rounds_per_year": [10, 10, 3, 2], "government": {"tile_prices": [30, 0]}},
+    ],
+)
+def test_bots_finish_games_under_odd_house_rules(changes):
+    manager = manager_for(["easy", "medium", "medium"], 0, "published", **changes)
+
+    manager.play_on()
+
+    assert max(manager.result.scores) >= manager.rules.config.starting_cash
+
+
+def test_a_bot_follows_the_prices_of_the_configuration():
+    table = Table(markets={"market_2": {"O2": {"prices": [300]}}}).give(oil="O2O2").at(3, 4)
+
+    action = PlanningBot(MEDIUM).choose(table.rules, table.state, random.Random())
+
+    assert str(action) == "visit market_2"
+
+
+def test_a_hint_is_the_hard_bots_choice_with_a_one_line_reason():
+    manager = played("medium hard", 0)
+    for step in [step for step in manager.steps if step.seat == 1]:
+        action, reason = hint(manager.rules, step.before)
+        assert action == step.move.action
+        assert reason.endswith(".")
+        assert len(reason) < 200
+
+
+def test_a_hint_says_what_a_visit_is_for():
+    table = Table().give(oil="O3", cash=0).at(3, 4)
+
+    assert hint(table.rules, table.state)[1] == "Go to Market 2 to sell 1 barrel for $55."
+
+
+def test_a_hint_helps_in_the_middle_of_what_somebody_else_began():
+    last_of_each_kind = {
+        type(step.move.action): (rules, step.before)
+        for rules, step in watched_steps()
+        if step.before.year == 3 and step.before.round > 2
+    }
+    for rules, state in last_of_each_kind.values():
+        action, reason = hint(rules, state)
+        assert rules.refusal(state, action) is None
+        assert reason.endswith(".")
