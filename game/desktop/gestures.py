@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from game.desktop.devices import DeviceEvent, FocusChanged, Moved, Pressed, Released
-from game.desktop.inputs import Button, Click, Drag, Hover, Input, Leave, Wheel
+from game.desktop.inputs import Button, Click, Drag, Drop, Hover, Input, Leave, Wheel
 from game.desktop.ui.controls import Control
 from game.desktop.ui.ui import Ui
 
@@ -97,7 +97,9 @@ class Gestures:
         if press is None or press.button != button or place is None:
             return None
         self._press = None
-        if press.is_drag or not press.can_click:
+        if press.is_drag:
+            return Drop(*place)
+        if not press.can_click:
             return None
         control = self._ui.controls.at(*place)
         if press.control is None:

@@ -40,6 +40,14 @@ class Drag:
 
 
 @dataclass(frozen=True)
+class Drop:
+    """The button of a drag came up."""
+
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
 class Wheel:
     x: float
     y: float
@@ -61,4 +69,4 @@ class Typed:
     text: str
 
 
-Input = Hover | Leave | Click | Drag | Wheel | Key | Typed
+Input = Hover | Leave | Click | Drag | Drop | Wheel | Key | Typed

@@ -1,10 +1,12 @@
 """A game being played. Each game's table adds its own prompt and its own way of picking."""
 
+import contextlib
 import pickle
 from collections.abc import Callable
 from typing import Any
 
 from game.core.errors import Refused
+from game.core.paths import records_folder
 from game.core.records.sitting import Sitting
 from game.core.turns import Move, Step
 from game.desktop import jobs, theme
@@ -27,6 +29,8 @@ class Table(Screen):
     """Runs the table's steps and the bots in the worker, and animates each step in turn."""
 
     arrows_move_focus = False
+    # Whether the library keeps the record of a sitting in which no player did anything.
+    keeps_empty_record = True
 
     def __init__(self, app: App, sitting: Sitting) -> None:
         super().__init__(app)
@@ -173,6 +177,11 @@ class Table(Screen):
     def close(self) -> None:
         self._stop_work()
         self.sitting.close()
+        path = self.sitting.writer.path
+        is_empty = all(step.seat is None for step in self.manager.steps)
+        if is_empty and not self.keeps_empty_record and path.parent == records_folder():
+            with contextlib.suppress(OSError):
+                path.unlink()
 
     # One step after another.
 

@@ -53,7 +53,7 @@ class Aim:
         shape: Shape,
         heading_deg: float,
     ) -> None:
-        self._structure = structure
+        self.structure = structure
         self._ghost_of = ghost_of
         lowest_mm = min((top.centre[2] for top in structure.tops), default=0)
         self.place = Place(shape, 0, 0, round(lowest_mm, 2), heading_deg)
@@ -127,8 +127,8 @@ class Aim:
         self._follow(camera, x, y)
 
     def _face_under(self, camera: Camera, x: float, y: float) -> Hit | None:
-        hit = hit_under(self._structure, camera, x, y)
-        is_box = hit and not self._structure.pieces[hit.index].kind.is_tump
+        hit = hit_under(self.structure, camera, x, y)
+        is_box = hit and not self.structure.pieces[hit.index].kind.is_tump
         return hit if hit and is_box and hit.normal[2] > _UPWARD else None
 
     def _follow(self, camera: Camera, x: float, y: float) -> None:
@@ -152,7 +152,7 @@ class Aim:
 
     def _blame(self, face: Hit) -> None:
         """Of all that is wrong with a place on a closed piece, say that it is closed."""
-        closed = self._structure.closed.get(face.index)
+        closed = self.structure.closed.get(face.index)
         if closed and self.ghost and self.ghost.refusal:
             self.ghost = replace(self.ghost, refusal=Refused(closed.value, closed.reason))
 
@@ -164,7 +164,7 @@ class Aim:
 
     def _change_level(self, direction: int) -> None:
         """To the next height, up or down, at which it could lie right here."""
-        heights_mm = sorted({round(top.centre[2], 2) for top in self._structure.open_tops})
+        heights_mm = sorted({round(top.centre[2], 2) for top in self.structure.open_tops})
         for height_mm in heights_mm[::direction]:
             place = replace(self.place, height_mm=height_mm)
             is_beyond = (height_mm - self.place.height_mm) * direction > 1

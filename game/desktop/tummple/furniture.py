@@ -28,17 +28,18 @@ STITCH = "#d9c08c"
 BOX_WOOD = "#8d5c3a"
 
 # The mat lies off centre, so that it takes the box and the hands too.
-_MAT = Rect(-360, -240, 860, 620)
+_MAT = Rect(-350, -230, 770, 650)
 _MAT_RADIUS_MM, _MAT_MM = 34, 3
 _RING_MM = 150
 _MOST_BRICKS_IN_A_PILE = 60
 
 
-def lay_mat(parent: NodePath, scale: float) -> None:
-    put_table(parent, top_mm=-_MAT_MM * scale, heading_deg=-4)
+def lay_mat(parent: NodePath, scale: float) -> tuple[NodePath, NodePath]:
+    """Gives the table and the mat."""
+    table = put_table(parent, top_mm=-_MAT_MM * scale, heading_deg=-4)
     mesh = meshes.slab(_MAT.width, _MAT.height, _MAT_MM, _MAT_RADIUS_MM, 2)
     mesh = mesh.moved(*_MAT.centre, -_MAT_MM).scaled(scale)
-    put(parent, mesh, Finish(material=Material.FELT, texture=_felt()))
+    return table, put(parent, mesh, Finish(material=Material.FELT, texture=_felt()))
 
 
 @functools.cache
@@ -137,14 +138,14 @@ def _put_box(parent: NodePath, places: Places) -> None:
     boards = [((width, depth, TRAY_FLOOR_MM), middle_x, middle_y, 0)]
     for y in (near - half_wall, near + depth + half_wall):
         boards.append(((width + 2 * WALL_MM, WALL_MM, height), middle_x, y, 0))
-    for x in (-half_wall, places.bricks_width_mm + half_wall, width + half_wall):
+    for x in (-half_wall, places.tumps_width_mm + half_wall, width + half_wall):
         boards.append(((depth, WALL_MM, height), left + x, middle_y, 90))
     for number, (size_mm, x, y, heading_deg) in enumerate(boards):
         finish = Finish(BOX_WOOD, Material.WOOD, seed=2 + 1.3 * number)
         board = put(parent, meshes.box(*size_mm, 1), finish)
         board.set_pos_hpr((x, y, size_mm[2] / 2), (heading_deg, 0, 0))
     lining = meshes.slab(places.tumps_width_mm, depth, places.tump_floor_mm, 1, 0.5)
-    lining = lining.moved(left + width - places.tumps_width_mm / 2, middle_y)
+    lining = lining.moved(left + places.tumps_width_mm / 2, middle_y)
     put(parent, lining, Finish("#1f454e", gloss=0))
 
 

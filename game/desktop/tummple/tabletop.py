@@ -36,11 +36,14 @@ class Tabletop(Scene):
         self.config = cast(Config, terms.config)
         scale = scale_of(self.config)
         self.stage = Stage(lighting_for(scale))
-        lay_mat(self.stage.root, scale)
+        self.walnut, self.mat = lay_mat(self.stage.root, scale)
+        # All that tilts and moves with the mat.
+        self.tray = self.stage.root.attach_new_node("tray")
+        self.mat.reparent_to(self.tray)
         self.orbit = Orbit(scale)
         self.ghost = GhostMark(self.stage)
         self.stability = StabilityMarks(self.stage, scale)
-        self._pieces = PieceNodes(self.stage.root)
+        self._pieces = PieceNodes(self.tray)
         self._outlined: Piece | None = None
         self._outline = self.stage.overlay.attach_new_node("outline")
 
