@@ -25,10 +25,11 @@ from game.core.files.document import Document
 from game.core.game import Terms
 from game.core.turns import TurnManager
 from game.pipeline.bots.building import Breadth
-from game.pipeline.bots.outlook import SIGNS, WEIGHTS_FILE, Weights, read, tuned_weights
+from game.pipeline.bots.outlook import WEIGHTS_FILE, Weights, tuned_weights
 from game.pipeline.bots.plans import options_from, steps_of
 from game.pipeline.bots.plant import turns_left
 from game.pipeline.bots.search import Option, Search, Skill
+from game.pipeline.bots.signs import SIGNS, read
 from game.pipeline.bots.survey import Survey
 from game.pipeline.game import GAME
 from game.pipeline.names import Stage, Upgrade
@@ -58,7 +59,7 @@ RIVAL_WEIGHT, INERTIA, SMOOTHING = 3.0, 8.0, 600.0
 BAD_NEWS = ("step_costs", "due_late", "due_beyond_reach", "future_beyond_reach", "cannot_run")
 EITHER_NEWS = ("constant", "works_score", "stock_score", "due", "penalty_step", "idle_crude")
 HEADER = """\
-# What each sign in outlook.py is worth with so many turns left.
+# What each sign in signs.py is worth with so many turns left.
 # Written by scripts/tune_pipeline.py.
 """
 

@@ -75,6 +75,13 @@ class PipelineRules(Rules[State, Action, Outcome, Event]):
         self.config = config
         self.seat_count = seat_count
 
+    # Equal by value, so that a bot finds its plan again when the rules come from another process.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, PipelineRules) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return self.seat_count
+
     def initial(self) -> State:
         return table.initial(self.config, self.seat_count)
 

@@ -10,10 +10,11 @@ from game.pipeline.bots.building import Breadth
 from game.pipeline.bots.hint import hint
 from game.pipeline.bots.layout import Layout
 from game.pipeline.bots.levels import MEDIUM, PlanningBot
-from game.pipeline.bots.outlook import read, tuned_weights
-from game.pipeline.bots.plans import options_from, steps_of
+from game.pipeline.bots.outlook import tuned_weights
+from game.pipeline.bots.plans import options_from, plan_from, steps_of
 from game.pipeline.bots.plant import plant_of
 from game.pipeline.bots.search import Search, Skill
+from game.pipeline.bots.signs import read
 from game.pipeline.bots.survey import Survey
 from game.pipeline.game import GAME
 from game.pipeline.names import Stage
@@ -66,7 +67,7 @@ def test_hard_outscores_medium_and_uses_the_whole_game():
 def test_a_bot_that_has_planned_nothing_chooses_as_it_did_in_the_game():
     manager = played("easy medium", 0)
     for step in [step for step in manager.steps if step.seat == 1][::3]:
-        # New rules and a copy of the state, as a resumed game has, leave no cache to lean on.
+        plan_from.cache_clear()
         rules, state = manager.terms.rules(), pickle.loads(pickle.dumps(step.before))
         assert GAME.bots["medium"]().choose(rules, state, random.Random()) == step.move.action
 

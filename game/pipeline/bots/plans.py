@@ -28,11 +28,11 @@ def rest_of_plan(rules: PipelineRules, state: State, skill: Skill, weights: Weig
     """
     if state.stage is Stage.TANKS:
         return [Step(state, rules.choices(state)[0])]
-    plan = _plan(rules, first_prompt(rules, state), skill, weights)
+    plan = plan_from(rules, first_prompt(rules, state), skill, weights)
     for index, step in enumerate(plan):
         if step.state == state:
             return plan[index:]
-    return _plan(rules, state, skill, weights)
+    return plan_from(rules, state, skill, weights)
 
 
 def first_prompt(rules: PipelineRules, state: State) -> State:
@@ -43,7 +43,7 @@ def first_prompt(rules: PipelineRules, state: State) -> State:
 
 
 @functools.lru_cache(maxsize=16)
-def _plan(rules: PipelineRules, state: State, skill: Skill, weights: Weights) -> list[Step]:
+def plan_from(rules: PipelineRules, state: State, skill: Skill, weights: Weights) -> list[Step]:
     search = Search(Survey(rules.config, state), skill, weights)
     options = options_from(search)
     if not options:

@@ -89,6 +89,9 @@ class Plant:
             self.actions + actions,
         )
 
+    def room(self, survey: Survey, grade: int) -> int:
+        return self.tanks[grade] * survey.config.barrels_per_tank - sum(self.oil[grade::4])
+
     def rebuild(self, survey: Survey, layout: Layout) -> None:
         self.works = works_of(survey, layout, self.perks.pipeline_bonus)
 

@@ -24,7 +24,8 @@ class Skill:
     """How much of the game a bot uses, and its budgets."""
 
     tiles: Breadth
-    beams: tuple[int, ...] = ()  # How many plans it follows into each further turn.
+    beam: int = 1  # How many plans it follows into each further turn.
+    budget: int = 0  # It looks another turn ahead until it has weighed this many positions.
     followed_up: int = 0  # How many of a turn's best actions it tries a second action after.
     spaces: tuple[Space, ...] = BOARD_SPACES
     buys_machines: bool = True
@@ -132,19 +133,16 @@ class Search:
         return options
 
     def best(self, options: list[Option]) -> Option:
-        """The option that leads to the best outlook some turns on."""
-        lines = [_Line(option, option) for option in options]
-        for width in self.skill.beams:
-            lines = _promising(lines, width)
-            if not turns_left(self.survey, lines[0].last.plant):
-                break
+        """The option that leads to the best outlook, as many turns on as the budget reaches."""
+        lines, weighed = [_Line(option, option) for option in options], 0
+        while weighed < self.skill.budget and turns_left(self.survey, lines[0].last.plant):
+            lines = _promising(lines, self.skill.beam)
             if all(line.first is lines[0].first for line in lines):
                 break
             lines = [
-                _Line(line.first, then)
-                for line in lines
-                for then in self.next_turns(line.last.plant)
+                _Line(first, then) for first, last in lines for then in self.next_turns(last.plant)
             ]
+            weighed += len(lines)
         return max(lines, key=lambda line: line.last.worth).first
 
     def next_turns(self, plant: Plant) -> list[Option]:

@@ -3,6 +3,7 @@
 Here a barrel is a number, its `kind`: four times its colour's number, plus its grade.
 """
 
+import itertools
 from collections.abc import Callable, Hashable
 from statistics import fmean
 from typing import Any, NamedTuple, TypeVar, cast
@@ -52,6 +53,13 @@ class Survey:
             [index for index, row in enumerate(self.rows) if row.kind == kind]
             for kind in range(len(BARRELS))
         ]
+        # The rows and spaces that hold a barrel of another colour than their own.
+        self.strangers = {
+            (index, space)
+            for index, row in enumerate(itertools.chain(*state.markets))
+            for space, colour in enumerate(row.oil)
+            if colour not in (None, row.kind.colour)
+        }
         self.prices = tuple(self._usual_price(barrel) for barrel in BARRELS)
         self.margins = tuple(
             max(0.0, price - self.prices[kind - kind % 4]) for kind, price in enumerate(self.prices)

@@ -11,7 +11,7 @@ from game.pipeline.bots.runs import DONE, dearest_first, pick_barrel
 from game.pipeline.bots.survey import BARRELS, Oil, Survey, remembered
 from game.pipeline.bots.works import Works
 from game.pipeline.names import Space
-from game.pipeline.oil import COLOURS, CRUDE, LOW
+from game.pipeline.oil import COLOURS, CRUDE, LOW, Deal
 from game.pipeline.perks import Perks
 from game.pipeline.play.markets import markets_visited, takes_any_colour
 from game.pipeline.state import replaced
@@ -22,6 +22,7 @@ _CHOOSY_SHARE = 0.8
 _CRUDE_DECAY = 0.7
 _NOTHING_KEPT = (0,) * len(BARRELS)
 _DEAREST_KINDS = sorted((k for k in range(len(BARRELS)) if k % 4 != CRUDE), key=lambda k: -(k % 4))
+_MOST_TOPPED_UP = 2
 _LOAN = TakeLoan()
 
 Appraise = Callable[[Plant], float]
@@ -170,7 +171,7 @@ def _sale_moves(survey: Survey, plant: Plant, space: Space) -> list[Plant]:
 
 def _purchase_moves(survey: Survey, plant: Plant, space: Space) -> Iterator[Plant]:
     crude, perks = plant.oil[::4], plant.perks
-    room = plant.tanks[CRUDE] * survey.config.barrels_per_tank - sum(crude)
+    room = plant.room(survey, CRUDE)
     if room <= 0:
         return
     wanted = _shopping_list(survey, space, perks, plant.works, crude, room, plant.trade)
@@ -182,7 +183,60 @@ def _purchase_moves(survey: Survey, plant: Plant, space: Space) -> Iterator[Plan
             yield _applied(plant, _purchases(survey, tuple(wanted[:count]), plant.oil, plant.trade))
 
 
+@remembered
+def _refined_on_sale(
+    survey: Survey, space: Space, perks: Perks, trade: Trade
+) -> list[tuple[int, int, int]]:
+    """The price, row and space of each refined barrel, cheapest first."""
+    if takes_any_colour(perks, space):
+        return []  # `Trade` does not know which colours its owner has left where.
+    return sorted(
+        (price, index, at)
+        for market in markets_visited(perks, space)
+        for index in survey.rows_at[market]
+        if survey.rows[index].kind % 4 != CRUDE
+        for price, at in survey.rows[index].spaces
+        if (price, at) not in trade.offers[index] and (index, at) not in survey.strangers
+    )
+
+
+def _topped_up(
+    survey: Survey, plant: Plant, on_sale: list[tuple[int, int, int]], asks: Deal
+) -> Plant | None:
+    """Buys the refined barrels that a deal lacks, if they are here and can be paid and stored."""
+    unused, left = list(plant.oil), list(on_sale)
+    lacking = [kind for kind in dearest_first(survey, asks) if pick_barrel(unused, kind) is None]
+    if not 0 < len(lacking) <= _MOST_TOPPED_UP:
+        return None
+    for asked in lacking:
+        fitting = (o for o in left if BARRELS[survey.rows[o[1]].kind].stands_in_for(BARRELS[asked]))
+        if (offer := next(fitting, None)) is None:
+            return None
+        left.remove(offer)
+        price, index, at = offer
+        market, kind, _, _ = survey.rows[index]
+        plant = plant.then(Buy(market, BARRELS[kind], at))
+        plant.cash -= price + plant.perks.refined_price_rise
+        plant.oil = replaced(plant.oil, kind, plant.oil[kind] + 1)
+        if plant.cash < 0 or plant.room(survey, kind % 4) < 0:
+            return None
+        freed = tuple(sorted((*plant.trade.offers[index], (price, at)), reverse=True))
+        plant.trade = Trade(replaced(plant.trade.offers, index, freed))
+    return plant
+
+
+def _top_up_moves(survey: Survey, plant: Plant, space: Space) -> Iterator[Plant]:
+    if on_sale := _refined_on_sale(survey, space, plant.perks, plant.trade):
+        due = [tuple(asks[slot] for slot in slots) for asks, slots, _ in plant.duties]
+        for asks in itertools.chain(due, *plant.orders):
+            if asks and (topped := _topped_up(survey, plant, on_sale, asks)):
+                yield topped
+
+
 def market_moves(survey: Survey, plant: Plant, space: Space) -> Iterator[Plant]:
+    for topped in _top_up_moves(survey, plant, space):
+        yield topped.then(DONE)
+        yield from (bought.then(DONE) for bought in _purchase_moves(survey, topped, space))
     for sold in _sale_moves(survey, plant, space):
         if sold.oil != plant.oil:
             yield sold.then(DONE)

@@ -25,6 +25,8 @@ MOST_BARRELS_IN_A_DEAL = 10
 MOST_TILES_BOUGHT_AT_ONCE = 6
 MOST_TILES_PER_PLAYER = 5
 MOST_LAYOUT_CELLS = 8
+MOST_TILES_AROUND_A_TILE = 6
+MOST_SHOP_PRICES = 10
 
 
 class MarketRow(Sparse):
@@ -59,7 +61,7 @@ class Markets(Model):
 
 
 class Stock(Model):
-    prices: Annotated[Prices, Field(max_length=10)]
+    prices: Annotated[Prices, Field(max_length=MOST_SHOP_PRICES)]
     at_each_price: ByPlayers
 
     def spaces(self, seat_count: int) -> tuple[int, ...]:
@@ -87,7 +89,7 @@ LayoutRow = Annotated[str, Field(min_length=1, max_length=MOST_LAYOUT_CELLS)]
 
 
 class Government(Model):
-    tile_prices: Prices
+    tile_prices: Annotated[Prices, Field(max_length=MOST_TILES_AROUND_A_TILE + 1)]
     most_open: Annotated[
         tuple[Annotated[int, Field(ge=0, le=len(QUADRANTS))], ...],
         Field(min_length=1, max_length=MOST_LISTED),
