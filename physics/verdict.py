@@ -13,6 +13,8 @@ from physics.statics import balances, loose_bodies
 
 # Where only a simulation can tell, a body that goes less far than this has only bedded in.
 BEDDING_MM = 1.0
+# With no statics to hold it, a tall stack sags on pybullet's soft contacts by more than that.
+_SAGGING_MM = 5.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +27,9 @@ class Verdict:
 def quick_verdict(bodies: Sequence[Body], settings: Settings, shove: Shove = NO_SHOVE) -> bool:
     """Whether the bodies stand. Simulates only while statics leaves it in doubt."""
     proved = _proof(bodies, settings, shove)
-    return not anything_travels(bodies, settings, shove, BEDDING_MM) if proved is None else proved
+    if proved is not None:
+        return proved
+    return not anything_travels(bodies, settings, shove, _allowed_mm(settings))
 
 
 def full_verdict(
@@ -38,7 +42,7 @@ def full_verdict(
     if proved:
         return Verdict(True, (), Settled(tuple(bodies)))
     settled = settle(bodies, settings, watch, shove)
-    if proved is None and settled.furthest_mm <= BEDDING_MM:
+    if proved is None and settled.furthest_mm <= _allowed_mm(settings):
         return Verdict(True, (), settled)
     if settled.moved:
         return Verdict(False, settled.moved, settled)
@@ -46,6 +50,10 @@ def full_verdict(
     rocked = {pose.index for frame in settled.frames for pose in frame.poses}
     loose = (loose_bodies(bodies, settings, gravity) for gravity in shove.gravities())
     return Verdict(False, tuple(sorted(rocked or set().union(*loose))), settled)
+
+
+def _allowed_mm(settings: Settings) -> float:
+    return _SAGGING_MM if settings.bullet_only else BEDDING_MM
 
 
 def _proof(bodies: Sequence[Body], settings: Settings, shove: Shove) -> bool | None:

@@ -8,7 +8,7 @@ from game.tummple.bodies import body_of
 from game.tummple.config import Config
 from game.tummple.pieces import Piece
 from game.tummple.structure import Structure
-from physics import TABLE, Shove, overlaps
+from physics import TABLE, Quat, Shove, overlaps
 
 MOST_PIECES = 2000
 FURTHEST_MM = 10_000_000
@@ -18,6 +18,10 @@ LONGEST_SIDE_MM = 100_000
 SHORTEST_QUAT = 1e-3
 STEEPEST_TILT_DEG = 90
 HARDEST_BUMP_MM_S = 10_000
+
+
+def is_a_turn(quat: Quat) -> bool:
+    return SHORTEST_QUAT <= math.hypot(*quat) <= 1 / SHORTEST_QUAT
 
 
 def first_overlap(config: Config, pieces: Sequence[Piece]) -> tuple[int, str] | None:
@@ -77,7 +81,7 @@ def _is_within_limits(piece: Piece) -> bool:
         piece.id >= 0
         and all(SHORTEST_SIDE_MM <= side <= LONGEST_SIDE_MM for side in piece.size_mm)
         and all(abs(place) <= FURTHEST_MM for place in piece.at_mm)
-        and SHORTEST_QUAT <= math.hypot(*piece.quat) <= 1 / SHORTEST_QUAT
+        and is_a_turn(piece.quat)
     )
 
 

@@ -1,0 +1,77 @@
+"""Hands out trials in batches, and gives their rows back in order, whoever ran them."""
+
+import functools
+import json
+import math
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from game.core.files.document import Document
+from game.lab.experiments import Experiment, parse_experiment
+from game.lab.results import result_line
+from game.lab.trials import trials_of
+
+# Long enough to be worth sending, and short enough to be no loss when a run is stopped.
+_BATCH_S = 0.15
+_LARGEST_BATCH = 1000
+_GROWTH = 8
+
+
+@dataclass(frozen=True)
+class Batch:
+    lines: list[str]
+    seconds: float
+
+
+class Crew(Protocol):
+    """Whatever runs batches: this process, local workers or a cluster."""
+
+    def capacity(self) -> int:
+        """How many batches it should have in hand."""
+
+    def submit(self, plan: str, start: int, stop: int) -> Callable[[], Batch]:
+        """Begins `run_batch`. What it returns waits for the result."""
+
+
+def run_batch(plan: str, start: int, stop: int) -> Batch:
+    """`plan` is the experiment written out as JSON. The trials are all of one combination."""
+    experiment = _experiment(plan)
+    started_s = time.perf_counter()
+    combination, first = divmod(start, experiment.trials)
+    trials = trials_of(experiment, combination, range(first, first + stop - start))
+    lines = [result_line(experiment, i, trial.run()) for i, trial in enumerate(trials, start)]
+    return Batch(lines, time.perf_counter() - started_s)
+
+
+def lines_in_order(experiment: Experiment, crew: Crew, start: int) -> Iterator[list[str]]:
+    """The rows from trial `start` on. Only a few batches exist at a time, so memory stays flat."""
+    plan, total, trials = (
+        json.dumps(experiment.written_out()),
+        experiment.trial_count,
+        experiment.trials,
+    )
+    waiting: deque[tuple[int, Callable[[], Batch]]] = deque()
+    size = 1
+    while start < total or waiting:
+        while start < total and len(waiting) < crew.capacity():
+            # Another combination may be far slower, so each begins with single trials.
+            size = size if start % trials else 1
+            fair_share = math.ceil((total - start) / crew.capacity())
+            stop = start + min(size, fair_share, trials - start % trials)
+            waiting.append((start // trials, crew.submit(plan, start, stop)))
+            start = stop
+        combination, result = waiting.popleft()
+        batch = result()
+        if combination == start // trials:
+            fitting = _BATCH_S * len(batch.lines) / max(batch.seconds, 1e-6)
+            size = max(1, int(min(fitting, _GROWTH * len(batch.lines), _LARGEST_BATCH)))
+        yield batch.lines
+
+
+@functools.lru_cache(maxsize=2)
+def _experiment(plan: str) -> Experiment:
+    return parse_experiment(Document(json.loads(plan), "the plan"), Path(), "", {})

@@ -1,0 +1,112 @@
+"""Runs batches on a Dask cluster, which itself runs again whatever a lost worker held."""
+
+import concurrent.futures
+import contextlib
+import functools
+import importlib
+import logging
+import warnings
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from game.core.errors import BadInput, RunFailed
+from game.core.paths import APP_NAME
+from game.core.words import listed, shortened
+from game.lab.batches import Batch, Crew, run_batch
+from game.lab.folders import versions
+from game.lab.workers import BATCHES_A_WORKER
+
+CONNECT_S = 5.0
+FIRST_WORKER_S = 30.0
+# When every worker is gone, a batch waits this long for a new one.
+LOST_WORKERS_S = 120.0
+_POLL_S = 2.0
+_FLAG = "--scheduler"
+
+
+@contextlib.contextmanager
+def cluster_crew(address: str) -> Iterator[Crew]:
+    """Refuses a scheduler that cannot be reached, or whose workers would give other results."""
+    try:
+        distributed = importlib.import_module("distributed")
+    except ImportError:
+        raise BadInput(f"this needs Dask: pip install '{APP_NAME}[cluster]'", _FLAG) from None
+    if not address.strip():
+        raise BadInput("the address is empty", _FLAG)
+    with _dask_silenced():
+        try:
+            client = distributed.Client(address, timeout=CONNECT_S, set_as_default=False)
+        except Exception as error:  # Dask raises a different kind for each fault of an address.
+            cause = f"no scheduler can be reached at {address} ({shortened(str(error), 200)})"
+            raise BadInput(cause, _FLAG) from None
+        with client:
+            _check_workers(client, address)
+            yield _Cluster(client)
+
+
+class _Cluster:
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        self._threads = self._thread_count()
+
+    def capacity(self) -> int:
+        return BATCHES_A_WORKER * max(1, self._threads)
+
+    def submit(self, plan: str, start: int, stop: int) -> Callable[[], Batch]:
+        with _failures_explained():
+            future = self._client.submit(run_batch, plan, start, stop, pure=False)
+        return functools.partial(self._result, future)
+
+    def _result(self, future: Any) -> Batch:
+        deserted_s = 0.0
+        with _failures_explained():
+            while deserted_s < LOST_WORKERS_S:
+                with contextlib.suppress(TimeoutError):
+                    batch: Batch = future.result(timeout=_POLL_S)
+                    return batch
+                self._threads = self._thread_count()
+                deserted_s = 0.0 if self._threads else deserted_s + _POLL_S
+        raise RunFailed("the cluster has no workers left. The same command carries on.")
+
+    def _thread_count(self) -> int:
+        return sum(self._client.nthreads().values())
+
+
+def _check_workers(client: Any, address: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=FIRST_WORKER_S)
+    except TimeoutError:
+        raise BadInput(f"the scheduler at {address} has no workers", _FLAG) from None
+    ours = versions()
+    for worker, theirs in client.run(versions, on_error="return").items():
+        if isinstance(theirs, ImportError):
+            raise BadInput(f"the worker at {worker} cannot run trials: {theirs}", _FLAG)
+        if isinstance(theirs, Exception):
+            continue  # It has just left the cluster.
+        names = [name for name in ours if name != "python" and theirs.get(name) != ours[name]]
+        if names:
+            differences = listed([f"{n} {theirs.get(n)} instead of {ours[n]}" for n in names])
+            raise BadInput(f"the worker at {worker} has {differences}", _FLAG)
+
+
+@contextlib.contextmanager
+def _failures_explained() -> Iterator[None]:
+    try:
+        yield
+    except (Exception, concurrent.futures.CancelledError) as error:
+        cause = f"{type(error).__name__}: {shortened(str(error), 200)}"
+        raise RunFailed(f"the cluster failed ({cause}). The same command carries on.") from None
+
+
+@contextlib.contextmanager
+def _dask_silenced() -> Iterator[None]:
+    """Dask logs tracebacks for faults that we report in one line."""
+    logger = logging.getLogger("distributed.client")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="distributed")
+            yield
+    finally:
+        logger.setLevel(level)

@@ -1,0 +1,195 @@
+"""Structures made from a few figures. Piece 0 of each is the fixed board that it stands on."""
+
+import math
+import random
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import Annotated, Any, NamedTuple, get_args
+
+from pydantic import Field
+
+from game.core.chance import MAX_SEED, derive
+from game.core.files.document import Document, normal_key
+from game.core.files.models import Model, validate
+from game.core.words import suggestion
+from game.lab.structures import Name, Rules, Side, Structure, config_of, extents_mm
+from game.sandbox.limits import MOST_PIECES
+from game.tummple.config import Config
+from game.tummple.pieces import Kind, Piece
+from physics import Vector, yaw_quat
+from physics.slabs import Slab, side_gaps
+
+_BOARD_MM = 10.0
+_LEDGE_MM = 100.0
+_DECIMALS = 6
+_TRIES_A_BRICK = 50
+_TOPS_IN_REACH = 6
+# A random brick keeps this clear of its neighbours.
+_CLEARANCE_MM = 1.0
+
+Bricks = Annotated[int, Field(ge=1, lt=MOST_PIECES)]
+Gap = Annotated[float, Field(ge=0, le=100)]
+
+
+class _Brick(NamedTuple):
+    extents_mm: Vector
+    x: float
+    y: float
+    bottom: float  # Above the board.
+    yaw_deg: float = 0.0
+
+    def slab(self) -> Slab:
+        length, width, height = self.extents_mm
+        cos, sin = math.cos(math.radians(self.yaw_deg)), math.sin(math.radians(self.yaw_deg))
+        return Slab(
+            self.x, self.y, cos, sin, length / 2, width / 2, self.bottom, self.bottom + height
+        )
+
+
+class Generator(Model):
+    generator: str
+    name: Name | None = None
+
+    @property
+    def is_fresh_each_trial(self) -> bool:
+        return False
+
+    def structure(self, config: Config, chance: random.Random) -> Structure:
+        bricks = list(self._bricks(config.bricks.size_mm, chance))
+        board = self._board(bricks, config.bricks.size_mm[0])
+        pieces = [board]
+        for index, (extents, x, y, bottom, yaw_deg) in enumerate(bricks, 1):
+            z = board.size_mm[2] + bottom + extents[2] / 2
+            at_mm = (round(x, _DECIMALS), round(y, _DECIMALS), round(z, _DECIMALS))
+            pieces.append(Piece(index, Kind.BRICK, extents, at_mm, yaw_quat(yaw_deg)))
+        return Structure(self.name or self.generator, tuple(pieces), config)
+
+    @abstractmethod
+    def _bricks(self, size_mm: Vector, chance: random.Random) -> Iterator[_Brick]: ...
+
+    def _board(self, bricks: list[_Brick], length_mm: float) -> Piece:
+        lowest = [brick for brick in bricks if not brick.bottom]
+        side_mm = 2 * max(max(abs(brick.x), abs(brick.y)) for brick in lowest) + 3 * length_mm
+        size_mm = (round(side_mm), round(side_mm), _BOARD_MM)
+        return Piece(0, Kind.BASE, size_mm, (0.0, 0.0, _BOARD_MM / 2), fixed=True)
+
+
+class Harmonic(Generator):
+    """The classic overhang from a ledge at x = 0. At a `reach` of 1 it just balances."""
+
+    bricks: Bricks = 4
+    reach: Annotated[float, Field(ge=0, le=2)] = 0.95
+
+    def _bricks(self, size_mm: Vector, chance: random.Random) -> Iterator[_Brick]:
+        length, _, height = size_mm
+        x = -length / 2
+        for layer in range(self.bricks):
+            x += self.reach * length / 2 / (self.bricks - layer)
+            yield _Brick(size_mm, x, 0.0, layer * height)
+
+    def _board(self, bricks: list[_Brick], length_mm: float) -> Piece:
+        size_mm = (2 * length_mm, 2 * length_mm, _LEDGE_MM)
+        return Piece(0, Kind.BASE, size_mm, (-length_mm, 0.0, _LEDGE_MM / 2), fixed=True)
+
+
+class Column(Generator):
+    bricks: Bricks = 10
+    side: Side = "wide"
+
+    def _bricks(self, size_mm: Vector, chance: random.Random) -> Iterator[_Brick]:
+        extents = extents_mm(size_mm, self.side)
+        return (_Brick(extents, 0.0, 0.0, layer * extents[2]) for layer in range(self.bricks))
+
+
+class Crossed(Generator):
+    """Layers of bricks side by side, each layer across the one below."""
+
+    bricks: Bricks = 18
+    gap_mm: Gap = 0
+
+    def _bricks(self, size_mm: Vector, chance: random.Random) -> Iterator[_Brick]:
+        length, width, height = size_mm
+        abreast = int(length // width)
+        for number in range(self.bricks):
+            layer, place = divmod(number, abreast)
+            in_layer = min(abreast, self.bricks - layer * abreast)
+            aside = (place - (in_layer - 1) / 2) * (width + self.gap_mm)
+            x, y, yaw_deg = (aside, 0.0, 90.0) if layer % 2 else (0.0, aside, 0.0)
+            yield _Brick(size_mm, x, y, layer * height, yaw_deg)
+
+
+class Diamond(Generator):
+    """Rows of 1, 2, ... `width`, ... 2, 1 bricks, end to end."""
+
+    width: Annotated[int, Field(ge=1, le=math.isqrt(MOST_PIECES - 1))] = 3
+    gap_mm: Gap = 0
+
+    def _bricks(self, size_mm: Vector, chance: random.Random) -> Iterator[_Brick]:
+        length, _, height = size_mm
+        for layer in range(2 * self.width - 1):
+            abreast = self.width - abs(self.width - 1 - layer)
+            for place in range(abreast):
+                x = (place - (abreast - 1) / 2) * (length + self.gap_mm)
+                yield _Brick(size_mm, x, 0.0, layer * height)
+
+
+class Random(Generator):
+    """A tower built by eye: each brick's centre is over another, whatever carries that one."""
+
+    bricks: Bricks = 8
+    # How far from the middle of its support a brick's centre may lie, as a share of the way out.
+    spread: Annotated[float, Field(ge=0, le=1)] = 0.5
+    seed: Annotated[int, Field(ge=-MAX_SEED, le=MAX_SEED)] | None = None
+
+    @property
+    def is_fresh_each_trial(self) -> bool:
+        return self.seed is None
+
+    def _bricks(self, size_mm: Vector, chance: random.Random) -> Iterator[_Brick]:
+        if self.seed is not None:
+            chance = random.Random(derive("tower", self.seed))
+        yield (first := _Brick(size_mm, 0.0, 0.0, 0.0))
+        slabs = [first.slab()]
+        while len(slabs) < self.bricks:
+            slabs.sort(key=lambda slab: -slab.top)
+            tries = (self._try(size_mm, slabs, chance) for _ in range(_TRIES_A_BRICK))
+            on_top = _Brick(size_mm, slabs[0].x, slabs[0].y, slabs[0].top)
+            yield (brick := next(filter(None, tries), on_top))
+            slabs.append(brick.slab())
+
+    def _try(self, size_mm: Vector, slabs: list[Slab], chance: random.Random) -> _Brick | None:
+        """None if something higher is in the way. `slabs` has the highest first."""
+        support = chance.choice(slabs[:_TOPS_IN_REACH])
+        along = self.spread * chance.uniform(-1, 1) * support.half_length
+        across = self.spread * chance.uniform(-1, 1) * support.half_width
+        x = support.x + along * support.cos - across * support.sin
+        y = support.y + along * support.sin + across * support.cos
+        extents = extents_mm(size_mm, chance.choice(get_args(Side)))
+        brick = _Brick(extents, x, y, support.top, chance.randrange(180))
+        higher = (slab for slab in slabs[:_TOPS_IN_REACH] if slab.top > support.top)
+        is_clear = all(max(side_gaps(slab, brick.slab()))[0] > _CLEARANCE_MM for slab in higher)
+        return brick if is_clear else None
+
+
+GENERATORS: dict[str, type[Generator]] = {
+    "harmonic": Harmonic,
+    "column": Column,
+    "crossed": Crossed,
+    "diamond": Diamond,
+    "random": Random,
+}
+
+
+def generator_type(document: Document) -> type[Generator]:
+    name = normal_key(document.trace(("generator",))[1])
+    if name not in GENERATORS:
+        cause = f"there is no generator {name!r}. {suggestion(name, GENERATORS)}"
+        raise document.error(("generator",), cause)
+    return GENERATORS[name]
+
+
+def generate(generator: str, rules: Rules = (), **parameters: Any) -> Structure:
+    """As `{generator: ..., ...}` in an experiment file. `random` takes its `seed`, or else 0."""
+    document = Document({"generator": generator, **parameters}, "generate")
+    recipe = validate(generator_type(document), document)
+    return recipe.structure(config_of(rules), random.Random(derive("tower", 0)))

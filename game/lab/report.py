@@ -1,0 +1,200 @@
+"""report.html: one file that needs no network, and is the same wherever its folder lies."""
+
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import jinja2
+
+from game.core.words import listed
+from game.lab.charts import SERIES_COLOURS, Measure, curve_figure, heat_figure, structure_figure
+from game.lab.experiments import Experiment
+from game.lab.factors import level_text, levels_text
+from game.lab.folders import versions
+from game.lab.results import Estimate, Tally, pooled
+from game.lab.structures import Structure
+from game.lab.trials import Verdict, trial_at
+from game.tummple.bodies import body_of, physics_settings
+from physics import loose_bodies
+
+PROBABILITY = Measure("Probability of a collapse", is_share=True)
+COLLAPSES_A_GAME = Measure("Collapses a game", is_share=False)
+
+_MOST_CURVE_CHARTS = 4
+_MOST_TABLE_ROWS = 1000
+_MOST_PIECES_LISTED = 12
+# Quick trials do not say what fell. Statics is asked about a sample, of so many pieces in all.
+_SAMPLED_PIECES = 1500
+
+
+@dataclass(frozen=True)
+class Chart:
+    caption: str
+    address: str
+
+
+@dataclass(frozen=True)
+class Falls:
+    """In how many of `out_of` collapses each piece fell."""
+
+    counts: Counter[int]
+    out_of: int
+    is_sample: bool
+
+    @property
+    def shares(self) -> dict[int, float]:
+        ranked = sorted(self.counts.items(), key=lambda entry: (-entry[1], entry[0]))
+        return {piece: count / self.out_of for piece, count in ranked}
+
+
+def report_html(experiment: Experiment, tallies: Sequence[Tally]) -> str:
+    whole = pooled(tallies)
+    # The last combination is the largest structure, where a sweep changes its size.
+    drawn_row = experiment.trial_count - experiment.trials + 1
+    falls = _falls(experiment, tallies, whole)
+    structure = trial_at(experiment, drawn_row - 1).structure()
+    rows = [
+        ([level_text(level) for level in experiment.levels(number).values()], tally)
+        for number, tally in enumerate(tallies[:_MOST_TABLE_ROWS])
+    ]
+    return _template().render(
+        experiment=experiment,
+        whole=whole,
+        verdict=Verdict,
+        drawing=structure_figure(structure, {} if experiment.subject.is_game else falls.shares),
+        drawn_row=drawn_row,
+        drawn_levels=levels_text(_shaping_levels(experiment)),
+        charts=list(_charts(experiment, tallies)),
+        falls=falls,
+        most_fallen=_most_fallen(experiment, structure, falls),
+        example=_example(experiment, tallies),
+        rows=rows,
+        versions=versions(),
+    )
+
+
+def _template() -> jinja2.Template:
+    loader = jinja2.FileSystemLoader(Path(__file__).parent)
+    options = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
+    options.trim_blocks = options.lstrip_blocks = True
+    options.filters["percent"] = "{:.1%}".format
+    options.filters["count"] = "{:,}".format
+    return options.get_template("report.html.jinja")
+
+
+def _shaping_levels(experiment: Experiment) -> dict[str, object]:
+    levels = experiment.levels(experiment.combination_count - 1)
+    return {name: levels[name] for name in levels if name in experiment.subject.parameters}
+
+
+def _falls(experiment: Experiment, tallies: Sequence[Tally], whole: Tally) -> Falls:
+    if whole.falls_by_piece or experiment.subject.is_game:
+        return Falls(whole.falls_by_piece, whole.collapses, is_sample=False)
+    by_rank = itertools.zip_longest(*(tally.collapse_rows for tally in tallies))
+    counts: Counter[int] = Counter()
+    sampled = pieces_seen = 0
+    for row in filter(None, itertools.chain.from_iterable(by_rank)):
+        scene = trial_at(experiment, row - 1).scene()
+        bodies = [body_of(piece, scene.config) for piece in scene.placed]
+        gravity = scene.shove.gravities()[-1]
+        loose = loose_bodies(bodies, physics_settings(scene.config), gravity)
+        counts.update(scene.placed[index].id for index in loose)
+        sampled, pieces_seen = sampled + 1, pieces_seen + len(bodies)
+        if pieces_seen > _SAMPLED_PIECES:
+            break
+    return Falls(counts, sampled, is_sample=True)
+
+
+def _most_fallen(
+    experiment: Experiment, structure: Structure, falls: Falls
+) -> list[tuple[int, str, float]]:
+    kinds = {} if experiment.subject.is_game else {p.id: p.kind.value for p in structure.pieces}
+    ranked = list(falls.shares.items())[:_MOST_PIECES_LISTED]
+    return [(piece, kinds.get(piece, "brick"), share) for piece, share in ranked]
+
+
+def _example(experiment: Experiment, tallies: Sequence[Tally]) -> tuple[int, str] | None:
+    """A collapse from the combination that is nearest to an even chance."""
+    collapsing = [number for number, tally in enumerate(tallies) if tally.collapse_rows]
+    if not collapsing:
+        return None
+    number = min(collapsing, key=lambda n: abs(tallies[n].collapses / tallies[n].judged - 0.5))
+    return tallies[number].collapse_rows[0], levels_text(experiment.levels(number))
+
+
+def _charts(experiment: Experiment, tallies: Sequence[Tally]) -> Iterator[Chart]:
+    varied = [name for name, levels in experiment.factors.items() if len(levels) > 1]
+    varied.sort(key=lambda name: -len(experiment.factors[name]))
+    for measure in [COLLAPSES_A_GAME, PROBABILITY] if experiment.subject.is_game else [PROBABILITY]:
+        if not varied:
+            series = {"": [_estimate(tallies, measure)]}
+            figure = curve_figure("", ["all trials"], series, measure)
+            yield Chart(f"{measure.title}, with its 95% interval.", figure)
+        for factor in varied[:_MOST_CURVE_CHARTS]:
+            yield _curves(experiment, tallies, measure, factor, [n for n in varied if n != factor])
+        if len(varied) > 1:
+            yield _heat_map(experiment, tallies, measure, varied)
+
+
+def _curves(
+    experiment: Experiment,
+    tallies: Sequence[Tally],
+    measure: Measure,
+    factor: str,
+    others: list[str],
+) -> Chart:
+    """A series for each level of the next factor, or for an even choice of them."""
+    groups = _grouped(experiment, tallies, [factor, *others[:1]])
+    levels = experiment.factors[factor]
+    if not others:
+        series = {"": [_estimate(groups[level_text(level),], measure) for level in levels]}
+    else:
+        series = {
+            levels_text({others[0]: other}): [
+                _estimate(groups[level_text(level), level_text(other)], measure) for level in levels
+            ]
+            for other in _evenly(experiment.factors[others[0]], len(SERIES_COLOURS))
+        }
+    caption = f"{measure.title} against {factor}, with 95% intervals.{_pooling(others[1:])}"
+    return Chart(caption, curve_figure(factor, levels, series, measure))
+
+
+def _heat_map(
+    experiment: Experiment, tallies: Sequence[Tally], measure: Measure, varied: list[str]
+) -> Chart:
+    across, up, *others = varied
+    groups = _grouped(experiment, tallies, [across, up])
+    axes = {name: experiment.factors[name] for name in (up, across)}
+    grid = [
+        [_estimate(groups[level_text(x), level_text(y)], measure) for x in axes[across]]
+        for y in axes[up]
+    ]
+    caption = f"Heat map: {measure.title.lower()} by {across} and {up}.{_pooling(others)}"
+    return Chart(caption, heat_figure(axes, grid, measure))
+
+
+def _grouped(
+    experiment: Experiment, tallies: Sequence[Tally], factors: list[str]
+) -> dict[tuple[str, ...], list[Tally]]:
+    groups = defaultdict(list)
+    for number, tally in enumerate(tallies):
+        levels = experiment.levels(number)
+        groups[tuple(level_text(levels[name]) for name in factors)].append(tally)
+    return groups
+
+
+def _estimate(tallies: Sequence[Tally], measure: Measure) -> Estimate | None:
+    tally = pooled(tallies)
+    return tally.probability if measure is PROBABILITY else tally.collapses_a_game
+
+
+def _evenly(levels: Sequence[object], most: int) -> Sequence[object]:
+    if len(levels) <= most:
+        return levels
+    return [levels[round(place * (len(levels) - 1) / (most - 1))] for place in range(most)]
+
+
+def _pooling(factors: list[str]) -> str:
+    return f" All values of {listed(factors)} are taken together." if factors else ""

@@ -1,0 +1,124 @@
+"""What an experiment is about: a structure, a generator of structures, or whole games."""
+
+import random
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import field_validator
+
+from game.core.errors import BadInput
+from game.core.files.document import Document, normal_key
+from game.core.files.models import Model, validate
+from game.core.players import Player
+from game.core.words import suggestion
+from game.lab.factors import FRICTION, Disturbance, Levels
+from game.lab.files import find_file
+from game.lab.generators import Generator, generator_type
+from game.lab.structures import Structure, StructureEntry, only_document, parse_structure
+from game.tummple.config import Config
+from game.tummple.game import GAME as TUMMPLE
+
+_NOTES = {"expect", "source"}
+
+
+class GameEntry(Model):
+    players: str = "bot:easy,bot:easy"
+    # By default the first player arranges the base.
+    layout: str | None = None
+
+    @field_validator("players", mode="before")
+    @classmethod
+    def _may_be_a_list(cls, players: Any) -> Any:
+        return ",".join(map(str, players)) if isinstance(players, list) else players
+
+
+@dataclass(frozen=True)
+class Table:
+    """The terms of a whole game, but for its seed."""
+
+    players: tuple[Player, ...]
+    layout: str | None
+
+
+@dataclass(frozen=True)
+class Subject:
+    """`key` is the experiment file's key for it, and `model` what `document` must be."""
+
+    key: str
+    model: type[Model]
+    document: Document
+    default_name: str = "structure"
+
+    @property
+    def is_game(self) -> bool:
+        return self.model is GameEntry
+
+    @property
+    def parameters(self) -> list[str]:
+        """Its own keys that a sweep may vary."""
+        fixed = {"generator", "name", "pieces", *_NOTES}
+        return [key for key in self.model.model_fields if key not in fixed]
+
+    @property
+    def factors(self) -> list[str]:
+        disturbances = [] if self.is_game else list(Disturbance.model_fields)
+        return [*disturbances, FRICTION, *self.parameters]
+
+    def written_out(self) -> dict[str, Any]:
+        """In full, so that it depends on no other file and no default that might change."""
+        entry = validate(self.model, self.document)
+        if not isinstance(entry, StructureEntry):
+            return entry.model_dump(mode="json", exclude_none=True)
+        pieces = [piece.model_dump(mode="json", exclude_defaults=True) for piece in entry.pieces]
+        return {"name": entry.name or self.default_name, "pieces": pieces}
+
+    def made(self, config: Config, parameters: Levels) -> Structure | Generator | Table:
+        """A generator is left as it is if it makes a fresh structure for each trial."""
+        if self.model is StructureEntry:
+            return parse_structure(self.document, config, self.default_name)
+        changes = [Document(dict(parameters), self.document.source)] if parameters else []
+        entry = validate(self.model, self.document, *changes)
+        if isinstance(entry, GameEntry):
+            return Table(self._players(entry), self._layout(entry, config))
+        assert isinstance(entry, Generator)
+        return entry if entry.is_fresh_each_trial else entry.structure(config, random.Random(0))
+
+    def _players(self, entry: GameEntry) -> tuple[Player, ...]:
+        try:
+            players = TUMMPLE.seat(entry.players.split(","), source="")
+        except BadInput as refusal:
+            raise self.document.error(("players",), refusal.cause) from None
+        if people := [player.name for player in players if player.bot is None]:
+            cause = f"only bots can play here, such as bot:easy, and {people[0]!r} is none"
+            raise self.document.error(("players",), cause)
+        return players
+
+    def _layout(self, entry: GameEntry, config: Config) -> str | None:
+        known = {name.lower(): name for name in config.base.layouts}
+        if entry.layout is None or normal_key(entry.layout) in known:
+            return entry.layout and known[normal_key(entry.layout)]
+        cause = f"there is no layout {entry.layout!r}. {suggestion(entry.layout, known)}"
+        raise self.document.error(("layout",), cause)
+
+
+def parse_subject(experiment: Document, folder: Path) -> Subject:
+    """`folder` is where the files that the experiment names are looked for."""
+    keys = [key for key in ("structure", "game") if experiment.trace((key,))[0]]
+    if len(keys) != 1:
+        raise experiment.error(("game",), "an experiment has either a structure or a game")
+    document = experiment.part(keys[0])
+    if keys == ["game"]:
+        return Subject("game", GameEntry, document)
+    if isinstance(document.data, str):
+        try:
+            path = find_file(document.data, "structures", folder)
+        except BadInput as refusal:
+            raise experiment.error(("structure",), f"{document.data}: {refusal.cause}") from None
+        if not path.exists():
+            raise experiment.error(("structure",), f"there is no file {path}")
+        return Subject("structure", StructureEntry, only_document(path), path.stem)
+    is_generator = bool(document.trace(("generator",))[0])
+    return Subject(
+        "structure", generator_type(document) if is_generator else StructureEntry, document
+    )
