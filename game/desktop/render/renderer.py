@@ -131,6 +131,10 @@ class _Picture:
         self.buffer.add_render_texture(self.colour, bind, p3d.GraphicsOutput.RTP_color)
         self.buffer.add_render_texture(self.depth, bind, p3d.GraphicsOutput.RTP_depth)
         self.regions = _Regions(self.buffer, first_sort=0)
+        # Multisamples are resolved only within the last region drawn, so the last one is whole.
+        last = self.buffer.make_display_region()
+        last.set_sort(100)
+        last.set_camera(p3d.NodePath(p3d.Camera("nothing")))
 
 
 @dataclass(frozen=True)
