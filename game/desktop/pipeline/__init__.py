@@ -1,0 +1,1 @@
+"""Pipeline on the table."""

@@ -1,0 +1,81 @@
+"""What follows the pointer over a network: lit pipelines, and the ghost of a held piece."""
+
+import dataclasses
+import functools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from panda3d.core import NodePath
+
+from game.desktop.pipeline import pipes, signs
+from game.desktop.pipeline.models import machine_mesh
+from game.desktop.pipeline.pieces import Pose, Solid
+from game.desktop.pipeline.tabletop import Tabletop, set_pose
+from game.desktop.render import meshes
+from game.desktop.render.materials import Finish, Material, put
+from game.desktop.render.meshes import Mesh
+from game.pipeline.network import Pipeline
+from game.pipeline.tiles import Cell, Place, Tile
+
+# Across a halo, in cells from the pipe's axis, and its opacity there.
+_HALO_OFFSETS = np.array([-0.3, -0.17, -0.14, 0.14, 0.17, 0.3])
+_HALO_OPACITIES = np.array([0, 0.5, 1, 1, 0.5, 0])
+
+
+class Ghost(NamedTuple):
+    model: Solid
+    pose: Pose  # In cells of the grid.
+    is_legal: bool = True
+
+
+def tile_ghost(tile: Tile, place: Place, is_legal: bool = True) -> Ghost:
+    pose = Pose(*pipes.place_centre(place), 0 if is_legal else 0.3, 1, -90 * place.turns)
+    return Ghost(Solid(pipes.tile_mesh, (tile, True)), pose, is_legal)
+
+
+def machine_ghost(cell: Cell, is_legal: bool) -> Ghost:
+    return Ghost(Solid(machine_mesh), Pose(*cell, pipes.PIPE_HEIGHT, 1.04), is_legal)
+
+
+class Lights:
+    def __init__(self, tabletop: Tabletop) -> None:
+        self._stage = tabletop.stage
+        self._root = tabletop.grid_overlay.attach_new_node("lights")
+        self._shown: tuple[tuple[Pipeline, ...], Ghost | None] = (), None
+
+    def show(self, pipelines: Sequence[Pipeline], ghost: Ghost | None = None) -> None:
+        if self._shown == (tuple(pipelines), ghost):
+            return
+        self._shown = tuple(pipelines), ghost
+        self._root.get_children().detach()
+        if ghost:
+            self._put_ghost(ghost)
+        for pipeline in pipelines:
+            # A ghost hides nothing, so a halo would wash its pipes out if it lay on top.
+            self._put(_halo(pipeline), signs.OIL_GLOW[pipeline.colour], Material.FLAT, order=0)
+        self._stage.overlay_changed()
+
+    def _put_ghost(self, ghost: Ghost) -> None:
+        tint = "#ffffffe0" if ghost.is_legal else "#ff8a7ab0"
+        mesh = ghost.model.make(*ghost.model.arguments)
+        set_pose(self._put(mesh, tint, Material.GHOST, order=1), ghost.pose)
+
+    def _put(self, mesh: Mesh, colour: str, material: Material, order: int) -> NodePath:
+        node = put(self._root, mesh, Finish(colour, material, glow=material is Material.GHOST))
+        node.set_bin("fixed", order)
+        return node
+
+
+@functools.lru_cache(maxsize=64)
+def _halo(pipeline: Pipeline) -> Mesh:
+    """A soft ribbon under the pipe. The overlay lets it shine faintly through the pipe itself."""
+    path = pipes.pipeline_path(pipeline) * (1, -1)
+    along = np.gradient(path, axis=0)
+    across = along[:, ::-1] * (1, -1) / np.linalg.norm(along, axis=1, keepdims=True)
+    flat = path[:, None] + across[:, None] * _HALO_OFFSETS[:, None]
+    points = np.pad(flat, ((0, 0), (0, 0), (0, 1)), constant_values=pipes.TILE_HEIGHT + 0.03)
+    ribbon = meshes.sheet(points, np.broadcast_to((0, 0, 1), points.shape))
+    colours = np.ones((len(ribbon.points), 4))
+    colours[:, 3] = np.tile(_HALO_OPACITIES, len(path))
+    return dataclasses.replace(ribbon, colours=colours)

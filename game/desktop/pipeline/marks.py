@@ -1,0 +1,135 @@
+"""Gold rings on what can be picked, and veils over what cannot."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from game.desktop import theme
+from game.desktop.pipeline import floorplan as floor
+from game.desktop.pipeline import targets as at
+from game.desktop.pipeline.plan import Plan
+from game.desktop.pipeline.signs import paint_chip
+from game.desktop.pipeline.tableau import Tableau
+from game.desktop.rect import Rect
+from game.desktop.render import fonts
+from game.desktop.ui.ui import Ui
+from game.pipeline import actions as act
+from game.pipeline.events import Loaded
+from game.pipeline.names import BOARD_SPACES, Space, Stage
+from game.pipeline.network import Pipeline
+from game.pipeline.oil import GRADE_NAMES, GRADES
+from game.pipeline.play import markets, refining
+from game.pipeline.state import State
+
+# Choices that are few enough to ring one by one.
+_RINGED = (
+    act.Visit,
+    act.Sell,
+    act.Deliver,
+    act.FillOrder,
+    act.RunMachine,
+    act.MachinePhase,
+    act.BuyUpgrade,
+    act.TurnToken,
+)
+_DEEP_GOLD = "#d99a0b"
+
+
+class Marks(NamedTuple):
+    areas: Sequence[Rect] = ()  # What the action under way has opened.
+    inviting: Sequence[at.Target] = ()
+    chosen: Sequence[at.Target] = ()
+    veiled: Sequence[at.Target] = ()
+    running: Sequence[tuple[Pipeline, str]] = ()  # Each with a word on its load.
+
+
+def marks_of(plan: Plan) -> Marks:
+    state = plan.state
+    choices = () if state.turn.hand else plan.rules.choices(state)
+    ringed = (at.targets_of(state, each) for each in choices if isinstance(each, _RINGED))
+    inviting = [target for targets in ringed for target in targets]
+    if isinstance(plan.held, at.TankRow) or getattr(plan.held, "shop", None) is Space.TANKS:
+        inviting = list(map(at.TankRow, GRADES))
+    elif plan.held or plan.tried:
+        inviting = []
+    veiled = []
+    if state.stage is Stage.TURN and state.turn.worked:
+        spaces = map(at.ActionSpace, BOARD_SPACES)
+        veiled = [space for space in spaces if act.Visit(space.space) not in choices]
+    areas = [area for space in _open_spaces(plan) for area in floor.areas_of(space)]
+    return Marks(areas, list(dict.fromkeys(inviting)), _chosen(plan), veiled, _running(plan))
+
+
+def _open_spaces(plan: Plan) -> Sequence[Space]:
+    state, gifts = plan.state, plan.shown.turn.gifts
+    if state.stage is Stage.GIFTS:
+        due = {
+            Space.GOVERNMENT: gifts.government_tiles,
+            Space.TANKS: gifts.tanks or gifts.shop_tiles,
+            Space.MACHINES: gifts.machines or gifts.shop_tiles,
+        }
+        return [space for space, count in due.items() if count]
+    space = plan.shown.turn.space
+    return markets.markets_visited(state.player.perks, space) if space else ()
+
+
+def _chosen(plan: Plan) -> list[at.Target]:
+    chosen: list[at.Target] = [plan.held] if plan.held else []
+    for source, laid in plan.tried:
+        chosen += [source, at.Berth(laid.place)]
+    for step in plan.steps:
+        if not isinstance(step.action, act.Visit | act.Refine | act.RunTile | act.MachinePhase):
+            targets = at.targets_of(step.before, step.action)
+            chosen += [each for each in targets if not isinstance(each, at.TankRow | at.HandTile)]
+    return chosen
+
+
+def _running(plan: Plan) -> list[tuple[Pipeline, str]]:
+    state = plan.state
+    if state.stage is not Stage.RUN:
+        return []
+    run = refining.open_run(plan.rules.config, state)
+    able = {load.pipeline for load in (*run.loads, *run.candidates())}
+    return [(line, _load_text(state, line)) for line in run.pipelines if line.name in able]
+
+
+def _load_text(state: State, pipeline: Pipeline) -> str:
+    loads = [load for load in state.turn.deeds_of(Loaded) if load.pipeline == pipeline.name]
+    if not loads:
+        return "empty"
+    grades = " + ".join(GRADE_NAMES[load.grade] for load in loads)
+    return f"{GRADE_NAMES[loads[0].barrel.grade]} → {grades}"
+
+
+def draw_marks(ui: Ui, tableau: Tableau, marks: Marks) -> None:
+    for veil in filter(None, map(tableau.screen_rect, marks.veiled)):
+        ui.box(veil, "#141c2690", 7)
+    for area in filter(None, map(tableau.panes.screen_rect, marks.areas)):
+        ui.box(area.inset(-4), theme.CLEAR, 12, line=theme.faded(theme.GOLD, 0.4), line_width=4)
+        ui.box(area.inset(-2), theme.CLEAR, 10, line=theme.GOLD, line_width=3)
+    for target in marks.inviting:
+        if rect := tableau.screen_rect(target):
+            is_on_paper = not isinstance(target, at.ActionSpace | at.QuadrantSign | at.Ground)
+            line = _DEEP_GOLD if is_on_paper else theme.GOLD
+            ui.box(rect.inset(-1), theme.CLEAR, 7, line=line, line_width=2.4)
+    for target in marks.chosen:
+        if rect := tableau.screen_rect(target):
+            fill = theme.faded(theme.GOLD, 0.06 if isinstance(target, at.Berth) else 0.4)
+            ui.box(rect.inset(-1), fill, 6, line=_DEEP_GOLD, line_width=2.4)
+    _draw_loads(ui, tableau, marks.running)
+
+
+def _draw_loads(ui: Ui, tableau: Tableau, running: Sequence[tuple[Pipeline, str]]) -> None:
+    taken: list[Rect] = []
+    for pipeline, text in running:
+        width = fonts.text_width(text, theme.SMALL, theme.BOLD) + 38
+        cells = (tableau.screen_rect(at.Ground(s[:2], s.spot)) for s in pipeline.segments)
+        tags = [
+            Rect.around(cell.centre[0], cell.centre[1] - 22, width, 26) for cell in cells if cell
+        ]
+        tag = next((each for each in tags if not any(map(each.overlaps, taken))), None)
+        if tag:
+            tag = tag.kept_inside(tableau.panes.network.room)
+            taken.append(tag)
+            ui.box(tag, theme.PANEL_TOP, 13, line=theme.GOLD)
+            ui.picture(Rect.around(tag.x + 16, tag.centre[1], 17, 17), paint_chip, pipeline.colour)
+            ui.text(tag.x + 29, tag.centre[1], text, theme.SMALL, weight=theme.BOLD)

@@ -1,0 +1,235 @@
+"""Pipeline drawn from its state, for play, replay and exports alike."""
+
+from collections.abc import Callable
+
+from game.core.game import Terms
+from game.core.turns import Step
+from game.desktop import theme
+from game.desktop.app import App
+from game.desktop.inputs import Click, Drag, Hover, Input, Key, Leave, Wheel
+from game.desktop.pipeline import floorplan as floor
+from game.desktop.pipeline import hud, notes, signs
+from game.desktop.pipeline import targets as at
+from game.desktop.pipeline.explain import Note, explain
+from game.desktop.pipeline.lights import Ghost, tile_ghost
+from game.desktop.pipeline.marks import Marks, draw_marks
+from game.desktop.pipeline.motion import PAUSE_S, Still
+from game.desktop.pipeline.tableau import Tableau, Viewpoint
+from game.desktop.rect import Rect
+from game.desktop.render.canvas import XY
+from game.desktop.scene import Animation, Playback, Scene
+from game.desktop.ui.controls import Control
+from game.desktop.ui.ui import Ui
+from game.desktop.ui.widgets import Button
+from game.pipeline.actions import Action, Lay
+from game.pipeline.network import Pipeline
+from game.pipeline.oil import CRUDE, GRADE_NAMES
+from game.pipeline.state import State
+
+_BOOKMARK_KEYS = {str(number): name for number, name in enumerate(floor.BOOKMARKS, 1)}
+
+
+class PipelineScene(Scene):
+    buttons_top = 10
+
+    def __init__(self, app: App, terms: Terms) -> None:
+        super().__init__(app, terms)
+        self.tableau = Tableau(app, terms)
+        self.stage = self.tableau.tabletop.stage
+        self.pointer: XY | None = None
+        # A table that is being played sets these five.
+        self.marks = Marks()
+        self.aiming: tuple[list[Pipeline], Ghost] | None = None
+        self.advise: Callable[[at.Target], notes.Advice | None] = lambda target: notes.Advice()
+        self.on_player: Callable[[int], object] = self.view_seat
+        self.draw_guide: Callable[[Ui], None] = lambda ui: None
+        self._suggested: tuple[at.Target, ...] = ()
+        self._suggested_ghost: Ghost | None = None
+        self._proposal: Playback | None = None
+        self._is_in_motion = self._is_laying = False
+        self._noted: tuple[object, Note | None] = None, None
+        self._state = self.tableau.table.state
+        self._bar = hud.TopBar(self.tableau.config, self._state, terms.names)
+
+    @property
+    def viewpoint(self) -> Viewpoint:
+        return self.tableau.viewpoint
+
+    @viewpoint.setter
+    def viewpoint(self, viewpoint: Viewpoint) -> None:
+        self.tableau.viewpoint = viewpoint
+
+    @property
+    def pointed(self) -> at.Target | None:
+        return self.tableau.target_at(*self.pointer) if self.pointer else None
+
+    def layout(self) -> None:
+        self.tableau.layout()
+
+    def show(self, state: State) -> None:
+        if state is not self._state:
+            self._bar = hud.TopBar(self.tableau.config, state, self.terms.names)
+        self._state, self._is_laying = state, False
+        self._settle(self.tableau.still_of(state))
+
+    def animation(self, step: Step) -> Animation:
+        tableau = self.tableau
+        after = tableau.still_of(step.after, seat=tableau.table.seat)
+        animation = tableau.motion_to(after, step.events)
+        animation.duration_s = max(animation.duration_s, PAUSE_S)
+        self._is_in_motion = True
+        return animation
+
+    def propose(self, state: State, is_laying: bool) -> None:
+        """Moves the pieces to where a plan would put them. The top bar keeps to the real game."""
+        tableau, self._is_laying = self.tableau, is_laying
+        after = tableau.still_of(state, is_laying)
+        if after.arrangement.seat != tableau.table.seat or self.app.settings.reduced_motion:
+            self._settle(after)
+            return
+        self._proposal = Playback(tableau.motion_to(after, ()), self.app.sounds)
+        tableau.still, self._is_in_motion = after, False
+
+    def view_seat(self, seat: int) -> None:
+        tableau, state = self.tableau, self.tableau.table.state
+        tableau.pinned_seat = None if seat == state.turn.seat else seat
+        tableau.fit_network()
+        self._settle(tableau.still_of(state, self._is_laying and seat == state.turn.seat))
+
+    def update(self, elapsed_s: float) -> None:
+        self.tableau.update(elapsed_s)
+        if self._proposal:
+            self._proposal.advance(elapsed_s * self.app.settings.animation_speed)
+            if self._proposal.is_over:
+                self._settle(self.tableau.still)
+        if not self._is_in_motion:
+            self._light()
+
+    def suggest(self, state: State, action: Action | None) -> None:
+        self._suggested = at.targets_of(state, action) if action else ()
+        self._suggested_ghost = None
+        if isinstance(action, Lay):
+            self._suggested_ghost = tile_ghost(action.tile, action.place)
+        if any(isinstance(each, at.PERSONAL) for each in self._suggested):
+            self.view_seat(state.turn.seat)
+        self.bring_into_sight(self._suggested)
+
+    def bring_into_sight(self, targets: tuple[at.Target, ...]) -> None:
+        tableau = self.tableau
+        for target in targets[:1]:
+            area = tableau.area_of(target)
+            if area and tableau.screen_rect(target) is None:
+                tableau.go_to("Upgrades" if floor.SHEET.overlaps(area) else "Overview")
+                tableau.fit_network()
+
+    def handle(self, event: Input) -> None:
+        if isinstance(event, Hover | Click | Drag | Wheel):
+            self.pointer = event.x, event.y
+        elif isinstance(event, Leave):
+            self.pointer = None
+        elif isinstance(event, Key) and event.name in _BOOKMARK_KEYS:
+            self.tableau.go_to(_BOOKMARK_KEYS[event.name])
+        self.tableau.move_camera(event)
+
+    def draw(self, ui: Ui) -> None:
+        tableau = self.tableau
+        self._draw_seams(ui)
+        self._draw_headers(ui)
+        if not (self._is_in_motion or any(pane.is_gliding for pane in tableau.panes)):
+            draw_marks(ui, tableau, self.marks)
+            for rect in filter(None, map(tableau.screen_rect, self._suggested)):
+                ui.box(rect.inset(-3), theme.faded(theme.GOOD, 0.2), 9, None, theme.GOOD, 4)
+        self._bar.draw(ui, self.on_player)
+        self._draw_tabs(ui)
+        self.draw_guide(ui)
+        self._draw_note(ui)
+
+    def _settle(self, still: Still) -> None:
+        self._proposal, self._is_in_motion = None, False
+        self.tableau.settle(still)
+        self._light()
+        self.app.redraw()
+
+    def _light(self) -> None:
+        if self.aiming:
+            self.tableau.lights.show(*self.aiming)
+            return
+        lit, pointed = [pipeline for pipeline, _ in self.marks.running], self.pointed
+        network = self.tableau.table.player.network
+        if isinstance(pointed, at.Ground) and pointed.spot:
+            lit.append(network.pipeline_at[pointed.spot])
+        elif isinstance(pointed, at.Ground):
+            lit += [line for line in network.attached if pointed.cell in line.machines]
+        self.tableau.lights.show(lit, self._suggested_ghost)
+
+    def _draw_seams(self, ui: Ui) -> None:
+        """Only a camera that has moved shows where its picture ends."""
+        board, network, _ = self.tableau.panes
+        is_network_moved = network.view != network.home
+        if is_network_moved or board.view != board.home:
+            ui.box(Rect(board.frame.right - 3, 0, 6, ui.window.height), "#141c26")
+        if is_network_moved:
+            ui.box(
+                Rect(network.frame.x, network.frame.bottom - 3, network.frame.width, 6), "#141c26"
+            )
+            fit = Button("Fit the network", self.tableau.fit_network, "target", key="f")
+            fit.draw(
+                ui, Rect(network.room.right - fit.width - 12, network.room.y + 4, fit.width, 36)
+            )
+
+    def _draw_headers(self, ui: Ui) -> None:
+        """The parts of the printed headers that change."""
+        tableau, table = self.tableau, self.tableau.table
+        ledger = tableau.panes.mat.screen_rect(table.spots[at.Ledger()])
+        text, room = hud.ledger_text(table.player), ledger.width * 0.62
+        ui.text(ledger.right - 9, ledger.centre[1], text, 15, signs.CREAM, 620, "right", room)
+        pane = tableau.panes.network
+        if pane.view != pane.home:
+            return
+        header = pane.screen_rect(floor.NETWORK_CARD._replace(height=floor.HEADER))
+        name, y, x = self.terms.names[table.seat], header.centre[1], header.right - 200
+        ui.text(
+            header.x + 10, y, f"{name}'s network", 17, signs.CREAM, 680, max_width=x - header.x - 90
+        )
+        ui.text(x - 4, y, "Longest", theme.SMALL, signs.CREAM, align="right")
+        for colour, rated in table.longest.items():
+            value, grade = (rated.value, rated.best_grade) if rated else (0, CRUDE)
+            ui.picture(Rect.around(x + 13, y, 17, 17), signs.paint_chip, colour)
+            end = ui.text(x + 25, y, str(value), theme.SMALL, signs.CREAM, theme.BOLD)
+            ui.picture(Rect(end + 3, y - 6, 15, 12), signs.paint_bars, grade)
+            makes = f"takes crude to {GRADE_NAMES[grade]}" if grade else "cannot refine crude"
+            tip = f"The longest {colour} pipeline is worth {value}, and {makes}."
+            ui.add(Control(Rect(x, header.y, 64, header.height), tip=tip))
+            x += 65
+
+    def _draw_tabs(self, ui: Ui) -> None:
+        tableau = self.tableau
+        seam = tableau.panes.board.frame.right
+        left = max(8, seam - (floor.BOARD.width + 9) * tableau.panes.board.home.scale)
+        left = max(6, min(left, seam - 840))
+        bookmarks = {name: name for name in floor.BOOKMARKS}
+        hud.draw_tabs(ui, left, bookmarks, tableau.bookmark, tableau.go_to)
+        self._bar.draw_order(ui, seam - 9)
+        names = dict(enumerate(self.terms.names))
+        widest = (ui.window.right - seam - 210) / len(names)
+        hud.draw_tabs(ui, seam + 9, names, tableau.table.seat, self.view_seat, widest)
+
+    def _draw_note(self, ui: Ui) -> None:
+        tableau, target = self.tableau, self.pointed
+        if target is None or self._is_in_motion or not self._is_pointer_free():
+            return
+        if self._noted[0] != (tableau.table, target):
+            self._noted = (tableau.table, target), explain(tableau.table, target)
+        note, advice, rect = self._noted[1], self.advise(target), tableau.screen_rect(target)
+        if advice is None or rect is None or not (note or any(advice)):
+            return
+        if isinstance(target, at.Ground):
+            rect = tableau.panes.network.room.moved(0, -6)
+        else:
+            ui.box(rect.inset(-2), "#ffffff24", 7, line="#ffffff", line_width=2)
+        notes.draw_note(ui, rect, note or Note("An empty place"), advice)
+
+    def _is_pointer_free(self) -> bool:
+        return self.app.top.stage is self.stage and not any(
+            p.is_gliding for p in self.tableau.panes
+        )
