@@ -70,7 +70,9 @@ vec4 albedo() {
 #endif
     own.rgb *= own.rgb * mix(vec3(0.76), vec3(1), own.rgb);
 #ifdef WOOD
-    own.rgb *= wood_grain();
+    // Opaque wood has no use for alpha, so less than 1 asks for stripes that are this light.
+    float stripe = smoothstep(0.2, 0.3, abs(fract(dot(own_place, vec3(1.0 / 9.0))) - 0.5));
+    own = vec4(own.rgb * wood_grain() * mix(1.0, own.a, stripe), 1);
 #endif
     return own;
 }

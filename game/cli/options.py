@@ -17,3 +17,8 @@ RulesList = Annotated[
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object per line.")]
+
+PLAYERS_HELP = (
+    "Names and bots in seat order, such as Red,bot:easy. The bots are bot:random, bot:easy, "
+    "bot:medium, bot:hard, and your own as bot:FILE.py:CLASS."
+)

@@ -93,6 +93,10 @@ class Rules(ABC, Generic[State, Action, Outcome, Event]):
         """
         return False
 
+    def scores(self, state: State) -> tuple[int, ...]:
+        """How each seat stands in a game that has not ended. Empty if that means nothing."""
+        return ()
+
     def statistics(self, events: Sequence[Event]) -> dict[str, int]:
         """The game's own fields in the output of `tabletop simulate`."""
         return {}

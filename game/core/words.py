@@ -26,3 +26,10 @@ def suggestion(word: str, valid: Collection[str]) -> str:
 
 def shortened(text: str, length: int = 60) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def winners_text(winners: Sequence[int], names: Sequence[str]) -> str:
+    if len(winners) == len(names) > 1:
+        return "Everybody wins"
+    who = listed([names[seat] for seat in winners])
+    return f"{who} share the win" if len(winners) > 1 else f"{who} wins"

@@ -9,7 +9,7 @@ from PIL import Image
 from game.core.errors import BadInput
 from game.core.files.keep import keep
 from game.desktop import theme
-from game.desktop.devices import Devices
+from game.desktop.devices import DeviceEvent, Devices
 from game.desktop.gestures import Gestures
 from game.desktop.inputs import Key
 from game.desktop.quality import QualityChooser
@@ -126,6 +126,20 @@ class App:
             self.redraw()
         self._present()
 
+    def take(self, raw: DeviceEvent) -> None:
+        """Gives one event to the controls, and what they leave to the top screen."""
+        # Controls must be those of the state that the last event left.
+        if self._needs_redraw:
+            self._describe()
+        event = self._gestures.read(raw, self.time_s, self.top.arrows_move_focus)
+        if isinstance(event, Key) and event.name == "escape":
+            self.top.back()
+        elif isinstance(event, Key) and event.name == "f11":
+            self.change_settings(full_screen=not self.settings.full_screen)
+        elif event:
+            self.top.handle(event)
+        self.redraw()
+
     def screenshot(self, quality: Quality = Quality.HIGH) -> Image.Image:
         self._fit_window()
         self._describe()
@@ -169,19 +183,8 @@ class App:
         if self.display.window and self.display.window.is_closed():
             self.quit()
         for raw in self._devices.poll(self.ui.scale) if self._devices else ():
-            if not self.screens:
-                return
-            # Controls must be those of the state that the last event left.
-            if self._needs_redraw:
-                self._describe()
-            event = self._gestures.read(raw, self.time_s, self.top.arrows_move_focus)
-            if isinstance(event, Key) and event.name == "escape":
-                self.top.back()
-            elif isinstance(event, Key) and event.name == "f11":
-                self.change_settings(full_screen=not self.settings.full_screen)
-            elif event:
-                self.top.handle(event)
-            self.redraw()
+            if self.screens:
+                self.take(raw)
 
     def _describe(self) -> None:
         ui, self._needs_redraw = self.ui, False

@@ -71,10 +71,11 @@ class Devices:
         repeats, previous = [], self._pointer_px
         for index in range(path.get_num_events()):
             place = path.get_xpos(index), path.get_ypos(index)
-            if place == previous:
+            if place == previous and path.get_in_window(index):
                 repeats.append(place)
             previous = place
-        return repeats if len(repeats) == count else []
+        # Entering the window is reported twice as well, but comes before any button.
+        return repeats[len(repeats) - count :] if len(repeats) >= count else []
 
     def _move(self, to_px: tuple[int, int] | None, scale: float) -> Iterator[Moved]:
         if to_px != self._pointer_px:

@@ -43,6 +43,8 @@ class Look:
     hint: Hinter | None = None
     # A word for the steps that the viewer's bar marks, such as "Collapse"; else empty.
     mark: Callable[[Step], str] = lambda step: ""
+    # Whether a step only lays the table. The viewer opens after those.
+    is_set_up: Callable[[Step], bool] = lambda step: step.seat is None
     # How a score reads, such as "$120".
     score_text: Callable[[int], str] = str
     # Writes a position as a structure file. Takes the path, the configuration and the state.

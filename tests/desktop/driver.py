@@ -9,12 +9,13 @@ import time
 from panda3d.core import ButtonRegistry, load_prc_file_data
 
 from game.desktop.app import App
+from game.desktop.devices import FocusChanged
 from game.desktop.render.renderer import Quality
 from game.desktop.settings import Settings
 from game.desktop.shell.menu import Menu
 
 MOUSE = {"left": "mouse1", "middle": "mouse2", "right": "mouse3"}
-PATIENCE_S = 120
+PATIENCE_S = 60
 
 
 @contextlib.contextmanager
@@ -106,6 +107,10 @@ class Driver:
         for letter in text:
             self._device.keystroke(ord(letter))
         self.frames()
+
+    def switch_focus(self, has_focus):
+        """A virtual screen has no window manager to do this."""
+        self.app.take(FocusChanged(has_focus))
 
     def controls(self, label):
         return [control for control in self.app.ui.controls.all if control.label == label]

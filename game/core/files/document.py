@@ -12,6 +12,7 @@ Location = tuple[str | int, ...]
 
 MAX_DEPTH = 32
 MAX_VALUES = 200_000
+TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep"
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from game.core.errors import BadInput
-from game.core.files.document import MAX_DEPTH, Document, Location, Spot, normal_key
+from game.core.files.document import MAX_DEPTH, TOO_DEEP, Document, Location, Spot, normal_key
 from game.core.files.yaml_text import parse_yaml
 from game.core.words import shortened
 
@@ -46,9 +46,7 @@ def _document(text: str, start: int, source: str, line: int) -> tuple[Document, 
     except json.JSONDecodeError as error:
         raise _syntax_error(error, start, source, line) from None
     except RecursionError:
-        raise BadInput(
-            f"nested more than {MAX_DEPTH} levels deep", source, f"line {line}"
-        ) from None
+        raise BadInput(TOO_DEEP, source, f"line {line}") from None
     except _DuplicateKey as error:
         raise _duplicate_error(error, text[start:], source, line) from None
     except ValueError:

@@ -8,6 +8,7 @@ from pathlib import Path
 from game.core.errors import BadInput
 from game.core.files.document import Document
 from game.core.files.json_text import parse_json
+from game.core.files.kinds import mix_up_note
 from game.core.files.text import read_text
 from game.core.files.yaml_text import parse_yaml
 
@@ -37,7 +38,8 @@ def read_document(path: Path) -> Document:
     """The only document of a file. An empty file reads as an empty mapping."""
     documents = list(itertools.islice(read_documents(path), 2))
     if len(documents) > 1:
-        raise documents[1].error((), "a second document starts here, but only one is expected")
+        cause = "a second document starts here, but only one is expected."
+        raise documents[1].error((), cause + mix_up_note(documents[0].data))
     return documents[0] if documents else Document({}, str(path))
 
 

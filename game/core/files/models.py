@@ -9,6 +9,7 @@ from pydantic_core import ErrorDetails, PydanticCustomError
 
 from game.core.errors import BadInput
 from game.core.files.document import Document, Location, normal_key
+from game.core.files.kinds import kind_of, mix_up_note
 from game.core.words import shortened, suggestion
 
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+")
@@ -35,7 +36,9 @@ class Model(BaseModel):
         known = [field.alias or name for name, field in cls.model_fields.items()]
         for key, value in data.items():
             if normal_key(key) not in known:
-                raise problem(_unknown_key(str(key), value, known), key)
+                is_foreign = kind_of(data) is not kind_of(dict.fromkeys(known))
+                note = mix_up_note(data) if is_foreign else ""
+                raise problem(_unknown_key(str(key), value, known) + note, key)
         return {normal_key(key): value for key, value in data.items()}
 
 

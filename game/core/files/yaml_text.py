@@ -11,13 +11,22 @@ from typing import Any
 import yaml
 
 from game.core.errors import BadInput
-from game.core.files.document import MAX_DEPTH, MAX_VALUES, Document, Location, Spot, normal_key
+from game.core.files.document import (
+    MAX_DEPTH,
+    MAX_VALUES,
+    TOO_DEEP,
+    Document,
+    Location,
+    Spot,
+    normal_key,
+)
 from game.core.words import shortened
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _INTEGER = re.compile(r"[-+]?[0-9]{1,100}")
 _FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
-_CONSTANTS = {"": None, "~": None, "null": None, "true": True, "false": False}
+# `True` and `yes` stay as typed: a name keeps its spelling, and a switch still reads them.
+_CONSTANTS = {"true": True, "false": False} | dict.fromkeys(("", "~", "null", "Null", "NULL"))
 _TAGS = {None, "!"} | {
     f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")
 }
@@ -44,6 +53,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, source: str, first: in
     line = (text.split("\n")[index:] or [""])[0]
     if "\t" in line[: len(line) - len(line.lstrip())]:
         cause = "a tab cannot indent YAML; use spaces"
+    elif "nesting depth" in str(error.problem):
+        cause = TOO_DEEP  # The parser looks ahead, and may meet its own limit before we meet ours.
     else:
         cause = f"this is not valid YAML: {error.problem}"
         if error.context and error.context_mark and error.context_mark.line != index:
@@ -55,8 +66,8 @@ def _scalar(event: yaml.ScalarEvent) -> Any:
     text = event.value
     if event.style or event.tag == "tag:yaml.org,2002:str":
         return text
-    if text.lower() in _CONSTANTS:
-        return _CONSTANTS[text.lower()]
+    if text in _CONSTANTS:
+        return _CONSTANTS[text]
     if _INTEGER.fullmatch(text):
         return int(text)
     return float(text) if _FLOAT.fullmatch(text) else text
@@ -94,7 +105,7 @@ class _Builder:
         if self._value_count > MAX_VALUES:
             raise self._error(event, f"more than {MAX_VALUES:,} values, with aliases expanded")
         if depth > MAX_DEPTH:
-            raise self._error(event, f"nested more than {MAX_DEPTH} levels deep")
+            raise self._error(event, TOO_DEEP)
 
     def _value(self, event: Any, location: Location, line: int = 0) -> Any:
         self._spots[location] = Spot(line or self._line(event), getattr(event, "value", ""))

@@ -8,6 +8,7 @@ from typing import Any
 from game.core.errors import BadInput
 from game.core.files.document import Document, normal_key
 from game.core.files.json_text import is_blank, parse_json
+from game.core.files.kinds import FileKind, kind_of
 from game.core.files.models import validate
 from game.core.files.text import decode, read_bytes
 from game.core.game import Game, Terms
@@ -60,13 +61,9 @@ def read_lines(path: Path, find_game: GameFinder) -> RecordLines:
     return RecordLines(path, terms, revision, tuple(lines), torn_line)
 
 
-def is_header(data: object) -> bool:
-    return isinstance(data, dict) and "format" in map(normal_key, data)
-
-
 def _read_header(path: Path, line: int, text: str, find_game: GameFinder) -> tuple[Terms, int]:
     document = _parse_line(text, path, line) if text.lstrip().startswith("{") else None
-    if document is None or not is_header(document.data):
+    if document is None or kind_of(document.data) is not FileKind.RECORD:
         cause = "this is not the record of a game: its first line gives no format"
         raise BadInput(cause, path, f"line {line}")
     version = document.part("format").data

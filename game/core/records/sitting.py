@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
+from game.core.errors import BadInput
 from game.core.game import Terms
 from game.core.records.library import new_record_path
 from game.core.records.lines import GameFinder
@@ -29,6 +30,14 @@ class Sitting:
     @classmethod
     def resume(cls, path: Path, find_game: GameFinder) -> Self:
         record, writer = RecordWriter.reopen(path, find_game)
+        for number, player in enumerate(record.terms.players, 1):
+            if player.bot and player.bot not in record.terms.game.bots and not record.result:
+                writer.close()
+                cause = (
+                    f"{player.bot!r} is not one of our bots, and a record never loads code. "
+                    "Name it again: tabletop resume FILE --bot bot:FILE.py:CLASS"
+                )
+                raise BadInput(cause, path, f"player {number}")
         return cls(TurnManager(record.terms, record.steps, writer), writer, record.file.warning)
 
     def close(self) -> None:

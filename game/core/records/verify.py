@@ -26,6 +26,7 @@ class Verified:
     names: tuple[str, ...]
     actions: int
     result: Result | None
+    scores: tuple[int, ...]
     warning: str
 
 
@@ -42,7 +43,8 @@ def verify_record(path: Path, find_game: GameFinder) -> Verified:
                     f"revision {manager.rules.revision}; it still replays as it was played)"
                 )
             raise WrongLine(path, line, cause)
-    return Verified(file.terms.names, len(manager.steps), manager.result, file.warning)
+    scores = manager.result.scores if manager.result else manager.rules.scores(manager.state)
+    return Verified(file.terms.names, len(manager.steps), manager.result, scores, file.warning)
 
 
 def _fault(manager: TurnManager, entry: Entry, number: int) -> str:

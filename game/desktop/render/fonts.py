@@ -68,7 +68,7 @@ def text_width(text: str, size: float, weight: int) -> float:
 def fitted(text: str, width: float, size: float, weight: int) -> str:
     """The text on one line, shortened with an ellipsis if it is too wide."""
     text = " ".join(text.splitlines())
-    if text_width(text, size, weight) <= width:
+    if not text or text_width(text, size, weight) <= width:
         return text
     fits, too_long = 0, len(text)
     while too_long - fits > 1:

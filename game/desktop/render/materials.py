@@ -19,7 +19,7 @@ SHADOW_MASK = p3d.BitMask32.bit(1)
 
 class Material(enum.Enum):
     PLAIN = enum.auto()  # Paint, plastic or metal.
-    WOOD = enum.auto()  # Grain along x, in millimetres.
+    WOOD = enum.auto()  # Grain along x, in millimetres. A faded colour adds stripes.
     PRINT = enum.auto()  # A texture on the upward faces, over the colour.
     DECAL = enum.auto()  # A lit texture with transparency.
     TABLE = enum.auto()  # A texture that repeats, on a surface that casts no shadow.

@@ -9,13 +9,12 @@ from game.core.errors import BadInput
 from game.core.paths import records_folder
 from game.core.records.library import record_paths
 from game.core.records.sitting import Sitting
-from game.core.words import counted, listed
+from game.core.words import counted, listed, winners_text
 from game.desktop import theme
 from game.desktop.app import App
 from game.desktop.looks import sit_down
 from game.desktop.rect import Rect
 from game.desktop.shell.dialogs import Dialog, Message, PathPrompt
-from game.desktop.shell.result import winners_text
 from game.desktop.shell.thumbnails import Thumbnails, load_thumbnail, modified_s
 from game.desktop.ui import widgets
 from game.desktop.ui.ui import Ui, paint_image
@@ -112,6 +111,6 @@ def _draw_summary(ui: Ui, room: Rect, summary: Summary) -> None:
         outcome = f"Not finished, after {counted(summary.actions, 'action')}"
     else:
         scores = " – ".join(map(str, result.scores))
-        outcome = f"{winners_text(result, terms.names)} ({scores})"
+        outcome = f"{winners_text(result.winners, terms.names)} ({scores})"
     colour = theme.GOLD if result else theme.MUTED
     ui.text(room.x, room.y + 82, outcome, theme.SMALL, colour, max_width=room.width)

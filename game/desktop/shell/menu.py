@@ -1,7 +1,6 @@
 """The first screen."""
 
 import functools
-import importlib.util
 
 from game.catalog import GAME_NAMES, find_game
 from game.core.game import Game
@@ -23,9 +22,10 @@ from game.desktop.worker import Job
 
 _LEFT = 64
 _CARD = (364, 282)
-_COVER = (340, 150)
+_COVER = (340, 144)
 _GAP = 16
 _COLUMNS = 2
+_WIDTH = _COLUMNS * (_CARD[0] + _GAP) - _GAP
 _HEIGHT = 770
 
 
@@ -34,17 +34,12 @@ class Menu(Screen):
         super().__init__(app)
         self._backdrop = Backdrop()
         self.stage = self._backdrop.stage
-        self._games = [
-            find_game(name)
-            for name in GAME_NAMES
-            if importlib.util.find_spec(f"game.desktop.{name}")
-            and importlib.util.find_spec(f"game.desktop.{name}.look")
-        ]
+        self._games = [find_game(name) for name in GAME_NAMES]
         self._unfinished: Summary | None = None
         self._search: Job | None = None
 
     def layout(self) -> None:
-        self._backdrop.layout(self.app.ui.window)
+        self._backdrop.layout(self.app.ui.window, _LEFT + _WIDTH)
 
     def uncovered(self) -> None:
         self._unfinished = None
@@ -63,8 +58,7 @@ class Menu(Screen):
             row, column = divmod(index, _COLUMNS)
             x, y = _LEFT + column * (_CARD[0] + _GAP), top + 96 + row * (_CARD[1] + _GAP)
             self._draw_card(ui, Rect(x, y, *_CARD), game, is_first=index == 0)
-        width = _COLUMNS * (_CARD[0] + _GAP) - _GAP
-        row_rect = Rect(_LEFT, top + 96 + 2 * (_CARD[1] + _GAP), width, 52)
+        row_rect = Rect(_LEFT, top + 96 + 2 * (_CARD[1] + _GAP), _WIDTH, 52)
         for cell, button in zip(row_rect.columns(4), self._buttons(), strict=True):
             button.draw(ui, cell)
 

@@ -25,7 +25,7 @@ from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
 _WIDTH = 860
 _HEADING_HEIGHT = 30
 _PRESET_COLUMNS = 5
-_PRESET_ROWS_HEIGHT = 96
+_PRESET_PITCH = 48
 _PRACTICE_TIP = "Take back any move, ask for hints and see more than a player could."
 
 
@@ -69,14 +69,13 @@ class NewGame(_StartDialog):
         self._scroll = widgets.Scroll()
 
     def draw(self, ui: Ui) -> None:
-        height = _HEADING_HEIGHT + _PRESET_ROWS_HEIGHT + BUTTON_HEIGHT + 12
+        rows_height = _PRESET_PITCH * (1 if len(self._presets) < _PRESET_COLUMNS else 2)
+        height = _HEADING_HEIGHT + rows_height + BUTTON_HEIGHT + 12
         room = self._draw_seating(ui, f"New game of {self._game.title}", height)
         x = ui.text(room.x, room.y + 14, "House rules", colour=theme.GOLD, weight=theme.MEDIUM)
         note = "Choose any that you like. With none, the rulebook holds."
         ui.text(x + 14, room.y + 14, note, theme.SMALL, theme.MUTED)
-        self._draw_presets(
-            ui, Rect(room.x, room.y + _HEADING_HEIGHT + 4, _WIDTH, _PRESET_ROWS_HEIGHT)
-        )
+        self._draw_presets(ui, Rect(room.x, room.y + _HEADING_HEIGHT + 4, _WIDTH, rows_height))
         place = Rect(room.x, room.bottom - BUTTON_HEIGHT, 220, BUTTON_HEIGHT)
         widgets.switch(ui, place, "Practice game", self._is_practice, self._practise, _PRACTICE_TIP)
 
@@ -92,7 +91,7 @@ class NewGame(_StartDialog):
         ]
         buttons.append(Button("From a file…", self._ask_for_file))
         row_count = -(-len(buttons) // _PRESET_COLUMNS)
-        for index, row in self._scroll.rows(ui, room, row_count, _PRESET_ROWS_HEIGHT / 2):
+        for index, row in self._scroll.rows(ui, room, row_count, _PRESET_PITCH):
             cells = row._replace(height=BUTTON_HEIGHT).columns(_PRESET_COLUMNS)
             for cell, button in zip(cells, buttons[index * _PRESET_COLUMNS :], strict=False):
                 button.draw(ui, cell)

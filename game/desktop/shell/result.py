@@ -5,7 +5,7 @@ import dataclasses
 from game.core.chance import fresh_seed
 from game.core.records.sitting import Sitting
 from game.core.rules import Result
-from game.core.words import listed
+from game.core.words import winners_text
 from game.desktop import theme
 from game.desktop.app import App
 from game.desktop.looks import find_look, start_game
@@ -21,13 +21,6 @@ _WIDTH = 640
 _ROW_HEIGHT = 66
 
 
-def winners_text(result: Result, names: tuple[str, ...]) -> str:
-    if len(result.winners) == len(names) > 1:
-        return "Everybody wins"
-    verb = "wins" if len(result.winners) == 1 else "share the win"
-    return f"{listed([names[seat] for seat in result.winners])} {verb}"
-
-
 class ResultDialog(Dialog):
     """A game with more to tell overrides `draw`, and keeps the headline and the buttons."""
 
@@ -36,7 +29,7 @@ class ResultDialog(Dialog):
         self.sitting = sitting
         self.terms = sitting.manager.terms
         self.result = sitting.manager.result or Result((), ())
-        self.headline = winners_text(self.result, self.terms.names)
+        self.headline = winners_text(self.result.winners, self.terms.names)
         self._note = note
 
     def buttons(self) -> list[Button]:

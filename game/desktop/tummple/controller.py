@@ -162,10 +162,12 @@ class Aim:
         if self.ghost:
             self._set(self.place)
 
+    def _levels_mm(self) -> set[float]:
+        return {round(top.centre[2], 2) for top in self.structure.open_tops}
+
     def _change_level(self, direction: int) -> None:
         """To the next height, up or down, at which it could lie right here."""
-        heights_mm = sorted({round(top.centre[2], 2) for top in self.structure.open_tops})
-        for height_mm in heights_mm[::direction]:
+        for height_mm in sorted(self._levels_mm())[::direction]:
             place = replace(self.place, height_mm=height_mm)
             is_beyond = (height_mm - self.place.height_mm) * direction > 1
             if is_beyond and self._ghost_of(place).refusal is None:

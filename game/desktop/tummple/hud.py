@@ -70,7 +70,7 @@ def _status(terms: Terms, state: State, seat: int, is_on: bool) -> str:
     order = sorted(state.still_in, key=lambda other: (other - state.seat - 1) % len(terms.players))
     if seat == order[0] and state.phase in (Phase.ROLL, Phase.PLACE):
         return "Next"
-    return "Computer" if is_bot else ""
+    return "Computer" if is_bot else "Waiting"
 
 
 def die_panel(ui: Ui) -> Rect:

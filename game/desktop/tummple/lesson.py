@@ -19,7 +19,7 @@ from game.tummple.state import Phase
 
 LESSON_BRICKS = 10
 # With this seed the learner begins, and soon meets every face of the die.
-LESSON_SEED = 0
+LESSON_SEED = 24676
 _WIDTH = 340
 
 _FACE_NOTES = {
@@ -43,7 +43,7 @@ _FACE_NOTES = {
 
 def begin_lesson(app: App) -> None:
     config = load_config(GAME, [Document({"bricks": {"count": LESSON_BRICKS}}, "the lesson")])
-    terms = Terms(GAME, config, GAME.seat(["You", "bot:easy"]), LESSON_SEED, practice=True)
+    terms = Terms(GAME, config, GAME.seat(["Rose", "bot:easy"]), LESSON_SEED, practice=True)
     app.go_home(then=Lesson(app, Sitting.begin(terms)))
 
 

@@ -5,6 +5,7 @@ from game.core.words import counted
 from game.desktop.looks import Look
 from game.desktop.tummple import art, questions, reference
 from game.desktop.tummple.lesson import begin_lesson
+from game.desktop.tummple.saving import save_position
 from game.desktop.tummple.scene import TummpleScene
 from game.desktop.tummple.table import TummpleTable
 from game.tummple.bots.hint import hint
@@ -26,5 +27,6 @@ LOOK = Look(
     hint=hint,
     mark=_mark,
     score_text=lambda bricks: f"{counted(bricks, 'brick')} in hand",
+    save_structure=save_position,
     lesson=begin_lesson,
 )

@@ -20,7 +20,7 @@ from physics import ContactForce, Quat, Vector, rotate
 
 LEGAL, ILLEGAL = "#4fe896", "#ff5a4d"
 FORCE = "#6fd8ff"
-WEAKEST = "#ff8a3d"
+WEAKEST = "#ff2e7e"
 LIFT_MM = 11
 
 _EDGE_MM = 0.8
@@ -62,7 +62,7 @@ def _put_ghost(parent: NodePath, kind: Kind, size_mm: Vector, up: int, colour: s
     node = parent.attach_new_node("ghost")
     footprint, body, lines = _ghost_meshes(kind, size_mm, up)
     put(node, footprint, Finish(theme.faded(colour, 0.7), Material.FLAT))
-    put(node, body, Finish(theme.faded(colour, 0.55), Material.GHOST))
+    put(node, body, Finish(theme.faded(colour, 0.62), Material.GHOST, glow=0.15))
     put(node, lines, Finish(theme.mix(colour, "#ffffff", 0.65), Material.FLAT, glow=0.2))
     return node
 
@@ -127,6 +127,9 @@ class StabilityMarks:
         weakest = [pieces[index] for index in stability.margin.first_to_move]
         for piece in weakest:
             put_outline(self._node, piece, WEAKEST)
+            veil = Finish(theme.faded(WEAKEST, 0.35), Material.GHOST, glow=0.3)
+            mark = put(self._node, mesh_of(piece.kind, piece.size_mm), veil)
+            set_placement(mark, Placement(piece.at_mm, piece.quat))
         if weakest and stability.margin.towards_deg is not None:
             start = np.array(max((piece.at_mm for piece in weakest), key=lambda at: at[2]))
             towards = math.radians(stability.margin.towards_deg)

@@ -14,9 +14,9 @@ DEGREES_PER_UNIT = 0.3
 ZOOM_PER_NOTCH = 1.12
 GLIDE_S = 0.25
 
-_NEAREST_MM = 930
+_NEAREST_MM = 880
 # Above the highest piece for the ghost, and below the base for the mat.
-_HEADROOM_MM = 290
+_HEADROOM_MM = 235
 _WIDE_SCREEN = 16 / 9
 _KEY_ZOOM = {"=": 1, "+": 1, "-": -1}
 _KEY_TURN_DEG = {"a": -10, "d": 10}
@@ -47,7 +47,7 @@ class Orbit:
         view, scale = self.viewpoint, self._scale
         tangent = math.tan(math.radians(FIELD_DEG / 2))
         distance = max(_NEAREST_MM * scale, (height_mm + _HEADROOM_MM * scale) / (2 * tangent))
-        z = max(55 * scale, height_mm / 2 + 10 * scale)
+        z = max(45 * scale, height_mm / 2)
         target = x + view.pan_mm[0], y + view.pan_mm[1], z + view.pan_mm[2]
         # A narrow window sees more above and below, never less at the sides.
         tangent *= max(1, _WIDE_SCREEN * self.frame.height / self.frame.width)
@@ -65,7 +65,7 @@ class Orbit:
         # In coarse steps, so that the view does not creep after every brick.
         step_mm = 40 * self._scale
         x, y = (round((min(axis) + max(axis)) / 4 / step_mm) * 2 * step_mm for axis in (xs, ys))
-        self._wanted = x, y, math.ceil(max(*zs, span_mm / 2.5) / step_mm + 0.5) * step_mm
+        self._wanted = x, y, math.ceil(max(*zs, span_mm / 2.5) / step_mm + 0.25) * step_mm
 
     def glide(self, elapsed_s: float) -> None:
         share = 1 - math.exp(-elapsed_s / GLIDE_S)

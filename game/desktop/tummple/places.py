@@ -27,10 +27,10 @@ class Places:
         scale = self.scale = scale_of(config)
         self._brick_mm = length, width, _ = config.bricks.size_mm
         self._tump_pitch_mm = 2 * config.tumps.radius_mm + _PLAY_MM
-        self.die_radius_mm = 21 * scale
-        self.die_mm = 190 * scale, -95 * scale
+        self.die_radius_mm = 19 * scale
+        self.die_mm = 185 * scale, -45 * scale
         # The inside of the box: its near left corner, and the sizes of its two parts.
-        self.box_corner_mm = 218 * scale, 30 * scale
+        self.box_corner_mm = 135 * scale, 190 * scale
         self.bricks_width_mm = BRICK_COLUMNS * (length + _PLAY_MM)
         self.tumps_width_mm = TUMP_COLUMNS * self._tump_pitch_mm
         self.box_depth_mm = max(BRICK_ROWS * (width + _PLAY_MM), TUMP_ROWS * self._tump_pitch_mm)
@@ -50,13 +50,14 @@ class Places:
             length, _, height = self._brick_mm
             layer, place = divmod(index, BRICK_COLUMNS * BRICK_ROWS)
             row, column = divmod(place, BRICK_COLUMNS)
+            left += self.tumps_width_mm + WALL_MM
             x = left + (column + 0.5) * (length + _PLAY_MM) + 0.6 * _wobble(index)
             y = near + self.box_depth_mm * (1 - (row + 0.5) / BRICK_ROWS)
             z = TRAY_FLOOR_MM + (layer + 0.5) * height
             return Placement((x, y, z), yaw_quat(_wobble(index + 5) * 0.3 * layer))
         row, column = divmod(index, TUMP_COLUMNS)
         row = row if kind is Kind.WHITE else TUMP_ROWS - 1 - row
-        x = left + self.bricks_width_mm + WALL_MM + (column + 0.5) * self._tump_pitch_mm
+        x = left + (column + 0.5) * self._tump_pitch_mm
         return Placement((x, near + (row + 0.5) * self._tump_pitch_mm, self.tump_floor_mm))
 
     @property

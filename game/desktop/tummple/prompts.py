@@ -30,7 +30,7 @@ ARRANGING_CONTROLS = (
     ("Arrows", "nudge"),
     *CAMERA_CONTROLS[:2],
 )
-_LAYOUT_ROWS = 6
+_LAYOUT_COLUMNS, _LAYOUT_ROWS = 3, 2
 
 
 def ghost_colour(aim: Aim) -> str:
@@ -59,7 +59,10 @@ def draw_verdict(ui: Ui, aim: Aim, camera: Camera) -> None:
             text = "Click again to place" if aim.awaits_second_click else "Click or Enter to place"
     piece = aim.ghost.piece
     x, y = camera.project(piece.at_mm)
-    reach = max(piece.size_mm) * 0.6 * camera.focal_length / camera.distance
+    zoom = camera.focal_length / camera.distance
+    # Clear of the structure too, but never far from the ghost.
+    right_mm = (aim.structure.bounds.mean(axis=1) - piece.at_mm) @ camera.axes[0]
+    reach = (max(piece.size_mm) * 0.6 + min(right_mm.max(initial=0) + 25, 150)) * zoom
     half_width = fonts.text_width(text, theme.BODY, theme.MEDIUM) / 2 + 40
     fits_right = x + reach + 2 * half_width < ui.window.right
     x += (reach + half_width) * (1 if fits_right else -1)
@@ -86,15 +89,16 @@ def draw_attitudes(
 def draw_layouts(ui: Ui, arranger: Arranger, scroll: widgets.Scroll) -> None:
     names = list(arranger.layouts)
     pitch = BUTTON_HEIGHT + 6
-    panel = Rect(
-        ui.window.right - theme.MARGIN - 260, 88, 260, min(len(names), _LAYOUT_ROWS) * pitch + 58
-    )
+    row_count = -(-len(names) // _LAYOUT_COLUMNS)
+    height = min(row_count, _LAYOUT_ROWS) * pitch + 58
+    panel = Rect(ui.window.centre[0] - 290, 84, 580, height)
     ui.panel(panel)
     ui.text(panel.x + 16, panel.y + 25, "Ready-made bases", theme.SMALL, theme.GOLD, theme.MEDIUM)
     room = Rect(panel.x + 12, panel.y + 48, panel.width - 24, panel.height - 57)
-    for index, row in scroll.rows(ui, room, len(names), pitch):
-        layout = arranger.layouts[names[index]]
-        label = names[index].replace("-", " ").capitalize()
-        choose = functools.partial(arranger.choose, layout)
-        button = Button(label, choose, is_on=layout == arranger.arrangement)
-        button.draw(ui, row._replace(height=BUTTON_HEIGHT))
+    for index, row in scroll.rows(ui, room, row_count, pitch):
+        cells = row._replace(height=BUTTON_HEIGHT).columns(_LAYOUT_COLUMNS, 6)
+        for cell, name in zip(cells, names[index * _LAYOUT_COLUMNS :], strict=False):
+            layout = arranger.layouts[name]
+            choose = functools.partial(arranger.choose, layout)
+            label = name.replace("-", " ").capitalize()
+            Button(label, choose, is_on=layout == arranger.arrangement).draw(ui, cell)

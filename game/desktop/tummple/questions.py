@@ -6,6 +6,7 @@ from typing import Protocol
 from game.desktop.jobs import Reading
 from game.tummple.actions import Place
 from game.tummple.config import Config
+from game.tummple.grid import tops_for
 from game.tummple.pieces import Piece
 from game.tummple.rules import TummpleRules
 from game.tummple.state import State
@@ -53,9 +54,10 @@ def readings(rules: TummpleRules, state: State) -> list[Reading]:
     return hands + margin_readings(rules, state)
 
 
-def legal_place_near(wish: Place, rules: TummpleRules, state: State) -> Place | None:
-    """For the wished shape if it has a place, and otherwise for another that the die allows."""
-    point = wish.x_mm, wish.y_mm, wish.height_mm
+def legal_place(wish: Place, asked_before: int, rules: TummpleRules, state: State) -> Place | None:
+    """Near the middle of a face, a lower one each time. Of the wished shape, if it can be."""
+    tops = tops_for(rules.structure(state), wish.shape)
+    point = tops[asked_before % len(tops)].centre if tops else (0, 0, 0)
     shapes = sorted(state.shapes, key=lambda shape: shape is not wish.shape)
     places = (rules.legal_place_near(state, shape, point, wish.heading_deg) for shape in shapes)
     return next(filter(None, places), None)

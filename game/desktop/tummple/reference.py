@@ -52,7 +52,7 @@ def pages(config: Config) -> list[Page]:
             [
                 "On top of the base or of a level brick, at any angle. It may bridge several "
                 "bricks, touch their sides, or go under an overhang if it fits.",
-                "It may not rest on the table, touch a tump, or rest on a brick that is tinted "
+                "It may not rest on the table, touch a tump, or rest on a brick that is striped "
                 f"yellow: one that is blocked, tilted by more than {config.placing.level_deg:g}°, "
                 "touching the table, or lying on one that is.",
                 "A green ghost means legal, not safe. The game lets you overbalance.",

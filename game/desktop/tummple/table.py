@@ -1,6 +1,7 @@
 """Playing tummple! with the mouse."""
 
 import functools
+import itertools
 from typing import cast
 
 from game.core.records.sitting import Sitting
@@ -33,6 +34,7 @@ class TummpleTable(Table):
         self.aim: Aim | None = None
         self.arranger: Arranger | None = None
         self._heading_deg = 0.0
+        self._requests = itertools.count()
         self._layouts_scroll = widgets.Scroll()
         self._shows_stability = False
         self._stability: Stability | None = None
@@ -44,6 +46,7 @@ class TummpleTable(Table):
 
     def position_changed(self) -> None:
         self._close_prompt()
+        self._requests = itertools.count()
         state, rules = self.state, self.scene.rules
         if self.can_act and state.phase is Phase.BASE:
             self.arranger = Arranger(rules.config)
@@ -154,7 +157,7 @@ class TummpleTable(Table):
 
     def _find_legal_place(self) -> None:
         if aim := self.aim:
-            question = functools.partial(questions.legal_place_near, aim.place)
+            question = functools.partial(questions.legal_place, aim.place, next(self._requests))
             self.ask(question, lambda place: aim.pin(place) if place else None)
 
     def _close_prompt(self) -> None:

@@ -29,7 +29,12 @@ def mesh_of(kind: Kind, size_mm: Vector) -> meshes.Mesh:
     radius_mm = size_mm[2]
     angles = [0.05 + (math.pi / 2 - 0.05) * step / 7 for step in range(8)]
     dome = [(radius_mm * math.cos(angle), radius_mm * math.sin(angle)) for angle in angles]
-    return meshes.lathe([(0, 0), (radius_mm * 0.97, 0), *dome], sides=20)
+    tump = meshes.lathe([(0, 0), (radius_mm * 0.97, 0), *dome], sides=20)
+    if kind is Kind.WHITE:
+        return tump
+    # A dark band tells yellow from white without colour.
+    band = meshes.lathe([(radius * 1.02, height) for radius, height in dome[1:3]], sides=20)
+    return meshes.merged([tump, band.coloured("#4a4038")])
 
 
 def finish_of(kind: Kind, number: int, is_closed: bool = False) -> Finish:
@@ -38,7 +43,7 @@ def finish_of(kind: Kind, number: int, is_closed: bool = False) -> Finish:
         return Finish(TUMP_COLOURS[kind], gloss=1, glow=0.04)
     colour = theme.mix(*(BASE_WOOD if kind is Kind.BASE else BEECH), number * _GOLDEN_SHARE % 1)
     if is_closed:
-        colour = theme.mix(colour, OUT_OF_PLAY, 0.45)
+        colour = theme.faded(theme.mix(colour, OUT_OF_PLAY, 0.4), 0.74)
     return Finish(colour, Material.WOOD, gloss=0.35, seed=1.3 + number * 2.417 % 8)
 
 

@@ -1,6 +1,7 @@
 """The replay viewer: a recorded game under the controls of a video player."""
 
 import functools
+import itertools
 import pickle
 from pathlib import Path
 from typing import Any
@@ -53,16 +54,16 @@ class Viewer(Screen):
         self.direction = PAUSED
         self.speed: float = 1
         self.graph: Graph | None = None
-        self._marks = {
+        self.marks = {
             n: mark for n, s in enumerate(record.steps, 1) if (mark := self._look.mark(s))
         }
-        self._moves = MoveList(self.projector, self._marks, self.seek)
+        self._moves = MoveList(self.projector, self.marks, self.seek)
         self._open_panels: set[str] = set()
         self._graph_job: Job | None = None
         self._hint_job: Job | None = None
-        self._hint = ""
+        self.hint = ""
         # Begin with the table laid.
-        self.seek(next((n for n, step in enumerate(record.steps) if step.seat is not None), 0))
+        self.seek(len(list(itertools.takewhile(self._look.is_set_up, record.steps))))
         if record.file.warning:
             app.notify(record.file.warning)
 
@@ -108,11 +109,11 @@ class Viewer(Screen):
         if "Moves" in self._open_panels:
             self._moves.draw(ui, Rect(bar.right - _LIST_WIDTH, 80, _LIST_WIDTH, floor - 80))
         ui.panel(bar)
-        draw_scrub_bar(ui, track, self.projector, self._marks, self.seek)
+        draw_scrub_bar(ui, track, self.projector, self.marks, self.seek)
         self._draw_transport(ui, Rect(bar.x + 12, bar.y + 33, bar.width - 24, 42))
         widgets.button_row(ui, window.right - 14, self.scene.buttons_top, self._top_buttons(), 1)
-        if self._hint:
-            widgets.pill(ui, window.centre[0], 84, self._hint, "bulb")
+        if self.hint:
+            widgets.pill(ui, window.centre[0], 84, self.hint, "bulb")
 
     def close(self) -> None:
         for job in filter(None, (self._graph_job, self._hint_job)):
@@ -193,20 +194,20 @@ class Viewer(Screen):
     def _ask_for_hint(self) -> None:
         self.direction = PAUSED
         self.seek(self.projector.done)
-        self._hint = "Thinking…"
+        self.hint = "Thinking…"
         arguments = pickle.dumps(self.record.terms), self._look.hint, self.projector.state
         self._hint_job = self.app.worker.submit(
             Job(jobs.ask, arguments, self._hinted, self._failed)
         )
 
     def _hinted(self, hint: tuple[Any, str]) -> None:
-        action, self._hint = hint
+        action, self.hint = hint
         self.scene.suggest(self.projector.state, action)
 
     def _forget_hint(self) -> None:
-        if self._hint:
+        if self.hint:
             self.app.worker.drop(self._hint_job)
-            self._hint = ""
+            self.hint = ""
             self.scene.suggest(self.projector.state, None)
 
     def _failed(self, failure: Exception) -> None:

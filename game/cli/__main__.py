@@ -1,0 +1,8 @@
+"""Lets `python -m game.cli` stand in for `tabletop`."""
+
+import sys
+
+from game.cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,95 @@
+"""Tells what kind of file something is, and reads it as the command that uses it would."""
+
+import difflib
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from game.catalog import GAME_NAMES, find_game
+from game.cli.output import warn
+from game.core.config import load_config
+from game.core.files.document import normal_key
+from game.core.files.kinds import FileKind, kind_of
+from game.core.files.load import read_document, read_documents
+from game.core.files.models import Model, validate
+from game.core.game import Game
+from game.core.records.reader import read_record
+from game.core.words import counted
+from game.desktop.puzzles.progress import Progress
+from game.desktop.settings import Settings
+from game.lab import load_experiment, load_structures
+from game.lab.experiments import ExperimentEntry
+from game.lab.structures import StructureEntry
+
+_NEAR_ENOUGH = 0.75
+_MOST_KEYS_COMPARED = 50
+
+
+class _Reader(NamedTuple):
+    model: type[Model]
+    read: Callable[[Path], str]
+
+
+def check_file(path: Path) -> str:
+    """Says what the file is, or raises `BadInput`."""
+    first = next(read_documents(path), None)
+    if first is None or first.data == {}:
+        return "empty, which is valid only as rules or settings that change nothing"
+    data = first.data[0] if isinstance(first.data, list) and first.data else first.data
+    if kind_of(data) is FileKind.RECORD:
+        return _record(path)
+    keys = list(map(normal_key, data))[:_MOST_KEYS_COMPARED] if isinstance(data, dict) else []
+    scored = [(_likeness(keys, reader.model.model_fields), reader) for reader in _readers()]
+    likeness, reader = max(scored, key=lambda pair: pair[0])
+    if not likeness:
+        cause = "this has no key of a rules, structure, experiment, record or settings file"
+        raise first.error(tuple(keys[:1]), cause)
+    return reader.read(path)
+
+
+def _likeness(keys: Collection[str], fields: Collection[str]) -> float:
+    """A misspelt key counts for half, so that the right kind of file can name the mistake."""
+    near = [key for key in keys if difflib.get_close_matches(key[:100], fields, 1, _NEAR_ENOUGH)]
+    return sum(1 if key in fields else 0.5 for key in near)
+
+
+def _readers() -> list[_Reader]:
+    return [
+        _Reader(StructureEntry, _structures),
+        _Reader(ExperimentEntry, _experiment),
+        *(_rules_reader(find_game(name)) for name in GAME_NAMES),
+        _kept_reader(Settings, "valid settings"),
+        _kept_reader(Progress, "valid progress in the pipe puzzles"),
+    ]
+
+
+def _record(path: Path) -> str:
+    record = read_record(path, find_game)
+    if record.file.warning:
+        warn(record.file.warning)
+    return f"a valid record of {record.terms.game.title}, {counted(len(record.steps), 'action')}"
+
+
+def _structures(path: Path) -> str:
+    return counted(len(load_structures(path)), "valid structure")
+
+
+def _experiment(path: Path) -> str:
+    load_experiment(path)
+    return "a valid experiment"
+
+
+def _rules_reader(game: Game) -> _Reader:
+    def read(path: Path) -> str:
+        load_config(game, [path])
+        return f"valid rules for {game.title}"
+
+    return _Reader(game.config_model, read)
+
+
+def _kept_reader(model: type[Model], verdict: str) -> _Reader:
+    def read(path: Path) -> str:
+        validate(model, read_document(path))
+        return verdict
+
+    return _Reader(model, read)

@@ -1,0 +1,54 @@
+"""`tabletop play`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from game.cli.options import MAX_SEED_FLAG, PLAYERS_HELP, RulesList
+
+DEFAULT_PLAYERS = "Rose,bot:easy"
+
+
+def play(
+    game_name: Annotated[
+        str, typer.Argument(metavar="GAME", help="tummple, pipeline, puzzles or sandbox.")
+    ],
+    players: Annotated[
+        str | None, typer.Option(metavar="LIST", help=PLAYERS_HELP, show_default=DEFAULT_PLAYERS)
+    ] = None,
+    seed: Annotated[
+        int | None,
+        typer.Option(min=-MAX_SEED_FLAG, max=MAX_SEED_FLAG, metavar="N", help="Fixes all chance."),
+    ] = None,
+    rules: RulesList = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="By default, in your data folder.")
+    ] = None,
+    practice: Annotated[
+        bool, typer.Option("--practice", help="Allow any undo, hints and the stability overlay.")
+    ] = False,
+) -> None:
+    """Go straight to the table."""
+    from game.catalog import find_game
+    from game.cli.terms import agree_terms
+    from game.core.chance import fresh_seed
+    from game.core.records.writer import refuse_existing
+
+    game = find_game(game_name)
+    is_solo = game.seats[-1] == 1
+    is_plain = players is None and seed is None and not rules and record is None
+    if players is None:
+        players = "Rose" if is_solo else DEFAULT_PLAYERS
+    terms = agree_terms(game, players, rules, fresh_seed() if seed is None else seed, practice)
+    if record:
+        refuse_existing(record)
+
+    from game.desktop.launch import open_window
+    from game.desktop.looks import start_game
+    from game.desktop.shell.menu import open_game
+
+    if is_solo and is_plain:
+        open_window(lambda app: open_game(app, game))
+    else:
+        open_window(lambda app: start_game(app, terms, record))

@@ -1,0 +1,75 @@
+"""`tabletop resume`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from game.cli.options import AsJson
+from game.cli.output import warn
+from game.core.errors import BadInput
+
+if TYPE_CHECKING:
+    from game.core.records.sitting import Sitting
+
+
+def resume(
+    file: Annotated[
+        Path | None,
+        typer.Argument(metavar="[FILE]", help="By default, the latest unfinished game."),
+    ] = None,
+    headless: Annotated[
+        bool, typer.Option("--headless", help="Let bots finish their game, with no window.")
+    ] = False,
+    own_bots: Annotated[
+        list[str] | None,
+        typer.Option("--bot", metavar="bot:FILE.py:CLASS", help="Your own bot, if it plays."),
+    ] = None,
+    record: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Go on in a new copy, and leave the original as it is."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Carry on an unfinished game."""
+    from game.catalog import find_game
+    from game.core.own_bots import with_own_bots
+    from game.core.records.sitting import Sitting
+
+    if as_json and not headless:
+        raise BadInput("this goes with --headless", "--json")
+    path = file or _latest_unfinished()
+    with Sitting.resume(
+        path, lambda name: with_own_bots(find_game(name), own_bots or ())[0]
+    ) as sitting:
+        if record:
+            sitting.writer.move_to(record)
+        if sitting.notice:
+            warn(sitting.notice)
+        if headless:
+            _finish(sitting, as_json)
+        else:
+            from game.desktop.launch import open_window
+            from game.desktop.looks import sit_down
+
+            open_window(lambda app: sit_down(app, sitting))
+
+
+def _latest_unfinished() -> Path:
+    from game.catalog import find_game
+    from game.core.paths import records_folder
+    from game.core.records.library import recent_records
+
+    for record in recent_records(find_game):
+        if record.can_go_on:
+            return record.file.path
+    raise BadInput("there is no unfinished game here", records_folder())
+
+
+def _finish(sitting: "Sitting", as_json: bool) -> None:
+    from game.cli.terms import refuse_people, report_game
+    from game.core.tournament import finish
+
+    if sitting.manager.result is None:
+        refuse_people(sitting.manager.terms, "Resume it without --headless.", sitting.writer.path)
+    report_game(finish(sitting), as_json)

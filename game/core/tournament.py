@@ -1,0 +1,138 @@
+"""Many games between bots, with no window."""
+
+import collections
+import dataclasses
+import multiprocessing
+import signal
+import time
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from pathlib import Path
+
+from game.core.errors import RunFailed
+from game.core.game import Terms
+from game.core.intervals import wilson_interval
+from game.core.players import Player
+from game.core.records.format import SUFFIX
+from game.core.records.library import new_record_path
+from game.core.records.sitting import Sitting
+from game.core.records.writer import refuse_existing
+from game.core.rules import Result
+from game.core.turns import TurnManager
+
+
+@dataclasses.dataclass(frozen=True)
+class Played:
+    terms: Terms
+    result: Result
+    actions: int
+    seconds: float
+    statistics: dict[str, int]
+    warning: str = ""
+
+
+@dataclasses.dataclass(frozen=True)
+class Tournament:
+    """Game i has the seed `terms.seed` + i. If it rotates, the players move up i seats."""
+
+    terms: Terms
+    games: int
+    rotates: bool = False
+    record_folder: Path | None = None
+
+    def terms_of(self, number: int) -> Terms:
+        players = collections.deque(self.terms.players)
+        players.rotate(number if self.rotates else 0)
+        return dataclasses.replace(
+            self.terms, players=tuple(players), seed=self.terms.seed + number
+        )
+
+    def record_of(self, number: int) -> Path | None:
+        name = f"{self.terms.game.name}-{self.terms.seed + number}{SUFFIX}"
+        return self.record_folder / name if self.record_folder else None
+
+    def play(self, workers: int = 1) -> Iterator[Played]:
+        """The games in their order. A record in the way is refused before any is played."""
+        if self.record_folder and self.record_folder.is_dir():
+            for path in filter(None, map(self.record_of, range(self.games))):
+                refuse_existing(path)
+        if min(workers, self.games) == 1:
+            return map(self.play_one, range(self.games))
+        return self._play_in_processes(min(workers, self.games))
+
+    def play_one(self, number: int) -> Played:
+        terms, path = self.terms_of(number), self.record_of(number)
+        if path:
+            with Sitting.begin(terms, path) as sitting:
+                return finish(sitting)
+        manager = TurnManager(terms)
+        try:
+            return _played_out(manager)
+        except RunFailed as failure:
+            # A game that went wrong is worth a record, whether or not one was asked for.
+            path = new_record_path(f"{terms.game.name}-{terms.seed}")
+            with Sitting.begin(terms, path, manager.steps) as sitting:
+                raise _with_record(failure, sitting) from None
+
+    def _play_in_processes(self, workers: int) -> Iterator[Played]:
+        context = multiprocessing.get_context("spawn")
+        ignore_interrupts = (signal.SIGINT, signal.SIG_IGN)
+        pool = ProcessPoolExecutor(workers, context, signal.signal, ignore_interrupts)
+        running: collections.deque[Future[Played]] = collections.deque()
+        try:
+            for number in range(self.games):
+                running.append(pool.submit(self.play_one, number))
+                if len(running) > 4 * workers:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        except BrokenExecutor:
+            raise RunFailed("A worker process stopped unexpectedly.") from None
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def finish(sitting: Sitting) -> Played:
+    """Lets the bots play a recorded game to its end."""
+    try:
+        played = _played_out(sitting.manager)
+    except RunFailed as failure:
+        raise _with_record(failure, sitting) from None
+    return dataclasses.replace(played, warning=sitting.writer.warning)
+
+
+def _played_out(manager: TurnManager) -> Played:
+    started_s = time.perf_counter()
+    manager.play_on()
+    seconds = time.perf_counter() - started_s
+    if manager.result is None:
+        raise RunFailed("The game needs a person's decision.")
+    statistics = manager.rules.statistics([e for step in manager.steps for e in step.events])
+    return Played(manager.terms, manager.result, len(manager.steps), seconds, statistics)
+
+
+def _with_record(failure: RunFailed, sitting: Sitting) -> RunFailed:
+    kept = sitting.writer.warning or f"The game so far is recorded in {sitting.writer.path}"
+    return RunFailed(f"{str(failure).rstrip('.')}. {kept}")
+
+
+@dataclasses.dataclass
+class Standing:
+    """One player's results. A win that is shared is split between the winners."""
+
+    games: int = 0
+    wins: float = 0
+    total_score: int = 0
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return wilson_interval(self.wins, self.games)
+
+
+def add_to_standings(standings: dict[Player, Standing], played: Played) -> None:
+    for seat, player in enumerate(played.terms.players):
+        standing = standings.setdefault(player, Standing())
+        standing.games += 1
+        standing.total_score += played.result.scores[seat]
+        if seat in played.result.winners:
+            standing.wins += 1 / len(played.result.winners)

@@ -1,0 +1,24 @@
+"""Opens the window and keeps it open until the player leaves."""
+
+from collections.abc import Callable
+
+from game.core.files.keep import load_kept
+from game.desktop.app import App
+from game.desktop.settings import Settings, settings_path
+from game.desktop.shell.dialogs import Message
+from game.desktop.shell.menu import Menu
+
+
+def open_window(first: Callable[[App], object] | None = None) -> None:
+    """`first` opens a screen over the menu."""
+    settings, notice = load_kept(Settings, settings_path())
+    app = App(settings)
+    try:
+        app.push(Menu(app))
+        if first:
+            first(app)
+        if notice:
+            app.push(Message(app, "Your settings could not be read", notice))
+        app.run()
+    finally:
+        app.close()

@@ -1,0 +1,182 @@
+import shutil
+
+import pytest
+from PIL import Image, ImageChops
+
+from game.catalog import find_game
+from game.core.records.library import record_paths
+from game.core.records.verify import verify_record
+from game.desktop.render.renderer import Quality
+from game.desktop.viewer.screen import Viewer, open_viewer
+from game.lab import load_structure
+from tests.games import BOARD_GAMES, sample
+
+
+def watch(window, name, tmp_path):
+    open_viewer(window.app, shutil.copy(sample(name), tmp_path / f"{name}.jsonl"))
+    window.frames()
+    return window.screen
+
+
+@pytest.fixture(params=BOARD_GAMES)
+def viewer(request, window, tmp_path):
+    return watch(window, request.param, tmp_path)
+
+
+def picture(window):
+    window.screen.scene.update(60)
+    return window.app.screenshot(Quality.LOW)
+
+
+def test_space_and_the_arrow_keys_work_as_in_a_video_player(window, viewer):
+    projector = viewer.projector
+    start = projector.done
+    window.key("arrow_right")
+    window.key("arrow_right")
+    window.key("arrow_left")
+    assert projector.done == start + 1
+
+    for key in ("arrow_up", "arrow_up", "space"):
+        window.key(key)
+    window.wait_until(lambda: projector.done > start + 2)
+    window.key("space")
+    paused_at = projector.progress
+    window.frames(3)
+    assert (viewer.speed, projector.progress) == (4, paused_at)
+
+    window.key("end")
+    assert projector.state == viewer.record.steps[-1].after
+    window.key("home")
+    assert projector.done == 0
+
+
+def test_the_scrub_bar_the_marks_and_the_list_of_moves_all_seek(window, viewer):
+    projector, count = viewer.projector, len(viewer.record.steps)
+    bar = window.controls("Scrub bar")[0].rect
+    window.drag((bar.x + 30, bar.bottom - 6), (bar.centre[0], bar.bottom - 6))
+    assert abs(projector.done - count / 2) <= 1
+
+    window.press("Moves")
+    row = next(c for c in window.app.ui.controls.all if c.label.startswith("Move "))
+    window.press(row.label)
+    assert projector.done == int(row.label.split()[1])
+    assert window.shows(projector.caption[:20])
+
+    number, word = next(iter(viewer.marks.items()))
+    window.press(word)
+    assert projector.done == number - 1
+
+
+def test_a_position_looks_the_same_however_it_was_reached(window, viewer):
+    number = next(iter(viewer.marks))
+    viewer.seek(number - 1)
+    sought = picture(window)
+
+    viewer.projector.advance(0.3)
+    while viewer.projector.done < number:
+        viewer.projector.advance(0.3)
+    assert ImageChops.difference(picture(window), sought).getbbox()
+    while viewer.projector.progress > number - 1:
+        viewer.projector.advance(-0.3)
+
+    assert ImageChops.difference(picture(window), sought).getbbox() is None
+
+
+def test_a_collapse_runs_in_slow_motion_forwards_and_backwards(window, tmp_path):
+    viewer = watch(window, "tummple", tmp_path)
+    window.press("Collapse")
+    viewer.projector.advance(0.95)
+    for _ in range(3):
+        window.press("Slower")
+    start = viewer.projector.progress, viewer.scene.tableau.moving
+
+    window.press("Play")
+    window.frames(5)
+    later = viewer.projector.progress
+    assert start[0] < later < start[0] + 0.1
+    assert viewer.scene.tableau.moving != start[1]
+
+    window.press("Play backwards")
+    window.frames(8)
+    assert viewer.projector.progress < later
+
+
+def test_the_graph_follows_every_player_through_the_game(window, viewer):
+    window.press("Graph")
+    window.wait_until(lambda: not window.app.worker.is_busy)
+
+    lines = {line.seat: values for line, values in viewer.graph.values.items()}
+    last = len(viewer.record.steps)
+    seats = range(len(viewer.record.terms.players))
+    assert tuple(lines[seat][last] for seat in seats) == viewer.record.result.scores
+
+
+def test_the_hard_bots_choice_can_be_shown_at_any_decision(window, viewer):
+    steps = viewer.record.steps
+    viewer.seek(next(n for n in range(20, len(steps)) if steps[n].seat is not None))
+    window.app.redraw()
+    window.frames()
+    before = set(window.texts())
+
+    window.press("Hint")
+    window.wait_until(lambda: not window.app.worker.is_busy)
+
+    assert viewer.hint not in ("", "Thinking…")
+    assert viewer.hint in set(window.texts()) - before
+
+
+def test_play_from_here_starts_a_practice_game_even_from_the_end(window, viewer):
+    original = viewer.record.file.path.read_bytes()
+    window.key("end")
+    window.press("Play from here")
+    window.key("enter")
+
+    manager = window.screen.manager
+    assert manager.terms.practice
+    assert manager.waits_for_person
+    assert tuple(manager.steps) == viewer.record.steps[: len(manager.steps)]
+    assert verify_record(record_paths()[0], find_game).actions == len(manager.steps)
+    assert viewer.record.file.path.read_bytes() == original
+
+
+def export_as(window, kind, path):
+    window.press("Export")
+    window.press(kind)
+    window.press("File")
+    window.key("delete")
+    window.type(str(path))
+    window.key("enter")
+
+
+def test_the_export_button_writes_a_film_of_the_chosen_range(window, tmp_path):
+    viewer = watch(window, "tummple", tmp_path)
+    viewer.speed = 8
+    viewer.seek(4)
+    export_as(window, "GIF", tmp_path / "clip")
+    assert window.shows("Exporting")
+
+    window.wait_until(lambda: window.screen is viewer)
+
+    with Image.open(tmp_path / "clip.gif") as film:
+        assert film.n_frames > 3
+
+
+def test_any_position_can_be_saved_as_a_structure_but_not_over_a_file(window, tmp_path):
+    viewer = watch(window, "tummple", tmp_path)
+    viewer.seek(20)
+    export_as(window, "Structure file", tmp_path / "position.yaml")
+
+    saved = load_structure(tmp_path / "position.yaml").pieces
+    assert [piece.at_mm for piece in saved] == [p.at_mm for p in viewer.projector.state.pieces]
+
+    export_as(window, "Structure file", tmp_path / "position.yaml")
+    assert window.shows("exists already")
+
+
+def test_a_broken_record_gives_a_message_and_no_viewer(window, tmp_path):
+    (tmp_path / "broken.jsonl").write_text("hello", encoding="utf-8")
+    open_viewer(window.app, tmp_path / "broken.jsonl")
+    window.frames()
+
+    assert not isinstance(window.screen, Viewer)
+    assert window.shows("not the record of a game")
