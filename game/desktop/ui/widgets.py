@@ -19,6 +19,8 @@ BUTTON_HEIGHT = 42
 BUTTON_RADIUS = 10
 GAP = 8
 _ICON_ROOM = ICON_SIZE + 6
+# A text field leaves these to the lists and buttons round it.
+_MOVING_KEYS = ("arrow_", "page_")
 
 
 @dataclass(frozen=True)
@@ -146,7 +148,7 @@ def text_field(
             on_change((text + event.text)[:max_length])
         elif event.name in ("backspace", "delete"):
             on_change("" if event.ctrl or event.name == "delete" else text[:-1])
-        elif event.name in ("enter", "escape", "tab") or event.name.startswith("arrow_"):
+        elif event.name in ("enter", "escape", "tab") or event.name.startswith(_MOVING_KEYS):
             return False
         return True
 
