@@ -1,0 +1,1 @@
+"""The pipe puzzles in the window."""

@@ -1,0 +1,131 @@
+"""The panels beside a puzzle's board."""
+
+import functools
+
+from game.desktop import theme
+from game.desktop.puzzles import art
+from game.desktop.puzzles.words import clock_text, explain
+from game.desktop.rect import Rect
+from game.desktop.scene import BOTTOM_BAR_HEIGHT, BUTTONS_WIDTH
+from game.desktop.ui.controls import Control
+from game.desktop.ui.ui import Ui
+from game.puzzles.board import (
+    Board,
+    Cell,
+    Content,
+    Destination,
+    Form,
+    Ground,
+    Mount,
+    Side,
+    Source,
+    pipe,
+)
+from game.puzzles.state import State
+
+BAR_HEIGHT = 62
+BUTTONS_TOP = 10
+PANEL_LEFT, PANEL_WIDTH = 14, 292
+
+_PANELS_TOP = BAR_HEIGHT + 14
+_FIGURES_HEIGHT = 104
+_EXPLANATION_HEIGHT = 140
+_KEY_ROW = 41
+_ACROSS = Side.WEST, Side.EAST
+
+KEY: dict[str, Content] = {
+    "Source": Source(Side.EAST),
+    "Destination": Destination(Side.WEST),
+    "Turns": pipe((Side.WEST, Side.SOUTH)),
+    "Fixed": pipe(_ACROSS, mount=Mount.FIXED),
+    "Blocked": Ground.BLOCKED,
+    "Crossing": pipe(_ACROSS, (Side.NORTH, Side.SOUTH)),
+    "One way": pipe(_ACROSS, one_way=True),
+    "Movable": pipe(_ACROSS, mount=Mount.MOVABLE),
+}
+
+
+def board_room(window: Rect) -> Rect:
+    left = PANEL_LEFT + PANEL_WIDTH
+    height = window.height - BAR_HEIGHT - BOTTOM_BAR_HEIGHT
+    return Rect(left, BAR_HEIGHT, window.width - left, height).inset(14)
+
+
+def bottom_bar(window: Rect) -> Rect:
+    return Rect(
+        PANEL_LEFT, window.bottom - BOTTOM_BAR_HEIGHT + 4, window.width - 2 * PANEL_LEFT, 78
+    )
+
+
+def draw_bar(ui: Ui) -> float:
+    """The bar along the top, with the game's name. Gives the x at which there is room again."""
+    ui.panel(Rect(-8, -8, ui.window.width + 16, BAR_HEIGHT + 8), radius=0)
+    ui.picture(Rect.around(38, BAR_HEIGHT / 2, 36, 36), art.paint_content, KEY["Source"])
+    x = ui.text(66, BAR_HEIGHT / 2, "Pipe puzzles", 26, weight=theme.BOLD) + 20
+    ui.box(Rect(x, 16, 1, BAR_HEIGHT - 32), theme.HAIRLINE)
+    return x + 20
+
+
+def draw_heading(ui: Ui, state: State) -> None:
+    x, y = draw_bar(ui), BAR_HEIGHT / 2
+    if puzzle := state.puzzle:
+        x = ui.text(x, y, f"Level {puzzle.number}", theme.PROMPT, weight=theme.BOLD) + 14
+        room = ui.window.right - BUTTONS_WIDTH - x - 24
+        ui.text(x, y, puzzle.title, theme.PROMPT, theme.MUTED, max_width=room)
+
+
+def draw_figures(ui: Ui, state: State, clock_s: int) -> None:
+    if state.puzzle is None:
+        return
+    panel = Rect(PANEL_LEFT, _PANELS_TOP, PANEL_WIDTH, _FIGURES_HEIGHT)
+    ui.panel(panel)
+    figures = (
+        ("Moves", state.moves, state.puzzle.par_moves, "Par is the fewest moves that solve it."),
+        ("Time", clock_text(clock_s), clock_text(state.puzzle.par_s), "Past par, points shrink."),
+    )
+    for cell, (name, figure, par, tip) in zip(panel.columns(2, 0), figures, strict=True):
+        x, width = cell.centre[0], cell.width - 12
+        ui.add(Control(cell, name, tip=tip))
+        ui.text(x, cell.y + 22, name, theme.SMALL, theme.GOLD, theme.MEDIUM, "centre")
+        ui.text(x, cell.y + 52, str(figure), 32, theme.TEXT, theme.BOLD, "centre", width)
+        ui.text(x, cell.y + 83, f"par {par}", theme.SMALL, theme.MUTED, align="centre")
+    ui.box(Rect(panel.centre[0], panel.y + 16, 1, panel.height - 32), theme.HAIRLINE)
+
+
+def draw_key(ui: Ui, board: Board) -> None:
+    """The kinds of thing that this board has."""
+    names = _kinds_on(board)
+    top = _PANELS_TOP + _FIGURES_HEIGHT + 10
+    panel = Rect(PANEL_LEFT, top, PANEL_WIDTH, len(names) * _KEY_ROW + 22)
+    ui.panel(panel)
+    for index, name in enumerate(names):
+        row = Rect(panel.x + 14, panel.y + 11 + index * _KEY_ROW, panel.width - 28, _KEY_ROW)
+        ui.add(Control(row, name, tip=explain(KEY[name]).text))
+        ui.picture(Rect.around(row.x + 18, row.centre[1], 36, 36), art.paint_content, KEY[name])
+        ui.text(row.x + 50, row.centre[1], name, weight=theme.MEDIUM)
+
+
+def draw_explanation(ui: Ui, cell: Cell, content: Content) -> None:
+    """In a corner, because a note at the pointer would hide the very pipes that matter."""
+    title, text = explain(content)
+    top = ui.window.bottom - BOTTOM_BAR_HEIGHT - 10 - _EXPLANATION_HEIGHT
+    panel = Rect(PANEL_LEFT, top, PANEL_WIDTH, _EXPLANATION_HEIGHT)
+    ui.panel(panel, blocks=False)
+    ui.text(panel.x + 16, top + 26, title, weight=theme.BOLD)
+    ui.text(panel.right - 16, top + 26, str(cell), theme.SMALL, theme.GOLD, theme.MEDIUM, "right")
+    ui.paragraph(panel.x + 16, top + 44, panel.width - 32, text, theme.SMALL, theme.MUTED)
+
+
+@functools.lru_cache(maxsize=4)
+def _kinds_on(board: Board) -> list[str]:
+    pipes = board.pipes().values()
+    mounts = {piece.mount for piece in pipes}
+    is_there = {
+        "Turns": Mount.TURNS in mounts,
+        "Fixed": Mount.FIXED in mounts,
+        "Blocked": any(content is Ground.BLOCKED for _, content in board.contents()),
+        "Crossing": any(piece.form is Form.CROSSING for piece in pipes),
+        "One way": any(piece.one_way for piece in pipes),
+        "Movable": Mount.MOVABLE in mounts,
+    }
+    return [name for name in KEY if is_there.get(name, True)]

@@ -1,0 +1,85 @@
+"""The points that the player has earned, and so which levels are open. Kept between runs."""
+
+import functools
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Self, cast
+
+from pydantic import Field
+
+from game.core.config import load_config
+from game.core.files.keep import keep, load_kept
+from game.core.files.models import Model
+from game.core.game import Terms
+from game.core.paths import user_data_folder
+from game.core.players import Player
+from game.puzzles.config import HIGHEST_LEVEL, Config
+from game.puzzles.game import GAME
+
+MOST_POINTS = 1_000_000
+
+Points = Annotated[int, Field(ge=0, le=MOST_POINTS)]
+
+
+class Progress(Model):
+    """Levels are solved in order, so the best points of each, from level 1 on, say it all."""
+
+    best_points: Annotated[tuple[Points, ...], Field(max_length=HIGHEST_LEVEL)] = ()
+
+    @property
+    def total(self) -> int:
+        return sum(self.best_points)
+
+    @property
+    def highest_unlocked(self) -> int:
+        return min(len(self.best_points) + 1, HIGHEST_LEVEL)
+
+    def best(self, level: int) -> int | None:
+        """None until the level is solved."""
+        return self.best_points[level - 1] if level <= len(self.best_points) else None
+
+    def after_solving(self, level: int, points: int) -> Self:
+        """A level that is still locked earns nothing."""
+        if level > self.highest_unlocked:
+            return self
+        best = max(points, self.best(level) or 0)
+        kept = self.best_points
+        return self.model_copy(update={"best_points": (*kept[: level - 1], best, *kept[level:])})
+
+
+def progress_path() -> Path:
+    return user_data_folder() / "progress.yaml"
+
+
+def load_progress() -> tuple[Progress, str]:
+    """With a notice to show if the file was damaged."""
+    return load_kept(Progress, progress_path())
+
+
+def keep_progress(progress: Progress) -> None:
+    keep(progress, progress_path())
+
+
+@functools.cache
+def standard_config() -> Config:
+    return cast(Config, load_config(GAME))
+
+
+def terms_of_level(level: int) -> Terms:
+    """The seed is the level's number, so that a generated level is the same at every visit."""
+    config = standard_config().model_copy(update={"level": level})
+    return Terms(GAME, config, (Player("Player"),), seed=level)
+
+
+def at_level(terms: Terms, level: int) -> Terms:
+    """The same player and house rules at another level."""
+    return replace(terms, config=terms.config.model_copy(update={"level": level}), seed=level)
+
+
+def earns_points(terms: Terms) -> bool:
+    """Practice, a bot, house rules and other seeds' levels leave the player's progress alone."""
+    config = cast(Config, terms.config)
+    standard = terms_of_level(config.level)
+    is_same_level = config.level <= len(config.levels) or terms.seed == standard.seed
+    is_fair = not terms.practice and terms.players[0].bot is None
+    return is_fair and is_same_level and config.model_dump() == standard.config.model_dump()

@@ -1,0 +1,100 @@
+"""What a solved level earned, and where to go next."""
+
+import functools
+from typing import cast
+
+from game.core.errors import BadInput
+from game.core.game import Terms
+from game.core.records.sitting import Sitting
+from game.desktop import theme
+from game.desktop.app import App
+from game.desktop.puzzles.levels import begin, open_levels
+from game.desktop.puzzles.progress import at_level, earns_points, keep_progress, load_progress
+from game.desktop.puzzles.words import clock_text
+from game.desktop.rect import Rect
+from game.desktop.shell.dialogs import Dialog
+from game.desktop.ui.ui import Ui, paragraph_height
+from game.desktop.ui.widgets import Button
+from game.desktop.viewer.screen import open_viewer
+from game.puzzles.actions import LONGEST_CLOCK_S
+from game.puzzles.config import HIGHEST_LEVEL, Config
+from game.puzzles.rules import PuzzleRules
+from game.puzzles.state import Puzzle, State
+
+_WIDTH = 640
+_ROW_HEIGHT = 50
+
+
+def credit(terms: Terms, points: int) -> str:
+    """Adds a solution to the player's progress. Gives a note on what came of it."""
+    level = cast(Config, terms.config).level
+    if not earns_points(terms):
+        return "Practice, bots and house rules do not count towards your total."
+    # Read afresh, because another window may have solved levels meanwhile.
+    before, notice = load_progress()
+    if level > before.highest_unlocked:
+        return f"{notice}\nThis level is still locked, so it does not count.".strip()
+    after, best = before.after_solving(level, points), before.best(level)
+    try:
+        keep_progress(after)
+    except BadInput as problem:
+        return f"Your points could not be kept. {problem}"
+    if best is None:
+        news = f"Level {after.highest_unlocked} is unlocked."
+    else:
+        news = f"A new best: it was {best}." if points > best else f"Your best here is {best}."
+    return f"{notice}\n{news} You have {after.total:,} points in all.".strip()
+
+
+def next_level_button(app: App, terms: Terms) -> Button:
+    level = cast(Config, terms.config).level + 1
+    why_not = "This was the very last." * (level > HIGHEST_LEVEL)
+    go_on = functools.partial(begin, app, at_level(terms, level))
+    return Button("Next level", go_on, "play", "enter", why_not=why_not, is_primary=True)
+
+
+class Solved(Dialog):
+    def __init__(self, app: App, sitting: Sitting, puzzle: Puzzle, note: str) -> None:
+        super().__init__(app)
+        self._sitting, self._puzzle, self._note = sitting, puzzle, note
+
+    def draw(self, ui: Ui) -> None:
+        rows = self._rows()
+        height = len(rows) * _ROW_HEIGHT + 8 + paragraph_height(self._note, _WIDTH)
+        title = f"Level {self._puzzle.number} solved"
+        room = self.frame(ui, title, _WIDTH, height, self._buttons())
+        for index, (name, detail, points) in enumerate(rows):
+            row = Rect(room.x, room.y + index * _ROW_HEIGHT, room.width, _ROW_HEIGHT - 6)
+            is_total, y = index == len(rows) - 1, row.centre[1]
+            ink, size = (theme.GOLD, 24) if is_total else (theme.TEXT, 19)
+            ui.box(row, theme.WELL, 10, line=theme.GOLD if is_total else theme.CLEAR)
+            ui.text(row.x + 18, y, name, 19, ink, theme.BOLD)
+            ui.text(row.x + 130, y, detail, colour=theme.MUTED)
+            ui.text(row.right - 18, y, str(points), size, ink, theme.BOLD, "right")
+        top = room.y + len(rows) * _ROW_HEIGHT + 8
+        ui.paragraph(room.x, top, room.width, self._note, colour=theme.MUTED)
+
+    def _rows(self) -> list[tuple[str, str, int]]:
+        """The rules give only the sum, so each bonus is what it adds to an endlessly slow one."""
+        manager, puzzle = self._sitting.manager, self._puzzle
+        state, rules = cast(State, manager.state), cast(PuzzleRules, manager.rules)
+        total, solved = state.points or 0, rules.config.points.solved
+        for_moves = rules.points(puzzle, state.moves, LONGEST_CLOCK_S) - solved
+        times = f"{clock_text(state.clock_s)}, and par is {clock_text(puzzle.par_s)}"
+        return [
+            ("Solved", "The water gets through", solved),
+            ("Moves", f"{state.moves}, and par is {puzzle.par_moves}", for_moves),
+            ("Time", times, total - solved - for_moves),
+            ("Points", "", total),
+        ]
+
+    def _buttons(self) -> list[Button]:
+        app, terms, writer = self.app, self._sitting.manager.terms, self._sitting.writer
+        return [
+            Button("Levels", lambda: open_levels(app), "list", "l"),
+            Button(
+                "Watch the replay", lambda: open_viewer(app, writer.path), why_not=writer.warning
+            ),
+            Button("Play again", lambda: begin(app, terms), "turn", "r"),
+            next_level_button(app, terms),
+        ]

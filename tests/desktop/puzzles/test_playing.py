@@ -1,0 +1,158 @@
+import numpy as np
+
+from game.catalog import find_game
+from game.core.records.library import record_paths
+from game.core.records.reader import read_record
+from game.core.records.sitting import Sitting
+from game.desktop.looks import start_game
+from game.desktop.puzzles.levels import LevelList
+from game.desktop.puzzles.progress import (
+    Progress,
+    keep_progress,
+    load_progress,
+    progress_path,
+    terms_of_level,
+)
+from game.desktop.puzzles.reference import pages
+from game.desktop.puzzles.solved import Solved
+from game.desktop.render.renderer import Quality
+from game.desktop.viewer.screen import open_viewer
+from game.puzzles.actions import Move
+from game.puzzles.board import Cell
+from game.puzzles.solver import solve
+
+
+def at_level(window, level):
+    start_game(window.app, terms_of_level(level))
+    window.wait_for_prompt()
+    return window.screen
+
+
+def spot(window, cell):
+    return window.screen.scene.cell_rect(cell).centre
+
+
+def test_a_new_player_solves_the_first_levels_and_their_points_are_kept(window):
+    window.press("Play Pipe puzzles")
+    assert window.controls("Level 2")[0].why_not
+    assert window.misplaced_texts() == []
+    window.key("enter")
+    window.wait_for_prompt()
+    assert window.shows("Turn the middle piece")
+
+    window.click(*spot(window, Cell(2, 0)))
+    window.wait_until(lambda: isinstance(window.screen, Solved))
+    assert window.shows("Level 2 is unlocked")
+    assert window.misplaced_texts() == []
+    window.key("enter")
+    window.wait_for_prompt()
+    for key in ("arrow_right", "space", "arrow_right", "e", "arrow_down", "e"):
+        window.key(key)
+    # Leaving while the water still runs loses nothing.
+    window.key("l")
+
+    progress, _ = load_progress()
+    assert isinstance(window.screen, LevelList)
+    assert (progress.best(1), progress.highest_unlocked) == (250, 3)
+    assert window.shows(f"{progress.total} points")
+    assert [read_record(path, find_game).result.winners for path in record_paths()] == [(0,)] * 2
+
+    window.press("Level 3")
+    window.wait_for_prompt()
+    window.press("Levels")
+    assert len(record_paths()) == 2, "an attempt without a move leaves no record"
+
+
+def test_pieces_are_turned_carried_and_taken_back(window):
+    table = at_level(window, 18)
+    start = table.state.board
+    carry = next(move for move in solve(start) if isinstance(move, Move))
+    window.hover(*spot(window, carry.cell))
+    assert window.shows("can be carried to any empty cell")
+    assert window.misplaced_texts() == []
+
+    window.drag(spot(window, carry.cell), spot(window, carry.to))
+    assert table.state.board[carry.to] == start[carry.cell]
+    window.click(*spot(window, carry.to))
+    window.key("escape")
+    assert (window.screen, table.hand.held) == (table, None)
+    window.click(*spot(window, carry.to))
+    window.click(*spot(window, carry.cell))
+    assert (table.state.board, table.state.moves) == (start, 2)
+
+    window.click(*spot(window, carry.cell), "right")
+    assert table.state.board[carry.cell] == start[carry.cell].turned(-1)
+    window.key("z", "control")
+    assert (table.state.board, table.state.moves) == (start, 2)
+    window.press("Restart")
+    assert table.state.moves == 0
+    assert window.shows("0:00")
+
+    window.key("escape")
+    window.frames(3, each_s=30)
+    window.key("escape")
+    assert window.shows("0:00"), "the clock stops under a dialog"
+    window.frames(each_s=61)
+    assert window.shows("1:01")
+
+
+def test_a_fixed_piece_refuses_and_the_reference_explains_it(window):
+    table = at_level(window, 5)
+
+    window.click(*spot(window, Cell(0, 0)))
+
+    assert table.state.moves == 0
+    assert window.shows("That piece is fixed.")
+    window.frames(each_s=5)
+    window.key("f1")
+    for page in pages(table.manager.terms.config):
+        window.press(page.title)
+        assert window.shows(page.paragraphs[-1][-20:])
+        assert window.misplaced_texts() == []
+
+
+def test_generated_levels_follow_the_last_one_and_fit_beside_the_panels(window):
+    keep_progress(Progress(best_points=(200,) * 59))
+    window.press("Play Pipe puzzles")
+    assert window.controls("Later levels")[0].why_not
+    window.press("Level 60")
+    window.wait_for_prompt()
+
+    board = window.screen.state.board
+    assert (len(board.rows[0]), len(board.rows)) == (12, 8)
+    for cell in (Cell(0, 0), Cell(11, 0), Cell(0, 7), Cell(11, 7)):
+        window.hover(*spot(window, cell))
+        assert window.screen.hand.cursor == cell
+
+    progress_path().write_text("best_points: oops", encoding="utf-8")
+    window.press("Levels")
+    assert window.shows("set aside")
+
+
+def test_a_replay_shows_the_water_run_and_the_same_picture_whichever_way_it_came(window, tmp_path):
+    with Sitting.begin(terms_of_level(18), tmp_path / "solved.jsonl") as sitting:
+        sitting.manager.play_on()
+        for move in solve(sitting.manager.state.board):
+            sitting.manager.play(move)
+    window.app.change_settings(reduced_motion=True)
+    open_viewer(window.app, sitting.writer.path)
+    projector, scene = window.screen.projector, window.screen.scene
+    first = np.asarray(window.app.screenshot(Quality.LOW))
+
+    reaches = []
+    while projector.advance(0.05):
+        reaches.append(scene.tableau.reach)
+    last = np.asarray(window.app.screenshot(Quality.LOW))
+    assert reaches[-1] == len(projector.state.wet)
+    assert any(reach % 1 for reach in reaches), "the water is seen part of the way through a pipe"
+    assert scene.tableau.basin_share == 1
+    assert _blue_pixels(last) > 2 * _blue_pixels(first)
+
+    while projector.done > 1 or projector.begun > 1:
+        projector.advance(-0.2)
+    assert np.array_equal(window.app.screenshot(Quality.LOW), first)
+    assert load_progress()[0] == Progress()
+
+
+def _blue_pixels(pixels):
+    return np.count_nonzero(pixels[..., 2].astype(int) - pixels[..., 0] > 110)

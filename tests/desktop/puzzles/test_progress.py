@@ -1,0 +1,66 @@
+from dataclasses import replace
+
+import pytest
+
+from game.core.players import Player
+from game.desktop.puzzles.progress import (
+    Progress,
+    earns_points,
+    keep_progress,
+    load_progress,
+    progress_path,
+    terms_of_level,
+)
+from game.desktop.puzzles.solved import credit
+
+
+def test_solving_a_level_unlocks_the_next_and_only_the_best_points_count():
+    progress = Progress().after_solving(1, 200).after_solving(2, 150)
+    progress = progress.after_solving(1, 180).after_solving(2, 240)
+
+    assert (progress.best(1), progress.best(2), progress.best(3)) == (200, 240, None)
+    assert (progress.total, progress.highest_unlocked) == (440, 3)
+
+
+def test_a_locked_level_earns_nothing():
+    assert "still locked" in credit(terms_of_level(3), 250)
+    assert load_progress() == (Progress(), "")
+
+
+def test_progress_is_kept_between_runs():
+    keep_progress(Progress(best_points=(250, 0, 199)))
+
+    assert load_progress() == (Progress(best_points=(250, 0, 199)), "")
+
+
+@pytest.mark.parametrize(
+    "text", ["best_points: [250, -1]", "best_points: [true]", "best_points: [250", "- 1", "\0"]
+)
+def test_a_damaged_file_is_set_aside_with_a_notice(text):
+    progress_path().parent.mkdir()
+    progress_path().write_text(text, encoding="utf-8")
+
+    progress, notice = load_progress()
+
+    assert progress == Progress()
+    assert "set aside" in notice
+    assert progress_path().with_name("progress.yaml.damaged").read_text(encoding="utf-8") == text
+
+
+def test_points_that_cannot_be_written_are_reported(user_home):
+    user_home.write_text("a file in the folder's place", encoding="utf-8")
+
+    assert "could not be kept" in credit(terms_of_level(1), 250)
+
+
+def test_only_the_standard_levels_played_fairly_earn_points():
+    made, generated = terms_of_level(3), terms_of_level(30)
+    richer = made.config.points.model_copy(update={"solved": 9000})
+
+    assert earns_points(made)
+    assert earns_points(generated)
+    assert earns_points(replace(made, seed=99))
+    assert not earns_points(replace(generated, seed=99))
+    assert not earns_points(replace(made, practice=True))
+    assert not earns_points(replace(made, players=(Player("Hard bot", "hard"),)))
+    assert not earns_points(replace(made, config=made.config.model_copy(update={"points": richer})))
