@@ -1,0 +1,92 @@
+import itertools
+
+import numpy as np
+import pytest
+
+from game.desktop.looks import find_look
+from game.desktop.render.renderer import Quality
+from game.desktop.sandbox.site import Site
+from game.desktop.scene import BOTTOM_BAR_HEIGHT
+from game.desktop.viewer.screen import open_viewer
+from game.lab.structures import build_structure, load_structure
+from game.sandbox.events import State
+from game.sandbox.game import record_fall
+from physics import Shove
+
+
+def tower(x_mm, y_mm, layers):
+    offsets = [
+        ((n, 0), 90) if layer % 2 else ((0, n), 0) for layer in range(layers) for n in (-25, 0, 25)
+    ]
+    return [
+        {"kind": "brick", "at": [x_mm + x, y_mm + y, 7.5 + 15 * (index // 3)], "yaw": yaw}
+        for index, ((x, y), yaw) in enumerate(offsets)
+    ]
+
+
+LEDGE = {"kind": "base", "size": [400, 200, 100], "at": [-200, 0, 50], "fixed": True}
+STRUCTURES = {
+    "a ledge": [LEDGE, {"kind": "brick", "at": [-5, 0, 107.5]}],
+    "540 bricks high": tower(0, 0, 180),
+    "540 bricks wide": [p for x, y in np.ndindex(10, 6) for p in tower(100 * x, 100 * y, 3)],
+    "far away": tower(9e6, -5e6, 20),
+    "a huge slab": [{"kind": "base", "size": [90_000, 50_000, 800], "at": [0, 0, 400]}],
+}
+
+
+def watch(window, path, structure, shove):
+    record_fall(path, structure.config, structure.pieces, shove)
+    open_viewer(window.app, path)
+    window.frames()
+    return window.screen
+
+
+def test_any_structure_fills_the_view_without_leaving_it(window, tmp_path):
+    scene = watch(window, tmp_path / "fall.jsonl", build_structure([LEDGE]), Shove()).scene
+    frame = window.app.ui.window
+    frame = frame._replace(height=frame.height - BOTTOM_BAR_HEIGHT)
+
+    for name, pieces in STRUCTURES.items():
+        scene.show(State(build_structure(pieces).pieces))
+        scene.update(60)
+        bounds = scene.structure.bounds.reshape(-1, 3)
+        corners = itertools.product(*zip(bounds.min(axis=0), bounds.max(axis=0), strict=True))
+        points = np.array([scene.camera.project(corner) for corner in corners])
+        assert all(frame.contains(*point) for point in points), name
+        assert (np.ptp(points, axis=0) / frame[2:]).max() > 0.4, name
+
+
+def test_a_recorded_tilt_opens_on_the_structure_and_is_seen(window, tmp_path):
+    post = {"kind": "brick", "side": "upright", "at": [-50, 0, 137.5]}
+    structure = build_structure([LEDGE, post])
+    viewer = watch(window, tmp_path / "fall.jsonl", structure, Shove(20, 90))
+    scene, projector = viewer.scene, viewer.projector
+    assert window.shows("2 pieces, 1 fixed")
+    level = np.asarray(window.app.screenshot(Quality.LOW))
+
+    projector.advance(1)
+    window.app.redraw()
+    window.frames()
+    assert window.shows("tilted by 20°")
+    up = scene.tray.get_quat().get_up()
+    assert tuple(up) == pytest.approx((0, 0.342, 0.940), abs=1e-3)
+    assert scene.mat.get_tight_bounds(scene.stage.root)[0].z > scene.walnut.get_z() - 1
+
+    window.key("end")
+    assert scene.tray.get_quat().is_almost_identity(1e-6)
+    find_look("sandbox").save_structure(tmp_path / "end.yaml", structure.config, projector.state)
+    assert load_structure(tmp_path / "end.yaml").pieces[1].at_mm[2] < 115
+
+    viewer.seek(1)
+    window.frames(30)
+    assert np.array_equal(window.app.screenshot(Quality.LOW), level)
+
+
+def test_the_mat_stays_where_it_is_while_it_takes_the_structure():
+    near_edge = np.array([(150, 100, 0), (220, 200, 300)])
+    beyond = np.array([(0, 0, 0), (400, 50, 15)])
+
+    assert Site().fitted_to(near_edge, scale=1) == Site()
+    assert Site().fitted_to(beyond, scale=1) == Site(growth=1.5)
+    assert Site(growth=1.5).fitted_to(near_edge, scale=1) == Site(growth=1.5)
+    assert Site(9e6, 0, 20).fitted_to(near_edge, scale=1) == Site()
