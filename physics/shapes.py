@@ -40,6 +40,12 @@ class Box:
     def thickness_mm(self) -> float:
         return min(self.size_mm)
 
+    @property
+    def gyration_mm2(self) -> Vector:
+        """The moments of inertia about the centre of mass, for a mass of 1."""
+        x, y, z = (side**2 / 12 for side in self.size_mm)
+        return (y + z, z + x, x + y)
+
 
 @dataclass(frozen=True, slots=True)
 class Dome:
@@ -62,6 +68,12 @@ class Dome:
     @property
     def thickness_mm(self) -> float:
         return self.radius_mm
+
+    @property
+    def gyration_mm2(self) -> Vector:
+        spinning = 2 / 5 * self.radius_mm**2
+        rocking = spinning - self.centre_of_mass_mm**2
+        return (rocking, rocking, spinning)
 
 
 Shape = Box | Dome

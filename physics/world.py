@@ -85,7 +85,10 @@ class World:
     def release(self, indexes: Collection[int]) -> None:
         for index in sorted(indexes):
             body = self._bodies[index]
-            self._call("changeDynamics", index, -1, mass=body.mass_g / _MASS_UNIT_G)
+            mass = body.mass_g / _MASS_UNIT_G
+            # pybullet would give a dome the inertia of the box around it.
+            inertia = [mass * square / _UNIT_MM**2 for square in body.shape.gyration_mm2]
+            self._call("changeDynamics", index, -1, mass=mass, localInertiaDiagonal=inertia)
             self._group(index, _LIVE[body.material], _ANY_LIVE | _HELD | _TABLES[body.material])
         self.live.update(indexes)
         self._pace.adapt(sorted(self.live), self.poses[:, 2], self._travel_mm)

@@ -59,17 +59,17 @@ class Measure:
         return f"{value:.0%}" if self.is_share else f"{value:.1f}"
 
 
-def structure_figure(structure: Structure, fall_shares: Mapping[int, float]) -> str:
-    """Three views, with each piece the redder the more often it falls."""
-    colours = [_colour(piece, fall_shares.get(piece.id, 0.0)) for piece in structure.pieces]
+def structure_figure(structure: Structure, fall_shares: Mapping[int, float] | None) -> str:
+    """Three views. With shares, pieces are numbered, and the redder the more often they fall."""
+    colours = [_colour(piece, (fall_shares or {}).get(piece.id, 0.0)) for piece in structure.pieces]
     with _styled():
-        figure = Figure((10.5, 3.8), layout="constrained")
+        figure = Figure((10.5, 3.8), dpi=160, layout="constrained")
         for axes, (title, *angles) in zip(figure.subplots(1, len(_VIEWS)), _VIEWS, strict=True):
             picture = draw(structure.bodies, colours, angles[0], angles[1], _PICTURE_PX)
-            axes.imshow(picture.pixels, interpolation="none")
+            axes.imshow(picture.pixels, interpolation="hanning")
             axes.set_title(title)
             axes.set_axis_off()
-            if len(colours) <= _MOST_NUMBERED_PIECES:
+            if fall_shares is not None and len(colours) <= _MOST_NUMBERED_PIECES:
                 _number_pieces(axes, picture, len(colours))
         return _address(figure)
 

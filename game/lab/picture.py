@@ -36,15 +36,11 @@ def draw(
     axes = _camera_axes(math.radians(heading_deg), math.radians(rise_deg))
     least, most = _frame(bodies, axes)
     pixel_mm = float((most - least).max()) / size_px
-    least -= _MARGIN_PX * pixel_mm
-    width, height = (np.ceil((most - least) / pixel_mm) + _MARGIN_PX).astype(int)
-    xs, ys = (
-        start + pixel_mm * np.arange(count)
-        for start, count in zip(least, (width, height), strict=True)
-    )
-    depths = np.full((height, width), np.inf)
-    owners, faces = np.full((2, height, width), -1, np.int32)
-    pixels = np.ones((height, width, 3))
+    side_px = size_px + 2 * _MARGIN_PX
+    xs, ys = ((least + most) / 2)[:, None] + pixel_mm * (np.arange(side_px) - side_px / 2)
+    depths = np.full((side_px, side_px), np.inf)
+    owners, faces = np.full((2, side_px, side_px), -1, np.int32)
+    pixels = np.ones((side_px, side_px, 3))
     for index, body in enumerate(bodies):
         corners = body.corners @ axes.T
         columns = slice(*np.searchsorted(xs, [corners[:, 0].min(), corners[:, 0].max()]))

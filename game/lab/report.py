@@ -63,7 +63,7 @@ def report_html(experiment: Experiment, tallies: Sequence[Tally]) -> str:
         experiment=experiment,
         whole=whole,
         verdict=Verdict,
-        drawing=structure_figure(structure, {} if experiment.subject.is_game else falls.shares),
+        drawing=structure_figure(structure, None if experiment.subject.is_game else falls.shares),
         drawn_row=drawn_row,
         drawn_levels=levels_text(_shaping_levels(experiment)),
         charts=list(_charts(experiment, tallies)),

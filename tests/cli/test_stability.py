@@ -1,0 +1,92 @@
+import json
+
+import pytest
+
+from tests.cli.running import tabletop, tabletop_process
+from tests.physics.pieces import STACKS
+
+IN_THE_AIR = [{"kind": "brick", "at": [0, 0, 30]}]
+
+
+@pytest.mark.parametrize("name", ["game", "classics", "heaps"])
+def test_every_labelled_stack_is_judged_as_it_is_labelled(name):
+    path = STACKS / f"{name}.jsonl"
+    cases = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    ran = tabletop("stability", path, "--quick --json")
+    found = [(fields["name"], fields["verdict"]) for fields in ran.objects]
+    assert found == [(case["name"], case["expect"]) for case in cases]
+    assert list(ran.objects[0]) == ["name", "verdict", "seconds"]
+
+
+def test_a_fall_is_a_success_and_prints_nothing_but_its_line():
+    ran = tabletop_process("stability too-far --json")
+    [fields] = ran.objects
+    assert (ran.status, ran.error) == (0, "")
+    assert (fields["verdict"], fields["moved"], fields["came_to_rest"]) == (
+        "falls",
+        [1, 2, 3],
+        True,
+    )
+
+
+def test_the_margin_has_its_angle_its_direction_and_its_pieces():
+    [fields] = tabletop("stability counterweight --margin --json").objects
+    assert (fields["verdict"], fields["moved"]) == ("stands", [])
+    assert fields["tilt_deg"] == pytest.approx(4.764, abs=0.01)  # 2.5 mm inside, and 30 mm up.
+    assert (fields["tilt_towards_deg"], fields["first_to_move"]) == (0, [1, 2])
+
+
+def test_rules_change_the_verdicts_figures(tmp_path):
+    (tmp_path / "icy.yaml").write_text("friction: {table: 0.01}", encoding="utf-8")
+    [fields] = tabletop("stability gate --margin --json --rules", tmp_path / "icy.yaml").objects
+    assert fields["tilt_deg"] == pytest.approx(0.573, rel=0.02)
+
+
+def test_pybullet_alone_drops_a_stack_that_statics_proves(tmp_path):
+    lines = (STACKS / "classics.jsonl").read_text(encoding="utf-8").splitlines()
+    path = tmp_path / "stack.json"
+    path.write_text(next(line for line in lines if "harmonic-20-at-0.98" in line), encoding="utf-8")
+    ran = (
+        tabletop("stability", path, "--quick --json --engine", name) for name in ("auto", "bullet")
+    )
+    assert [each.objects[0]["verdict"] for each in ran] == ["stands", "falls"]
+
+
+def test_the_table_shows_names_as_text_and_pieces_in_runs(tmp_path):
+    path = tmp_path / "two.jsonl"
+    tower = [{"kind": "brick", "at": [0, 0, 30 + 15 * layer]} for layer in range(3)]
+    structures = [
+        {"name": "[red]\x1b[2J", "pieces": tower},
+        {"pieces": [{"kind": "white", "at": [0, 0, 0]}]},
+    ]
+    path.write_text("\n".join(map(json.dumps, structures)), encoding="utf-8")
+    *_, first, second, total = tabletop("stability", path).out.splitlines()
+    assert first.split()[:3] == ["[red]\\x1b[2J", "falls", "0-2"]
+    assert second.split()[:2] == ["two-2", "stands"]
+    assert total == "Standing: 1. Falling: 1."
+
+
+def test_each_fall_gets_a_new_record_inside_the_folder_whatever_its_name(tmp_path):
+    path, folder = tmp_path / "falls.jsonl", tmp_path / "records"
+    names = ["../../up", "../../up", "塔"]
+    lines = (json.dumps({"name": name, "pieces": IN_THE_AIR}) for name in names)
+    path.write_text("\n".join(lines), encoding="utf-8")
+    ran = tabletop("stability", path, "--json --record", folder)
+    expected = [folder / f"{stem}.jsonl" for stem in ("up-fall", "up-fall-2", "structure-fall")]
+    assert [fields["record"] for fields in ran.objects] == list(map(str, expected))
+    assert tabletop("replay", expected[0], "--verify --json").objects[0]["actions"] == 2
+
+
+def test_a_wrong_structure_is_refused_before_any_is_judged(tmp_path):
+    path = tmp_path / "bad.jsonl"
+    lines = (json.dumps({"pieces": IN_THE_AIR * count}) for count in (1, 2))
+    path.write_text("\n".join(lines), encoding="utf-8")
+    ran = tabletop("stability", path, "--json")
+    cause = "piece 1 (brick) overlaps piece 0 (brick) by 15.00 mm"
+    assert ran == (2, "", f"tabletop: {path}, line 2, pieces[1]: {cause}\n")
+
+
+@pytest.mark.parametrize("arguments", ["nothing.yaml", "gate --engine havok", "gate --rules nope"])
+def test_a_wrong_flag_gets_one_message(arguments):
+    ran = tabletop("stability", arguments)
+    assert (ran.status, ran.out, ran.error.count("\n")) == (2, "", 1)

@@ -1,0 +1,83 @@
+"""Against a real scheduler and real workers, all on this machine's loopback address."""
+
+import contextlib
+import os
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from game import lab
+from game.core.errors import BadInput
+from game.lab import cluster, report
+
+distributed = pytest.importorskip("distributed")
+
+LOOPBACK = "127.0.0.1"
+PLAN = {
+    "structure": {"generator": "harmonic", "bricks": 3},
+    "sweep": {"error_mm": [1, 2]},
+    "trials": 25,
+}
+
+
+@pytest.fixture(scope="module")
+def scheduler():
+    options = {"dashboard_address": f"{LOOPBACK}:0"}
+    with distributed.LocalCluster(
+        n_workers=0, host=LOOPBACK, dashboard_address=None, scheduler_kwargs=options
+    ) as local:
+        yield local.scheduler_address
+
+
+@contextlib.contextmanager
+def worker_of(address, folder):
+    command = [sys.executable, "-m", "distributed.cli.dask_worker", address, "--host", LOOPBACK]
+    command += ["--nthreads", "2", "--no-nanny", "--no-dashboard"]
+    command += ["--dashboard-address", f"{LOOPBACK}:0", "--local-directory", str(folder)]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, env=os.environ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def test_a_scheduler_with_no_workers_is_refused_before_anything_is_written(
+    scheduler, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(cluster, "FIRST_WORKER_S", 0.2)
+    with pytest.raises(BadInput, match="has no workers"):
+        lab.run_experiment(PLAN, tmp_path / "out", scheduler=scheduler)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_scheduler_that_cannot_be_reached_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_S", 0.3)
+    with socket.socket() as ours:
+        ours.bind((LOOPBACK, 0))  # The port is ours, and nothing listens on it.
+        address = f"tcp://{LOOPBACK}:{ours.getsockname()[1]}"
+        with pytest.raises(BadInput, match=f"no scheduler can be reached at {address}"):
+            lab.run_experiment(PLAN, tmp_path / "out", scheduler=address)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_cluster_that_loses_a_worker_midway_gives_the_same_results(
+    scheduler, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(report, "report_html", lambda *_: "")
+    killed_at = []
+    with worker_of(scheduler, tmp_path) as doomed, worker_of(scheduler, tmp_path):
+        lab.run_experiment(PLAN, tmp_path / "local")
+        with distributed.Client(scheduler) as client:
+            client.wait_for_workers(2, timeout=120)
+
+        def kill_a_worker(done, total):
+            if done >= 5 and not killed_at:
+                doomed.kill()
+                killed_at.append(done)
+
+        lab.run_experiment(PLAN, tmp_path / "far", scheduler=scheduler, progress=kill_a_worker)
+    assert killed_at[0] < 25
+    for name in ("results.csv", "summary.csv"):
+        assert (tmp_path / "far" / name).read_bytes() == (tmp_path / "local" / name).read_bytes()

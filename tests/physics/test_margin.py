@@ -1,0 +1,83 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from physics import TABLE, Friction, Margin, Shove, contact_forces, stands, tilt_margin
+from tests.physics.pieces import BOARD, LEDGE, SETTINGS, brick, column, labelled, tump
+
+BRICK_G = 19.6875
+
+
+@pytest.mark.parametrize("yaw", [0, 17, 133])
+@pytest.mark.parametrize(
+    ("side", "slope"), [("upright", 15 / 75), ("wide", 0.5)], ids=["tips", "slides"]
+)
+def test_a_brick_tips_or_slides_at_its_textbook_angle(side, slope, yaw):
+    margin = tilt_margin([BOARD, brick(3, 4, 10, side, yaw)], SETTINGS)
+    assert margin.tilt_deg == pytest.approx(math.degrees(math.atan(slope)), rel=0.01)
+    assert margin.first_to_move == (1,)
+
+
+def test_friction_depends_on_the_two_materials():
+    on_table = tilt_margin([brick(0, 0, 0)], SETTINGS)
+    on_wood = tilt_margin([BOARD, tump((0, 0, 10))], SETTINGS)
+    slopes = [math.tan(math.radians(margin.tilt_deg)) for margin in (on_table, on_wood)]
+    assert slopes == pytest.approx([0.6, 0.4], rel=0.01)
+
+
+def test_the_margin_points_over_the_nearest_edge_and_names_what_goes():
+    margin = tilt_margin([LEDGE, brick(-200, 0, 100), brick(-1, 0, 100)], SETTINGS)
+    assert margin.tilt_deg == pytest.approx(math.degrees(math.atan(1 / 7.5)), rel=0.01)
+    assert math.cos(math.radians(margin.towards_deg)) == pytest.approx(1)
+    assert margin.first_to_move == (2,)
+
+
+def test_a_column_tips_as_one_block():
+    margin = tilt_margin(column(20), SETTINGS)
+    assert margin.tilt_deg == pytest.approx(math.degrees(math.atan(25 / 300)), rel=0.01)
+    assert margin.first_to_move == tuple(range(20))
+
+
+def test_what_falls_anyway_has_no_margin_and_what_is_fixed_bears_any_tilt():
+    assert tilt_margin([LEDGE, brick(1, 0, 100)], SETTINGS) == Margin(0, None, (1,))
+    assert tilt_margin([LEDGE], SETTINGS) == Margin(90, None, ())
+
+
+def test_without_friction_the_least_tilt_moves_a_brick():
+    slippery = replace(SETTINGS, friction=Friction(wood=0))
+    assert tilt_margin([BOARD, brick(0, 0, 10)], slippery).tilt_deg == pytest.approx(0, abs=1e-6)
+
+
+@pytest.mark.parametrize(("file", "number"), [("game", 0), ("game", 8), ("heaps", 2)])
+def test_a_structure_bears_less_than_its_margin_in_every_direction_and_no_more(file, number):
+    _, _, bodies = labelled(file)[number]
+    margin = tilt_margin(bodies, SETTINGS)
+    for heading_deg in range(0, 360, 20):
+        assert stands(bodies, SETTINGS, Shove(0.98 * margin.tilt_deg, heading_deg).gravity_at(0))
+    steeper = Shove(1.02 * margin.tilt_deg, margin.towards_deg)
+    assert not stands(bodies, SETTINGS, steeper.gravity_at(0))
+
+
+def test_a_lintel_rests_equally_on_two_equal_pillars():
+    gate = [brick(-25, 0, 0, "upright"), brick(25, 0, 0, "upright"), brick(0, 0, 75)]
+    forces = {(f.first, f.second): f for f in contact_forces(gate, SETTINGS)}
+    assert forces[0, 2].force_g == pytest.approx((0, 0, BRICK_G / 2), abs=1e-4)
+    assert forces[0, 2].point == pytest.approx((-25, 0, 75), abs=1e-4)
+    assert forces[TABLE, 1].force_g == pytest.approx((0, 0, 1.5 * BRICK_G), abs=1e-4)
+
+
+def test_the_contact_forces_of_a_heap_balance_every_body():
+    _, _, bodies = labelled("heaps")[0]
+    net = np.array([(0, 0, -body.mass_g) for body in bodies] + [(0, 0, 0)])
+    for force in contact_forces(bodies, SETTINGS):
+        net[force.second] += force.force_g
+        net[force.first] -= force.force_g
+    assert np.abs(net[:TABLE]).max() < 0.01
+
+
+def test_a_body_that_would_fall_has_no_forces():
+    forces = contact_forces([LEDGE, brick(5, 0, 100), brick(-100, 0, 100)], SETTINGS)
+    assert [(force.first, force.second) for force in forces] == [(0, 2)]
+    assert contact_forces([brick(0, 0, 50)], SETTINGS) == ()
