@@ -1,6 +1,7 @@
 """The sandbox drawn from its state. It also shows the falls that the lab records."""
 
 import contextlib
+import functools
 import itertools
 import math
 from collections.abc import Iterable
@@ -55,16 +56,13 @@ class SandboxScene(Tabletop):
         return structure_of(self.config, self.site.local_pieces(self._at_rest.pieces))
 
     def show(self, state: State) -> None:
-        is_first_sight = not self._at_rest.pieces and len(state.pieces) > 1
-        self._at_rest, self._pointed = state, None
-        self._take_in(state.pieces, at_once=is_first_sight)
-        self._present(Tableau(state))
+        self._show(state, is_new=_make_up(state) != _make_up(self._at_rest))
 
     def animation(self, step: Step) -> Animation:
         action = step.move.action
         if isinstance(action, LayOut):
-            return Laying(self.show, step.after)
-        self._take_in((*step.before.pieces, *step.after.pieces))
+            return Laying(functools.partial(self._show, is_new=True), step.after)
+        self._take_in((*step.before.pieces, *step.after.pieces), is_new=False)
         falling = self.live_animation(step.before, action)
         # Damaged keyframes cost only the motion: the events still say how it ended.
         with contextlib.suppress(ValueError):
@@ -93,9 +91,18 @@ class SandboxScene(Tabletop):
         if self._pointed:
             hud.draw_piece_note(ui, *self._pointed)
 
-    def _take_in(self, pieces: Iterable[Piece], at_once: bool = False) -> None:
+    def _show(self, state: State, is_new: bool) -> None:
+        is_first_sight = not self._at_rest.pieces and len(state.pieces) > 1
+        self._at_rest, self._pointed = state, None
+        self._take_in(state.pieces, is_new, at_once=is_first_sight)
+        self._present(Tableau(state))
+
+    def _take_in(self, pieces: Iterable[Piece], is_new: bool, at_once: bool = False) -> None:
+        """New pieces get a mat that takes them. Pieces that merely fall may spill over its edge."""
         bounds, before = bounds_of(self.config, pieces), self.site
-        site = self.site = before.fitted_to(bounds, self.scale)
+        if is_new or not before.is_near(bounds, self.scale):
+            self.site = before.fitted_to(bounds, self.scale)
+        site = self.site
         self.orbit.take_in_bounds(None if bounds is None else np.array([*map(site.local, bounds)]))
         if site != before:
             self.mat.set_scale(site.growth)
@@ -133,6 +140,10 @@ class SandboxScene(Tabletop):
         self.tray.set_pos_quat(_towards(shove.bump_towards_deg) * tableau.jolt_mm, turn)
         self.walnut.set_z(self._walnut_mm * growth - sunk_mm)
         self.stage.changed()
+
+
+def _make_up(state: State) -> list[tuple[int, Vector]]:
+    return [(piece.id, piece.size_mm) for piece in state.pieces]
 
 
 def _towards(heading_deg: float) -> Vec3:

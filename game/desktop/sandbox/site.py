@@ -22,6 +22,7 @@ ROOM_MM = np.array([330, 225, 600])
 _GROWTH = 1.5
 # A mat may be this many times too large before it is laid anew.
 _MOST_SLACK = 1.6
+_MOST_SPILL = 2.3
 
 
 def bounds_of(config: Config, pieces: Iterable[Piece]) -> Array | None:
@@ -65,6 +66,10 @@ class Site:
             Site()._grown(bounds, scale),
         )
         return next((c for c in candidates if c.growth <= centred.growth * _MOST_SLACK), centred)
+
+    def is_near(self, bounds: Array | None, scale: float) -> bool:
+        """Whether pieces that have fallen this far are still in the mat's light."""
+        return bounds is None or self._grown(bounds, scale).growth <= self.growth * _MOST_SPILL
 
     def _grown(self, bounds: Array, scale: float) -> "Site":
         reach_mm = np.abs([self.local(corner) for corner in bounds]).max(axis=0)

@@ -114,6 +114,8 @@ def _frames(film: _Film, order: Export, last: int, watch: Watcher) -> Iterator[I
     projector, start = film.projector, film.projector.done
     frames_per_s = FRAMES_PER_S[order.suffix]
     quality = Quality.MEDIUM if film.app.display.is_software else Quality.HIGH
+    # Into the first step, or a film of a recorded fall would open on an empty table.
+    projector.advance(0)
     while projector.done < last:
         watch((projector.done - start, last - start))
         yield film.app.screenshot(quality)

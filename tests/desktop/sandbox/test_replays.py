@@ -62,6 +62,7 @@ def test_a_recorded_tilt_opens_on_the_structure_and_is_seen(window, tmp_path):
     viewer = watch(window, tmp_path / "fall.jsonl", structure, Shove(20, 90))
     scene, projector = viewer.scene, viewer.projector
     assert window.shows("2 pieces, 1 fixed")
+    site = scene.site
     level = np.asarray(window.app.screenshot(Quality.LOW))
 
     projector.advance(1)
@@ -73,6 +74,7 @@ def test_a_recorded_tilt_opens_on_the_structure_and_is_seen(window, tmp_path):
     assert scene.mat.get_tight_bounds(scene.stage.root)[0].z > scene.walnut.get_z() - 1
 
     window.key("end")
+    assert scene.site == site
     assert scene.tray.get_quat().is_almost_identity(1e-6)
     find_look("sandbox").save_structure(tmp_path / "end.yaml", structure.config, projector.state)
     assert load_structure(tmp_path / "end.yaml").pieces[1].at_mm[2] < 115
