@@ -12,7 +12,7 @@ from physics.keyframes import Keyframe, Pose, rounded
 from physics.program import Program
 from physics.settings import Settings
 from physics.shove import NO_SHOVE, Shove
-from physics.statics import propped, stands_on, whole_program
+from physics.statics import Proof, propped, prove, whole_program
 from physics.vectors import DOWN, Array, Vector
 from physics.world import TICK_S, World
 
@@ -53,23 +53,32 @@ def settle(
 
     Settling the result again moves nothing, unless `settings.bullet_only`.
     """
-    if all(body.fixed for body in bodies):
+    return play_out(bodies, settings, shove, prove(bodies, settings, shove), watch)
+
+
+def play_out(
+    bodies: Sequence[Body], settings: Settings, shove: Shove, proof: Proof, watch: Watcher | None
+) -> Settled:
+    if proof is Proof.STANDS:
         return Settled(tuple(bodies))
-    if not settings.bullet_only:
-        contacts = find_contacts(bodies, settings)
-        if all(stands_on(bodies, contacts, settings, gravity) for gravity in shove.gravities()):
-            return Settled(tuple(bodies))
-    with World(bodies, settings.friction, shove.duration_s > 0) as world:
+    with _world(bodies, settings, shove, proof) as world:
         return _Fall(bodies, settings, world, watch).play(shove)
 
 
 def anything_travels(
-    bodies: Sequence[Body], settings: Settings, shove: Shove, distance_mm: float
+    bodies: Sequence[Body], settings: Settings, shove: Shove, proof: Proof, distance_mm: float
 ) -> bool:
-    """Whether a keyframe of `settle` would show a body that far from its place. Stops at once."""
-    with World(bodies, settings.friction, shove.duration_s > 0) as world:
+    """Whether a keyframe of `play_out` would show a body that far from its place. Stops at once."""
+    with _world(bodies, settings, shove, proof) as world:
         fall = _Fall(bodies, settings, world, None)
         return any(fall.furthest_mm > distance_mm for _ in fall.ticks(shove))
+
+
+def _world(bodies: Sequence[Body], settings: Settings, shove: Shove, proof: Proof) -> World:
+    world = World(bodies, settings.friction, is_shoved=shove.duration_s > 0)
+    if proof is Proof.NONE:
+        world.release([index for index, body in enumerate(bodies) if not body.fixed])
+    return world
 
 
 class _Fall:
@@ -92,8 +101,6 @@ class _Fall:
         self._gravity = DOWN
         self._judged_loads = np.zeros((len(bodies), 6))
         self._tried: set[int] = set()
-        everything = range(len(bodies)) if settings.bullet_only else ()
-        world.release([index for index in everything if not bodies[index].fixed])
         self._held = self._program(bodies, world.live)
 
     def play(self, shove: Shove) -> Settled:

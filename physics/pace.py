@@ -14,7 +14,7 @@ from physics.vectors import Array
 _USUAL_STEPS = 10
 # A collapse must compute faster than it plays. A shove puts a whole tall stack in the balance at
 # once, and there the answer is worth a wait.
-_STEPS_FOR_TALL_STACKS = 22
+_STEPS_FOR_TALL_STACKS = 16
 _STEPS_FOR_SHOVED_STACKS = 50
 _STEPS_FOR_FAST_BODIES = 200
 # The usual steps are stiff enough for a stack of this height.
@@ -26,7 +26,7 @@ _STRIDE = 0.25
 # A sudden change of step would jolt the bodies, because the solver starts from its last impulses.
 _EASING = 0.85
 # A tick gets about this many steps times iterations times bodies, within these iterations.
-_EFFORT = 14_000
+_EFFORT = 10_000
 _ITERATIONS = (12, 100)
 
 

@@ -1,5 +1,6 @@
 """Whether a structure can stand, decided without moving anything."""
 
+import enum
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -11,30 +12,45 @@ from physics.grips import FRICTION_PROVED, Grips
 from physics.loads import strip
 from physics.program import Program, Undecided
 from physics.settings import Settings
+from physics.shove import Shove
 from physics.vectors import DOWN, Vector
 
 _PROP_DECIMALS = 9
 _LEAST_PROP_G = 1e-7
 
 
+class Proof(enum.Enum):
+    STANDS = enum.auto()
+    FALLS = enum.auto()
+    NONE = enum.auto()  # The statics is switched off, or reached its limit of work.
+
+
+def prove(bodies: Sequence[Body], settings: Settings, shove: Shove) -> Proof:
+    if all(body.fixed for body in bodies):
+        return Proof.STANDS
+    if settings.bullet_only:
+        return Proof.NONE
+    return _proof(bodies, find_contacts(bodies, settings), settings, shove.gravities())
+
+
 def stands(bodies: Sequence[Body], settings: Settings, gravity: Vector = DOWN) -> bool:
     """Whether pushes within friction were found to balance every body. `gravity` is in g."""
-    return stands_on(bodies, find_contacts(bodies, settings), settings, gravity)
+    return _proof(bodies, find_contacts(bodies, settings), settings, [gravity]) is Proof.STANDS
 
 
-def stands_on(
-    bodies: Sequence[Body], contacts: Sequence[Contact], settings: Settings, gravity: Vector = DOWN
-) -> bool:
+def _proof(
+    bodies: Sequence[Body], contacts: Sequence[Contact], settings: Settings, gravities: list[Vector]
+) -> Proof:
     try:
-        return balances(bodies, contacts, settings, gravity)
+        holds = all(_balances(bodies, contacts, settings, gravity) for gravity in gravities)
     except Undecided:
-        return False
+        return Proof.NONE
+    return Proof.STANDS if holds else Proof.FALLS
 
 
-def balances(
+def _balances(
     bodies: Sequence[Body], contacts: Sequence[Contact], settings: Settings, gravity: Vector
 ) -> bool:
-    """Either answer is a proof. Raises `Undecided` if there is none."""
     if gravity != DOWN:
         program = whole_program(bodies, contacts, settings, gravity)
         return program.balances(program.weights(gravity))
@@ -67,7 +83,7 @@ class Prospect:
         for body in extra:
             bodies.append(body)
             contacts += contacts_of_last(bodies, self._settings)
-        return stands_on(bodies, contacts, self._settings, gravity)
+        return _proof(bodies, contacts, self._settings, [gravity]) is Proof.STANDS
 
 
 def whole_program(
@@ -85,7 +101,7 @@ def propped(bodies: Sequence[Body], settings: Settings) -> tuple[Body, ...]:
     """The bodies with the least props that make them stand: none, if they do so already."""
     bare = [replace(body, prop=()) if body.prop else body for body in bodies]
     contacts = find_contacts(bare, settings)
-    if stands_on(bare, contacts, settings):
+    if _proof(bare, contacts, settings, [DOWN]) is Proof.STANDS:
         return tuple(bare)
     grips = Grips.of(bare, contacts, settings)
     # With less friction than any later verdict is sure to find, the props will always do.

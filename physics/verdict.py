@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from physics.body import Body
-from physics.contacts import find_contacts
-from physics.fall import Settled, Watcher, anything_travels, settle
-from physics.program import Undecided
+from physics.fall import Settled, Watcher, anything_travels, play_out
 from physics.settings import Settings
 from physics.shove import NO_SHOVE, Shove
-from physics.statics import balances, loose_bodies
+from physics.statics import Proof, loose_bodies, prove
 
 # Where only a simulation can tell, a body that goes less far than this has only bedded in.
 BEDDING_MM = 1.0
@@ -26,10 +24,10 @@ class Verdict:
 
 def quick_verdict(bodies: Sequence[Body], settings: Settings, shove: Shove = NO_SHOVE) -> bool:
     """Whether the bodies stand. Simulates only while statics leaves it in doubt."""
-    proved = _proof(bodies, settings, shove)
-    if proved is not None:
-        return proved
-    return not anything_travels(bodies, settings, shove, _allowed_mm(settings))
+    proof = prove(bodies, settings, shove)
+    if not _is_in_doubt(proof, bodies):
+        return proof is Proof.STANDS
+    return not anything_travels(bodies, settings, shove, proof, _allowed_mm(settings))
 
 
 def full_verdict(
@@ -38,11 +36,10 @@ def full_verdict(
     shove: Shove = NO_SHOVE,
     watch: Watcher | None = None,
 ) -> Verdict:
-    proved = _proof(bodies, settings, shove)
-    if proved:
-        return Verdict(True, (), Settled(tuple(bodies)))
-    settled = settle(bodies, settings, watch, shove)
-    if proved is None and settled.furthest_mm <= _allowed_mm(settings):
+    proof = prove(bodies, settings, shove)
+    settled = play_out(bodies, settings, shove, proof, watch)
+    has_bedded_in = _is_in_doubt(proof, bodies) and settled.furthest_mm <= _allowed_mm(settings)
+    if proof is Proof.STANDS or has_bedded_in:
         return Verdict(True, (), settled)
     if settled.moved:
         return Verdict(False, settled.moved, settled)
@@ -56,17 +53,8 @@ def _allowed_mm(settings: Settings) -> float:
     return _SAGGING_MM if settings.bullet_only else BEDDING_MM
 
 
-def _proof(bodies: Sequence[Body], settings: Settings, shove: Shove) -> bool | None:
-    """None if statics cannot be trusted to tell."""
-    if all(body.fixed for body in bodies):
-        return True
-    if settings.bullet_only:
-        return None
-    contacts = find_contacts(bodies, settings)
-    try:
-        if all(balances(bodies, contacts, settings, gravity) for gravity in shove.gravities()):
-            return True
-    except Undecided:
-        return None
-    # In a heap, a pose rounded by a hair can lose a contact that the body would soon find again.
-    return False if all(body.fixed or body.is_flat for body in bodies) else None
+def _is_in_doubt(proof: Proof, bodies: Sequence[Body]) -> bool:
+    if proof is Proof.FALLS:
+        # In a heap, a pose rounded by a hair can lose a contact that would soon be found again.
+        return not all(body.fixed or body.is_flat for body in bodies)
+    return proof is Proof.NONE

@@ -1,0 +1,55 @@
+"""Experiments: what a second worker gives, and memory over many trials."""
+
+import tempfile
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import psutil
+
+from benchmarks.figure import Figure
+from game import lab
+from game.lab.running import Progress
+
+FALLS: dict[str, Any] = {
+    "structure": {"generator": "harmonic", "bricks": 6, "reach": 0.98},
+    "sweep": {"error_mm": 2},
+    "trials": 130,
+}
+LEDGE: dict[str, Any] = {
+    "structure": {"generator": "harmonic", "bricks": 1},
+    "sweep": {"error_mm": 2},
+    "trials": 100_000,
+    "quick": True,
+}
+WARM_AFTER_TRIALS = 10_000
+
+
+def measure() -> Iterator[Figure]:
+    # First, so that both timed runs find the report's libraries imported.
+    yield from _memory()
+    one_s, two_s = (_seconds(FALLS, workers) for workers in (1, 2))
+    yield Figure("trials with their falls played, one worker", FALLS["trials"] / one_s, "a second")
+    yield Figure(
+        "two workers against one, start and report included", one_s / two_s, "times", at_least=1.7
+    )
+
+
+def _memory() -> Iterator[Figure]:
+    process, used_mb = psutil.Process(), []
+
+    def note_memory(done: int, total: int) -> None:
+        if done >= WARM_AFTER_TRIALS:
+            used_mb.append(process.memory_info().rss / 2**20)
+
+    seconds = _seconds(LEDGE, 1, note_memory)
+    yield Figure("quick trials of one brick, one worker", LEDGE["trials"] / seconds, "a second")
+    growth_mb = max(used_mb) - used_mb[0]
+    yield Figure("memory gained from trial 10,000 to 100,000", growth_mb, "MB", at_most=5)
+
+
+def _seconds(plan: dict[str, Any], workers: int, progress: Progress | None = None) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        started_s = time.perf_counter()
+        lab.run_experiment(plan, folder, workers, progress=progress)
+        return time.perf_counter() - started_s
