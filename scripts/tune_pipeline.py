@@ -4,8 +4,10 @@
     python scripts/tune_pipeline.py match hard,medium --games 100 --seed 1000000
 
 Tuning is temporal-difference learning: a position's outlook should equal the outlook a turn later,
-and in the end the final score. Each batch plays some games, refits the weights to the latest
-games by least squares, and rewrites the weights file. Keep seeds from 1,000,000 up for matches.
+and in the end the final score. Rival options are compared in the same way, a turn on.
+Each batch plays some games, refits the weights to the latest games by least squares, and rewrites
+the weights file. That does not always help, so keep the result only if a match says that it did.
+Seeds from 1,000,000 up are kept for matches.
 """
 
 import argparse
@@ -224,7 +226,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     commands = parser.add_subparsers(dest="command", required=True)
-    tuning = commands.add_parser("tune", help="improve the weights file in place")
+    tuning = commands.add_parser("tune", help="refit the weights file in place")
     tuning.add_argument("--batches", type=int, default=20)
     tuning.add_argument("--games", type=int, default=40, help="in each batch")
     tuning.add_argument("--seed", type=int, default=0)

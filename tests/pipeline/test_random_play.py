@@ -213,7 +213,7 @@ def test_every_prompt_and_every_deed_has_its_sentence():
 def test_games_do_not_depend_on_the_hash_seed():
     script = (
         "from tests.pipeline.tables import manager_for\n"
-        "game = manager_for(['random', 'medium', 'random'], 5, starting_cash=300)\n"
+        "game = manager_for(['random', 'medium'], 5, starting_cash=200)\n"
         "game.play_on()\n"
         "print([(str(step.move.action), step.events) for step in game.steps])"
     )

@@ -121,9 +121,9 @@ def _shop_tile_moves(
     prices = {n: price for n, price in survey.config.shops.bundles.items() if price <= plant.cash}
     levels = _growths(survey, plant, (present,), max(prices, default=0), (breadth.width + 1) // 2)
     for count, level in enumerate(levels, 1):
-        if count in prices:
-            purchase = BuyShopTiles(tuple(survey.tiles[bit].slot for bit in bits(level[0].used)))
-            yield _bought(survey, plant, purchase, level[0], prices[count])
+        for growth in level[: (breadth.kept + 1) // 2] if count in prices else ():
+            purchase = BuyShopTiles(tuple(survey.tiles[bit].slot for bit in bits(growth.used)))
+            yield _bought(survey, plant, purchase, growth, prices[count])
 
 
 @remembered

@@ -52,9 +52,13 @@ def _single_reason(rules: PipelineRules, state: State, event: ev.Event) -> str:
             place = ORDINALS[order.index(state.turn.seat)]
             return f"Nothing more pays this turn, so end it and take {place} place."
         case ev.UpgradeBought(upgrade, level):
-            return (
-                f"{UPGRADE_TITLES[upgrade]} {level}: {upgrade_text(rules.config, upgrade, level)}"
-            )
+            text = upgrade_text(rules.config, upgrade, level)
+            return f"{UPGRADE_TITLES[upgrade]} {level} should repay its price. {text}"
+        case ev.Sold(barrel=barrel, price=price):
+            return f"${price} is the best price here for your {barrel.words} barrel."
+        case ev.Bought(barrel=barrel, price=price):
+            use = "to refine" if barrel.grade == CRUDE else "towards a contract or an order"
+            return f"This {barrel.words} barrel is worth its ${price} {use}."
         case ev.TokenTurned(upgrade):
             return (
                 f"This keeps {UPGRADE_TITLES[upgrade]} from your rivals for the rest of the year."

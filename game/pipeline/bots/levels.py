@@ -17,7 +17,7 @@ EASY = Skill(
     buys_machines=False,
 )
 MEDIUM = Skill(tiles=Breadth(width=2, kept=1), followed_up=4)
-HARD = Skill(tiles=Breadth(width=12, kept=2), beam=8, budget=1500, followed_up=6)
+HARD = Skill(tiles=Breadth(width=20, kept=3), beam=8, budget=1200, followed_up=6)
 
 
 class PlanningBot:

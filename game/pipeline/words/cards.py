@@ -19,7 +19,7 @@ _FIGURES: dict[str, Callable[[Config, Any], str]] = {
     "secondary_action_fee": lambda _, fee: f"Your secondary action {_costs(fee)}.",
     "machine_phase_fee": lambda _, fee: f"A machine phase {_costs(fee)}.",
     "pipeline_bonus": lambda config, bonus: (
-        f"A pipeline counts +{bonus} in all for each full "
+        f"A pipeline's bonus is +{bonus} for each full "
         f"{counted(config.upgrades.segments_per_bonus, 'segment')}, in scoring too."
     ),
     "barrels_per_pipeline": lambda _, count: (
