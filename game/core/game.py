@@ -18,6 +18,8 @@ class Game:
     # Takes the configuration and the number of seats.
     make_rules: Callable[[Any, int], AnyRules]
     bots: Mapping[str, Callable[[], Bot]]
+    # True where there is nothing to win, so that anything may be undone.
+    is_always_practice: bool = False
 
     def seat(self, entries: Sequence[str], source: str = "--players") -> tuple[Player, ...]:
         return seat_players(entries, self.bots, self.seats, source)

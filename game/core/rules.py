@@ -94,7 +94,7 @@ class Rules(ABC, Generic[State, Action, Outcome, Event]):
         return False
 
     def scores(self, state: State) -> tuple[int, ...]:
-        """How each seat stands in a game that has not ended. Empty if that means nothing."""
+        """Each seat's score if the game ended now. Empty if that means nothing."""
         return ()
 
     def statistics(self, events: Sequence[Event]) -> dict[str, int]:

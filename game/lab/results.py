@@ -6,16 +6,14 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from statistics import NormalDist
 from typing import Any
 
-from game.core.intervals import wilson_interval
+from game.core.intervals import Z_95, wilson_interval
 from game.core.words import shortened
 from game.lab.experiments import Experiment
 from game.lab.factors import is_number, level_text
 from game.lab.trials import Finding, Verdict
 
-_Z_95 = NormalDist().inv_cdf(0.975)
 _DECIMALS = 6
 _EXAMPLES_KEPT = 20
 _LONGEST_NOTE = 200
@@ -88,7 +86,7 @@ class Tally:
         counted = self.games_by_collapses.items()
         mean = sum(collapses * times for collapses, times in counted) / games
         squares = sum((collapses - mean) ** 2 * times for collapses, times in counted)
-        half = _Z_95 * math.sqrt(squares / max(1, games - 1) / games)
+        half = Z_95 * math.sqrt(squares / max(1, games - 1) / games)
         return Estimate(mean, max(0.0, mean - half), mean + half)
 
     def add(self, row: dict[str, str]) -> None:

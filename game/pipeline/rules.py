@@ -28,6 +28,7 @@ from game.pipeline.play import (
     work,
 )
 from game.pipeline.play.choices import CHOICES
+from game.pipeline.scoring import score
 from game.pipeline.state import State
 from game.pipeline.words.log import describe
 
@@ -120,6 +121,11 @@ class PipelineRules(Rules[State, Action, Outcome, Event]):
 
     def result(self, state: State) -> Result | None:
         return state.result
+
+    def scores(self, state: State) -> tuple[int, ...]:
+        if not state.board.costs:
+            return tuple(player.cash for player in state.players)  # The table is not yet set up.
+        return tuple(score(self.config, state, seat) for seat in range(self.seat_count))
 
     def parse_action(self, text: str) -> Action:
         return parse_action(text)

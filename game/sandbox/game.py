@@ -20,6 +20,7 @@ GAME = Game(
     config_model=Config,
     make_rules=SandboxRules,
     bots={},
+    is_always_practice=True,
 )
 
 

@@ -135,6 +135,9 @@ class TummpleRules(Rules[State, Action, Outcome, Event]):
     def result(self, state: State) -> Result | None:
         return Result(state.winners, state.scores) if state.phase is Phase.OVER else None
 
+    def scores(self, state: State) -> tuple[int, ...]:
+        return state.scores
+
     def parse_action(self, text: str) -> Action:
         return parse_action(text)
 
