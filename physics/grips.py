@@ -18,6 +18,7 @@ ARM_MM = 40.0
 FRICTION_PROVED = 0.99
 _ROUNDING = 1e-9
 _TINY_SPEED = 1e-6
+_THIRDS = (0.0, math.tau / 3, 2 * math.tau / 3)
 
 
 def friction_at(contact: Contact, bodies: Sequence[Body], settings: Settings) -> float:
@@ -65,6 +66,16 @@ class Grips:
         cosines = self.normals @ direction
         grips = np.flatnonzero(cosines**2 * (1 + self.friction**2) > 1 - _ROUNDING)
         return grips, np.outer(np.sign(cosines[grips]), direction)
+
+    def pushes_all_round(self, grips: Indexes) -> tuple[Indexes, Array]:
+        """The fewest pushes at the limit of friction that give each grip some hold every way."""
+        grips = grips[self.friction[grips] > 0]
+        normals = self.normals[grips]
+        across = cross(normals, np.eye(3)[np.abs(normals).argmin(axis=1)])
+        across *= self.friction[grips, None] / np.linalg.norm(across, axis=1, keepdims=True)
+        along = cross(normals, across)
+        pushes = [normals + math.cos(turn) * across + math.sin(turn) * along for turn in _THIRDS]
+        return np.tile(grips, len(_THIRDS)), np.concatenate(pushes)
 
     def pushes_against(self, motion: Array, grips: Indexes) -> tuple[Indexes, Array]:
         """Those of the grips that could resist a motion, and the push with which each does best.

@@ -150,6 +150,8 @@ class Program:
         slack = self._amounts()[: 12 * len(self._balanced)].clip(0.0)
         self._highs.changeColsBounds(len(slack), np.arange(len(slack)), 0 * slack, slack)
         self._highs.changeColsCost(len(slack), np.arange(len(slack)), 0 * slack)
+        # Sideways loads need friction everywhere, which the search would add one layer at a time.
+        self._add_pushes(*self.grips.pushes_all_round(self._usable))
         self._extra_columns = len(self._column_grips) + np.arange(len(loads))
         values = np.array([load[self._balanced].ravel() for load in loads]) / self.unit_g
         rows = np.broadcast_to(np.arange(values.shape[1]), values.shape)

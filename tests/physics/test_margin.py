@@ -34,10 +34,11 @@ def test_the_margin_points_over_the_nearest_edge_and_names_what_goes():
     assert margin.first_to_move == (2,)
 
 
-def test_a_column_tips_as_one_block():
-    margin = tilt_margin(column(20), SETTINGS)
-    assert margin.tilt_deg == pytest.approx(math.degrees(math.atan(25 / 300)), rel=0.01)
-    assert margin.first_to_move == tuple(range(20))
+@pytest.mark.parametrize("count", [20, 200])
+def test_a_column_tips_as_one_block(count):
+    margin = tilt_margin(column(count), SETTINGS)
+    assert margin.tilt_deg == pytest.approx(math.degrees(math.atan(25 / 15 / count)), rel=0.01)
+    assert margin.first_to_move == tuple(range(count))
 
 
 def test_what_falls_anyway_has_no_margin_and_what_is_fixed_bears_any_tilt():
