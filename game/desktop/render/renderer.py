@@ -1,7 +1,9 @@
 """Draws a stage into a kept picture, and that picture and the overlay into the window."""
 
 import enum
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Final, cast
 
 from panda3d import core as p3d
@@ -89,6 +91,16 @@ class _Regions:
                 self._place(region, cameras[index], scale)
                 _dress(region.get_camera(), root, variant)
 
+    def keep(self, kept: Sequence[bool]) -> None:
+        """Spares the regions whose picture still holds. The others clear their own part."""
+        for region, is_kept in zip(self._regions, kept, strict=False):
+            region.set_active(not is_kept)
+            region.set_clear_color(BACKGROUND)
+            region.set_clear_color_active(any(kept))
+            region.set_clear_depth_active(any(kept) or region is not self._regions[0])
+        self._output.set_clear_color_active(not any(kept))
+        self._output.set_clear_depth_active(not any(kept))
+
     def _place(self, region: p3d.DisplayRegion, camera: Camera, scale: float) -> None:
         width, height = (size_px / scale for size_px in self._output.get_size())
         frame = camera.frame
@@ -146,6 +158,18 @@ class _Shot:
     cameras: tuple[Camera, ...]
     size_px: tuple[int, int]
 
+    def shared_with(self, earlier: "_Shot | None") -> list[bool]:
+        """For each camera, whether an earlier shot's part of the picture will do."""
+        frames = [camera.frame for camera in self.cameras]
+        if (
+            earlier is None
+            or replace(earlier, cameras=self.cameras) != self
+            or frames != [camera.frame for camera in earlier.cameras]
+            or any(one.inset(0.5).overlaps(other) for one, other in combinations(frames, 2))
+        ):
+            return [False] * len(frames)
+        return [now == then for now, then in zip(self.cameras, earlier.cameras, strict=True)]
+
 
 class Renderer:
     def __init__(self, display: Display) -> None:
@@ -190,6 +214,8 @@ class Renderer:
         if self._lit != (stage, stage.lighting, size_px):
             self._lit = stage, stage.lighting, size_px
             self._light(stage)
+            self._shot = None
+        earlier = self._shot if quality is self.quality else None
         self._shot, self.quality = _Shot(stage, stage.revision, stage.cameras, size_px), quality
         self._shadows.refresh(stage)
         if quality is Quality.HIGH:
@@ -201,6 +227,7 @@ class Renderer:
         picture.buffer.set_active(True)
         variant = "SOFT_LIGHT" if quality is Quality.HIGH else "HARD_LIGHT"
         picture.regions.show(stage.root, stage.cameras, scale, variant)
+        picture.regions.keep(self._shot.shared_with(earlier))
         self._backdrop.show([Backdrop(picture.colour)])
         stage.overlay.set_shader_input("table_depth", picture.depth)
         self._overlay.show(stage.overlay, stage.cameras, scale, "OVERLAY")
