@@ -8,6 +8,7 @@ from game.desktop.render import fonts
 from game.desktop.render.canvas import Canvas
 from game.pipeline.names import MARKETS, SPACE_TITLES, UPGRADE_TITLES, Display, Space, Upgrade
 from game.pipeline.oil import Colour, Deal
+from game.pipeline.state import Contract
 
 _PAY_WIDTH = 42
 _WIDEST_CHIP = 22
@@ -81,11 +82,16 @@ def paint_deal(canvas: Canvas, asks: Deal, pay: int, is_stacked: bool = False) -
         label(canvas, room, f"${pay}", ink=ink, weight=680, align="right")
 
 
-def paint_own_contract(canvas: Canvas, asks: Deal, status: str) -> None:
-    area = _ground(canvas, signs.CARD)
-    width = floorplan.OWN_CONTRACT_LABEL
-    for barrel, cell in zip(asks, floorplan.chip_cells(area, len(asks), width), strict=True):
-        signs.barrel_sign(canvas, barrel, cell)
+def paint_own_contract(canvas: Canvas, contract: Contract, status: str) -> None:
+    area, width = _ground(canvas, signs.CARD), floorplan.OWN_CONTRACT_LABEL
+    cells = floorplan.chip_cells(area, len(contract.asks), width)
+    for asked, given, cell in zip(contract.asks, contract.filled, cells, strict=True):
+        if given:
+            x, y = cell.centre[0], cell.bottom - 8
+            canvas.box(cell._replace(width=cell.width + 0.5), _STATUS_COLOURS["Done"][0])
+            canvas.line([(x - 5, y), (x - 1.5, y + 3.5), (x + 5, y - 4)], CREAM, 2.2)
+        else:
+            signs.barrel_sign(canvas, asked, cell)
     ground, ink = _STATUS_COLOURS[status]
     badge = Rect(area.right - width, area.centre[1] - 13, width - 4, 26)
     canvas.box(badge, ground, 13)
@@ -116,4 +122,4 @@ def paint_text_card(canvas: Canvas, title: str, note: str, text: str, colour: st
     canvas.box(area._replace(height=22), colour)
     canvas.text(8, 11, title, PRINT, CREAM, 680)
     canvas.text(area.right - 8, 11, note, PRINT, CREAM, align="right")
-    signs.prose(canvas, Rect(8, 25, area.width - 14, area.height - 26), text)
+    signs.prose(canvas, Rect(8, 25, area.width - 14, area.height - 26), text, 17)

@@ -9,12 +9,11 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from game.core.turns import Step
-from game.desktop.pipeline.cards import space_title
 from game.desktop.pipeline.own_picks import run_opened
 from game.desktop.pipeline.plan import Plan, unless_refused
 from game.pipeline import actions as act
 from game.pipeline import events as ev
-from game.pipeline.names import MARKETS, Space, Stage
+from game.pipeline.names import MARKETS, SPACE_TITLES, Space, Stage
 from game.pipeline.network import Network
 from game.pipeline.oil import COLOURS, CRUDE, Colour
 from game.pipeline.play import deliveries, markets, work
@@ -48,8 +47,8 @@ def counsel_for(goal: Goal, plan: Plan) -> Counsel:
     state = plan.state
     if state.stage is Stage.TANKS:
         return Counsel(
-            "Tanks hold your oil, each in one grade: crude, low, mid or high. These are "
-            "well placed, so press Confirm."
+            "You will buy cheap crude, refine it in pipes, and sell it dear. First, your tanks at "
+            "the bottom right: each holds one grade of oil. They are well placed, so press Confirm."
         )
     if state.stage is not Stage.TURN:
         return Counsel("Finish what the prompt below asks for, and we will go on.")
@@ -132,7 +131,7 @@ def _crude(plan: Plan, colours: Sequence[Colour] = COLOURS) -> Counsel:
         if wanted:
             return Counsel(
                 f"Your pipeline can refine {wanted[0].row.colour} oil. Click the two cheapest "
-                f"{wanted[0].row.colour} barrels in {space_title(market)}, and confirm. The "
+                f"{wanted[0].row.colour} barrels in {SPACE_TITLES[market]}, and confirm. The "
                 "running cost is below; nothing is paid before then.",
                 functools.partial(_as_many_as_allowed, there, wanted[:_BARRELS_BOUGHT]),
             )

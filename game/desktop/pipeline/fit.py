@@ -14,7 +14,7 @@ from game.pipeline.tiles import Place
 
 LARGEST_CELL = 74
 _MARGIN_CELLS = 0.35
-_LAYING_MARGIN_CELLS = 2.05
+_LAYING_MARGIN_CELLS = 1.55
 _SNAP_CELLS = 1.1
 
 

@@ -284,6 +284,14 @@ def personal_spots(config: Config, state: State, seat: int, printed: Spots) -> S
     return spots
 
 
+def card_around(area: Rect) -> Rect | None:
+    """The part of the board whose other things a player is likely to look at next."""
+    cards = (*MARKET_CARDS.values(), *SHOP_CARDS.values(), COSTS, CONTRACTS, ORDERS, MAP, SHEET)
+    return next(
+        (card for card in (*cards, FARM, OWN_CONTRACTS) if card.contains(*area.centre)), None
+    )
+
+
 def areas_of(space: Space) -> tuple[Rect, ...]:
     """What an action at a space opens."""
     if space in MARKET_CARDS:

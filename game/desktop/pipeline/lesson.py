@@ -15,9 +15,10 @@ from game.desktop.ui import widgets
 from game.desktop.ui.ui import Ui, paragraph_height
 from game.desktop.ui.widgets import Button
 from game.pipeline.game import GAME
+from game.pipeline.names import Stage
 
 LEARNER = 0
-LESSON_SEED = 1
+LESSON_SEED = 0  # The learner goes first.
 # Gentle enough that every goal fits into the first year.
 _HOUSE_RULES = {
     "starting_cash": 80,
@@ -61,6 +62,7 @@ class Lesson(PipelineTable):
             buttons = [Button("Play on", self._dismiss), Button("Main menu", self.app.go_home)]
         else:
             title = f"{GOALS.index(self.goal) + 1} of {len(GOALS)}: {self.goal.title}"
+            title = "Welcome to the oil trade" if self.state.stage is Stage.TANKS else title
             counsel = self._counsel if self.picking else None
             text = (
                 counsel.text if counsel else "Your opponent's moves are logged at the bottom left."

@@ -14,10 +14,10 @@ from game.desktop.render import fonts
 from game.desktop.ui.ui import Ui
 from game.pipeline import actions as act
 from game.pipeline.events import Loaded
-from game.pipeline.names import BOARD_SPACES, Space, Stage
+from game.pipeline.names import BOARD_SPACES, QUADRANTS, Space, Stage
 from game.pipeline.network import Pipeline
 from game.pipeline.oil import GRADE_NAMES, GRADES
-from game.pipeline.play import markets, refining
+from game.pipeline.play import government, markets, refining
 from game.pipeline.state import State
 
 # Choices that are few enough to ring one by one.
@@ -45,18 +45,31 @@ class Marks(NamedTuple):
 def marks_of(plan: Plan) -> Marks:
     state = plan.state
     choices = () if state.turn.hand else plan.rules.choices(state)
-    ringed = (at.targets_of(state, each) for each in choices if isinstance(each, _RINGED))
-    inviting = [target for targets in ringed for target in targets]
-    if isinstance(plan.held, at.TankRow) or getattr(plan.held, "shop", None) is Space.TANKS:
-        inviting = list(map(at.TankRow, GRADES))
-    elif plan.held or plan.tried:
-        inviting = []
-    veiled = []
-    if state.stage is Stage.TURN and state.turn.worked:
-        spaces = map(at.ActionSpace, BOARD_SPACES)
-        veiled = [space for space in spaces if act.Visit(space.space) not in choices]
-    areas = [area for space in _open_spaces(plan) for area in floor.areas_of(space)]
-    return Marks(areas, list(dict.fromkeys(inviting)), _chosen(plan), veiled, _running(plan))
+    on_sale = government.quadrants_on_sale(plan.rules.config, plan.shown)
+    closed = [quadrant for quadrant in QUADRANTS if quadrant not in on_sale]
+    areas = {area for space in _open_spaces(plan) for area in floor.areas_of(space)}
+    inviting = [t for t in _inviting(plan, choices) if t not in map(at.QuadrantSign, closed)]
+    has_moved_on = state.stage is Stage.TURN and state.turn.worked
+    unavailable = (space for space in BOARD_SPACES if act.Visit(space) not in choices)
+    return Marks(
+        sorted(areas.difference(map(floor.quadrant_area, closed))),
+        inviting,
+        _chosen(plan),
+        list(map(at.ActionSpace, unavailable)) if has_moved_on else (),
+        _running(plan),
+    )
+
+
+def _inviting(plan: Plan, choices: Sequence[act.Action]) -> list[at.Target]:
+    held = plan.held
+    if isinstance(held, at.TankRow) or (
+        isinstance(held, at.ShelfSpace) and held.shop is Space.TANKS
+    ):
+        return list(map(at.TankRow, GRADES))
+    if held or plan.tried:
+        return []
+    ringed = (at.targets_of(plan.state, each) for each in choices if isinstance(each, _RINGED))
+    return list(dict.fromkeys(target for targets in ringed for target in targets))
 
 
 def _open_spaces(plan: Plan) -> Sequence[Space]:
@@ -113,8 +126,8 @@ def draw_marks(ui: Ui, tableau: Tableau, marks: Marks) -> None:
             ui.box(rect.inset(-1), theme.CLEAR, 7, line=line, line_width=2.4)
     for target in marks.chosen:
         if rect := tableau.screen_rect(target):
-            fill = theme.faded(theme.GOLD, 0.06 if isinstance(target, at.Berth) else 0.4)
-            ui.box(rect.inset(-1), fill, 6, line=_DEEP_GOLD, line_width=2.4)
+            fill, width = (0, 1.4) if isinstance(target, at.Berth | at.Ground) else (0.4, 2.4)
+            ui.box(rect.inset(-1), theme.faded(theme.GOLD, fill), 6, None, _DEEP_GOLD, width)
     _draw_loads(ui, tableau, marks.running)
 
 

@@ -53,7 +53,7 @@ class _Flow(NamedTuple):
 
 
 class Motion(Animation):
-    """`on_seek` is told of each seek, with the pipelines that oil is running through."""
+    """`light` is given the pipelines that oil is running through."""
 
     def __init__(
         self,
@@ -61,9 +61,9 @@ class Motion(Animation):
         before: Still,
         after: Still,
         events: Sequence[ev.Event],
-        on_seek: Callable[[Sequence[Pipeline]], None],
+        light: Callable[[Sequence[Pipeline]], None],
     ) -> None:
-        self._tabletop, self._on_seek = tabletop, on_seek
+        self._tabletop, self._light = tabletop, light
         self._before, self._after = before, after
         self._flights: list[_Flight] = []
         self._flows: list[_Flow] = []
@@ -89,7 +89,8 @@ class Motion(Animation):
         for flow in self._flows:
             for rank in range(_BEADS):
                 set_pose(next(beads), self._bead(flow, rank, share))
-        self._on_seek([flow.pipeline for flow in self._flows])
+        if self._flows:
+            self._light(list(dict.fromkeys(flow.pipeline for flow in self._flows)))
         if self._nodes:
             tabletop.stage.changed()
 
@@ -101,7 +102,7 @@ class Motion(Animation):
         if not self._nodes:
             self._nodes = [tabletop.put_model(self._root, f.piece.model) for f in self._flights]
             for flow in self._flows:
-                oil = Finish(signs.OIL[flow.pipeline.colour], gloss=0.9, glow=0.9)
+                oil = Finish(signs.OIL[flow.pipeline.colour], gloss=0.9, glow=0.35)
                 self._nodes += [put(self._root, models.bead_mesh(), oil) for _ in range(_BEADS)]
 
     def _route_oil(
@@ -148,7 +149,7 @@ class Motion(Animation):
         length, fit = flow.reached[-1], self._after.fit
         along = share * (length + _BEADS * _BEAD_GAP_CELLS) - rank * _BEAD_GAP_CELLS
         x, y = (float(np.interp(along, flow.reached, axis)) for axis in flow.path.T)
-        size = 0.44 - 0.02 * rank if 0 < along < length else 0
+        size = 0.52 - 0.03 * rank if 0 < along < length else 0
         return Pose(*fit.on_table(x, y), (pipes.PIPE_HEIGHT + 0.06) * fit.side, size * fit.side)
 
 

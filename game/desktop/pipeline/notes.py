@@ -31,14 +31,15 @@ class Advice(NamedTuple):
     cannot: str = ""
 
 
-def draw_note(ui: Ui, beside: Rect, note: Note, advice: Advice) -> None:
+def draw_note(ui: Ui, beside: Rect, clear_of: Rect | None, note: Note, advice: Advice) -> None:
+    """To one side of `clear_of` if that is given, and otherwise under or over the thing."""
     inner = _WIDTH - 2 * _PADDING
     parts = (note.text, theme.MUTED), (advice.can, theme.GOLD), (advice.cannot, theme.BAD)
     paragraphs = [(text, colour) for text, colour in parts if text]
     has_picture = bool(note.tile or note.deal)
     height = 42.0 + (_PICTURE_HEIGHT + 8) * has_picture
     height += sum(paragraph_height(text, inner, theme.SMALL) + 2 for text, _ in paragraphs)
-    panel = _next_to(ui, beside, _WIDTH, height)
+    panel = _next_to(ui, beside, clear_of, _WIDTH, height)
     ui.panel(panel, radius=11, blocks=False)
     x, top = panel.x + _PADDING, panel.y + 34
     ui.text(x, panel.y + 21, note.title, weight=theme.BOLD, max_width=inner)
@@ -62,11 +63,15 @@ def _paint_asks(canvas: Canvas, asks: Deal) -> None:
         )
 
 
-def _next_to(ui: Ui, beside: Rect, width: float, height: float) -> Rect:
+def _next_to(ui: Ui, beside: Rect, clear_of: Rect | None, width: float, height: float) -> Rect:
     window = ui.window
     room = Rect(
         8, TOP_ROOM - 40, window.width - 16, window.height - TOP_ROOM + 40 - BOTTOM_BAR_HEIGHT
     )
+    if clear_of:
+        is_right = clear_of.right + 8 + width < room.right and clear_of.x < room.width * 0.55
+        x = clear_of.right + 8 if is_right else clear_of.x - 8 - width
+        return Rect(x, beside.centre[1] - height / 2, width, height).kept_inside(room)
     is_below = beside.bottom + 10 + height < room.bottom
     top = beside.bottom + 10 if is_below else beside.y - 10 - height
     return Rect(beside.centre[0] - width / 2, top, width, height).kept_inside(room)

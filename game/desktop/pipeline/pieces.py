@@ -211,13 +211,13 @@ class Arrangement:
         player = self.player
         for index, contract in enumerate(player.contracts):
             rect, words = self.spots[at.OwnContract(index)], contract_status(player, contract)
-            face = Face(cards.paint_own_contract, (contract.asks, words), *floor.OWN_CONTRACT_SIZE)
+            face = Face(cards.paint_own_contract, (contract, words), *floor.OWN_CONTRACT_SIZE)
             yield Piece(contract.asks, face, Pose(*rect.centre, 0, rect.width), "cards")
             for slot, barrel in enumerate(contract.filled):
                 if barrel:
                     cell = self.spots[at.OwnContract(index, slot)]
                     x, y = cell.centre[0], cell.y + cell.height * 0.38
-                    pose = Pose(x, y, CARD_HEIGHT, cell.width * 0.96)
+                    pose = Pose(x, y, CARD_HEIGHT, cell.width * 0.84)
                     yield barrel_piece(barrel.colour, pose, "delivered")
         for upgrade in dict.fromkeys(player.upgrades):
             rect, level = self.spots[at.OwnUpgrade(upgrade)], player.level(upgrade)

@@ -8,6 +8,7 @@ from game.desktop.pipeline.cards import space_title
 from game.desktop.pipeline.explain import government_prices, shop_prices
 from game.desktop.pipeline.plan import Plan, why_refused
 from game.pipeline import events as ev
+from game.pipeline.actions import EndTurn
 from game.pipeline.names import MARKETS, Space, Stage
 from game.pipeline.oil import GRADE_NAMES, GRADES
 from game.pipeline.play import work
@@ -90,7 +91,7 @@ def _acting(plan: Plan) -> Prompt:
         rooms = ((state.player.room(g, config.barrels_per_tank), GRADE_NAMES[g]) for g in GRADES)
         room = listed([f"{count} {grade}" for count, grade in rooms if count]) or "nothing"
         detail = f"Click a barrel to buy, an empty space to sell. You have room for {room}."
-        return Prompt(f"Trade at {space_title(space)}, then confirm", detail)
+        return Prompt(f"{space_title(space)}: trade, then confirm", detail)
     if space is Space.GOVERNMENT and not state.turn.deeds:
         detail = f"Further tiles must all touch one of them. {government_prices(config)}"
         return Prompt("Click a government tile to try it", detail)
@@ -113,5 +114,9 @@ def _between_actions(plan: Plan) -> Prompt:
     if plan.steps:
         return Prompt("Confirm your deliveries, or go on", options)
     if work.has_worked(state):
-        return Prompt("Finish your turn", options)
-    return Prompt("Click an action, or what you want from it", options)
+        is_spent = all(isinstance(choice, EndTurn) for choice in plan.rules.choices(state))
+        return Prompt(
+            "Finish your turn", "Nothing more can be done. Enter ends it." if is_spent else options
+        )
+    how = "Click a gold space, or go straight to a barrel, tile, card or pipeline."
+    return Prompt("Your turn", f"{options}\n{how}")

@@ -78,12 +78,18 @@ class PipelineScene(Scene):
         animation = tableau.motion_to(after, step.events)
         animation.duration_s = max(animation.duration_s, PAUSE_S)
         self._is_in_motion = True
+        tableau.lights.show(())
         return animation
 
     def propose(self, state: State, is_laying: bool) -> None:
         """Moves the pieces to where a plan would put them. The top bar keeps to the real game."""
         tableau, self._is_laying = self.tableau, is_laying
         after = tableau.still_of(state, is_laying)
+        if state is tableau.table.state and (after.arrangement.seat, after.fit) == (
+            tableau.table.seat,
+            tableau.still.fit,
+        ):
+            return
         if after.arrangement.seat != tableau.table.seat or self.app.settings.reduced_motion:
             self._settle(after)
             return
@@ -123,9 +129,9 @@ class PipelineScene(Scene):
                 tableau.fit_network()
 
     def handle(self, event: Input) -> None:
-        if isinstance(event, Hover | Click | Drag | Wheel):
+        if isinstance(event, Hover | Click | Wheel):
             self.pointer = event.x, event.y
-        elif isinstance(event, Leave):
+        elif isinstance(event, Leave | Drag):
             self.pointer = None
         elif isinstance(event, Key) and event.name in _BOOKMARK_KEYS:
             self.tableau.go_to(_BOOKMARK_KEYS[event.name])
@@ -160,7 +166,7 @@ class PipelineScene(Scene):
             lit.append(network.pipeline_at[pointed.spot])
         elif isinstance(pointed, at.Ground):
             lit += [line for line in network.attached if pointed.cell in line.machines]
-        self.tableau.lights.show(lit, self._suggested_ghost)
+        self.tableau.lights.show(list(dict.fromkeys(lit)), self._suggested_ghost)
 
     def _draw_seams(self, ui: Ui) -> None:
         """Only a camera that has moved shows where its picture ends."""
@@ -227,7 +233,10 @@ class PipelineScene(Scene):
             rect = tableau.panes.network.room.moved(0, -6)
         else:
             ui.box(rect.inset(-2), "#ffffff24", 7, line="#ffffff", line_width=2)
-        notes.draw_note(ui, rect, note or Note("An empty place"), advice)
+        area = tableau.area_of(target)
+        card = area and floor.card_around(area)
+        clear_of = tableau.panes.screen_rect(card) if card else None
+        notes.draw_note(ui, rect, clear_of, note or Note("An empty place"), advice)
 
     def _is_pointer_free(self) -> bool:
         return self.app.top.stage is self.stage and not any(

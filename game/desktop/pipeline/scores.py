@@ -17,7 +17,7 @@ from game.pipeline.state import State
 from game.pipeline.words.cards import card_text
 from game.pipeline.words.things import dollars_text
 
-_LABEL_WIDTH, _COLUMN_WIDTH = 560, 170
+_LABEL_WIDTH, _COLUMN_WIDTH = 640, 160
 _HEAD_HEIGHT, _ROW_HEIGHT = 58, 52
 
 

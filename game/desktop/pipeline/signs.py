@@ -16,7 +16,7 @@ SAND = "#e3d6b8"
 TILE = "#303c4b"
 BRASS = "#e0b04e"
 CREAM = "#fff8e8"
-SOFT_INK = "#4d5462"
+SOFT_INK = "#3c4452"
 MARKET_RED = "#8c4034"
 SHOP_BLUE = "#3d6488"
 PLAYER_PLUM = "#8e3d68"
@@ -27,7 +27,7 @@ EMPTY_BAR = "#cfc4aa"
 OIL = {Colour.TEAL: "#17b3ac", Colour.ORANGE: "#f58325", Colour.SILVER: "#bcc7d4"}
 OIL_TINT = {Colour.TEAL: "#b7e0d8", Colour.ORANGE: "#f8d0a4", Colour.SILVER: "#d2d9e2"}
 OIL_SHADE = {Colour.TEAL: "#0a6f6c", Colour.ORANGE: "#a8480a", Colour.SILVER: "#56657a"}
-OIL_GLOW = {Colour.TEAL: "#7dfff2", Colour.ORANGE: "#ffd9a0", Colour.SILVER: "#ffffff"}
+OIL_GLOW = {Colour.TEAL: "#7dfff2", Colour.ORANGE: "#ffd9a0", Colour.SILVER: "#9fd4ff"}
 GLYPH_INK = {Colour.TEAL: "#ffffff", Colour.ORANGE: "#ffffff", Colour.SILVER: "#27364a"}
 
 PRINT = 15.5
@@ -93,7 +93,7 @@ def prose(canvas: Canvas, area: Rect, text: str, size: float = PRINT, ink: str =
     spacing = 1.17
     lines = fonts.wrapped(text, area.width, size, theme.REGULAR)
     if len(lines) * size * spacing > area.height and size > 4:
-        prose(canvas, area, text, size - 1, ink)
+        prose(canvas, area, text, size - 0.5, ink)
         return
     for number, line in enumerate(lines):
         canvas.text(area.x, area.y + (number + 0.5) * size * spacing, line, size, ink)

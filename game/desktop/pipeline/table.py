@@ -119,8 +119,11 @@ class PipelineTable(Table):
     def undo(self) -> None:
         self.hint_reason = ""
         if self.picking and self.picking.controller.can_undo:
+            shown = self.scene.tableau.still
             for _ in range(self.picking.controller.undo()):
                 super().undo()
+                # The pieces go on from where they lay, not from where the action began.
+                self.scene.tableau.settle(shown)
             self.position_changed()
         else:
             self._close_prompt()

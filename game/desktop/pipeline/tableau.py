@@ -49,6 +49,7 @@ class Tableau:
         # The player in view is whoever's turn it is, unless another was asked for.
         self.pinned_seat: int | None = None
         self.still = self.still_of(initial)
+        self._found: tuple[object, at.Target | None] = None, None
 
     @property
     def table(self) -> Arrangement:
@@ -143,6 +144,12 @@ class Tableau:
         return fit.on_grid(*point) if is_inside else None
 
     def target_at(self, x: float, y: float) -> at.Target | None:
+        question = x, y, self.still, self.tabletop.stage.cameras
+        if self._found[0] != question:
+            self._found = question, self._search(x, y)
+        return self._found[1]
+
+    def _search(self, x: float, y: float) -> at.Target | None:
         pane = self.panes.under(x, y)
         if pane is None:
             return None

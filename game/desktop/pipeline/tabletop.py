@@ -23,8 +23,8 @@ from game.pipeline.state import State
 
 LIGHTING = Lighting(
     towards_sun=(-0.5, -0.12, 0.86),
-    sun=0.84,
-    sky=0.56,
+    sun=0.78,
+    sky=0.53,
     fill=0.12,
     vignette=0.12,
     centre=(floor.WHOLE.centre[0], -floor.WHOLE.centre[1], 0),
@@ -150,8 +150,8 @@ def _face_texture(face: Face, scale: float) -> Texture:
 
 @functools.cache
 def _grid_texture() -> Texture:
-    canvas = Canvas(64, 64, 1, "#d4d5b9")
-    canvas.box(Rect(-0.5, -0.5, 64.5, 64.5), "#b9bda0", line_width=1.4)
+    canvas = Canvas(64, 64, 1, "#c8ccae")
+    canvas.box(Rect(-0.5, -0.5, 64.5, 64.5), "#adb395", line_width=1.4)
     return make_texture(canvas.image, repeat=True)
 
 

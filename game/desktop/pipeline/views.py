@@ -3,6 +3,7 @@
 At rest they show one unbroken table. The first two can each be zoomed and panned.
 """
 
+import functools
 import math
 from typing import NamedTuple
 
@@ -20,6 +21,10 @@ MOST_ZOOM = 5
 GLIDE_S = 0.35
 _FORESHORTENING = math.sin(math.radians(PITCH_DEG))
 _SIDE_ROOM = 10
+
+
+# Marks are placed at every redraw, mostly under a camera that has not moved.
+_projected = functools.lru_cache(maxsize=256)(Camera.project)
 
 
 class View(NamedTuple):
@@ -88,7 +93,7 @@ class Pane:
     def screen_rect(self, area: Rect, height: float = 0) -> Rect:
         scale, (x, y) = self.view.scale, area.centre
         size = area.width * scale, area.height * scale * _FORESHORTENING
-        return Rect.around(*self.camera.project((x, -y, height)), *size)
+        return Rect.around(*_projected(self.camera, (x, -y, height)), *size)
 
     def _look(self, view: View) -> None:
         self.view = view
