@@ -28,7 +28,7 @@ def venv_python() -> Path:
 
 
 def prepare(extras: tuple[str, ...] = ()) -> Path:
-    """Gives the environment's Python. A stamp is written last, so an interrupted run starts over."""
+    """Gives the environment's Python. Stamps come last, so an interrupted run starts over."""
     stamps = [VENV / f"ready-{name}" for name in ("core", *extras)]
     if not _is_stamped(stamps[0]):
         _create()

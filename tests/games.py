@@ -10,6 +10,7 @@ from game.core.records.sitting import Sitting
 from game.core.turns import TurnManager
 
 SAMPLES = Path(__file__).parent / "data" / "records"
+TINY_RULES = SAMPLES.parent / "stored" / "tiny-rules.yaml"
 BOARD_GAMES = ("tummple", "pipeline")
 SHORT = {"tummple": {"bricks": {"count": 10}}}
 

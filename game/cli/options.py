@@ -4,10 +4,12 @@ from typing import Annotated
 
 import typer
 
+from game.catalog import GAME_NAMES
+
 MAX_SEED_FLAG = 2**62
 MAX_WORKERS = 256
 
-GameName = Annotated[str, typer.Argument(metavar="GAME", help="tummple or pipeline.")]
+GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"One of {', '.join(GAME_NAMES)}.")]
 RulesList = Annotated[
     list[str] | None,
     typer.Option(

@@ -5,15 +5,13 @@ from typing import Annotated
 
 import typer
 
-from game.cli.options import MAX_SEED_FLAG, PLAYERS_HELP, RulesList
+from game.cli.options import MAX_SEED_FLAG, PLAYERS_HELP, GameName, RulesList
 
 DEFAULT_PLAYERS = "Rose,bot:easy"
 
 
 def play(
-    game_name: Annotated[
-        str, typer.Argument(metavar="GAME", help="tummple, pipeline, puzzles or sandbox.")
-    ],
+    game_name: GameName,
     players: Annotated[
         str | None, typer.Option(metavar="LIST", help=PLAYERS_HELP, show_default=DEFAULT_PLAYERS)
     ] = None,

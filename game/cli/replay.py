@@ -44,7 +44,7 @@ def replay(
     """Watch, verify or export a recorded game."""
     is_picture = out is not None and out.suffix.lower() == ".png"
     is_film = out is not None and not is_picture
-    film_flags = {"--from": first, "--to": last, "--speed": speed}
+    film_flags: dict[str, object] = {"--from": first, "--to": last, "--speed": speed}
     _only_with(verify, "--verify", {"--json": as_json or None})
     _only_with(out is not None, "--export", {"--at": at, "--size": size} | film_flags)
     _only_with(not is_film, "a .png; a film takes --from and --to", {"--at": at})

@@ -17,7 +17,9 @@ def agree_terms(
 ) -> Terms:
     game, entries = with_own_bots(game, players.split(","))
     seated = game.seat(entries)
-    return Terms(game, load_config(game, rules or ()), seated, seed, practice)
+    return Terms(
+        game, load_config(game, rules or ()), seated, seed, practice or game.is_always_practice
+    )
 
 
 def refuse_people(terms: Terms, advice: str, source: object) -> None:

@@ -1,9 +1,9 @@
 """Reads the mouse and the keyboard of a Panda3D window."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from panda3d.core import ButtonEvent, GraphicsWindow
+from panda3d.core import ButtonEvent, GraphicsWindow, GraphicsWindowInputDevice
 
 from game.desktop.inputs import Button, Key, Typed, Wheel
 
@@ -36,7 +36,7 @@ DeviceEvent = Moved | Pressed | Released | FocusChanged | Wheel | Key | Typed
 class Devices:
     def __init__(self, window: GraphicsWindow) -> None:
         self._window = window
-        self._device = window.get_input_device(0)
+        self._device = cast(GraphicsWindowInputDevice, window.get_input_device(0))
         self._device.enable_pointer_events()
         self._held: set[str] = set()
         self._pointer_px: tuple[int, int] | None = None

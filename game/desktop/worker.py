@@ -3,6 +3,7 @@
 A thread would not do: pybullet holds the interpreter's lock while it steps.
 """
 
+import contextlib
 import itertools
 import multiprocessing
 import os
@@ -58,12 +59,14 @@ class Worker:
 
     def poll(self) -> bool:
         """Calls back with whatever has arrived. Tells whether anything had."""
-        for count in range(_MOST_ANSWERS_A_FRAME):
-            try:
-                self._deliver(*pickle.loads(self._answers.get_nowait()))
-            except queue.Empty:
-                return self._recover() or count > 0
-        return True
+        answers: list[bytes] = []
+        with contextlib.suppress(queue.Empty):
+            while len(answers) < _MOST_ANSWERS_A_FRAME:
+                answers.append(self._answers.get_nowait())
+        # Only now, because a callback may close this worker.
+        for answer in answers:
+            self._deliver(*pickle.loads(answer))
+        return bool(answers) or self._recover()
 
     def close(self, grace_s: float = 0) -> None:
         """With `grace_s`, a job has that long to stop by itself and tidy up."""

@@ -7,9 +7,9 @@ import yaml
 
 from game.core.paths import data_path, records_folder
 from tests.cli.running import tabletop, tabletop_process
-from tests.games import BOARD_GAMES, SAMPLES, sample
+from tests.games import BOARD_GAMES, SAMPLES, TINY_RULES, sample
 
-SHORT_GAME = "simulate tummple --rules short --players bot:easy,bot:random"
+SHORT_GAME = "simulate pipeline --players bot:easy,bot:random"
 
 
 def without_timing(ran):
@@ -59,7 +59,7 @@ def test_simulate_ends_with_a_table_of_win_rates_intervals_and_mean_scores():
 
 def test_game_i_uses_seed_s_plus_i_and_rotating_moves_the_players():
     both = without_timing(tabletop(SHORT_GAME, "--games 2 --seed 5 --rotate --json"))
-    swapped = "simulate tummple --rules short --players bot:random,bot:easy --seed 6 --json"
+    swapped = "simulate pipeline --players bot:random,bot:easy --seed 6 --json"
 
     assert both[0]["players"] == ["Easy bot", "Random bot"]
     assert [both[1]] == without_timing(tabletop(swapped))
@@ -68,9 +68,9 @@ def test_game_i_uses_seed_s_plus_i_and_rotating_moves_the_players():
 @pytest.mark.parametrize("name", BOARD_GAMES)
 def test_the_same_seed_gives_the_same_record_in_any_process(name, tmp_path):
     command = f"simulate {name} --players bot:easy,bot:random --games 2 --json --rules"
-    command += " short" if name == "tummple" else " beginner"
+    rules = TINY_RULES if name == "tummple" else "beginner"
     runs = [
-        tabletop_process(command, "--workers", n, "--record", tmp_path / n, PYTHONHASHSEED=n)
+        tabletop_process(command, rules, "--workers", n, "--record", tmp_path / n, PYTHONHASHSEED=n)
         for n in "12"
     ]
 
@@ -81,7 +81,7 @@ def test_the_same_seed_gives_the_same_record_in_any_process(name, tmp_path):
 
 
 def test_a_record_in_the_way_is_refused_before_any_game_is_played(tmp_path):
-    precious = tmp_path / "tummple-1.jsonl"
+    precious = tmp_path / "pipeline-1.jsonl"
     precious.write_text("precious", encoding="utf-8")
 
     runs = [

@@ -4,7 +4,7 @@ import pytest
 
 from game.core.paths import records_folder
 from tests.cli.running import tabletop
-from tests.games import sample
+from tests.games import TINY_RULES, sample
 
 BOT = """
 class Mine:
@@ -19,7 +19,7 @@ class Mine:
 def play(tmp_path, trouble, *flags):
     (tmp_path / "mine.py").write_text(BOT.format(trouble=trouble), encoding="utf-8")
     players = Verbatim(f"bot:{tmp_path / 'mine.py'}:Mine,bot:easy")
-    return tabletop("simulate tummple --rules short --json --players", players, *flags)
+    return tabletop("simulate tummple --rules", TINY_RULES, "--json --players", players, *flags)
 
 
 class Verbatim:

@@ -25,6 +25,7 @@ def virtual_screen(size="1920x1200"):
     server = subprocess.Popen(
         ["Xvfb", "-displayfd", str(writer), "-noreset", "-screen", "0", f"{size}x24"],
         pass_fds=[writer],
+        stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
     )
     os.close(writer)

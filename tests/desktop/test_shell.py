@@ -8,6 +8,7 @@ from game.catalog import find_game
 from game.core.files.keep import load_kept
 from game.core.paths import records_folder
 from game.core.records.reader import read_record
+from game.core.words import winners_text
 from game.desktop.launch import open_window
 from game.desktop.looks import find_look, start_game
 from game.desktop.render.stage import Stage
@@ -48,7 +49,7 @@ def test_the_library_lists_date_players_result_and_a_picture(window, user_home):
     window.wait_until(lambda: any((user_home / "pictures").glob("[!.]*.png")))
 
     assert window.shows("Easy bot 1, Random bot and Easy bot 2")
-    assert window.shows(f"{record.terms.names[record.result.winners[0]]} wins")
+    assert window.shows(winners_text(record.result.winners, record.terms.names))
     assert window.shows("not valid JSON")
     assert window.misplaced_texts() == []
     window.press("Watch")

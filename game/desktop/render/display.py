@@ -1,5 +1,6 @@
 """The window, or a picture in memory where there is no display."""
 
+import functools
 from typing import Any
 
 from panda3d import core as p3d
@@ -137,7 +138,9 @@ class Display:
         return None
 
 
+@functools.cache
 def _pipe(module: str) -> p3d.GraphicsPipe | None:
+    """Kept for good: a closed window's graphics may be freed later, through its pipe."""
     pipe = p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
     return pipe if pipe and pipe.is_valid() else None
 

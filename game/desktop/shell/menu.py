@@ -16,7 +16,7 @@ from game.desktop.shell.library import Library, resume_game
 from game.desktop.shell.new_game import NewGame
 from game.desktop.shell.settings_dialog import SettingsDialog
 from game.desktop.ui.ui import Ui
-from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
+from game.desktop.ui.widgets import BUTTON_HEIGHT, Button, Scroll
 from game.desktop.viewer.jobs import Summary, latest_unfinished
 from game.desktop.worker import Job
 
@@ -27,6 +27,7 @@ _GAP = 16
 _COLUMNS = 2
 _WIDTH = _COLUMNS * (_CARD[0] + _GAP) - _GAP
 _HEIGHT = 770
+_SCROLL_BAR_WIDTH = 44
 
 
 class Menu(Screen):
@@ -37,6 +38,7 @@ class Menu(Screen):
         self._games = [find_game(name) for name in GAME_NAMES]
         self._unfinished: Summary | None = None
         self._search: Job | None = None
+        self._scroll = Scroll()
 
     def layout(self) -> None:
         self._backdrop.layout(self.app.ui.window, _LEFT + _WIDTH)
@@ -54,11 +56,14 @@ class Menu(Screen):
         x = ui.text(_LEFT, top + 36, "Bricks ", 52, weight=800)
         x = ui.text(x, top + 36, "&", 52, theme.GOLD, 800)
         ui.text(x + 12, top + 36, "Barrels", 52, weight=800)
-        for index, game in enumerate(self._games):
-            row, column = divmod(index, _COLUMNS)
-            x, y = _LEFT + column * (_CARD[0] + _GAP), top + 96 + row * (_CARD[1] + _GAP)
-            self._draw_card(ui, Rect(x, y, *_CARD), game, is_first=index == 0)
-        row_rect = Rect(_LEFT, top + 96 + 2 * (_CARD[1] + _GAP), _WIDTH, 52)
+        pitch = _CARD[1] + _GAP
+        row_count = -(-len(self._games) // _COLUMNS)
+        room = Rect(_LEFT, top + 96, _WIDTH + _SCROLL_BAR_WIDTH, 2 * pitch)
+        for index, row in self._scroll.rows(ui, room, row_count, pitch):
+            for column, game in enumerate(self._games[index * _COLUMNS :][:_COLUMNS]):
+                card = Rect(row.x + column * (_CARD[0] + _GAP), row.y, *_CARD)
+                self._draw_card(ui, card, game, is_first=game is self._games[0])
+        row_rect = Rect(_LEFT, room.bottom, _WIDTH, 52)
         for cell, button in zip(row_rect.columns(4), self._buttons(), strict=True):
             button.draw(ui, cell)
 

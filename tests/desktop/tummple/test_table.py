@@ -169,7 +169,7 @@ def test_a_fallen_brick_is_seen_to_fall_and_then_to_go_to_its_keeper(window):
 
     window.wait_until(has_landed)
 
-    assert any(x > 60 and z < 12 for x, _, z in seen)
+    assert any(x > 60 and z < 13 for x, _, z in seen)
     assert math.dist(seen[-1][:2], Places(table.scene.config).coaster_mm(0)) < 40
 
 

@@ -1,0 +1,47 @@
+"""Plays a seeded game of each kind, and exports the README's pictures from their records."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from game.catalog import find_game
+from game.core.records.reader import read_record
+from game.core.turns import Step
+from game.tummple.events import PiecesTaken
+
+FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"
+TUMMPLE_SEED, PIPELINE_SEED = 3, 3
+PIPELINE_SHARE = 0.72
+
+
+def tabletop(*arguments: object) -> None:
+    subprocess.run([sys.executable, "-m", "game.cli", *map(str, arguments)], check=True)
+
+
+def play(game: str, players: str, seed: int, folder: Path) -> tuple[Path, tuple[Step, ...]]:
+    tabletop("simulate", game, "--players", players, "--seed", seed, "--record", folder)
+    record = folder / f"{game}-{seed}.jsonl"
+    return record, read_record(record, find_game).steps
+
+
+def bricks_lost(step: Step) -> int:
+    return sum(len(event.bricks) for event in step.events if isinstance(event, PiecesTaken))
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        record, steps = play("tummple", "bot:hard,bot:medium,bot:easy", TUMMPLE_SEED, Path(name))
+        worst = steps.index(max(steps, key=bricks_lost)) + 1
+        tabletop("replay", record, "--export", FOLDER / "tummple.png", "--at", worst - 1)
+        clip = ("--from", worst, "--to", worst, "--size", "640x360")
+        tabletop("replay", record, "--export", FOLDER / "collapse.gif", *clip)
+
+        record, steps = play("pipeline", "bot:hard,bot:medium,bot:easy", PIPELINE_SEED, Path(name))
+        late = range(round(len(steps) * PIPELINE_SHARE), len(steps))
+        at = next(number for number in late if steps[number].seat == 0) + 1
+        tabletop("replay", record, "--export", FOLDER / "pipeline.png", "--at", at)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+bricks: {count: 6}

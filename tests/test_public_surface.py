@@ -1,0 +1,184 @@
+"""What has been released must keep working. Add to these lists, but never take from them."""
+
+import inspect
+import random
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+import typer
+
+from game import lab
+from game.catalog import find_game
+from game.cli.main import app
+from game.core.errors import BadInput, Refused
+from game.core.files.keep import load_kept
+from game.core.records.reader import read_record
+from game.core.turns import TurnManager
+from game.desktop.puzzles.progress import Progress
+from game.desktop.settings import Settings
+from tests.cli.running import tabletop
+from tests.games import TINY_RULES, sample, terms_for
+
+STORED = Path(__file__).parent / "data" / "stored"
+
+FLAGS = {
+    "play": "--players --seed --rules --record --practice",
+    "resume": "--headless --bot --record --json",
+    "replay": "--verify --json --export --at --from --to --size --speed",
+    "simulate": "--players --games --seed --rules --record --workers --rotate --json",
+    "stability": "--quick --margin --engine --rules --record --json",
+    "experiment": "--out --trials --seed --workers --scheduler --replay --record",
+    "config": "--rules",
+    "check": "",
+}
+LAB = {
+    "load_structure": "file rules",
+    "load_structures": "file rules",
+    "build_structure": "pieces name rules",
+    "generate": "generator rules parameters",
+    "structure_of_position": "name pieces config",
+    "save_structure": "structure file",
+    "judge": "structure quick margin",
+    "load_experiment": "source trials seed",
+    "run_experiment": "experiment out workers scheduler progress",
+    "record_trial": "folder row record",
+}
+GAME_FIELDS = "seed winners scores actions seconds players"
+
+
+def has(value, names):
+    return all(hasattr(value, name) for name in names.split())
+
+
+def test_every_command_keeps_its_flags_and_no_flag_goes_unpinned():
+    commands = typer.main.get_command(app).commands
+    offered = {
+        name: {flag for each in command.params for flag in each.opts if flag.startswith("--")}
+        for name, command in commands.items()
+    }
+
+    assert offered == {name: set(flags.split()) for name, flags in FLAGS.items()}
+
+
+def test_the_version_is_printed():
+    assert re.fullmatch(r"tabletop \d+\.\d+\.\d+\n", tabletop("--version").out)
+
+
+@pytest.mark.parametrize(
+    ("command", "fields"),
+    [
+        (["simulate pipeline --players bot:random,bot:random"], GAME_FIELDS),
+        (["simulate tummple --rules", TINY_RULES], f"{GAME_FIELDS} collapses"),
+        (["replay --verify", sample("pipeline")], "actions finished winners scores"),
+        (["stability too-far --quick"], "name verdict seconds"),
+        (
+            ["stability cantilever --margin"],
+            "name verdict seconds moved came_to_rest tilt_deg tilt_towards_deg first_to_move",
+        ),
+    ],
+)
+def test_json_keeps_its_fields(command, fields):
+    (printed,) = tabletop(*command, "--json").objects
+
+    assert set(printed) == set(fields.split())
+
+
+def test_the_labs_functions_keep_their_arguments_and_are_all_on_the_api_page():
+    page = (Path(__file__).parents[1] / "docs" / "api.md").read_text(encoding="utf-8")
+
+    assert {name: " ".join(inspect.signature(getattr(lab, name)).parameters) for name in LAB} == LAB
+    assert set(lab.__all__) == {*LAB, "Structure", "Judgement", "Experiment", "Results"}
+    assert all(f"`{name}`" in page for name in lab.__all__)
+
+
+def test_the_labs_values_and_our_errors_keep_their_fields():
+    structure = lab.load_structure("cantilever")
+    judgement = lab.judge(structure, margin=True)
+
+    assert has(structure, "name pieces")
+    assert has(structure.pieces[0], "id kind size_mm at_mm quat fixed")
+    assert has(judgement, "name verdict seconds moved came_to_rest")
+    assert has(judgement.margin, "tilt_deg towards_deg first_to_move")
+    assert has(lab.load_experiment("overhang"), "name trial_count")
+    assert has(BadInput("cause"), "source place cause")
+    assert has(Refused("rule", "reason"), "rule reason")
+
+
+def test_bots_keep_what_they_are_shown():
+    tummple, pipeline = (TurnManager(terms_for(name, "A,B")) for name in ("tummple", "pipeline"))
+    for manager in (tummple, pipeline):
+        manager.play_on()
+        action = random.Random(0).choice(manager.choices())
+        assert manager.rules.after(manager.state, action) == manager.play(action).after
+        manager.play_on()
+        assert has(manager.rules, "choices parse_action check actor result config")
+        assert len(manager.rules.scores(manager.state)) == 2
+
+    assert has(tummple.state, "seat face pieces hands")
+    assert has(tummple.state.box, "bricks white yellow")
+    assert has(tummple.choices()[0], "shape x_mm y_mm height_mm heading_deg")
+    assert has(pipeline.state, "year round")
+    assert has(pipeline.state.players[0], "cash penalties tanks barrels")
+
+
+@pytest.mark.parametrize(
+    ("name", "actions", "scores"),
+    [
+        ("tummple", 64, (0, 3, 0)),
+        ("pipeline", 126, (20, -769)),
+        ("puzzles", 4, (250,)),
+        ("sandbox", 2, None),
+    ],
+)
+def test_a_record_of_format_1_opens_whole(name, actions, scores):
+    record = read_record(sample(name), find_game)
+
+    assert (len(record.steps), record.result and record.result.scores) == (actions, scores)
+    assert tabletop("replay --verify", sample(name)).status == 0
+
+
+def test_stored_rules_files_open_whole():
+    for name in ("tummple", "pipeline"):
+        stored = STORED / f"{name}-rules.yaml"
+        lines = tabletop("config", name, "--rules", stored).out.splitlines()
+        assert set(stored.read_text(encoding="utf-8").splitlines()) <= set(lines)
+
+
+def test_stored_settings_and_progress_open_whole(tmp_path):
+    # Copies, because a file that fails to open is set aside.
+    for name in ("settings.yaml", "progress.yaml"):
+        shutil.copy(STORED / name, tmp_path)
+
+    assert load_kept(Progress, tmp_path / "progress.yaml") == (Progress(best_points=(250, 180)), "")
+    assert load_kept(Settings, tmp_path / "settings.yaml")[0].model_dump() == {
+        "quality": "medium",
+        "full_screen": True,
+        "interface_size": 0.85,
+        "volume": 0.2,
+        "animation_speed": 2,
+        "reduced_motion": True,
+        "confirm_before_placing": True,
+    }
+
+
+def test_a_stored_structure_opens_whole():
+    structure = lab.load_structure(STORED / "structure.yaml")
+
+    assert [piece.kind for piece in structure.pieces] == ["base", "brick", "white"]
+    assert lab.judge(structure).verdict == "stands"
+
+
+def test_a_stored_experiment_runs_again_to_its_stored_results(tmp_path):
+    folder = shutil.copytree(STORED / "experiment", tmp_path / "stored")
+
+    assert (
+        tabletop(
+            "experiment", folder / "experiment.yaml", "--workers 1 --out", tmp_path / "new"
+        ).status
+        == 0
+    )
+    for name in ("results.csv", "summary.csv"):
+        assert (tmp_path / "new" / name).read_bytes() == (folder / name).read_bytes()
+    assert tabletop("experiment", folder, "--replay 1 --record", tmp_path / "row.jsonl").status == 0
