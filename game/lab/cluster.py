@@ -1,5 +1,6 @@
 """Runs batches on a Dask cluster, which itself runs again whatever a lost worker held."""
 
+import asyncio
 import concurrent.futures
 import contextlib
 import functools
@@ -35,9 +36,12 @@ def cluster_crew(address: str) -> Iterator[Crew]:
         raise BadInput("the address is empty", _FLAG)
     with _dask_silenced():
         try:
+            # In a thread, because a notebook's own thread already runs an event loop.
+            with concurrent.futures.ThreadPoolExecutor(1) as thread:
+                thread.submit(asyncio.run, _knock(distributed, address)).result()
             client = distributed.Client(address, timeout=CONNECT_S, set_as_default=False)
         except Exception as error:  # Dask raises a different kind for each fault of an address.
-            cause = f"no scheduler can be reached at {address} ({shortened(str(error), 200)})"
+            cause = f"no scheduler can be reached at {address} ({_one_line(error)})"
             raise BadInput(cause, _FLAG) from None
         with client:
             _check_workers(client, address)
@@ -72,6 +76,15 @@ class _Cluster:
         return sum(self._client.nthreads().values())
 
 
+async def _knock(distributed: Any, address: str) -> None:
+    """A `Client` that fails to connect hangs when it is collected, and prints a traceback."""
+    security = distributed.Security().get_connection_args("client")
+    async with distributed.rpc(address, timeout=CONNECT_S, connection_args=security) as peer:
+        identity = await asyncio.wait_for(peer.identity(), 2 * CONNECT_S)
+    if identity["type"] != "Scheduler":
+        raise ConnectionError(f"it is the address of a {identity['type'].lower()}")
+
+
 def _check_workers(client: Any, address: str) -> None:
     try:
         client.wait_for_workers(1, timeout=FIRST_WORKER_S)
@@ -89,12 +102,16 @@ def _check_workers(client: Any, address: str) -> None:
             raise BadInput(f"the worker at {worker} has {differences}", _FLAG)
 
 
+def _one_line(error: BaseException) -> str:
+    return shortened(str(error).partition("\n")[0], 200) or type(error).__name__
+
+
 @contextlib.contextmanager
 def _failures_explained() -> Iterator[None]:
     try:
         yield
     except (Exception, concurrent.futures.CancelledError) as error:
-        cause = f"{type(error).__name__}: {shortened(str(error), 200)}"
+        cause = _one_line(error)
         raise RunFailed(f"the cluster failed ({cause}). The same command carries on.") from None
 
 

@@ -9,7 +9,7 @@ import pytest
 from game.cli import replay
 from game.lab import report
 from game.lab.files import ready_made
-from tests.cli.running import COMMAND, tabletop
+from tests.cli.running import COMMAND, tabletop, tabletop_process
 
 SWEEP = """
 structure: {generator: harmonic, bricks: 2}
@@ -119,3 +119,10 @@ def test_bad_input_gets_one_message_and_leaves_nothing(tmp_path, monkeypatch, ar
     assert (ran.status, ran.out, ran.error.count("\n")) == (2, "", 1)
     assert cause in ran.error
     assert not (tmp_path / "out").exists()
+
+
+def test_a_wrong_scheduler_address_gets_one_line_and_no_traceback_from_dask(tmp_path):
+    pytest.importorskip("distributed")
+    ran = tabletop_process("experiment overhang --scheduler nonsense://127.0.0.1 --out", tmp_path)
+    assert (ran.status, ran.out, ran.error.count("\n")) == (2, "", 1)
+    assert "no scheduler can be reached at nonsense://127.0.0.1" in ran.error
