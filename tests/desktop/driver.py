@@ -20,23 +20,22 @@ PATIENCE_S = 60
 
 @contextlib.contextmanager
 def virtual_screen(size="1920x1200"):
-    """Starts Xvfb on a free display, and makes it this process's."""
+    """Starts Xvfb on a free display, and makes it this process's.
+
+    Panda3D talks to it until the very end, so the server is left to stop when we disconnect.
+    """
     reader, writer = os.pipe()
-    server = subprocess.Popen(
-        ["Xvfb", "-displayfd", str(writer), "-noreset", "-screen", "0", f"{size}x24"],
+    subprocess.Popen(
+        ["Xvfb", "-displayfd", str(writer), "-terminate", "-screen", "0", f"{size}x24"],
         pass_fds=[writer],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
     )
     os.close(writer)
-    try:
-        with os.fdopen(reader) as announcement:
-            display = f":{announcement.readline().strip()}"
-        load_prc_file_data("tests", f"display-name {display}\naudio-library-name null")
-        yield display
-    finally:
-        server.terminate()
-        server.wait()
+    with os.fdopen(reader) as announcement:
+        display = f":{announcement.readline().strip()}"
+    load_prc_file_data("tests", f"display-name {display}\naudio-library-name null")
+    yield display
 
 
 class Driver:

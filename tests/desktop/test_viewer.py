@@ -106,9 +106,12 @@ def test_the_graph_follows_every_player_through_the_game(window, viewer):
     window.wait_until(lambda: not window.app.worker.is_busy)
 
     lines = {line.seat: values for line, values in viewer.graph.values.items()}
-    last = len(viewer.record.steps)
+    rules, states = viewer.projector.rules, viewer.projector.states
+    first_half = [done for done in lines[0] if done < len(states) / 2]
     seats = range(len(viewer.record.terms.players))
-    assert tuple(lines[seat][last] for seat in seats) == viewer.record.result.scores
+    drawn = [tuple(lines[seat][done] for seat in seats) for done in first_half]
+    assert drawn == [rules.scores(states[done]) for done in first_half]
+    assert len(set(drawn)) > 1
 
 
 def test_the_hard_bots_choice_can_be_shown_at_any_decision(window, viewer):
