@@ -50,6 +50,9 @@ EXPERIMENT_DOLLARS = 30
 # Each student overrates the levels of one upgrade by this much, so that all of them get tried.
 FAVOURITE_DOLLARS = 60
 RIVALS = 3
+# Options differ more early on: a rival strays one more `EXPERIMENT_DOLLARS` for so many turns left.
+TURNS_PER_SPREAD = 8
+COMMON_SHARE = 0.5
 GAMES_REMEMBERED = 500
 # How far a target looks beyond the next turn's outlook: 0 not at all, 1 to the final score.
 TRACE = 0.7
@@ -92,7 +95,7 @@ def study(search: Search, options: list[Option], taken: Option, generator: rando
     rivals = [best]
     for _ in range(RIVALS - 1):
         others = [option for option in options if all(option.worth != r.worth for r in rivals)]
-        rivals.append(experiment(others or options, generator, scale=1 + left / 8))
+        rivals.append(experiment(others or options, generator, scale=1 + left / TURNS_PER_SPREAD))
     sequels = [max(search.next_turns(r.plant), key=WORTH) for r in rivals] if left else rivals
     now, later = readings(rivals), readings(sequels)
     return Lesson(left, readings([taken])[0], now[0], now - now.mean(0), later - later.mean(0))
@@ -142,7 +145,25 @@ def as_table(weights: Weights) -> Array:
     return np.array([weights.by_sign[sign] for sign in SIGNS]).T
 
 
+def sizes(signs: Array) -> Array:
+    """How much each sign varies, squared. A rare one counts by its size when it does occur."""
+    occurs = signs != 0
+    when_present = (signs**2).sum(axis=(0, 1)) / (occurs.sum(axis=(0, 1)) + 1)
+    is_common = occurs.mean(axis=(0, 1)) > COMMON_SHARE
+    return np.diag(np.where(is_common, signs.var(axis=0).mean(axis=0), when_present) + 1)
+
+
+def traced_targets(worths: Array, best_worths: Array) -> Array:
+    """By game and turn. An experiment's cost is not held against the position before it."""
+    targets = worths.copy()
+    for turn in reversed(range(worths.shape[1] - 1)):
+        surprise = targets[:, turn + 1] - worths[:, turn + 1]
+        targets[:, turn] = best_worths[:, turn + 1] + TRACE * surprise
+    return targets
+
+
 def refit(weights: Weights, first: Weights, stories: Sequence[Sequence[Lesson]]) -> Weights:
+    """The arrays' axes are game (g), turn (t), rival (r) and sign (s)."""
     knots, unit = weights.knots, np.eye(len(weights.knots))
     turns, taken, best, rivals, sequels = (
         np.array([[lesson[field] for lesson in story] for story in stories])
@@ -150,14 +171,9 @@ def refit(weights: Weights, first: Weights, stories: Sequence[Sequence[Lesson]])
     )
     blend = np.array([np.interp(turns[0], [0, *knots], [0, *knot]) for knot in unit]).T
     signs, contrasts = taken[..., 1:], rivals[..., 1:]
-    # Rare signs are held by their size when they do occur, or a few games would decide them.
-    sizes = (signs**2).sum(axis=(0, 1)) / ((signs != 0).sum(axis=(0, 1)) + 1)
-    scales = np.diag(
-        np.where((signs != 0).mean(axis=(0, 1)) > 0.5, signs.var(0).mean(0), sizes) + 1
-    )
     bends = np.diff(np.diff(unit, axis=0) / np.diff(knots)[:, None], axis=0)
-    inertia = INERTIA * np.kron(unit, scales)
-    normal = inertia + SMOOTHING * np.kron(bends.T @ bends, scales)
+    inertia = INERTIA * np.kron(unit, sizes(signs))
+    normal = inertia + SMOOTHING * np.kron(bends.T @ bends, sizes(signs))
     for turn, share in enumerate(blend):
         flat = contrasts[:, turn].reshape(-1, len(SIGNS))
         gram = signs[:, turn].T @ signs[:, turn] + RIVAL_WEIGHT * flat.T @ flat
@@ -165,11 +181,7 @@ def refit(weights: Weights, first: Weights, stories: Sequence[Sequence[Lesson]])
     table = as_table(weights)
     for _ in range(REFITS):
         by_turn = np.hstack([np.ones((len(blend), 1)), blend @ table])
-        worths, best_worths = ((readings * by_turn).sum(axis=2) for readings in (taken, best))
-        targets = worths.copy()
-        for turn in reversed(range(len(blend) - 1)):
-            surprise = targets[:, turn + 1] - worths[:, turn + 1]
-            targets[:, turn] = best_worths[:, turn + 1] + TRACE * surprise
+        targets = traced_targets((taken * by_turn).sum(axis=2), (best * by_turn).sum(axis=2))
         later = np.einsum("gtrs,ts->gtr", sequels, np.vstack([by_turn[1:], by_turn[-1]]))
         pull = np.einsum("gts,gt->ts", signs, targets - taken[..., 0])
         pull += RIVAL_WEIGHT * np.einsum("gtrs,gtr->ts", contrasts, later - rivals[..., 0])

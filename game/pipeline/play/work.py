@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from game.core.errors import Refused
+from game.core.words import listed
 from game.pipeline.actions import Action, Done, MachinePhase, Pass, RunMachine, RunTile, Visit
 from game.pipeline.config import Config
 from game.pipeline.events import Event, MachinesStarted, Passed, Prompted, WorkBegan
@@ -133,12 +134,9 @@ def check_visit(config: Config, state: State, visit: Visit) -> None:
     if visit.space not in BOARD_SPACES:
         raise no_such("space on the board")
     if visit.space not in (spaces := next_spaces(state)):
-        if not spaces:
-            reason = "Only a main action on the cross allows a secondary action."
-        else:
-            reason = (
-                f"Your secondary action must be at {' or '.join(SPACE_TITLES[s] for s in spaces)}."
-            )
+        reason = "Only a main action on the cross allows a secondary action."
+        if titles := [SPACE_TITLES[space] for space in spaces]:
+            reason = f"Your secondary action must be at {listed(titles, 'or')}."
         raise Refused("not-a-secondary-space", reason)
     fee, cash = next_fee(state), state.player.cash
     require_cash(cash, fee, "A secondary action")
@@ -156,9 +154,8 @@ def check_run_tile(config: Config, state: State, run: RunTile) -> None:
     if not 0 <= run.index < len(state.player.network.tiles):
         raise no_such("tile in your network")
     pipelines = refining.on_tile(config, state, run.index)
-    if len(pipelines) < len(state.player.network.through_tile[run.index]) and not refining.able(
-        config, state, pipelines
-    ):
+    some_are_blocked = len(pipelines) < len(state.player.network.through_tile[run.index])
+    if some_are_blocked and not refining.able(config, state, pipelines):
         blocked = "a tile with a" if config.variants.machines_block == "tile" else "a"
         reason = f"A worker cannot run {blocked} pipeline that is attached to a machine."
         raise Refused("attached-to-machine", reason)
