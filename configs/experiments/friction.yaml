@@ -1,7 +1,7 @@
 name: Friction against tilt
 description: >-
-  A crossed tower of four layers stands on a table that is tilted in a random direction. With little
-  friction its bricks slide, at the angle whose tangent is the friction. With more, they tip.
+  A crossed tower of four layers stands on a table that is tilted in a random direction. Its bricks
+  slide once the tangent of the tilt passes the friction.
 structure: {generator: crossed, bricks: 12, gap_mm: 2}
 sweep:
   tilt_deg: {from: 5, to: 45, steps: 9}

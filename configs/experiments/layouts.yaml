@@ -6,5 +6,5 @@ game: {players: "bot:easy,bot:easy"}
 rules: short
 sweep:
   layout: [side-by-side, end-to-end, t-shape, offset, corner-to-corner]
-trials: 8
+trials: 6
 seed: 1

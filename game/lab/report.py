@@ -22,6 +22,7 @@ from physics import loose_bodies
 PROBABILITY = Measure("Probability of a collapse", is_share=True)
 COLLAPSES_A_GAME = Measure("Collapses a game", is_share=False)
 
+_SIZE_PARAMETERS = ("bricks", "width")
 _MOST_CURVE_CHARTS = 4
 _MOST_TABLE_ROWS = 1000
 _MOST_PIECES_LISTED = 12
@@ -53,7 +54,7 @@ def report_html(experiment: Experiment, tallies: Sequence[Tally]) -> str:
     whole = pooled(tallies)
     # The last combination is the largest structure, where a sweep changes its size.
     drawn_row = experiment.trial_count - experiment.trials + 1
-    falls = _falls(experiment, tallies, whole)
+    falls = _falls(experiment, tallies)
     structure = trial_at(experiment, drawn_row - 1).structure()
     rows = [
         ([level_text(level) for level in experiment.levels(number).values()], tally)
@@ -68,6 +69,7 @@ def report_html(experiment: Experiment, tallies: Sequence[Tally]) -> str:
         drawn_levels=levels_text(_shaping_levels(experiment)),
         charts=list(_charts(experiment, tallies)),
         falls=falls,
+        size=levels_text(_size_levels(experiment, len(tallies) - 1)),
         most_fallen=_most_fallen(experiment, structure, falls),
         example=_example(experiment, tallies),
         rows=rows,
@@ -89,7 +91,16 @@ def _shaping_levels(experiment: Experiment) -> dict[str, object]:
     return {name: levels[name] for name in levels if name in experiment.subject.parameters}
 
 
-def _falls(experiment: Experiment, tallies: Sequence[Tally], whole: Tally) -> Falls:
+def _size_levels(experiment: Experiment, combination: int) -> dict[str, object]:
+    levels = experiment.levels(combination)
+    return {name: levels[name] for name in levels if name in _SIZE_PARAMETERS}
+
+
+def _falls(experiment: Experiment, tallies: Sequence[Tally]) -> Falls:
+    """Only of structures as large as the one drawn: in others, a number is another piece."""
+    size = _size_levels(experiment, len(tallies) - 1)
+    tallies = [each for n, each in enumerate(tallies) if _size_levels(experiment, n) == size]
+    whole = pooled(tallies)
     if whole.falls_by_piece or experiment.subject.is_game:
         return Falls(whole.falls_by_piece, whole.collapses, is_sample=False)
     by_rank = itertools.zip_longest(*(tally.collapse_rows for tally in tallies))

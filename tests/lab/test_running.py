@@ -172,3 +172,11 @@ def test_whole_games_are_summed_up_by_their_collapses(tmp_path):
     counts = [int(row["collapses"]) for row in rows_of(tmp_path / "results.csv")]
     assert summary["mean_collapses"] == pytest.approx(sum(counts) / 3, abs=1e-6)
     assert summary["collapses"] == sum(map(bool, counts)) > 0
+
+
+def test_the_pieces_that_fall_most_are_counted_in_structures_of_one_size(tmp_path, no_charts):
+    plan = {"structure": {"generator": "harmonic", "reach": 2}, "sweep": {"bricks": [1, 2]}}
+    lab.run_experiment(plan | {"trials": 1}, tmp_path)
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "Which pieces fall most with bricks = 2" in page
+    assert "<td>2</td><td>brick</td><td>100.0%</td>" in page
