@@ -34,7 +34,7 @@ def virtual_screen(size="1920x1200"):
     os.close(writer)
     with os.fdopen(reader) as announcement:
         display = f":{announcement.readline().strip()}"
-    load_prc_file_data("tests", f"display-name {display}\naudio-library-name null")
+    load_prc_file_data("tests", f"display {display}\naudio-library-name null")
     yield display
 
 

@@ -140,7 +140,7 @@ class Display:
 
 @functools.cache
 def _pipe(module: str) -> p3d.GraphicsPipe | None:
-    """Kept for good: a closed window's graphics may be freed later, through its pipe."""
+    """One connection to the display serves every window that the process opens."""
     pipe = p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
     return pipe if pipe and pipe.is_valid() else None
 
