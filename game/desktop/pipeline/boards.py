@@ -21,6 +21,7 @@ from game.pipeline.oil import GRADE_NAMES
 from game.pipeline.state import State
 
 _TRIM = "#c9a55c90"
+_LINE_HEIGHT = 36
 _EMPTY_PLACE = "#4a412822"
 
 
@@ -58,9 +59,10 @@ class Printer:
             label(canvas, room, note, ink=CREAM, weight=theme.REGULAR, align="right")
 
     def grade_label(self, grade: int, line: Rect, size: float = PRINT) -> None:
-        y = line.centre[1]
-        self.canvas.text(line.x + 3, y - 8, GRADE_NAMES[grade].title(), size, theme.INK, 600)
-        signs.bars(self.canvas, grade, Rect(line.x + 4, y + 3, 17, 12))
+        y, share = line.centre[1], _squeeze(line)
+        name = GRADE_NAMES[grade].title()
+        self.canvas.text(line.x + 3, y - 8 * share, name, size * share, theme.INK, 600)
+        signs.bars(self.canvas, grade, Rect(line.x + 4, y + 3 * share, 17 * share, 12 * share))
 
     def fill(self, rect: Rect, colour: str) -> None:
         edges = (rect.x, rect.y, rect.right, rect.bottom)
@@ -93,14 +95,21 @@ def _print_market(printer: Printer, market: Space) -> None:
             canvas.box(cell, signs.OIL_TINT[colour], 4)
             faint = theme.faded(signs.OIL_SHADE[colour], 0.5)
             canvas.polygon(signs.glyph_outline(colour, x, y - 1, side * 0.27), faint)
-            strip = Rect(cell.x + 1, cell.bottom - 15.5, cell.width - 2, 15)
-            label(canvas, strip, str(prices[space.row][space.space]))
+            size = PRINT * _squeeze(cell)
+            strip = Rect(cell.x + 1, cell.bottom - size, cell.width - 2, size)
+            label(canvas, strip, str(prices[space.row][space.space]), size)
 
 
 def barrel_seat(cell: Rect) -> tuple[float, float, float]:
     """Where a barrel stands on a market's space, clear of the price, and how wide it is."""
-    side = max(4, min(cell.width - 4, cell.height - 19.5, 22))
-    return cell.centre[0], cell.y + (cell.height - 11) / 2, side
+    share = _squeeze(cell)
+    side = min(cell.width * 0.85, cell.height - 19.5 * share, 22)
+    return cell.centre[0], cell.y + (cell.height - 11 * share) / 2, side
+
+
+def _squeeze(line: Rect) -> float:
+    """Below 1 where house rules give a market more lines than full-size print has room for."""
+    return min(1, line.height / _LINE_HEIGHT)
 
 
 def _rates(pay: ByRefinedGrade) -> str:

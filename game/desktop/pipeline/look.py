@@ -17,7 +17,7 @@ def _mark(step: Step) -> str:
 
 
 LOOK = Look(
-    tagline="Buy crude, lay pipes, refine, and sell at a profit.",
+    tagline="Lay pipes, refine crude, sell at a profit.",
     paint_cover=art.paint_cover,
     scene=PipelineScene,
     table=PipelineTable,

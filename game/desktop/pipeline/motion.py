@@ -102,7 +102,7 @@ class Motion(Animation):
         if not self._nodes:
             self._nodes = [tabletop.put_model(self._root, f.piece.model) for f in self._flights]
             for flow in self._flows:
-                oil = Finish(signs.OIL[flow.pipeline.colour], gloss=0.9, glow=0.35)
+                oil = Finish(signs.OIL_SHADE[flow.pipeline.colour], gloss=1)
                 self._nodes += [put(self._root, models.bead_mesh(), oil) for _ in range(_BEADS)]
 
     def _route_oil(

@@ -79,7 +79,7 @@ class Picking:
         scene.advise = self._advice
 
     def put_away(self) -> None:
-        scene = self._scene
+        scene, self.menu, self._aim = self._scene, None, None
         scene.marks, scene.aiming, scene.advise = Marks(), None, lambda target: notes.Advice()
 
     def handle(self, event: Input) -> None:

@@ -6,7 +6,7 @@ from game.core.game import Terms
 from game.core.turns import Step
 from game.desktop import theme
 from game.desktop.app import App
-from game.desktop.inputs import Click, Drag, Hover, Input, Key, Leave, Wheel
+from game.desktop.inputs import Click, Drag, Drop, Hover, Input, Key, Leave, Wheel
 from game.desktop.pipeline import floorplan as floor
 from game.desktop.pipeline import hud, notes, signs
 from game.desktop.pipeline import targets as at
@@ -129,7 +129,7 @@ class PipelineScene(Scene):
                 tableau.fit_network()
 
     def handle(self, event: Input) -> None:
-        if isinstance(event, Hover | Click | Wheel):
+        if isinstance(event, Hover | Click | Drop | Wheel):
             self.pointer = event.x, event.y
         elif isinstance(event, Leave | Drag):
             self.pointer = None
