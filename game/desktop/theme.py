@@ -2,8 +2,8 @@
 
 import functools
 
-PANEL_TOP = "#1d2733f6"
-PANEL_BOTTOM = "#141c26fa"
+PANEL_TOP = "#1d2733"
+PANEL_BOTTOM = "#141c26"
 WELL = "#0c121a"
 HAIRLINE = "#ffffff22"
 BUTTON_TOP = "#303e4e"

@@ -1,6 +1,10 @@
 """Inter at any size and weight, with the system's fonts for the scripts that it lacks."""
 
+import contextlib
 import functools
+import itertools
+import math
+import re
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -10,6 +14,9 @@ from game.core.paths import data_path
 MIDDLE_EM = 0.364
 
 _MEASURING_PX = 200
+_SMALL_TEXT_PX, _SMALL_TEXT_ZOOM = 20, 3
+_BEARING_EM, _ASCENT_EM, _DESCENT_EM = 0.15, 1.15, 0.45
+_PLAIN = re.compile("[ -\u024f\u2013\u2026]*")
 _UNASSIGNED = "\U0010ffff"
 # Pillow looks for these in the system's font folders.
 _FALLBACKS = (
@@ -29,7 +36,7 @@ _FALLBACKS = (
 )
 
 
-@functools.lru_cache(maxsize=64)
+@functools.lru_cache(maxsize=48)
 def _font(fallback: str, size_px: float, weight: int) -> ImageFont.FreeTypeFont:
     if fallback:
         return ImageFont.truetype(fallback, size_px)
@@ -41,12 +48,18 @@ def _font(fallback: str, size_px: float, weight: int) -> ImageFont.FreeTypeFont:
     return font
 
 
+@functools.cache
+def _installed_fallbacks() -> list[str]:
+    paths = []
+    for name in _FALLBACKS:
+        with contextlib.suppress(OSError):
+            paths.append(str(ImageFont.truetype(name).path))
+    return paths
+
+
 @functools.lru_cache(maxsize=4096)
 def _has_glyph(fallback: str, letter: str) -> bool:
-    try:
-        font = _font(fallback, 16, 400)
-    except OSError:
-        return False
+    font = _font(fallback, 16, 400)
     return letter.isspace() or bytes(font.getmask(letter)) != bytes(font.getmask(_UNASSIGNED))
 
 
@@ -54,14 +67,14 @@ def font_for(text: str, size_px: float, weight: int) -> ImageFont.FreeTypeFont:
     """Inter if it has every letter, otherwise the installed font that has the most."""
     fallback = ""
     if not text.isascii() and not all(_has_glyph("", letter) for letter in text):
-        choices = ("", *_FALLBACKS)
+        choices = ("", *_installed_fallbacks())
         fallback = max(choices, key=lambda name: sum(_has_glyph(name, letter) for letter in text))
     return _font(fallback, size_px, weight)
 
 
 @functools.lru_cache(maxsize=8192)
 def text_width(text: str, size: float, weight: int) -> float:
-    return font_for(text, _MEASURING_PX, weight).getlength(text) * size / _MEASURING_PX
+    return size * sum(advance_em for _, advance_em in _parts(text, weight))
 
 
 @functools.lru_cache(maxsize=1024)
@@ -101,8 +114,42 @@ def wrapped(text: str, width: float, size: float, weight: int) -> tuple[str, ...
 
 def text_mask(text: str, size_px: float, weight: int) -> tuple[Image.Image, int, int]:
     """The text's coverage, and its top left corner measured from the start of the middle line."""
+    # Small letters are drawn large and reduced: hinted at their own size, they space unevenly.
+    zoom = _SMALL_TEXT_ZOOM if size_px < _SMALL_TEXT_PX else 1
+    large_px = size_px * zoom
+    left, top = math.ceil(size_px * _BEARING_EM), math.ceil(size_px * _ASCENT_EM)
+    width = math.ceil(text_width(text, size_px, weight)) + 2 * left
+    mask = Image.new("L", (width * zoom, (top + math.ceil(size_px * _DESCENT_EM)) * zoom))
+    x = left * zoom + 0.5
+    for part, advance_em in _parts(text, weight):
+        ink, (dx, dy) = _ink(part, large_px, weight)
+        mask.paste(255, (int(x) + dx, top * zoom + dy), ink)
+        x += advance_em * large_px
+    return mask.reduce(zoom), -left, round(size_px * MIDDLE_EM) - top
+
+
+def _parts(text: str, weight: int) -> list[tuple[str, float]]:
+    """What is drawn in one go, with its advance in ems.
+
+    Pillow keeps no glyphs, and takes milliseconds over a line. So plain text is set from kept
+    letters, and only scripts that may need shaping go to it whole.
+    """
+    if not _PLAIN.fullmatch(text):
+        return [(text, _length_em(text, weight))]
+    pairs = itertools.zip_longest(text, text[1:], fillvalue="")
+    return [(a, _length_em(a + b, weight) - _length_em(b, weight)) for a, b in pairs]
+
+
+@functools.lru_cache(maxsize=16_384)
+def _length_em(text: str, weight: int) -> float:
+    return font_for(text, _MEASURING_PX, weight).getlength(text) / _MEASURING_PX
+
+
+@functools.lru_cache(maxsize=2048)
+def _ink(text: str, size_px: float, weight: int) -> tuple[Image.Image, tuple[int, int]]:
+    """The coverage, and its corner measured from the start of the baseline."""
     font = font_for(text, size_px, weight)
     left, top, right, bottom = (int(edge) for edge in font.getbbox(text, anchor="ls"))
-    mask = Image.new("L", (right - left + 2, bottom - top + 2))
-    ImageDraw.Draw(mask).text((1 - left, 1 - top), text, font=font, fill=255, anchor="ls")
-    return mask, left - 1, top - 1 + round(size_px * MIDDLE_EM)
+    ink = Image.new("L", (right - left + 1, bottom - top + 1))
+    ImageDraw.Draw(ink).text((-left, -top), text, font=font, fill=255, anchor="ls")
+    return ink, (left, top)

@@ -110,7 +110,7 @@ def _draw_summary(ui: Ui, room: Rect, summary: Summary) -> None:
     if result is None:
         outcome = f"Not finished, after {counted(summary.actions, 'action')}"
     else:
-        scores = " – ".join(map(str, result.scores))
+        scores = " / ".join(map(str, result.scores))
         outcome = f"{winners_text(result.winners, terms.names)} ({scores})"
     colour = theme.GOLD if result else theme.MUTED
     ui.text(room.x, room.y + 82, outcome, theme.SMALL, colour, max_width=room.width)

@@ -2,12 +2,12 @@
 
 import math
 
-from game.desktop import theme
 from game.desktop.rect import Rect
 from game.desktop.render.canvas import XY, Canvas, arc
 from game.tummple.die import Face, Shape
 
 DIE_RED = "#c23f36"
+SPOT = "#6b4a08"
 IVORY = "#fff6e2"
 WOOD = ("#f3d7ab", "#ddb280", "#b98a5a")
 BASE_WOOD = ("#c8935f", "#a56b3f", "#86532f")
@@ -64,14 +64,14 @@ def paint_piece(canvas: Canvas, shape: Shape) -> None:
         radius = canvas.width * 0.36
         draw_dome(canvas, x, y + radius * 0.35, radius, TUMPS[shape])
         if shape is Shape.YELLOW:
-            canvas.box(Rect.around(x, y + radius * 0.1, radius, radius * 0.24), theme.INK, 1)
+            canvas.dot(x, y - radius * 0.1, radius * 0.26, SPOT)
     else:
         size = EXTENTS[shape]
         draw_block(canvas, (x, y), canvas.width / 96, (0, 0, -size[2] / 2), size)
 
 
 def draw_symbol(canvas: Canvas, x: float, y: float, zoom: float, face: Face) -> None:
-    """What a side of the die shows. Yellow has a bar as well, for the brick that it blocks."""
+    """What a side of the die shows. A yellow tump has its dark spot."""
     if face in _SYMBOLS:
         width, height = _SYMBOLS[face]
         canvas.box(Rect.around(x, y, width * zoom, height * zoom), IVORY, 2.5 * zoom)
@@ -83,7 +83,7 @@ def draw_symbol(canvas: Canvas, x: float, y: float, zoom: float, face: Face) -> 
             canvas, x, y + 6 * zoom, 20 * zoom, TUMPS[Shape.YELLOW] if is_yellow else IVORY, False
         )
         if is_yellow:
-            canvas.box(Rect.around(x, y + zoom, 20 * zoom, 5 * zoom), theme.INK, zoom)
+            canvas.dot(x, y - 3 * zoom, 5.5 * zoom, SPOT)
 
 
 def draw_die(canvas: Canvas, x: float, y: float, radius: float, face: Face | None) -> None:

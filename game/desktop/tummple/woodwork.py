@@ -32,9 +32,9 @@ def mesh_of(kind: Kind, size_mm: Vector) -> meshes.Mesh:
     tump = meshes.lathe([(0, 0), (radius_mm * 0.97, 0), *dome], sides=20)
     if kind is Kind.WHITE:
         return tump
-    # A dark band tells yellow from white without colour.
-    band = meshes.lathe([(radius * 1.02, height) for radius, height in dome[1:3]], sides=20)
-    return meshes.merged([tump, band.coloured("#4a4038")])
+    # A dark spot on top tells yellow from white without colour.
+    spot = meshes.lathe([(radius, height * 1.01) for radius, height in dome[-3:]], sides=20)
+    return meshes.merged([tump, spot.coloured("#8a6a48")])
 
 
 def finish_of(kind: Kind, number: int, is_closed: bool = False) -> Finish:
