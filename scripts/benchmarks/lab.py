@@ -14,7 +14,7 @@ from game.lab.running import Progress
 FALLS: dict[str, Any] = {
     "structure": {"generator": "harmonic", "bricks": 6, "reach": 0.98},
     "sweep": {"error_mm": 2},
-    "trials": 130,
+    "trials": 280,
 }
 LEDGE: dict[str, Any] = {
     "structure": {"generator": "harmonic", "bricks": 1},
