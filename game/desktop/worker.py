@@ -11,6 +11,7 @@ import pickle
 import queue
 import signal
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -18,6 +19,8 @@ from typing import Any
 from game.core.errors import BadInput, Refused, RunFailed
 
 _MOST_ANSWERS_A_FRAME = 200
+# A new process takes about this long to be of use, so a dropped job gets as long to finish.
+_DROPPED_JOB_GRACE_S = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,12 +51,15 @@ class Worker:
     def submit(self, job: Job) -> Job:
         """Jobs run in the order given, and `poll` delivers their answers."""
         ticket = next(self._tickets)
-        self._requests.put((ticket, pickle.dumps((job.function, job.arguments))))
         self._jobs[ticket] = job
+        self._send(ticket)
         return job
 
     def drop(self, job: Job | None) -> None:
-        """Its answer will never be delivered, and it stops at its next report of progress."""
+        """Its answer will never be delivered, and it stops at its next report of progress.
+
+        One that reports none is killed, if it keeps another waiting.
+        """
         self._jobs = {ticket: other for ticket, other in self._jobs.items() if other is not job}
         self._publish_oldest_wanted()
 
@@ -85,9 +91,15 @@ class Worker:
         self._requests: multiprocessing.Queue[tuple[int, bytes] | None] = context.Queue()
         self._answers: multiprocessing.Queue[bytes] = context.Queue()
         self._oldest_wanted = context.RawValue("q", 0)
-        arguments = self._requests, self._answers, self._oldest_wanted
+        self._running = context.RawValue("q", 0)
+        self._last_useful_s = time.monotonic()
+        arguments = self._requests, self._answers, self._oldest_wanted, self._running
         self._process = context.Process(target=_serve, args=arguments, daemon=True)
         self._process.start()
+
+    def _send(self, ticket: int) -> None:
+        job = self._jobs[ticket]
+        self._requests.put((ticket, pickle.dumps((job.function, job.arguments))))
 
     def _publish_oldest_wanted(self) -> None:
         self._oldest_wanted.value = min(self._jobs, default=next(self._tickets))
@@ -104,23 +116,34 @@ class Worker:
         (job.on_done if kind == "done" else job.on_failure)(value)
 
     def _recover(self) -> bool:
-        if not self._jobs or self._process.is_alive():
+        """Replaces a process that has died, or is stuck in a dropped job. Tells if jobs failed."""
+        if self._running.value in (0, *self._jobs):
+            self._last_useful_s = time.monotonic()
+        is_stuck = time.monotonic() - self._last_useful_s > _DROPPED_JOB_GRACE_S
+        has_died = bool(self._jobs) and not self._process.is_alive()
+        if not (has_died or (is_stuck and self._jobs)):
             return False
-        lost, self._jobs = list(self._jobs.values()), {}
+        waiting = self._jobs
         self.close()
         self._start()
-        for job in lost:
-            job.on_failure(RunFailed("The process that does the thinking stopped unexpectedly."))
-        return True
+        for ticket, job in waiting.items():
+            if has_died:
+                job.on_failure(RunFailed("The process that does the thinking has stopped."))
+            else:
+                self._jobs[ticket] = job
+                self._send(ticket)
+        return has_died
 
 
-def _serve(requests: Any, answers: Any, oldest_wanted: Any) -> None:
+def _serve(requests: Any, answers: Any, oldest_wanted: Any, running: Any) -> None:
     # Ctrl-C is the window's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     answers.cancel_join_thread()
     for ticket, request in iter(requests.get, None):
+        running.value = ticket
         _run(ticket, request, answers, oldest_wanted)
+        running.value = 0
 
 
 def _run(ticket: int, request: bytes, answers: Any, oldest_wanted: Any) -> None:

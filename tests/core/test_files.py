@@ -54,6 +54,7 @@ def test_a_file_reads_the_same_however_it_was_saved(load, encoding, line_end):
         TEXT.replace("gap_mm", "Gap_MM").replace("small", "SMALL").replace("part", "PART"),
         TEXT.replace("0.001", "1e-3"),
         TEXT.replace("0.001", "'0.001'"),
+        TEXT.replace(": ", ":\xa0").replace("  ", "\xa0 ").replace(", ", ",\xa0"),
         THING.model_dump_json(),
         "// A note\n" + json.dumps(THING.model_dump(), indent="\t"),
         "{name: Café – 1, gap_mm: .001, part: {side: small, at: [1, 2.5]}}",

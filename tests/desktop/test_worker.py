@@ -15,6 +15,11 @@ def count_to(limit, watch):
     return "done"
 
 
+def hang(watch):
+    watch("begun")
+    time.sleep(3600)
+
+
 def die(watch):
     os._exit(1)
 
@@ -58,6 +63,18 @@ def test_a_dropped_job_stops_and_is_never_heard_from_again(worker):
     assert (len(stale), fresh) == (heard_before, ["done"])
 
 
+def test_a_dropped_job_that_never_reports_does_not_hold_up_the_next(worker):
+    stale, fresh = [], []
+    stuck = submit(worker, stale, hang)
+    while not stale:
+        worker.poll()
+    worker.drop(stuck)
+    submit(worker, fresh, count_to, 0)
+    wait(worker)
+
+    assert fresh == ["done"]
+
+
 def test_a_worker_that_dies_is_reported_and_replaced(worker):
     heard = []
     submit(worker, heard, die)
@@ -65,7 +82,7 @@ def test_a_worker_that_dies_is_reported_and_replaced(worker):
     submit(worker, heard, count_to, 0)
     wait(worker)
 
-    assert "stopped unexpectedly" in str(heard[0])
+    assert "has stopped" in str(heard[0])
     assert heard[1] == "done"
 
 

@@ -174,6 +174,8 @@ def _expectation(kind: str, message: str) -> str:
         return "a list"
     if kind in _MAPPING_ERRORS:
         return "keys with values"
+    if kind.startswith("string_too_"):
+        return message.replace("String should have", "text of")
     if kind.startswith("int_"):
         return "a whole number"
     wanted = message.partition(",")[0].removeprefix("Input should be ").replace("a valid ", "a ")

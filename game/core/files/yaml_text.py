@@ -31,10 +31,13 @@ _TAGS = {None, "!"} | {
     f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")
 }
 _MERGE_KEY = "<<"
+# Text pasted from a web page has no-break spaces where YAML needs plain ones.
+_PASTED_SPACES = re.compile(r"(?:^ *+(?:- ++)?|^ *+-|[:,])\xa0[ \xa0]*+", re.MULTILINE)
 
 
 def parse_yaml(text: str, source: str, first_line: int = 1) -> list[Document]:
     """Each document in the text that is not empty."""
+    text = _PASTED_SPACES.sub(lambda found: found[0].replace("\xa0", " "), text)
     events = yaml.parse(text, _LOADER)
     builder = _Builder(events, source, first_line)
     try:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+from game.core.errors import RunFailed
 from game.desktop.jobs import Reading
 from game.tummple.actions import Place
 from game.tummple.config import Config
@@ -11,7 +12,7 @@ from game.tummple.pieces import Piece
 from game.tummple.rules import TummpleRules
 from game.tummple.state import State
 from game.tummple.structure import structure_of
-from physics import ContactForce, Margin, contact_forces, tilt_margin
+from physics import ContactForce, Margin, Undecided, contact_forces, tilt_margin
 
 
 class HasConfig(Protocol):
@@ -38,14 +39,20 @@ class Stability:
 def stability(rules: HasConfig, state: HasPieces) -> Stability:
     structure = structure_of(rules.config, state.pieces)
     bodies, settings = structure.bodies, structure.settings
-    return Stability(tilt_margin(bodies, settings), contact_forces(bodies, settings))
+    try:
+        return Stability(tilt_margin(bodies, settings), contact_forces(bodies, settings))
+    except Undecided:
+        raise RunFailed("This structure is too large for its margin to be found.") from None
 
 
 def margin_readings(rules: HasConfig, state: HasPieces) -> list[Reading]:
     if not state.pieces:
         return []
     structure = structure_of(rules.config, state.pieces)
-    tilt_deg = tilt_margin(structure.bodies, structure.settings).tilt_deg
+    try:
+        tilt_deg = tilt_margin(structure.bodies, structure.settings).tilt_deg
+    except Undecided:
+        return []
     return [Reading("Stability margin", tilt_deg, "°")]
 
 
