@@ -150,13 +150,14 @@ def _contours(size_px: tuple[int, int]) -> Image.Image:
     """Hills, as on a surveyor's map."""
     south, east = np.ogrid[: int(floor.MAP.height), : int(floor.MAP.width)]
     waves = np.random.default_rng(5).normal(0, (0.016, 0.016, 3), (10, 3))
-    land = 1.5 * np.sum(
-        [np.sin(east * a + south * b + c) / (0.3 + 40 * math.hypot(a, b)) for a, b, c in waves], 0
-    )
+    land = np.zeros((south.size, east.size), np.float32)
+    for a, b, phase in waves:
+        land += 1.5 * np.sin(east * a + south * b + phase) / (0.3 + 40 * math.hypot(a, b))
     slope = np.hypot(*np.gradient(land)) + 1e-6
     line = np.clip(1 - np.abs(land - np.round(land)) / slope, 0, 1)[..., None]
     height = ((land - land.min()) / np.ptp(land))[..., None]
-    ground = np.array((190, 200, 164)) * (1 - height) + np.array((238, 220, 180)) * height
+    lowland, highland = np.array([(190, 200, 164), (238, 220, 180)], np.float32)
+    ground = lowland + (highland - lowland) * height
     picture = Image.fromarray((ground * (1 - 0.15 * line)).astype(np.uint8))
     return picture.resize(size_px, Image.Resampling.BILINEAR)
 
@@ -179,12 +180,8 @@ def _print_map(printer: Printer) -> None:
 
 
 def print_sheet(printer: Printer) -> None:
-    upgrades = printer.config.upgrades
-    note = f"${upgrades.price} each, up to {upgrades.most_per_action} in an action"
-    printer.card(floor.UPGRADES, "Upgrades", signs.UPGRADE_VIOLET, note)
-    printer.card(floor.VALUATION, "Valuation", signs.MOSS, "scored at the end of the game")
     for card in (floor.UPGRADES, floor.VALUATION):
-        printer.fill(printer.local(floor.body(card, 3)), SAND)
+        printer.fill(printer.local(floor.body(card, 0)), SAND)
 
 
 def print_network_board(printer: Printer) -> None:
@@ -204,9 +201,10 @@ def print_mat(printer: Printer) -> None:
             printer.grade_label(target.grade, row.moved(5, 0), 17)
 
 
-PRINTS: dict[Rect, Callable[[Printer], None]] = {
-    floor.BOARD: print_board,
-    floor.SHEET: print_sheet,
-    floor.NETWORK_BOARD: print_network_board,
-    floor.MAT: print_mat,
+# Each board's painter, and the share of full sharpness that it needs: little, where it has no text.
+PRINTS: dict[Rect, tuple[Callable[[Printer], None], float]] = {
+    floor.BOARD: (print_board, 1),
+    floor.SHEET: (print_sheet, 0.45),
+    floor.NETWORK_BOARD: (print_network_board, 0.6),
+    floor.MAT: (print_mat, 1),
 }

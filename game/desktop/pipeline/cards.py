@@ -117,6 +117,12 @@ def paint_upgrade_token(canvas: Canvas, upgrade: Upgrade, is_face_up: bool) -> N
     canvas.text(x, top + 20 * len(lines) + 4, status, PRINT, ink, align="centre")
 
 
+def paint_header(canvas: Canvas, title: str, note: str, colour: str) -> None:
+    area = _ground(canvas, colour)
+    canvas.text(10, area.centre[1], title, 17, CREAM, 680)
+    canvas.text(area.right - 10, area.centre[1], note, PRINT, CREAM, align="right")
+
+
 def paint_text_card(canvas: Canvas, title: str, note: str, text: str, colour: str) -> None:
     area = _ground(canvas, signs.CARD)
     canvas.box(area._replace(height=22), colour)

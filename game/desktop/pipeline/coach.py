@@ -158,7 +158,8 @@ def _make_room(plan: Plan, grade: int) -> Counsel:
 def _refine(plan: Plan, colours: Sequence[Colour] = COLOURS) -> Counsel:
     # A pipeline with a machine runs only after the turn's work, here a pass.
     passed = plan.then(act.Pass())
-    openers = [(plan, c) for c in plan.rules.choices(plan.state) if isinstance(c, act.RunTile)]
+    tiles = (each for each in plan.rules.choices(plan.state) if isinstance(each, act.RunTile))
+    openers: list[tuple[Plan, act.Action]] = [(plan, each) for each in tiles]
     for start, opener in [*openers, (passed, act.MachinePhase())]:
         run = unless_refused(functools.partial(run_opened, start, opener))
         loads = run.state.turn.deeds_of(ev.Loaded) if run else []

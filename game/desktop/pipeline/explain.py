@@ -204,7 +204,7 @@ def _tank_row(table: Arrangement, target: at.TankRow) -> Note:
     player, grade = table.player, target.grade
     room = counted(player.room(grade, table.config.barrels_per_tank), "more barrel")
     return Note(
-        f"{GRADE_NAMES[grade].title()} oil",
+        f"The {GRADE_NAMES[grade]} row",
         f"{counted(player.tanks[grade], 'tank')}, with room for {room}.",
     )
 

@@ -31,6 +31,7 @@ _RINGED = (
     act.BuyUpgrade,
     act.TurnToken,
 )
+_LABELS_TOP, _LABEL_PITCH = 46, 30
 _DEEP_GOLD = "#d99a0b"
 
 
@@ -48,7 +49,8 @@ def marks_of(plan: Plan) -> Marks:
     on_sale = government.quadrants_on_sale(plan.rules.config, plan.shown)
     closed = [quadrant for quadrant in QUADRANTS if quadrant not in on_sale]
     areas = {area for space in _open_spaces(plan) for area in floor.areas_of(space)}
-    inviting = [t for t in _inviting(plan, choices) if t not in map(at.QuadrantSign, closed)]
+    closed_signs = {at.QuadrantSign(quadrant) for quadrant in closed}
+    inviting = [target for target in _inviting(plan, choices) if target not in closed_signs]
     has_moved_on = state.stage is Stage.TURN and state.turn.worked
     unavailable = (space for space in BOARD_SPACES if act.Visit(space) not in choices)
     return Marks(
@@ -128,21 +130,26 @@ def draw_marks(ui: Ui, tableau: Tableau, marks: Marks) -> None:
         if rect := tableau.screen_rect(target):
             fill, width = (0, 1.4) if isinstance(target, at.Berth | at.Ground) else (0.4, 2.4)
             ui.box(rect.inset(-1), theme.faded(theme.GOLD, fill), 6, None, _DEEP_GOLD, width)
-    _draw_loads(ui, tableau, marks.running)
+    _draw_loads(ui, tableau.panes.network.room, marks)
 
 
-def _draw_loads(ui: Ui, tableau: Tableau, running: Sequence[tuple[Pipeline, str]]) -> None:
-    taken: list[Rect] = []
-    for pipeline, text in running:
-        width = fonts.text_width(text, theme.SMALL, theme.BOLD) + 38
-        cells = (tableau.screen_rect(at.Ground(s[:2], s.spot)) for s in pipeline.segments)
-        tags = [
-            Rect.around(cell.centre[0], cell.centre[1] - 22, width, 26) for cell in cells if cell
-        ]
-        tag = next((each for each in tags if not any(map(each.overlaps, taken))), None)
-        if tag:
-            tag = tag.kept_inside(tableau.panes.network.room)
-            taken.append(tag)
-            ui.box(tag, theme.PANEL_TOP, 13, line=theme.GOLD)
-            ui.picture(Rect.around(tag.x + 16, tag.centre[1], 17, 17), paint_chip, pipeline.colour)
-            ui.text(tag.x + 29, tag.centre[1], text, theme.SMALL, weight=theme.BOLD)
+def load_labels(room: Rect, marks: Marks) -> dict[at.Ground, Rect]:
+    """A list beside the network. Pointing at an entry is pointing at its pipeline."""
+    texts = [text for _, text in marks.running]
+    width = max((fonts.text_width(t, theme.SMALL, theme.BOLD) for t in texts), default=0) + 40
+    per_column = max(1, int((room.height - _LABELS_TOP) // _LABEL_PITCH))
+    labels = {}
+    for number, (pipeline, _) in enumerate(marks.running):
+        column, row = divmod(number, per_column)
+        corner = room.x + 26 + column * (width + 4), room.y + _LABELS_TOP + row * _LABEL_PITCH
+        labels[at.Ground(pipeline.name[:2], pipeline.name)] = Rect(*corner, width, _LABEL_PITCH - 3)
+    return labels
+
+
+def _draw_loads(ui: Ui, room: Rect, marks: Marks) -> None:
+    labels = load_labels(room, marks).values()
+    for (pipeline, text), label in zip(marks.running, labels, strict=True):
+        y = label.centre[1]
+        ui.box(label, theme.PANEL_TOP, 13, line=theme.GOLD)
+        ui.picture(Rect.around(label.x + 17, y, 17, 17), paint_chip, pipeline.colour)
+        ui.text(label.x + 30, y, text, theme.SMALL, weight=theme.BOLD)

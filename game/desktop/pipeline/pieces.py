@@ -106,6 +106,7 @@ class Arrangement:
             *self._shops(),
             *self._deals(),
             *self._set_up(),
+            *self._sheet_headers(),
             *self._network(),
             *self._farm(),
             *self._own_cards(),
@@ -177,6 +178,15 @@ class Arrangement:
                 card = valuation.cards[target.number] if target.number else valuation.tile
                 words = valuation_title(target), "", card_text(card)
                 yield _card(target, rect, cards.paint_text_card, *words, signs.MOSS)
+
+    def _sheet_headers(self) -> Iterator[Piece]:
+        upgrades = self.config.upgrades
+        terms = f"${upgrades.price} each, up to {upgrades.most_per_action} in an action"
+        for area, *words in (
+            (floor.UPGRADES, "Upgrades", terms, signs.UPGRADE_VIOLET),
+            (floor.VALUATION, "Valuation", "scored at the end of the game", signs.MOSS),
+        ):
+            yield _card(area, area._replace(height=floor.HEADER), cards.paint_header, *words)
 
     def _upgrade(self, pile: UpgradePile) -> Iterator[Piece]:
         upgrade, token = pile.upgrade, at.UpgradeToken(pile.upgrade)

@@ -79,7 +79,7 @@ def _running(plan: Plan) -> Prompt:
     moves = [f"{load.barrel.words} to {GRADE_NAMES[load.grade]}" for load in loads]
     what = f"{listed(moves).capitalize()}. " if len(moves) <= 2 else ""
     headline = f"Confirm to refine {counted(len(loads), 'barrel')}"
-    return Prompt(headline, f"{what}Click a lit pipeline to change its load.")
+    return Prompt(headline, f"{what}Click a pipeline or its label to change it.")
 
 
 def _acting(plan: Plan) -> Prompt:

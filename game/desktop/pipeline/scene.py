@@ -12,7 +12,7 @@ from game.desktop.pipeline import hud, notes, signs
 from game.desktop.pipeline import targets as at
 from game.desktop.pipeline.explain import Note, explain
 from game.desktop.pipeline.lights import Ghost, tile_ghost
-from game.desktop.pipeline.marks import Marks, draw_marks
+from game.desktop.pipeline.marks import Marks, draw_marks, load_labels
 from game.desktop.pipeline.motion import PAUSE_S, Still
 from game.desktop.pipeline.tableau import Tableau, Viewpoint
 from game.desktop.rect import Rect
@@ -61,7 +61,11 @@ class PipelineScene(Scene):
 
     @property
     def pointed(self) -> at.Target | None:
-        return self.tableau.target_at(*self.pointer) if self.pointer else None
+        if self.pointer is None:
+            return None
+        labels = load_labels(self.tableau.panes.network.room, self.marks)
+        listed = (target for target, label in labels.items() if label.contains(*self.pointer))
+        return next(listed, None) or self.tableau.target_at(*self.pointer)
 
     def layout(self) -> None:
         self.tableau.layout()
@@ -162,11 +166,11 @@ class PipelineScene(Scene):
             return
         lit, pointed = [pipeline for pipeline, _ in self.marks.running], self.pointed
         network = self.tableau.table.player.network
-        if isinstance(pointed, at.Ground) and pointed.spot:
-            lit.append(network.pipeline_at[pointed.spot])
-        elif isinstance(pointed, at.Ground):
-            lit += [line for line in network.attached if pointed.cell in line.machines]
-        self.tableau.lights.show(list(dict.fromkeys(lit)), self._suggested_ghost)
+        if isinstance(pointed, at.Ground) and pointed.spot and pointed.spot in network.pipeline_at:
+            lit = [network.pipeline_at[pointed.spot]]
+        elif isinstance(pointed, at.Ground) and pointed.cell in network.machines:
+            lit = [line for line in network.attached if pointed.cell in line.machines]
+        self.tableau.lights.show(lit, self._suggested_ghost)
 
     def _draw_seams(self, ui: Ui) -> None:
         """Only a camera that has moved shows where its picture ends."""

@@ -42,7 +42,7 @@ class Tableau:
         assert isinstance(rules, PipelineRules)
         self.config, initial = rules.config, rules.initial()
         self._printed = floor.printed_spots(self.config, initial)
-        self.tabletop = Tabletop(self.config, initial, min(3.4, max(0.8, 2.2 * app.ui.scale)))
+        self.tabletop = Tabletop(self.config, initial, min(3.4, max(0.8, 1.85 * app.ui.scale)))
         self.lights = Lights(self.tabletop)
         self._window = app.ui.window
         self.panes = Panes.tiling(self._window)

@@ -1,6 +1,7 @@
 """The boards and the pieces as nodes of a stage."""
 
 import functools
+import pickle
 from collections.abc import Iterable
 
 import numpy as np
@@ -51,10 +52,8 @@ class Tabletop:
         self._print_scale = print_scale
         root = self.stage.root
         put_table(root, -_BOARD_HEIGHT)
-        for rect, paint in boards.PRINTS.items():
-            printer = boards.Printer(config, state, rect, print_scale)
-            paint(printer)
-            _put_board(root, rect, _print_texture(printer.canvas))
+        for rect, texture in _board_prints(pickle.dumps(config), state, print_scale).items():
+            _put_board(root, rect, texture)
         # In cells of the network's grid: for the pieces, and for what lights them.
         self.grid = root.attach_new_node("network")
         self.grid_overlay = self.stage.overlay.attach_new_node("network")
@@ -115,10 +114,20 @@ class Tabletop:
         return put(parent, meshes.merged(solids), PIECE_FINISH)
 
 
-@functools.lru_cache(maxsize=400)
 def _posed(solid: Solid, pose: Pose) -> Mesh:
     mesh = solid.make(*solid.arguments).turned(pose.heading_deg)
     return mesh.scaled(pose.size).moved(pose.x, -pose.y, pose.z)
+
+
+@functools.lru_cache(maxsize=1)
+def _board_prints(packed_config: bytes, state: State, scale: float) -> dict[Rect, Texture]:
+    """Kept for the next game or replay. A configuration is a key only when pickled."""
+    config, prints = pickle.loads(packed_config), {}
+    for rect, (paint, sharpness) in boards.PRINTS.items():
+        printer = boards.Printer(config, state, rect, scale * sharpness)
+        paint(printer)
+        prints[rect] = _print_texture(printer.canvas)
+    return prints
 
 
 def _put_board(root: NodePath, rect: Rect, texture: Texture) -> None:
@@ -141,7 +150,7 @@ def _card_mesh(width: float, height: float) -> Mesh:
     return meshes.slab(width, height, CARD_HEIGHT, radius, radius / 6).scaled(1 / width)
 
 
-@functools.lru_cache(maxsize=200)
+@functools.lru_cache(maxsize=100)
 def _face_texture(face: Face, scale: float) -> Texture:
     canvas = Canvas(face.width, face.height, scale)
     face.paint(canvas, *face.arguments)

@@ -13,7 +13,7 @@ from game.desktop.pipeline.scores import ScoreDialog
 from game.desktop.render.renderer import Quality
 from game.desktop.viewer.screen import open_viewer
 from game.pipeline import actions as act
-from game.pipeline.events import Refined
+from game.pipeline.events import Loaded, Refined
 from game.pipeline.names import Display, Space
 from game.pipeline.oil import Barrel
 from game.pipeline.tiles import Place
@@ -192,6 +192,17 @@ def test_zooming_the_network_keeps_the_rest_of_the_picture_and_its_pipes_pickabl
     assert mouse.table.scene.pointed == pipe
     assert mouse.tableau.screen_rect(pipe).width > 1.5 * before.width
     assert ImageChops.difference(partly_redrawn, picture(window)).getbbox() is None
+
+
+def test_pointing_at_a_load_in_the_list_is_pointing_at_its_pipeline(window):
+    game = random_game(terms_of(RICH, seed=3))
+    mouse = sit_down(window, next(m for m in game if m.state.turn.deeds_of(Loaded)))
+    pipeline, text = mouse.table.scene.marks.running[0]
+
+    window.hover(*dict(reversed(window.app.ui.texts))[text].centre)
+
+    assert mouse.table.scene.pointed.spot == pipeline.name
+    assert window.shows(f"{pipeline.colour.title()}, {len(pipeline.segments)} segment")
 
 
 def test_a_replayed_run_shows_oil_moving_and_looks_the_same_sought_in_any_order(window):
