@@ -1,11 +1,10 @@
-// Every surface on the table. One material is defined, and one of HARD_LIGHT, SOFT_LIGHT, OVERLAY.
+// Every surface on the table. One material is defined, and one of LOW, MEDIUM, HIGH, OVERLAY.
 // Gamma is taken as 2, because a square root is far cheaper than pow() on software OpenGL.
 uniform sampler2D p3d_Texture0;
 uniform sampler2D shadow_map;
 uniform sampler2D height_map;
 uniform sampler2D table_depth;
 uniform mat4 p3d_ViewMatrixInverse;
-uniform mat4 to_shadow_map;
 uniform mat4 to_height_map;
 uniform vec3 towards_sun;
 uniform vec4 finish;     // Gloss, metal, glow, seed.
@@ -19,6 +18,11 @@ in vec3 own_place;
 in vec3 own_facing;
 in vec2 uv;
 in vec4 base;
+in float direct;
+in vec3 ambient;
+in vec3 in_shadow_map;
+in vec2 shadow_slope;
+in vec2 from_pool;
 out vec4 colour;
 
 const float GOLDEN_ANGLE = 2.39996;
@@ -59,14 +63,25 @@ vec3 wood_grain() {
     return grain * mix(vec3(1), vec3(0.84, 0.76, 0.68), end_grain);
 }
 
+// Mipmaps blur what is seen at a slant, so lean towards the sharper one where there is time.
+vec4 slanted_texture() {
+#ifdef LOW
+    return texture(p3d_Texture0, uv);
+#else
+    return texture(p3d_Texture0, uv, -0.6);
+#endif
+}
+
 // The surface's own colour, in linear light.
 vec4 albedo() {
     vec4 own = base;
 #if defined(PRINT)
     vec4 ink = texture(p3d_Texture0, uv);
     own.rgb = mix(own.rgb, ink.rgb, ink.a * smoothstep(0.55, 0.9, own_facing.z));
-#elif defined(DECAL) || defined(TABLE) || defined(FELT)
-    own *= texture(p3d_Texture0, uv, -0.6);
+#elif defined(DECAL) || defined(FELT)
+    own *= slanted_texture();
+#elif defined(TABLE)
+    own = vec4(slanted_texture().rgb, 1);
 #endif
     own.rgb *= own.rgb * mix(vec3(0.76), vec3(1), own.rgb);
 #ifdef WOOD
@@ -85,17 +100,18 @@ vec2 spiral(int tap, float turn) {
 }
 
 // How much of the sun a point sees.
-float sunlight(vec3 normal, float turn) {
+float sunlight(float turn) {
     float side = shadowing.x;
-    float texel = side / shadowing.w;
-    vec3 seen = (to_shadow_map * vec4(place + normal * texel * 0.8, 1)).xyz;
-    // How the surface's own depth changes across the map, so that it does not shade itself.
-    vec3 tilt = mat3(to_shadow_map) * normal * vec3(1, 1, 2);
-    vec2 slope = -0.5 * tilt.xy / min(tilt.z, -0.08 / side);
-    float depth = seen.z - 0.5 * texel / side;
+    vec3 seen = in_shadow_map;
+    float depth = seen.z;
+#ifdef TABLE
+    vec2 slope = vec2(0);  // It casts no shadow, so it cannot shade itself.
+#else
+    vec2 slope = shadow_slope;
+#endif
     float is_outside = step(0.49, max(abs(seen.x - 0.5), abs(seen.y - 0.5))) + step(1.0, seen.z);
     float lit = 0.0;
-#ifdef SOFT_LIGHT
+#ifdef HIGH
     float widest = 13.0 / side;
     vec2 blockers = vec2(0);
     for (int tap = 0; tap < 8; tap++) {
@@ -104,11 +120,15 @@ float sunlight(vec3 normal, float turn) {
         blockers += vec2(gap, 1) * step(0.0, gap);
     }
     float spread = 2.0 * shadowing.y * blockers.x / max(blockers.y, 1.0);
-    float radius = clamp(spread, 1.3 * texel / side, widest);
+    float radius = clamp(spread, 1.3 / shadowing.w, widest);
     for (int tap = 0; tap < 20; tap++) {
         vec2 offset = spiral(tap, turn) * radius * sqrt((float(tap) + 0.5) / 20.0);
         lit += step(depth + dot(slope, offset), textureLod(shadow_map, seen.xy + offset, 0.0).r) / 20.0;
     }
+#elif defined(LOW)
+    vec2 pixel = clamp(seen.xy, 0.01, 0.99) * shadowing.w;
+    depth += dot(slope, 0.5 - fract(pixel)) / shadowing.w;
+    lit = step(depth, texelFetch(shadow_map, ivec2(pixel), 0).r);
 #else
     vec2 pixel = clamp(seen.xy, 0.01, 0.99) * shadowing.w - 0.5;
     vec2 blend = fract(pixel);
@@ -124,7 +144,7 @@ float sunlight(vec3 normal, float turn) {
 
 // How much of the sky a point sees, judged from the heights around it.
 float skylight(vec3 normal, float turn) {
-#ifdef SOFT_LIGHT
+#ifdef HIGH
     float side = shadowing.x;
     float radius = shadowing.z;
     float hidden = 0.0;
@@ -139,7 +159,7 @@ float skylight(vec3 normal, float turn) {
     }
     return 1.0 - 0.8 * hidden / 12.0;
 #else
-    return 0.86 + 0.14 * normal.z;
+    return 1.0;
 #endif
 }
 
@@ -156,12 +176,9 @@ vec3 reflection(vec3 ray, float gloss) {
 
 vec3 lit_colour(vec3 own, vec3 normal) {
     float turn = 6.283 * fract(52.98 * fract(dot(gl_FragCoord.xy, vec2(0.06711, 0.005837))));
-    float sun = sunlight(normal, turn);
+    float sun = sunlight(turn);
     float sky = skylight(normal, turn);
-    vec3 key = vec3(1, 0.93, 0.82) * lights.x * max(dot(normal, towards_sun), 0.0) * sun;
-    vec3 towards_fill = normalize(vec3(-towards_sun.x, -0.6, 0.25));
-    vec3 ambient = mix(vec3(0.50, 0.42, 0.36), vec3(0.86, 0.92, 1), normal.z * 0.5 + 0.5) * lights.y
-        + vec3(0.8, 0.85, 1) * lights.z * max(dot(normal, towards_fill), 0.0);
+    vec3 key = vec3(1, 0.93, 0.82) * max(direct, 0.0) * sun;
     vec3 light = own * (key * (0.75 + 0.25 * sky) + ambient * sky);
 #if defined(TABLE)
     light += vec3(0.012, 0.011, 0.011);
@@ -175,7 +192,6 @@ vec3 lit_colour(vec3 own, vec3 normal) {
     mirror *= sky * mix(0.35, 1.0, sun) * mix(smoothstep(0.0, 0.7, gloss), 0.5, metal);
     light = light * (1.0 - 0.6 * metal) + mirror * reflection(reflect(-towards_eye, normal), gloss);
 #endif
-    vec2 from_pool = (place.xy - pool.xy) / pool.z;
     light *= mix(pool.w, 1.0, exp2(-1.44 * dot(from_pool, from_pool)));
     vec2 from_middle = gl_FragCoord.xy / window_px - 0.5;
     return (light + own * finish.z) * (1.0 - lights.w * dot(from_middle, from_middle));
@@ -183,10 +199,12 @@ vec3 lit_colour(vec3 own, vec3 normal) {
 
 // Rolls highlights off towards white instead of clipping them, then applies gamma.
 vec3 displayed(vec3 light) {
+#ifndef TABLE
     float brightest = max(max(light.r, light.g), max(light.b, 1e-4));
     float excess = max(brightest - 0.72, 0.0);
     float kept = brightest - excess + 0.28 * excess / (0.28 + excess);
     light = mix(light * kept / brightest, vec3(kept), 1.0 - 1.0 / (1.0 + 0.3 * (brightest - kept)));
+#endif
     vec3 root = sqrt(light);
     return root * (1.12 - 0.12 * root);
 }

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Literal
 
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from game.desktop import theme
 from game.desktop.rect import Rect
@@ -104,7 +104,7 @@ class Canvas:
     def _tint(self, mask: Image.Image, left: int, top: int, fill: str) -> None:
         colour = theme.channels(fill)
         layer = Image.new("RGBA", mask.size, colour)
-        layer.putalpha(mask.point(lambda coverage: coverage * colour[3] / 255))
+        layer.putalpha(ImageChops.multiply(mask, layer.getchannel("A")))
         hidden = max(-left, 0), max(-top, 0)
         if hidden[0] < mask.width and hidden[1] < mask.height:
             self.image.alpha_composite(layer, (max(left, 0), max(top, 0)), hidden)

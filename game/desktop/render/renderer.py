@@ -225,8 +225,7 @@ class Renderer:
             self._pictures[samples] = _Picture(self._display, samples)
         picture = self._pictures[samples]
         picture.buffer.set_active(True)
-        variant = "SOFT_LIGHT" if quality is Quality.HIGH else "HARD_LIGHT"
-        picture.regions.show(stage.root, stage.cameras, scale, variant)
+        picture.regions.show(stage.root, stage.cameras, scale, quality.name)
         picture.regions.keep(self._shot.shared_with(earlier))
         self._backdrop.show([Backdrop(picture.colour)])
         stage.overlay.set_shader_input("table_depth", picture.depth)

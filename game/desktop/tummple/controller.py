@@ -136,13 +136,12 @@ class Aim:
         was_shown = self.ghost is not None
         self._pointer, self.is_pinned, self.awaits_second_click = (x, y), False, False
         self.ghost = None
-        level = camera.point_at_height(x, y, self.place.height_mm)
-        if level and math.dist(level, camera.target) < FARTHEST_MM:
-            self._set(self._moved_to(*level[:2]))
         face = self._face_under(camera, x, y)
-        if face and not (
-            was_shown and self._is_carried and face.point[2] < self.place.height_mm - 1
-        ):
+        if face is None or (was_shown and face.point[2] < self.place.height_mm - 1):
+            level = camera.point_at_height(x, y, self.place.height_mm)
+            if level and math.dist(level, camera.target) < FARTHEST_MM:
+                self._set(self._moved_to(*level[:2]))
+        if face and not self._is_carried:
             self._set(self._moved_to(*face.point))
             self._blame(face)
 
