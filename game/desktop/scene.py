@@ -54,6 +54,8 @@ class Scene(ABC):
     stage: Stage
     # Where the row of buttons at the top right goes.
     buttons_top: float = theme.MARGIN
+    # How far down the window a hint's reason goes.
+    hint_middle: float = 84
     # Where the viewer has moved the camera, as a value that pickles, so that exports can follow.
     viewpoint: Any = None
 

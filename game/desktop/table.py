@@ -163,7 +163,7 @@ class Table(Screen):
             save = Button("Not saved: save elsewhere", self._save_elsewhere, "warning", tip=warning)
             widgets.button_row(ui, right, row.bottom + 12, [save], share_left=1)
         if self.hint_reason:
-            widgets.pill(ui, ui.window.centre[0], 84, self.hint_reason, "bulb")
+            widgets.pill(ui, ui.window.centre[0], self.scene.hint_middle, self.hint_reason, "bulb")
 
     def handle(self, event: Input) -> None:
         self.scene.handle(event)

@@ -26,10 +26,10 @@ ORDERS = Rect(570, 262, 356, 135)
 MAP = Rect(14, 405, 548, 343)
 SHOP_CARDS = {Space.TANKS: Rect(570, 405, 356, 168), Space.MACHINES: Rect(570, 580, 356, 168)}
 
-# A second board, north of the first.
-SHEET = Rect(0, -900, 940, 762)
-UPGRADES = Rect(14, -886, 912, 576)
-VALUATION = Rect(14, -302, 912, 150)
+# A second board, far enough north to stay out of a tall window.
+SHEET = BOARD.moved(0, -1140)
+UPGRADES = Rect(14, SHEET.y + 14, 912, 576)
+VALUATION = Rect(14, SHEET.y + 598, 912, 150)
 
 NETWORK_BOARD = Rect(958, 0, 650, 452)
 NETWORK_CARD = NETWORK_BOARD.inset(11)

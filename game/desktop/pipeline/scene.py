@@ -31,6 +31,7 @@ _BOOKMARK_KEYS = {str(number): name for number, name in enumerate(floor.BOOKMARK
 
 class PipelineScene(Scene):
     buttons_top = 10
+    hint_middle = 126
 
     def __init__(self, app: App, terms: Terms) -> None:
         super().__init__(app, terms)

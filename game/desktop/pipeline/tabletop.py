@@ -32,7 +32,7 @@ LIGHTING = Lighting(
     reach=1750,
     softness=0.09,
     occlusion_radius=12,
-    pool_radius=2600,
+    pool_radius=4000,
     outside_pool=0.7,
 )
 PIECE_FINISH = Finish(gloss=0.8, metal=0.12, glow=0.02)

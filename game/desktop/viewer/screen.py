@@ -113,7 +113,7 @@ class Viewer(Screen):
         self._draw_transport(ui, Rect(bar.x + 12, bar.y + 33, bar.width - 24, 42))
         widgets.button_row(ui, window.right - 14, self.scene.buttons_top, self._top_buttons(), 1)
         if self.hint:
-            widgets.pill(ui, window.centre[0], 84, self.hint, "bulb")
+            widgets.pill(ui, window.centre[0], self.scene.hint_middle, self.hint, "bulb")
 
     def close(self) -> None:
         for job in filter(None, (self._graph_job, self._hint_job)):
