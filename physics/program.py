@@ -59,7 +59,8 @@ class Program:
         self.masses_g = np.array([body.mass_g for body in bodies])
         self._balanced = np.array(sorted(free), np.intp)
         masses = sorted(bodies[index].mass_g for index in free) or [1.0]
-        self.unit_g = masses[len(masses) // 2]
+        # Midway, so that neither the lightest nor the heaviest is lost in the tolerances.
+        self.unit_g = (masses[0] * masses[-1]) ** 0.5
         self._no_slack = max(_NO_SLACK * masses[0] / self.unit_g, _SOLVER_TOLERANCE)
         self._first_row = np.full(len(bodies) + 1, -1)
         self._first_row[self._balanced] = 6 * np.arange(len(free))

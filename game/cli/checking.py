@@ -38,7 +38,9 @@ def check_file(path: Path) -> str:
     data = first.data[0] if isinstance(first.data, list) and first.data else first.data
     if kind_of(data) is FileKind.RECORD:
         return _record(path)
-    keys = list(map(normal_key, data))[:_MOST_KEYS_COMPARED] if isinstance(data, dict) else []
+    if not isinstance(data, dict):
+        validate(Model, first)
+    keys = [normal_key(key).partition(".")[0] for key in data][:_MOST_KEYS_COMPARED]
     scored = [(_likeness(keys, reader.model.model_fields), reader) for reader in _readers()]
     likeness, reader = max(scored, key=lambda pair: pair[0])
     if not likeness:
@@ -67,7 +69,8 @@ def _record(path: Path) -> str:
     record = read_record(path, find_game)
     if record.file.warning:
         warn(record.file.warning)
-    return f"a valid record of {record.terms.game.title}, {counted(len(record.steps), 'action')}"
+    what = f"{record.terms.game.title}, {counted(len(record.steps), 'action')}"
+    return f"a valid record of {what}. Whether it was played fairly, replay --verify tells"
 
 
 def _structures(path: Path) -> str:

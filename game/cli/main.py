@@ -69,6 +69,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
     except Exception as error:
+        if isinstance(error, OSError) and error.filename:
+            return _fail(BAD_INPUT, BadInput(f"cannot be used: {error.strerror}", error.filename))
+        if isinstance(error, OSError) and error.strerror:
+            return _fail(FAILED, error.strerror)
         if os.environ.get(DEBUG_VARIABLE):
             raise
         advice = f"Set {DEBUG_VARIABLE}=1 and run it again to see where."

@@ -38,7 +38,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     for row in rows:
         table.add_row(*(Text(plain(cell)) for cell in row))
     # A pipe has no width, and wrapped cells would spoil it for grep.
-    Console(width=None if sys.stdout.isatty() else 400).print(table)
+    Console(width=None if Console().is_terminal else 400).print(table)
 
 
 @contextlib.contextmanager

@@ -10,7 +10,7 @@ from game.core.files.keep import as_yaml
 from game.core.files.load import read_document
 from game.core.files.models import Model, validate
 from game.core.game import Game
-from game.core.paths import data_path, user_config_folder
+from game.core.paths import data_path, user_config_folder, user_path
 from game.core.words import suggestion
 
 RULES_SUFFIXES = (".yaml", ".yml", ".json")
@@ -19,13 +19,14 @@ RULES_SUFFIXES = (".yaml", ".yml", ".json")
 def load_config(game: Game, rules: Sequence[str | Path | Document] = ()) -> Model:
     """Each of `rules` is a preset's name, a file or a document, and holds only what it changes."""
     layers = [r if isinstance(r, Document) else read_document(_find(game, r)) for r in rules]
-    return validate(game.config_model, _defaults(game.name), *layers)
+    return validate(game.config_model, _defaults(game.configured_as or game.name), *layers)
 
 
 def presets(game: Game) -> dict[str, Path]:
     """Our presets, then the user's rules files for this game, by name."""
-    found = _rules_files(data_path("configs", "presets", game.name))
-    for name, path in _rules_files(user_config_folder() / "rules" / game.name).items():
+    owner = game.configured_as or game.name
+    found = _rules_files(data_path("configs", "presets", owner))
+    for name, path in _rules_files(user_config_folder() / "rules" / owner).items():
         found.setdefault(name, path)
     for folder in (user_config_folder() / "rules", user_config_folder()):
         for name, path in _rules_files(folder).items():
@@ -45,8 +46,8 @@ def _defaults(game_name: str) -> Document:
 
 
 def _find(game: Game, rules: str | Path) -> Path:
-    path = Path(rules).expanduser()
-    if isinstance(rules, Path) or path.suffix or len(path.parts) > 1:
+    path = user_path(rules)
+    if isinstance(rules, Path) or path.suffix.lower() in RULES_SUFFIXES or len(path.parts) > 1:
         return path
     known = presets(game)
     if rules.lower() in known:

@@ -20,6 +20,8 @@ class Game:
     bots: Mapping[str, Callable[[], Bot]]
     # True where there is nothing to win, so that anything may be undone.
     is_always_practice: bool = False
+    # The game whose defaults and presets it uses, if it has none of its own.
+    configured_as: str = ""
 
     def seat(self, entries: Sequence[str], source: str = "--players") -> tuple[Player, ...]:
         return seat_players(entries, self.bots, self.seats, source)

@@ -15,6 +15,7 @@ from typing import Any
 from game.core.chance import derive
 from game.core.errors import BadInput, Refused, RunFailed
 from game.core.game import Game
+from game.core.paths import user_path
 from game.core.players import BOT_PREFIX
 from game.core.rules import AnyRules
 from game.core.words import shortened
@@ -67,7 +68,7 @@ def with_own_bots(game: Game, entries: Sequence[str]) -> tuple[Game, list[str]]:
 @functools.cache
 def _load(source: str, class_name: str) -> Any:
     is_file = source.lower().endswith(".py")
-    if is_file and not Path(source).expanduser().is_file():
+    if is_file and not user_path(source).is_file():
         raise BadInput("there is no such file for a bot", source)
     try:
         with contextlib.redirect_stdout(sys.stderr):
@@ -82,7 +83,7 @@ def _load(source: str, class_name: str) -> Any:
 
 def _run_file(source: str) -> object:
     name = f"own_bot_{derive(ascii(source)):x}"
-    specification = importlib.util.spec_from_file_location(name, Path(source).expanduser())
+    specification = importlib.util.spec_from_file_location(name, user_path(source))
     if specification is None or specification.loader is None:
         raise ImportError("this is not a Python file")
     module = sys.modules[name] = importlib.util.module_from_spec(specification)

@@ -26,3 +26,8 @@ def user_config_folder() -> Path:
 
 def records_folder() -> Path:
     return user_data_folder() / "records"
+
+
+def user_path(typed: str | Path) -> Path:
+    """With `~` expanded. Unlike `Path.expanduser`, an unknown user is left as typed."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111

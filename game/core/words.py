@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Collection, Sequence
 
-MOST_WORDS_LISTED = 16
+MOST_WORDS_LISTED = 24
 
 
 def counted(count: int, noun: str) -> str:
@@ -21,7 +21,10 @@ def suggestion(word: str, valid: Collection[str]) -> str:
     nearest = difflib.get_close_matches(word.lower()[:100], valid, n=1)
     if nearest:
         return f"Did you mean {nearest[0]!r}?"
-    return f"Expected {listed(list(valid)[:MOST_WORDS_LISTED], 'or')}."
+    if not valid:
+        return "There is none to choose from."
+    shown = list(valid)[:MOST_WORDS_LISTED] + ["another"] * (len(valid) > MOST_WORDS_LISTED)
+    return f"Expected {listed(shown, 'or')}."
 
 
 def shortened(text: str, length: int = 60) -> str:

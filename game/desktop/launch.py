@@ -1,5 +1,6 @@
 """Opens the window and keeps it open until the player leaves."""
 
+import signal
 from collections.abc import Callable
 
 from game.core.files.keep import load_kept
@@ -13,6 +14,8 @@ def open_window(first: Callable[[App], object] | None = None) -> None:
     """`first` opens a screen over the menu."""
     settings, notice = load_kept(Settings, settings_path())
     app = App(settings)
+    # Being told to stop closes the window as Ctrl-C does, with nothing left behind.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app.push(Menu(app))
         if first:

@@ -1,6 +1,7 @@
 """What a sweep may vary, and the values that each factor takes."""
 
 import json
+import re
 from collections.abc import Collection, Mapping
 from typing import Annotated, Any
 
@@ -18,6 +19,7 @@ FRICTION = "friction"
 FRICTION_RULE = "rules.friction.wood_on_wood"
 
 _DIGITS = 12
+_NUMBER = re.compile(r"[-+]?([0-9]{1,15}\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
 _RANGE_KEYS = {"from", "to", "steps"}
 _LARGEST_WHOLE = 1e15
 
@@ -116,9 +118,9 @@ def _levels(document: Document, name: str) -> tuple[Any, ...]:
         raise document.error(place, f"a factor takes at most {MOST_LEVELS:,} values")
     seen = set()
     for text in map(level_text, levels):
-        if text in seen:
+        if text.lower() in seen:
             raise document.error(place, f"the value {shortened(text)} is given twice")
-        seen.add(text)
+        seen.add(text.lower())
     return tuple(sorted(levels, key=_order))
 
 
@@ -131,7 +133,9 @@ def _range(document: Document, name: str) -> _Range:
 
 
 def _plain(level: Any) -> Any:
-    """2 and 2.0 are the same level."""
+    """2, 2.0 and "2" are the same level."""
+    if isinstance(level, str) and _NUMBER.fullmatch(level.strip()):
+        level = float(level)
     if isinstance(level, list | tuple):
         return [_plain(part) for part in level]
     is_whole = isinstance(level, float) and level.is_integer() and abs(level) < _LARGEST_WHOLE

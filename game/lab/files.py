@@ -8,7 +8,7 @@ from typing import Any, Literal
 import yaml
 
 from game.core.errors import BadInput
-from game.core.paths import data_path
+from game.core.paths import data_path, user_path
 from game.core.words import suggestion
 
 Shelf = Literal["structures", "experiments"]
@@ -23,13 +23,15 @@ def ready_made(shelf: Shelf) -> dict[str, Path]:
 
 def find_file(file: str | Path, shelf: Shelf, folder: Path = Path()) -> Path:
     """The user's file, looked for in `folder`. Failing that, a bare name is a ready-made one's."""
-    path = folder / os.path.expanduser(file)  # noqa: PTH111 (pathlib raises for an unknown user)
+    path = folder / user_path(file)
     is_bare_name = isinstance(file, str) and not Path(file).suffix and len(Path(file).parts) < 2
     if not is_bare_name or os.path.isfile(path):  # noqa: PTH113 (pathlib raises for a long name)
         return path
     known = ready_made(shelf)
     if (name := str(file).lower()) in known:
         return known[name]
+    if name and path.is_dir():
+        raise BadInput("this is a folder, not a file", file)
     cause = f"there is no such file, nor is it one of the ready-made {shelf}."
     raise BadInput(f"{cause} {suggestion(name, known)}", file)
 

@@ -15,6 +15,7 @@ from game.core.files.document import Document
 from game.core.files.keep import written_whole
 from game.core.files.load import read_documents
 from game.core.files.models import Model, problem, validate
+from game.core.paths import user_path
 from game.lab.files import find_file, yaml_text
 from game.sandbox import limits
 from game.tummple.bodies import body_of
@@ -162,7 +163,7 @@ def parse_structure(document: Document, config: Config, default_name: str) -> St
 
 def save_structure(structure: Structure, file: str | Path) -> None:
     """Writes JSON if the name ends in .json or .jsonl, and otherwise YAML. Replaces the file."""
-    path = Path(file).expanduser()
+    path = user_path(file)
     if not structure.pieces:
         raise BadInput("a structure needs at least one piece", path)
     data = structure_data(structure)

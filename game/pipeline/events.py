@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from game.pipeline.names import Display, Space, Stage, Upgrade
 from game.pipeline.network import Spot
-from game.pipeline.oil import Barrel, Deal
+from game.pipeline.oil import GRADE_NAMES, Barrel, Deal
 from game.pipeline.perks import Gifts
 from game.pipeline.tiles import Cell, Place, Tile
 
@@ -111,6 +111,10 @@ class Prompted:
 @dataclass(frozen=True, slots=True)
 class TanksPlaced:
     counts: tuple[int, ...]  # By grade.
+
+    def __post_init__(self) -> None:
+        if len(self.counts) != len(GRADE_NAMES):
+            raise ValueError("there is one count for each grade")
 
 
 @dataclass(frozen=True, slots=True)

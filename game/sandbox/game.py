@@ -21,6 +21,7 @@ GAME = Game(
     make_rules=SandboxRules,
     bots={},
     is_always_practice=True,
+    configured_as="tummple",
 )
 
 

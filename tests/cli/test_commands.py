@@ -5,8 +5,9 @@ import sys
 import pytest
 import yaml
 
+from game.catalog import GAME_NAMES
 from game.core.paths import data_path, records_folder
-from tests.cli.running import tabletop, tabletop_process
+from tests.cli.running import COMMAND, tabletop, tabletop_process
 from tests.games import BOARD_GAMES, SAMPLES, TINY_RULES, sample
 
 SHORT_GAME = "simulate pipeline --players bot:easy,bot:random"
@@ -33,6 +34,9 @@ def without_timing(ran):
         ),
         ("play tummple --players Red,bot:grand", "no bot called 'bot:grand'"),
         ("play pipeline --rules absent.yaml", "absent.yaml: there is no such file"),
+        ("config tummple --rules ~nobody-here/a.yaml", "a.yaml: there is no such file"),
+        (f"simulate pipeline --record {'x' * 300}", "xxx: cannot be used"),
+        ("stability .", "this is a folder"),
         ("config", "GAME"),
         ("resume", "no unfinished game"),
         ("replay absent.jsonl", "no such file"),
@@ -93,7 +97,7 @@ def test_a_record_in_the_way_is_refused_before_any_game_is_played(tmp_path):
     assert [path.read_text(encoding="utf-8") for path in tmp_path.iterdir()] == ["precious"]
 
 
-@pytest.mark.parametrize("name", [*BOARD_GAMES, "puzzles"])
+@pytest.mark.parametrize("name", GAME_NAMES)
 def test_config_prints_what_rules_accepts(name, tmp_path):
     printed = tabletop("config", name).out
     (tmp_path / "all.yaml").write_text(printed, encoding="utf-8")
@@ -160,6 +164,16 @@ def test_users_text_never_reaches_the_terminal_as_markup_or_an_escape(tmp_path):
     assert r"[red]\x1b[2J" in tabletop("replay --verify", tmp_path / "odd.jsonl").out
 
 
+def test_check_reads_a_pipe_as_it_would_a_file():
+    if sys.platform == "win32":
+        pytest.skip("Windows has no /dev/stdin")
+    command, wrong = [*COMMAND, "check", "/dev/stdin"], b"starting_cash: -5"
+
+    ran = subprocess.run(command, input=wrong, capture_output=True, check=False)
+
+    assert (ran.returncode, b"starting_cash" in ran.stderr) == (2, True)
+
+
 def test_check_accepts_every_file_that_we_ship():
     files = [*data_path("configs").rglob("*.yaml"), *SAMPLES.iterdir()]
 
@@ -179,7 +193,9 @@ def test_check_accepts_every_file_that_we_ship():
         ("volume: 0,5", "write 0.5"),
         ("structure: cantilever\nsweep:\n  tlit_deg: [1]", "Did you mean 'tilt_deg'?"),
         ("colour: green", "line 1, colour: this has no key of a rules, structure"),
-        ("just some words", "this has no key of"),
+        ("just some words", "expected keys with values"),
+        ("bricks.count: 20", "joins keys with a dot"),
+        ("game: tummple", "line 1, game: expected keys"),
     ],
 )
 def test_check_names_the_line_the_cause_and_the_nearest_word(tmp_path, text, message):

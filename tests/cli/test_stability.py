@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from game import lab
 from tests.cli.running import tabletop, tabletop_process
 from tests.physics.pieces import STACKS
 
@@ -90,3 +91,13 @@ def test_a_wrong_structure_is_refused_before_any_is_judged(tmp_path):
 def test_a_wrong_flag_gets_one_message(arguments):
     ran = tabletop("stability", arguments)
     assert (ran.status, ran.out, ran.error.count("\n")) == (2, "", 1)
+
+
+@pytest.mark.parametrize("side_mm", [2, 5, 10])
+def test_a_tiny_piece_falls_off_one_that_is_millions_of_times_heavier(side_mm):
+    slab = {"kind": "base", "size": [1200, 500, 100], "at": [0, 0, 50]}
+    cube = {"kind": "brick", "size": [side_mm] * 3, "at": [600.5, 0, 100 + side_mm / 2]}
+
+    judged = lab.judge(lab.build_structure([slab, cube]), margin=True)
+
+    assert (judged.verdict, judged.moved, judged.margin.tilt_deg) == ("falls", (1,), 0)

@@ -254,3 +254,28 @@ def test_a_record_of_a_newer_format_is_refused_saying_so(path):
 
     with pytest.raises(BadInput, match=r"line 1, format: .* newer format \(2\)"):
         read_record(path, find_game)
+
+
+@pytest.mark.parametrize(
+    ("line", "damage"),
+    [
+        (-1, lambda events: events[-1].update(scores=[])),
+        (-1, lambda events: events[-1].update(winners=[5])),
+        (-1, lambda events: events.pop()),
+        (2, lambda events: events[0]["counts"].pop()),
+    ],
+)
+def test_a_record_with_damaged_events_is_refused_and_not_resumed(path, line, damage):
+    entries = entries_of(sample("pipeline").read_bytes())
+    damage(entries[line]["events"])
+    write(path, entries)
+
+    with pytest.raises(BadInput, match=f"line {line % len(entries) + 1}"):
+        finish(path)
+
+
+def test_a_utf_16_record_torn_inside_a_letter_loses_only_its_last_action(played, path):
+    live, content = played
+    path.write_bytes(content.decode().encode("utf-16")[:-41])
+
+    assert read_record(path, find_game).steps == tuple(live.steps[:-1])

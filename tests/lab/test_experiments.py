@@ -113,3 +113,10 @@ def test_the_five_ready_made_experiments_load_by_name():
     assert all(
         lab.load_experiment(name).combination_count > 1 for name in ready_made("experiments")
     )
+
+
+def test_quoted_numbers_in_a_sweep_are_numbers():
+    def load(levels):
+        return lab.load_experiment({"structure": "cantilever", "sweep": {"tilt_deg": levels}})
+
+    assert load(["10", "5.0", 20]).written_out() == load([5, 10, 20]).written_out()

@@ -37,16 +37,18 @@ class Document:
     first_line: int = 0
     # A function, because JSON is only searched for its lines once something is wrong.
     spots: Callable[[], dict[Location, Spot]] = field(default=dict, repr=False)
+    # Where this stands in its file, if it is a part of a larger document.
+    within: Location = ()
 
     def part(self, *location: str | int) -> "Document":
         """The value at a location, as a document that still knows its lines."""
-        depth = len(location)
+        depth, inside = len(location), (*self.within, *location)
 
         def spots() -> dict[Location, Spot]:
             known = self.spots().items()
             return {inner[depth:]: spot for inner, spot in known if inner[:depth] == location}
 
-        return Document(self.trace(location)[1], self.source, self.first_line, spots)
+        return Document(self.trace(location)[1], self.source, self.first_line, spots, inside)
 
     def trace(self, location: Location) -> tuple[Location, Any]:
         """The steps of a location that exist here, and the value that they lead to.
@@ -71,5 +73,5 @@ class Document:
         found, _ = self.trace(location)
         spot = self.spots().get(found)
         line = spot.line if spot else self.first_line
-        place = [f"line {line}" if line else "", dotted(found)]
+        place = [f"line {line}" if line else "", dotted((*self.within, *found))]
         return BadInput(cause, self.source, ", ".join(filter(None, place)))

@@ -52,10 +52,14 @@ def validate(model: type[M], *layers: Document) -> M:
     """
     for layer in layers:
         if not isinstance(layer.data, dict):
-            raise layer.error((), f"expected keys with values, but found {_shown(layer.data)}")
+            cause = f"expected keys with values, but found {_shown(layer.data)}"
+            is_run_together = isinstance(layer.data, str) and re.search("[:=]", layer.data)
+            advice = "; put a colon and a space after each key" if is_run_together else ""
+            raise layer.error((), cause + advice)
     data: Any = {}
     for layer in layers:
         data = _merged(data, layer.data)
+    data.pop("$schema", None)  # This is how an editor is told the schema of a JSON file.
     while True:
         try:
             return model.model_validate(data)
@@ -158,7 +162,7 @@ def _cause(error: ErrorDetails) -> str:
     if given is None:
         return "the value is missing (one that starts with # needs quotes)"
     if isinstance(given, str) and _DECIMAL_COMMA.fullmatch(given.strip()):
-        return f"{given} has a comma; write {given.replace(',', '.')} or {given.replace(',', '')}"
+        return f"{given} has a comma; {_without_comma(given.strip(), kind.startswith('int_'))}"
     if kind in _WORD_ERRORS and _expected_words(error):
         return f"{_shown(given)} is not known. {suggestion(str(given), _expected_words(error))}"
     if kind in ("too_long", "too_short"):
@@ -167,6 +171,14 @@ def _cause(error: ErrorDetails) -> str:
         bound = bound or f"at least {limits['min_length']}"
         return f"expected {bound} values, but found {limits['actual_length'] or 'more'}"
     return f"expected {_expectation(kind, message)}, but found {_shown(given)}"
+
+
+def _without_comma(number: str, must_be_whole: bool) -> str:
+    whole, _, rest = number.partition(",")
+    readings = [] if must_be_whole else [f"{whole}.{rest}"]
+    if len(rest) == 3 and int(whole[:100]):
+        readings.append(whole + rest)
+    return f"write {' or '.join(readings)}" if readings else "a whole number is expected"
 
 
 def _expectation(kind: str, message: str) -> str:
@@ -185,6 +197,8 @@ def _expectation(kind: str, message: str) -> str:
 def _unknown_key(key: str, value: Any, known: Sequence[str]) -> str:
     if key.isdecimal() and value is None:
         return f"{key} stands alone after a comma; write decimals with a point"
+    if key.partition(".")[0] in known:
+        return f"{shortened(key)!r} joins keys with a dot; put each inside the one before"
     return f"unknown key {shortened(key)!r}. {suggestion(key, known)}"
 
 

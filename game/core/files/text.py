@@ -1,6 +1,8 @@
 """Bytes to text, however the file was saved."""
 
 import codecs
+import functools
+import os
 from pathlib import Path
 
 from game.core.errors import BadInput
@@ -22,6 +24,12 @@ def read_text(path: Path) -> str:
 
 
 def read_bytes(path: Path) -> bytes:
+    # A pipe can be read only once, but may be asked for again.
+    is_pipe = os.path.exists(path) and not os.path.isfile(path)  # noqa: PTH110, PTH113
+    return _read_once(path) if is_pipe else _read(path)
+
+
+def _read(path: Path) -> bytes:
     limit_bytes = MAX_FILE_MB * 2**20
     try:
         if path.is_dir():
@@ -35,6 +43,9 @@ def read_bytes(path: Path) -> bytes:
     if len(content) > limit_bytes:
         raise BadInput(f"the file is larger than the limit of {MAX_FILE_MB} MB", path)
     return content
+
+
+_read_once = functools.lru_cache(maxsize=4)(_read)
 
 
 def encoding_of(content: bytes) -> str:

@@ -4,6 +4,7 @@ PyYAML's own constructor keeps the last of two equal keys, reads `no` as false, 
 `1e-3` as text, and expands aliases without limit. Building from events avoids all of that.
 """
 
+import itertools
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -31,6 +32,7 @@ _TAGS = {None, "!"} | {
     f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")
 }
 _MERGE_KEY = "<<"
+_TABS_BEFORE_NOTHING = re.compile(r"^ *+\t[ \t]*+(?=#|$)", re.MULTILINE)
 # Text pasted from a web page has no-break spaces where YAML needs plain ones.
 _PASTED_SPACES = re.compile(r"(?:^ *+(?:- ++)?|^ *+-|[:,])\xa0[ \xa0]*+", re.MULTILINE)
 
@@ -38,6 +40,7 @@ _PASTED_SPACES = re.compile(r"(?:^ *+(?:- ++)?|^ *+-|[:,])\xa0[ \xa0]*+", re.MUL
 def parse_yaml(text: str, source: str, first_line: int = 1) -> list[Document]:
     """Each document in the text that is not empty."""
     text = _PASTED_SPACES.sub(lambda found: found[0].replace("\xa0", " "), text)
+    text = _TABS_BEFORE_NOTHING.sub(lambda found: " " * len(found[0]), text)
     events = yaml.parse(text, _LOADER)
     builder = _Builder(events, source, first_line)
     try:
@@ -121,8 +124,7 @@ class _Builder:
         if isinstance(event, yaml.ScalarEvent):
             value = _scalar(event)
         elif isinstance(event, yaml.SequenceStartEvent):
-            items = enumerate(self._until(yaml.SequenceEndEvent))
-            value = [self._value(item, (*location, index)) for index, item in items]
+            value = self._sequence(location)
         else:
             value = self._mapping(location)
         if event.anchor:
@@ -139,6 +141,27 @@ class _Builder:
     def _until(self, end: type) -> Iterator[Any]:
         while not isinstance(event := next(self._events), end):
             yield event
+
+    def _sequence(self, location: Location) -> list[Any]:
+        events, values = [], []
+        for index, event in enumerate(self._until(yaml.SequenceEndEvent)):
+            events.append(event)
+            values.append(self._value(event, (*location, index)))
+        if all(type(value) is int for value in values):
+            self._refuse_decimal_comma(events)
+        return values
+
+    def _refuse_decimal_comma(self, numbers: list[Any]) -> None:
+        """`[0,5, 1]` is three numbers to YAML, but two to much of the world."""
+        pairs = [
+            (a, b) for a, b in itertools.pairwise(numbers) if a.end_mark.line == b.start_mark.line
+        ]
+        bare = [(a, b) for a, b in pairs if b.start_mark.column - a.end_mark.column == 1]
+        for whole, fraction in bare if len(bare) < len(pairs) else ():
+            if isinstance(whole, yaml.ScalarEvent) and getattr(fraction, "value", "").isdecimal():
+                a, b = whole.value, fraction.value
+                cause = f"{a},{b} could be one number or two; write {a}.{b}, or {a}, {b}"
+                raise self._error(whole, cause)
 
     def _mapping(self, location: Location) -> dict[str, Any]:
         mapping: dict[str, Any] = {}

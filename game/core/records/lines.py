@@ -10,7 +10,7 @@ from game.core.files.document import Document, normal_key
 from game.core.files.json_text import is_blank, parse_json
 from game.core.files.kinds import FileKind, kind_of
 from game.core.files.models import validate
-from game.core.files.text import decode, read_bytes
+from game.core.files.text import decode, encoding_of, read_bytes
 from game.core.game import Game, Terms
 from game.core.players import Player
 from game.core.records.format import FORMAT_VERSION, Entry, Header
@@ -50,6 +50,8 @@ def read_lines(path: Path, find_game: GameFinder) -> RecordLines:
     content = read_bytes(path)
     if content.endswith(b"\0\0\0\0"):
         content = content.rstrip(b"\0")
+    if encoding_of(content[:4]).startswith("utf-16") and len(content) % 2:
+        content = content[:-1]  # Torn inside a letter.
     text = decode(content, path)
     if text.count("\n") > MAX_LINES:
         raise BadInput(f"a record has at most {MAX_LINES:,} lines", path)
@@ -82,7 +84,7 @@ def _read_header(path: Path, line: int, text: str, find_game: GameFinder) -> tup
         cause = f"{game.title} cannot be played by {len(header.players)}"
         raise document.error(("players",), cause)
     config = validate(game.config_model, document.part("config"))
-    players = tuple(Player(seat.name, seat.bot) for seat in header.players)
+    players = tuple(Player(seat.name, seat.bot and seat.bot.lower()) for seat in header.players)
     return Terms(game, config, players, header.seed, header.practice), header.revision
 
 

@@ -49,6 +49,14 @@ def check_number(entry: Entry, expected: int) -> None:
         raise ValueError(f"lines are {fault}: this is action {entry.number}, not {expected}")
 
 
+def _check_fit(rules: AnyRules, state: object, seats: int) -> None:
+    """What every screen and command relies on, whatever a damaged event has done."""
+    result, actor = rules.result(state), rules.actor(state)
+    named = (*result.winners,) if result else (actor or 0,)
+    if not named or set(named) - set(range(seats)) or (result and len(result.scores) != seats):
+        raise ValueError("the seats do not add up")
+
+
 def _apply(entry: Entry, steps: list[Step], rules: AnyRules, seats: int) -> None:
     if entry.action == UNDO:
         if not 0 < entry.steps <= len(steps):
@@ -64,6 +72,7 @@ def _apply(entry: Entry, steps: list[Step], rules: AnyRules, seats: int) -> None
     events = tuple(decode(event, rules.event_types) for event in entry.events)
     try:
         after = rules.advance(before, events)
+        _check_fit(rules, after, seats)
     except MISFIT:
         raise ValueError("these events do not fit the game so far") from None
     steps.append(Step(entry.seat, move, events, before, after))

@@ -9,6 +9,7 @@ from game.core.errors import BadInput
 from game.core.game import Terms
 from game.core.records.library import new_record_path
 from game.core.records.lines import GameFinder
+from game.core.records.reader import MISFIT
 from game.core.records.writer import RecordWriter
 from game.core.turns import Step, TurnManager
 
@@ -38,7 +39,15 @@ class Sitting:
                     "Name it again: tabletop resume FILE --bot bot:FILE.py:CLASS"
                 )
                 raise BadInput(cause, path, f"player {number}")
-        return cls(TurnManager(record.terms, record.steps, writer), writer, record.file.warning)
+        manager = TurnManager(record.terms, record.steps, writer)
+        try:
+            if manager.result is None and not manager.choices():
+                raise ValueError("nothing can be played")
+        except MISFIT:
+            writer.close()
+            cause = "the game cannot go on from here; replay --verify names the damaged line"
+            raise BadInput(cause, path, f"line {record.file.lines[-1][0]}") from None
+        return cls(manager, writer, record.file.warning)
 
     def close(self) -> None:
         self.writer.close()

@@ -40,9 +40,7 @@ _FALLBACKS = (
 def _font(fallback: str, size_px: float, weight: int) -> ImageFont.FreeTypeFont:
     if fallback:
         return ImageFont.truetype(fallback, size_px)
-    # From an open file, because FreeType on Windows cannot open every path.
-    with data_path("assets", "fonts", "Inter.ttf").open("rb") as file:
-        font = ImageFont.truetype(file, size_px)
+    font = ImageFont.truetype(data_path("assets", "fonts", "Inter.ttf"), size_px)
     optical_size = 14
     font.set_variation_by_axes([optical_size, weight])
     return font

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from game.core.errors import BadInput
+from game.core.paths import user_path
 from game.desktop import theme
 from game.desktop.app import App
 from game.desktop.rect import Rect
@@ -117,10 +118,11 @@ class PathPrompt(Dialog):
 
 
 def typed_path(text: str) -> Path:
+    path = user_path(text.strip())
     try:
-        path = Path(text.strip()).expanduser()
-    except RuntimeError:
-        raise BadInput("there is no such user's folder", text) from None
+        path.exists()
+    except OSError as error:
+        raise BadInput(f"this path cannot be used: {error.strerror}", path) from None
     if path.name in ("", ".."):
         raise BadInput("the path needs a file's name at its end")
     return path

@@ -62,6 +62,8 @@ class Viewer(Screen):
         self._graph_job: Job | None = None
         self._hint_job: Job | None = None
         self.hint = ""
+        # The last position has the most on it. Building that now keeps the first long seek quick.
+        self.seek(len(record.steps))
         # Begin with the table laid.
         self.seek(len(list(itertools.takewhile(self._look.is_set_up, record.steps))))
         if record.file.warning:
