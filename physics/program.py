@@ -88,17 +88,21 @@ class Program:
         """The least cost that any pushes within friction allow."""
         rows = 6 * len(self._balanced)
         steps_left = int(work / rows) + _STEPS_PER_ROW * rows
+        has_new_pushes = False
         while steps_left > 0:
             cost = self._run(steps_left)
-            steps_left -= self._highs.getInfoValue("simplex_iteration_count")[1] + _STEPS_PER_ROUND
+            steps = self._highs.getInfoValue("simplex_iteration_count")[1]
+            steps_left -= steps + _STEPS_PER_ROUND
             # New columns and costs leave the last answer feasible, which suits the primal method.
             self._highs.setOptionValue("simplex_strategy", _PRIMAL)
-            if cost <= good_enough:
+            # Pushes that gain less than the solver's tolerance would be offered for ever.
+            if cost <= good_enough or (has_new_pushes and not steps):
                 return cost
             grips, pushes = self.grips.pushes_against(self.motion(), self._usable)
             if not len(grips):
                 return cost
             self._add_pushes(grips, pushes)
+            has_new_pushes = True
         raise Undecided
 
     def motion(self) -> Array:

@@ -1,3 +1,4 @@
+import functools
 import signal
 import subprocess
 import sys
@@ -64,7 +65,11 @@ def test_a_run_carries_on_after_ctrl_c_a_lost_worker_and_a_kill(sweep, tmp_path)
     command = [*COMMAND, "experiment", str(sweep), "--out", str(out), "--workers", "2"]
     rows = out / "results-so-far.csv"
 
-    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as run:
+    # A run that a shell put in the background hands on that Ctrl-C is to be ignored.
+    heed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, encoding="utf-8", preexec_fn=heed
+    ) as run:
         wait_for_more_rows(run, rows)
         for process in [*psutil.Process(run.pid).children(), run]:
             process.send_signal(signal.SIGINT)
