@@ -15,7 +15,7 @@ from game.desktop.inputs import Input
 from game.desktop.looks import find_look
 from game.desktop.scene import LiveAnimation, Playback
 from game.desktop.screen import Screen
-from game.desktop.shell.dialogs import Message
+from game.desktop.shell.dialogs import Question
 from game.desktop.shell.pause import Pause, save_elsewhere
 from game.desktop.shell.reference import Reference
 from game.desktop.shell.result import ResultDialog
@@ -100,7 +100,7 @@ class Table(Screen):
     def ask(self, question: Callable[[Any, Any], Any], on_answer: Callable[[Any], object]) -> None:
         """Runs `question(rules, state)` in the worker. A move drops the answer."""
         arguments = self._packed_terms, question, self.manager.state
-        job = Job(jobs.ask, arguments, on_answer, lambda failure: self.app.notify(str(failure)))
+        job = Job(jobs.ask, arguments, on_answer, self._unanswered)
         self._questions.append(self.app.worker.submit(job))
 
     def why_no_undo(self) -> str:
@@ -242,7 +242,12 @@ class Table(Screen):
         self._catch_up()
         self._is_halted = True
         text = f"{failure}\nThe game so far is kept in its record."
-        self.app.push(Message(self.app, "That move could not be played", text, self._stop_work))
+        title = "That move could not be played"
+        self.app.push(Question(self.app, title, text, "Try again", self._stop_work))
+
+    def _unanswered(self, failure: Exception) -> None:
+        self.hint_reason = ""
+        self.app.notify(str(failure))
 
     def _ask_for_hint(self) -> None:
         if self.look.hint and not self.hint_reason:

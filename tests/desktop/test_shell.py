@@ -1,11 +1,13 @@
 import gc
 import shutil
+from dataclasses import replace
 
 import pytest
 from panda3d.core import RenderState, TransformState
 
 from game.catalog import find_game
 from game.core.files.keep import load_kept
+from game.core.own_bots import with_own_bots
 from game.core.paths import records_folder
 from game.core.records.reader import read_record
 from game.core.words import winners_text
@@ -74,6 +76,25 @@ def test_a_game_that_cannot_be_saved_warns_and_can_be_saved_elsewhere(window, tm
     assert not window.controls("Not saved: save elsewhere")
     steps = read_record(tmp_path / "safe.jsonl", find_game).steps
     assert steps == tuple(window.screen.manager.steps)
+
+
+def test_a_bot_that_fails_stops_the_game_with_a_message_and_the_menu_stays_in_reach(
+    window, tmp_path
+):
+    code = "class Broken:\n    def choose(self, *arguments):\n        raise KeyError(7)"
+    (tmp_path / "broken.py").write_text(code, encoding="utf-8")
+    game, entries = with_own_bots(
+        find_game("tummple"), [f"bot:{tmp_path / 'broken.py'}:Broken"] * 2
+    )
+    start_game(window.app, replace(terms_for("tummple"), game=game, players=game.seat(entries)))
+    window.wait_until(lambda: window.shows("raised KeyError: 7"))
+
+    window.key("escape")
+    window.frames(5)
+    assert not window.app.worker.is_busy
+    window.press("Menu")
+    window.press("Main menu")
+    assert isinstance(window.screen, Menu)
 
 
 def test_settings_take_effect_at_once_and_are_kept(window):

@@ -40,11 +40,9 @@ class Dialog(Screen):
 class Message(Dialog):
     WIDTH = 600
 
-    def __init__(
-        self, app: App, title: str, text: str, then: Callable[[], object] = lambda: None
-    ) -> None:
+    def __init__(self, app: App, title: str, text: str) -> None:
         super().__init__(app)
-        self._title, self._text, self._then = title, text[:1200], then
+        self._title, self._text = title, text[:1200]
 
     def buttons(self) -> list[Button]:
         return [Button("Close", self.back, key="enter", is_primary=True)]
@@ -53,10 +51,6 @@ class Message(Dialog):
         height = paragraph_height(self._text, self.WIDTH)
         room = self.frame(ui, self._title, self.WIDTH, height, self.buttons())
         ui.paragraph(room.x, room.y, room.width, self._text)
-
-    def back(self) -> None:
-        self.app.pop()
-        self._then()
 
 
 class Question(Message):

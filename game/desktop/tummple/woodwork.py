@@ -43,7 +43,7 @@ def finish_of(kind: Kind, number: int, is_closed: bool = False) -> Finish:
         return Finish(TUMP_COLOURS[kind], gloss=1, glow=0.04)
     colour = theme.mix(*(BASE_WOOD if kind is Kind.BASE else BEECH), number * _GOLDEN_SHARE % 1)
     if is_closed:
-        colour = theme.faded(theme.mix(colour, OUT_OF_PLAY, 0.4), 0.74)
+        colour = theme.faded(theme.mix(colour, OUT_OF_PLAY, 0.4), 0.81)
     return Finish(colour, Material.WOOD, gloss=0.35, seed=1.3 + number * 2.417 % 8)
 
 

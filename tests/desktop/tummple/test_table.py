@@ -1,5 +1,6 @@
 import math
 import os
+import shutil
 import subprocess
 
 import pytest
@@ -118,6 +119,9 @@ def test_a_drag_a_button_or_a_switch_of_window_never_places(window):
 
 
 def test_a_whole_drag_of_the_real_pointer_within_one_frame_is_still_a_drag(window, display_name):
+    if not shutil.which("xdotool"):
+        pytest.skip("moving the real pointer needs xdotool")
+
     def xdotool(*words):
         arguments = ["xdotool", *map(str, words)]
         subprocess.run(arguments, env=os.environ | {"DISPLAY": display_name}, check=True)
