@@ -27,6 +27,12 @@ def suggestion(word: str, valid: Collection[str]) -> str:
     return f"Expected {listed(shown, 'or')}."
 
 
+def initials(name: str) -> str:
+    """A player's initial, and their number if they have one."""
+    number = name[-1] if name[-2:-1] == " " and name[-1].isdecimal() else ""
+    return name[:1].upper()[:1] + number
+
+
 def shortened(text: str, length: int = 60) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 

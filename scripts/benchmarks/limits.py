@@ -22,6 +22,8 @@ PAST_A_LIMIT = {
     "a million YAML values": "pieces: [" + "1," * 1_000_000 + "]",
     "JSON of 60 MB": '{"pieces":[' + "[]," * 20_000_000 + "[]]}",
     "100,000 pieces": '{"pieces":[' + ",".join(BRICK % (80 * n) for n in range(100_000)) + "]}",
+    "two million JSON values": '{"pieces":[' + "1," * 1_900_000 + "1]}",
+    "99,000 wrong pieces": '{"pieces":[' + "1," * 99_000 + "1]}",
     "nesting a million deep": "[" * 1_000_000,
     "an alias bomb": ALIASES,
     "a billion bricks": "bricks: {count: 1000000000}",

@@ -128,9 +128,11 @@ ALIAS_BOMB = "a0: &a0 [x, x, x, x, x, x, x, x]\n" + "".join(
         ("name: &a [*a]", "no anchor 'a' ends before here"),
         ("name: a\ngap_mm: \x07", "line 2: a control character"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not a text file"),
-        pytest.param(ALIAS_BOMB, "more than 200,000 values", id="aliases"),
+        pytest.param(ALIAS_BOMB, "more than 100,000 values", id="aliases"),
         pytest.param("name: " + "[" * 100_000, "nested more than 32 levels", id="deep YAML"),
         pytest.param('{"a":' * 100_000, "nested more than 32 levels", id="deep JSON"),
+        pytest.param(json.dumps([{"a": 1}] * 100_001), "100,000 values", id="many keys"),
+        pytest.param(json.dumps({"name": [1] * 100_001}), "100,000 values", id="long list"),
         pytest.param("# x\n" * 2_000_000, "larger than the limit of 4 MB", id="large"),
     ],
 )

@@ -11,7 +11,7 @@ from game.core.words import shortened
 Location = tuple[str | int, ...]
 
 MAX_DEPTH = 32
-MAX_VALUES = 200_000
+MAX_VALUES = 100_000
 TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep"
 
 

@@ -1,18 +1,30 @@
 """JSON and JSON Lines, without duplicate keys."""
 
 import functools
+import itertools
 import json
 from collections.abc import Iterator
 from typing import Any
 
 from game.core.errors import BadInput
-from game.core.files.document import MAX_DEPTH, TOO_DEEP, Document, Location, Spot, normal_key
+from game.core.files.document import (
+    MAX_DEPTH,
+    MAX_VALUES,
+    TOO_DEEP,
+    Document,
+    Location,
+    Spot,
+    normal_key,
+)
 from game.core.files.yaml_text import parse_yaml
 from game.core.words import shortened
 
+_NOT_JSON, _CUT_SHORT = "this is not valid JSON", "this line of JSON ends too soon"
 _COMMENT_MARKS = ("#", "//")
 # The commas and brackets of the text bound its values before any memory is spent on them.
 MAX_JSON_VALUES = 2_000_000
+# Past this many values, an error gives the key and the first line rather than be slow.
+_MOST_VALUES_SEARCHED = 30_000
 
 
 def is_blank(line: str) -> bool:
@@ -39,22 +51,31 @@ def parse_json(text: str, source: str, first_line: int = 1) -> Iterator[Document
         start = end
 
 
+def is_syntax_error(error: BadInput) -> bool:
+    return error.cause.startswith((_NOT_JSON, _CUT_SHORT))
+
+
 def _document(text: str, start: int, source: str, line: int) -> tuple[Document, int]:
     try:
-        data, end = _DECODER.raw_decode(text, start)
-        _check_depth(data, MAX_DEPTH)
+        data, end = _decoder().raw_decode(text, start)
+        _check_size(data)
     except json.JSONDecodeError as error:
         raise _syntax_error(error, start, source, line) from None
     except RecursionError:
         raise BadInput(TOO_DEEP, source, f"line {line}") from None
     except _DuplicateKey as error:
         raise _duplicate_error(error, text[start:], source, line) from None
+    except _TooManyValues:
+        cause = f"one document has more than {MAX_VALUES:,} values"
+        raise BadInput(cause, source, f"line {line}") from None
     except ValueError:
         raise BadInput("a number has too many digits", source, f"line {line}") from None
 
     @functools.cache
     def spots() -> dict[Location, Spot]:
         # The json module keeps no lines, but JSON is also YAML, but for a few escapes.
+        if text.count(",", start, end) > _MOST_VALUES_SEARCHED:
+            return {}
         try:
             return parse_yaml(text[start:end].replace("\t", " "), source, line)[0].spots()
         except (BadInput, IndexError):
@@ -79,31 +100,46 @@ def _syntax_error(error: json.JSONDecodeError, start: int, source: str, line: in
         and error.doc.startswith('{"', start)
         and error.doc.startswith("\n{", error.pos - 1)
     ):
-        return BadInput("this line of JSON ends too soon", source, f"line {line + lines_in - 1}")
+        return BadInput(_CUT_SHORT, source, f"line {line + lines_in - 1}")
     place = f"line {line + lines_in}, column {error.colno}"
-    return BadInput(f"this is not valid JSON: {error.msg.removesuffix(' at')}", source, place)
+    return BadInput(f"{_NOT_JSON}: {error.msg.removesuffix(' at')}", source, place)
 
 
-def _check_depth(value: Any, allowed: int) -> None:
-    if allowed < 0:
-        raise RecursionError
-    if isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            if type(inner) is dict or type(inner) is list:
-                _check_depth(inner, allowed - 1)
+def _check_size(data: Any) -> None:
+    level, count = [data], 1
+    for _ in range(MAX_DEPTH + 1):
+        inner = [v.values() if type(v) is dict else v for v in level if type(v) in (dict, list)]
+        count += sum(map(len, inner))
+        if count > MAX_VALUES:
+            raise _TooManyValues
+        level = list(itertools.chain.from_iterable(inner))
+        if not level:
+            return
+    raise RecursionError
 
 
 class _DuplicateKey(Exception):
     pass
 
 
-def _mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    seen = set()
-    for key, _ in pairs:
-        if normal_key(key) in seen:
-            raise _DuplicateKey(f"the key {shortened(key)!r} is given twice")
-        seen.add(normal_key(key))
-    return dict(pairs)
+class _TooManyValues(Exception):
+    pass
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=_mapping)
+def _decoder() -> json.JSONDecoder:
+    """For one document. It counts keys as it goes, to give up early on one that is too large."""
+    key_count = 0
+
+    def mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        nonlocal key_count
+        key_count += len(pairs)
+        if key_count > MAX_VALUES:
+            raise _TooManyValues
+        seen = set()
+        for key, _ in pairs:
+            if normal_key(key) in seen:
+                raise _DuplicateKey(f"the key {shortened(key)!r} is given twice")
+            seen.add(normal_key(key))
+        return dict(pairs)
+
+    return json.JSONDecoder(object_pairs_hook=mapping)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from game.core.errors import BadInput
 from game.core.files.document import Document
-from game.core.files.json_text import parse_json
+from game.core.files.json_text import is_syntax_error, parse_json
 from game.core.files.kinds import mix_up_note
 from game.core.files.text import read_text
 from game.core.files.yaml_text import parse_yaml
@@ -21,14 +21,14 @@ _FIRST_CONTENT = re.compile(r"^[ \t]*+(?!#|//)(\S)", re.MULTILINE)
 def read_documents(path: Path) -> Iterator[Document]:
     """Every document of a YAML, JSON or JSON Lines file. An empty file has none."""
     text, source = read_text(path), str(path)
-    first = _FIRST_CONTENT.search(text)
+    first = _FIRST_CONTENT.search(text, 0, MAX_YAML_MB * 2**20)
     if first is None or first[1] not in "{[":
         return iter(_parse_yaml(text, source))
     documents = parse_json(text, source)
     try:
         return itertools.chain([next(documents)], documents)
-    except BadInput:
-        if path.suffix.lower() in _JSON_SUFFIXES:
+    except BadInput as error:
+        if path.suffix.lower() in _JSON_SUFFIXES or not is_syntax_error(error):
             raise
     # YAML's flow style begins as JSON does.
     return iter(_parse_yaml(text, source))

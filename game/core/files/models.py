@@ -13,6 +13,7 @@ from game.core.files.kinds import kind_of, mix_up_note
 from game.core.words import shortened, suggestion
 
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+")
+_MOST_ERRORS_AT_ONCE = 4000
 _LIST_ERRORS = ("list_type", "tuple_type", "frozen_set_type", "set_type")
 _MAPPING_ERRORS = ("model_type", "dict_type", "model_attributes_type", "dataclass_type")
 _WORD_ERRORS = ("literal_error", "enum")
@@ -64,7 +65,7 @@ def validate(model: type[M], *layers: Document) -> M:
         try:
             return model.model_validate(data)
         except ValidationError as failure:
-            errors = failure.errors(include_url=False)
+            errors = failure.errors(include_url=False)[:_MOST_ERRORS_AT_ONCE]
         repairs = [_repair(data, error, layers) for error in errors]
         if not any(repairs):
             raise _bad_input(errors, layers)

@@ -7,7 +7,7 @@ from typing import Any
 
 from game.core.errors import BadInput
 from game.core.files.document import Document, normal_key
-from game.core.files.json_text import is_blank, parse_json
+from game.core.files.json_text import is_blank, is_syntax_error, parse_json
 from game.core.files.kinds import FileKind, kind_of
 from game.core.files.models import validate
 from game.core.files.text import decode, encoding_of, read_bytes
@@ -99,7 +99,7 @@ def _is_torn(path: Path, line: int, text: str) -> bool:
     try:
         next(parse_json(text, str(path), line))
     except BadInput as error:
-        return error.cause.startswith("this is not valid JSON")
+        return is_syntax_error(error)
     return False
 
 

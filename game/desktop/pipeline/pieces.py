@@ -110,7 +110,7 @@ class Arrangement:
             *self._network(),
             *self._farm(),
             *self._own_cards(),
-            *(self._worker(seat) for seat in range(len(self.state.players))),
+            *(self.worker(seat) for seat in range(len(self.state.players))),
         ]
 
     @cached_property
@@ -233,7 +233,7 @@ class Arrangement:
             rect, level = self.spots[at.OwnUpgrade(upgrade)], player.level(upgrade)
             yield _card(upgrade, rect, cards.paint_own_upgrade, upgrade, level)
 
-    def _worker(self, seat: int) -> Piece:
+    def worker(self, seat: int) -> Piece:
         worker, model = self.state.players[seat].worker, Solid(models.worker_mesh, (seat,))
         area = Rect.around(*floor.MAP.centre, floor.ARM_WIDTH - 20, floor.ARM_HEIGHT)
         if worker and worker.quadrant and worker.at is not None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from game.core.game import Terms
 from game.core.turns import Step
+from game.core.words import initials
 from game.desktop import theme
 from game.desktop.app import App
 from game.desktop.inputs import Click, Drag, Drop, Hover, Input, Key, Leave, Wheel
@@ -14,6 +15,7 @@ from game.desktop.pipeline.explain import Note, explain
 from game.desktop.pipeline.lights import Ghost, tile_ghost
 from game.desktop.pipeline.marks import Marks, draw_marks, load_labels
 from game.desktop.pipeline.motion import PAUSE_S, Still
+from game.desktop.pipeline.pieces import NETWORK_ZONE
 from game.desktop.pipeline.tableau import Tableau, Viewpoint
 from game.desktop.rect import Rect
 from game.desktop.render.canvas import XY
@@ -147,6 +149,7 @@ class PipelineScene(Scene):
         self._draw_seams(ui)
         self._draw_headers(ui)
         if not (self._is_in_motion or any(pane.is_gliding for pane in tableau.panes)):
+            self._draw_worker_initials(ui)
             draw_marks(ui, tableau, self.marks)
             for rect in filter(None, map(tableau.screen_rect, self._suggested)):
                 ui.box(rect.inset(-3), theme.faded(theme.GOOD, 0.2), 9, None, theme.GOOD, 4)
@@ -187,6 +190,16 @@ class PipelineScene(Scene):
             fit.draw(
                 ui, Rect(network.room.right - fit.width - 12, network.room.y + 4, fit.width, 36)
             )
+
+    def _draw_worker_initials(self, ui: Ui) -> None:
+        """A worker in a network needs none: it can only be its owner's."""
+        if self._proposal:
+            return
+        for seat, name in enumerate(self.terms.names):
+            _, _, pose, zone = self.tableau.table.worker(seat)
+            head = Rect.around(pose.x, pose.y, pose.size, pose.size)
+            if zone != NETWORK_ZONE and (rect := self.tableau.panes.screen_rect(head, pose.size)):
+                ui.text(*rect.centre, initials(name), theme.SMALL, theme.INK, 750, "centre")
 
     def _draw_headers(self, ui: Ui) -> None:
         """The parts of the printed headers that change."""

@@ -8,6 +8,7 @@ import numpy as np
 from panda3d.core import NodePath, Texture
 from PIL import Image, ImageChops
 
+from game.core.words import initials
 from game.desktop import theme
 from game.desktop.rect import Rect
 from game.desktop.render import meshes
@@ -160,7 +161,7 @@ def _put_coaster(parent: NodePath, places: Places, seat: int, name: str) -> None
         Finish(cloth, gloss=0),
     )
     canvas = Canvas(64, 64, 2, colour)
-    canvas.text(32, 32, name[:1].upper(), 42, theme.INK, 750, "centre")
+    canvas.text(32, 32, initials(name), 36, theme.INK, 750, "centre")
     across = 32 * places.scale
     tab = meshes.slab(across, across, 3 * COASTER_MM, across / 2.01).moved(
         x + side / 2 + across / 3, y - side / 3

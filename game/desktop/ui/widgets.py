@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from game.core.words import initials
 from game.desktop import theme
 from game.desktop.inputs import Key, Typed
 from game.desktop.rect import Rect
@@ -167,10 +168,9 @@ def text_field(
 
 
 def player_badge(ui: Ui, x: float, y: float, seat: int, name: str, radius: float = 21) -> None:
-    """A player's colour, always with their initial, and their number if they have one."""
-    number = name[-1] if name[-2:-1] == " " and name[-1].isdecimal() else ""
+    """A player's colour, always with their initials."""
     ui.dot(x, y, radius, theme.PLAYER_COLOURS[seat])
-    ui.text(x, y, name[:1].upper()[:1] + number, max(theme.SMALL, radius), theme.INK, 750, "centre")
+    ui.text(x, y, initials(name), max(theme.SMALL, radius), theme.INK, 750, "centre")
 
 
 def pill(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from game.core.words import initials
 from game.desktop import theme
 from game.desktop.jobs import Reading
 from game.desktop.rect import Rect
@@ -88,6 +89,7 @@ def _paint_lines(
         if line.seat is not None:
             # Each player's initial sits on their line, at a place of its own.
             x, y = points[len(points) * (16 + line.seat) // 20]
-            canvas.dot(x, y, 10, line.colour)
-            initial = names[line.seat][:1].upper()
-            canvas.text(x, y, initial, theme.SMALL, theme.INK, theme.BOLD, "centre")
+            canvas.dot(x, y, 11, line.colour)
+            canvas.text(
+                x, y, initials(names[line.seat]), theme.SMALL, theme.INK, theme.BOLD, "centre"
+            )
