@@ -69,19 +69,19 @@ class App:
         self._screen_changed()
 
     def pop(self) -> None:
-        self.screens.pop().close()
+        self._close_top()
         self._screen_changed()
 
     def go_home(self, then: Screen | None = None) -> None:
         """Closes all but the menu, and opens `then` over it."""
         while len(self.screens) > 1:
-            self.screens.pop().close()
+            self._close_top()
         self.screens += [then] if then else []
         self._screen_changed()
 
     def quit(self) -> None:
         while self.screens:
-            self.screens.pop().close()
+            self._close_top()
 
     def redraw(self) -> None:
         self._needs_redraw = True
@@ -152,6 +152,12 @@ class App:
         if "worker" in vars(self):
             self.worker.close()
         self.display.close()
+
+    def _close_top(self) -> None:
+        screen = self.screens.pop()
+        screen.close()
+        if "worker" in vars(self):
+            self.worker.drop_all_of(screen)
 
     def _stage(self) -> Stage:
         return next(screen.stage for screen in reversed(self.screens) if screen.stage)

@@ -1,10 +1,12 @@
 """One page of the window. The app keeps a stack of them, and only the top one is live."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from game.desktop.inputs import Input
 from game.desktop.render.stage import Stage
 from game.desktop.ui.ui import Ui
+from game.desktop.worker import Job
 
 if TYPE_CHECKING:
     from game.desktop.app import App
@@ -19,6 +21,10 @@ class Screen:
 
     def __init__(self, app: "App") -> None:
         self.app = app
+
+    def submit(self, job: Job) -> Job:
+        """Gives the worker a job, whose answer is dropped if this screen closes first."""
+        return self.app.worker.submit(replace(job, owner=self))
 
     def layout(self) -> None:
         """The screen has come into sight, or the window's size has changed."""

@@ -101,7 +101,7 @@ class Table(Screen):
         """Runs `question(rules, state)` in the worker. A move drops the answer."""
         arguments = self._packed_terms, question, self.manager.state
         job = Job(jobs.ask, arguments, on_answer, self._unanswered)
-        self._questions.append(self.app.worker.submit(job))
+        self._questions.append(self.submit(job))
 
     def why_no_undo(self) -> str:
         try:
@@ -194,7 +194,7 @@ class Table(Screen):
     ) -> None:
         arguments = (self._packed_terms, self.manager.position, *arguments)
         job = Job(function, arguments, on_done, self._failed, on_progress)
-        self._job = self.app.worker.submit(job)
+        self._job = self.submit(job)
         self.app.redraw()
 
     def _chosen(self, move_or_action: Any) -> None:

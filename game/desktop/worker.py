@@ -32,6 +32,7 @@ class Job:
     on_done: Callable[[Any], object]
     on_failure: Callable[[Exception], object]
     on_progress: Callable[[Any], object] | None = None
+    owner: object = None
 
 
 class _Dropped(Exception):
@@ -62,6 +63,10 @@ class Worker:
         """
         self._jobs = {ticket: other for ticket, other in self._jobs.items() if other is not job}
         self._publish_oldest_wanted()
+
+    def drop_all_of(self, owner: object) -> None:
+        for job in [job for job in self._jobs.values() if job.owner is owner]:
+            self.drop(job)
 
     def poll(self) -> bool:
         """Calls back with whatever has arrived. Tells whether anything had."""

@@ -17,7 +17,10 @@ from game.desktop.render.stage import Stage
 from game.desktop.settings import Settings, settings_path
 from game.desktop.shell.menu import Menu
 from game.desktop.shell.reference import Reference
+from game.desktop.viewer.jobs import latest_unfinished
 from game.desktop.viewer.screen import Viewer, open_viewer
+from game.desktop.worker import Job
+from tests.cli.running import tabletop_process
 from tests.games import BOARD_GAMES, sample, seed_where_seat_begins, terms_for
 
 LONG_NAMES = ",".join(
@@ -236,3 +239,24 @@ def test_going_from_menu_to_game_and_back_30_times_leaves_nothing_behind(window)
         settled,
         later,
     )
+
+
+def test_a_missing_opengl_gives_one_message_with_the_remedy(window, display_name):
+    no_driver = {"LIBGL_DRIVERS_PATH": "/nowhere", "__GLX_VENDOR_LIBRARY_NAME": "none"}
+
+    ran = tabletop_process(DISPLAY=display_name, **no_driver)
+
+    assert (ran.status, ran.error.count("\n")) == (1, 1)
+    assert "needs OpenGL 3.2" in ran.error
+    assert "apt install" in ran.error
+
+
+def test_a_screen_that_has_closed_gets_no_answer_from_the_worker(window):
+    answers = []
+    window.press("Settings")
+    window.screen.submit(Job(latest_unfinished, (), answers.append, answers.append))
+
+    window.app.pop()
+    window.wait_until(lambda: not window.app.worker.is_busy)
+
+    assert answers == []

@@ -112,7 +112,7 @@ class Display:
         properties = p3d.WindowProperties(size=size_px, origin=centred, title=TITLE)
         window = self._open(pipe, properties, p3d.GraphicsPipe.BF_require_window)
         if window is None:
-            raise RunFailed(f"The window needs OpenGL 3.2. {_INSTALL_OPENGL}. {_WITHOUT_A_WINDOW}")
+            raise RunFailed(f"The window needs OpenGL 3.2. {_INSTALL_OPENGL}")
         return window
 
     def _open_buffer(self, size_px: tuple[int, int]) -> p3d.GraphicsOutput:

@@ -97,9 +97,6 @@ class LoadDialog(Dialog):
             for cell, offer in zip(cells, self._offers[index * _COLUMNS :], strict=False):
                 offer.draw(ui, cell)
 
-    def close(self) -> None:
-        self.app.worker.drop(self._job)
-
     def _offer(self, heading: str, offers: list[Button]) -> None:
         self._heading, self._offers, self._scroll = heading, offers, widgets.Scroll()
 
@@ -115,7 +112,7 @@ class LoadDialog(Dialog):
     def _read(self, path: Path) -> None:
         self.app.worker.drop(self._job)
         job = Job(structures_in, (path.absolute(), self._config), self._found, self._failed)
-        self._job, self._problem = self.app.worker.submit(job), ""
+        self._job, self._problem = self.submit(job), ""
 
     def _found(self, structures: list[Structure]) -> None:
         self._job = None
@@ -133,6 +130,7 @@ class LoadDialog(Dialog):
         self._offer(f"The file holds {len(structures):,} structures. Choose one", offers)
 
     def _failed(self, failure: Exception) -> None:
+        self.app.worker.drop(self._job)
         self._job, self._problem = None, str(failure)[:_LONGEST_PROBLEM]
 
     def _take(self, structure: Structure) -> None:

@@ -41,8 +41,7 @@ class Library(Dialog):
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self._paths = record_paths()
-        self._summaries: dict[Path, Summary | Exception] = {}
-        self._jobs: dict[Path, Job] = {}
+        self._summaries: dict[Path, Summary | Exception | None] = {}
         self._thumbnails = Thumbnails()
         self._scroll = widgets.Scroll()
 
@@ -64,14 +63,13 @@ class Library(Dialog):
 
     def close(self) -> None:
         self._thumbnails.close()
-        for job in self._jobs.values():
-            self.app.worker.drop(job)
 
     def _summary(self, path: Path) -> Summary | Exception | None:
-        if path not in self._jobs:
+        if path not in self._summaries:
+            self._summaries[path] = None
             keep = functools.partial(self._summaries.__setitem__, path)
-            self._jobs[path] = self.app.worker.submit(Job(summarise, (path,), keep, keep))
-        return self._summaries.get(path)
+            self.submit(Job(summarise, (path,), keep, keep))
+        return self._summaries[path]
 
     def _draw_row(self, ui: Ui, row: Rect, path: Path) -> None:
         ui.box(row, theme.WELL, 12)

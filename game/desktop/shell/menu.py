@@ -46,7 +46,7 @@ class Menu(Screen):
     def uncovered(self) -> None:
         self._unfinished = None
         job = Job(latest_unfinished, (), self._found, lambda failure: None)
-        self._search = self.app.worker.submit(job)
+        self._search = self.submit(job)
 
     def covered(self) -> None:
         self.app.worker.drop(self._search)

@@ -59,7 +59,6 @@ class Viewer(Screen):
         }
         self._moves = MoveList(self.projector, self.marks, self.seek)
         self._open_panels: set[str] = set()
-        self._graph_job: Job | None = None
         self._hint_job: Job | None = None
         self.hint = ""
         # The last position has the most on it. Building that now keeps the first long seek quick.
@@ -116,10 +115,6 @@ class Viewer(Screen):
         widgets.button_row(ui, window.right - 14, self.scene.buttons_top, self._top_buttons(), 1)
         if self.hint:
             widgets.pill(ui, window.centre[0], self.scene.hint_middle, self.hint, "bulb")
-
-    def close(self) -> None:
-        for job in filter(None, (self._graph_job, self._hint_job)):
-            self.app.worker.drop(job)
 
     def _draw_transport(self, ui: Ui, row: Rect) -> None:
         def button(label: str, icon: str, act: Any, by: int, key: str = "", **look: Any) -> Button:
@@ -190,17 +185,14 @@ class Viewer(Screen):
         if panel == "Graph" and self.graph is None:
             graph = self.graph = Graph(len(self.record.steps), self.record.terms.names)
             arguments = self.record.file.path, self._look.readings
-            job = Job(measure_game, arguments, graph.add, self._failed, graph.add)
-            self._graph_job = self.app.worker.submit(job)
+            self.submit(Job(measure_game, arguments, graph.add, self._failed, graph.add))
 
     def _ask_for_hint(self) -> None:
         self.direction = PAUSED
         self.seek(self.projector.done)
         self.hint = "Thinking…"
         arguments = pickle.dumps(self.record.terms), self._look.hint, self.projector.state
-        self._hint_job = self.app.worker.submit(
-            Job(jobs.ask, arguments, self._hinted, self._failed)
-        )
+        self._hint_job = self.submit(Job(jobs.ask, arguments, self._hinted, self._failed))
 
     def _hinted(self, hint: tuple[Any, str]) -> None:
         action, self.hint = hint

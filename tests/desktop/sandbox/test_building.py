@@ -165,3 +165,15 @@ def test_loading_lets_one_pick_among_many_and_a_bad_file_changes_nothing(window,
     window.wait_until(lambda: window.shows("overlaps"))
     window.key("escape")
     assert (window.screen, sandbox.state) == (sandbox, before)
+
+
+def test_a_load_that_was_cancelled_is_never_heard_from(window, sandbox):
+    window.press("Load")
+    # With no frame between them, so that the file is still being read.
+    for label in ("counterweight", "Load", "Cancel"):
+        window.controls(label)[-1].click()
+
+    window.wait_until(lambda: not window.app.worker.is_busy)
+
+    assert window.screen is sandbox
+    assert not sandbox.state.pieces
