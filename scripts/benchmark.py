@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from game.core.garbage import collect_seldom
+
 
 def topics() -> list[str]:
     modules = sorted((Path(__file__).parent / "benchmarks").glob("*.py"))
@@ -13,6 +15,7 @@ def topics() -> list[str]:
 
 
 def run_topic(topic: str) -> int:
+    collect_seldom()  # As the `tabletop` command does.
     print(topic, flush=True)
     missed = 0
     for figure in importlib.import_module(f"benchmarks.{topic}").measure():

@@ -56,7 +56,11 @@ vec3 wood_grain() {
     float detail = clamp(1.6 - 1.1 * length(fwidth(own_place)), 0.0, 1.0);
     float year = fract(age + 0.35 * sin(age * 1.7 + seed));
     float ring = mix(0.33, smoothstep(0.35, 0.85, year) * (1.0 - smoothstep(0.85, 1.0, year)), detail);
+#ifdef LOW
+    float fibre = 0.5;
+#else
     float fibre = mix(0.5, noise(point * vec3(0.06, 1.3, 1.3)), detail);
+#endif
     float end_grain = smoothstep(0.6, 0.95, abs(own_facing.x));
     vec3 grain = mix(vec3(1.04), vec3(0.80, 0.70, 0.60), ring * 0.72) * (0.92 + 0.16 * drift);
     grain *= (0.88 + 0.24 * fibre) * mix(vec3(1), vec3(0.8, 0.7, 0.6), smoothstep(0.8, 0.95, 1.0 - fibre));

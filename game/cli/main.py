@@ -11,6 +11,7 @@ import typer
 from game.cli import check, config, experiment, play, replay, resume, simulate, stability
 from game.cli.output import plain
 from game.core.errors import BadInput, Refused, RunFailed
+from game.core.garbage import collect_seldom
 
 DISTRIBUTION = "bricks-and-barrels"
 DEBUG_VARIABLE = "TABLETOP_DEBUG"
@@ -54,6 +55,7 @@ def tabletop(
 def main(arguments: Sequence[str] | None = None) -> int:
     # The arrays here are small: extra threads only cost memory, and fight worker processes.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    collect_seldom()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

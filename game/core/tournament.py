@@ -11,6 +11,7 @@ from pathlib import Path
 
 from game.core.errors import RunFailed
 from game.core.game import Terms
+from game.core.garbage import collect_seldom
 from game.core.intervals import wilson_interval
 from game.core.players import Player
 from game.core.records.format import SUFFIX
@@ -76,8 +77,7 @@ class Tournament:
 
     def _play_in_processes(self, workers: int) -> Iterator[Played]:
         context = multiprocessing.get_context("spawn")
-        ignore_interrupts = (signal.SIGINT, signal.SIG_IGN)
-        pool = ProcessPoolExecutor(workers, context, signal.signal, ignore_interrupts)
+        pool = ProcessPoolExecutor(workers, context, _start_worker)
         running: collections.deque[Future[Played]] = collections.deque()
         try:
             for number in range(self.games):
@@ -90,6 +90,11 @@ class Tournament:
             raise RunFailed("A worker process stopped unexpectedly.") from None
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
 
 
 def finish(sitting: Sitting) -> Played:

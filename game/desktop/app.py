@@ -1,6 +1,7 @@
 """The window's loop: input, the top screen, and drawing only what has changed."""
 
 import functools
+import gc
 import time
 from typing import Any
 
@@ -158,6 +159,9 @@ class App:
         screen.close()
         if "worker" in vars(self):
             self.worker.drop_all_of(screen)
+        if screen.stage:
+            # Closed tables hold their textures in cycles, and a pause goes unnoticed here.
+            gc.collect()
 
     def _stage(self) -> Stage:
         return next(screen.stage for screen in reversed(self.screens) if screen.stage)

@@ -38,11 +38,13 @@ def channels(colour: str) -> tuple[int, int, int, int]:
     return red, green, blue, alpha
 
 
+@functools.lru_cache(maxsize=1024)
 def fractions(colour: str) -> tuple[float, float, float, float]:
     red, green, blue, alpha = channels(colour)
     return red / 255, green / 255, blue / 255, alpha / 255
 
 
+@functools.lru_cache(maxsize=1024)
 def mix(start: str, end: str, share: float) -> str:
     pairs = zip(channels(start), channels(end), strict=True)
     return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()

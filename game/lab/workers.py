@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing.connection import Connection
 
+from game.core.garbage import collect_seldom
 from game.lab.batches import Batch, Crew, run_batch
 
 BATCHES_A_WORKER = 8
@@ -79,6 +80,7 @@ def _interrupts_held_back() -> Iterator[None]:
 
 def _start_worker(lifeline: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
     threading.Thread(target=_end_with, args=(lifeline,), daemon=True).start()
 
 

@@ -1,6 +1,5 @@
 """Frames and memory at the tummple! table."""
 
-import gc
 import time
 from collections.abc import Iterator
 
@@ -87,5 +86,4 @@ def _memory_after_a_game(app: App, seed: int) -> float:
         time.sleep(0.002)
     app.go_home()
     app.frame(0.1)
-    gc.collect()
     return megabytes_in_all()

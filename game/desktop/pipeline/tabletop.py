@@ -5,7 +5,7 @@ import pickle
 from collections.abc import Iterable
 
 import numpy as np
-from panda3d.core import NodePath, SamplerState, Texture
+from panda3d.core import NodePath, Texture
 
 from game.desktop.pipeline import boards
 from game.desktop.pipeline import floorplan as floor
@@ -126,7 +126,7 @@ def _board_prints(packed_config: bytes, state: State, scale: float) -> dict[Rect
     for rect, (paint, sharpness) in boards.PRINTS.items():
         printer = boards.Printer(config, state, rect, scale * sharpness)
         paint(printer)
-        prints[rect] = _print_texture(printer.canvas)
+        prints[rect] = make_texture(printer.canvas.image)
     return prints
 
 
@@ -135,13 +135,6 @@ def _put_board(root: NodePath, rect: Rect, texture: Texture) -> None:
     board = put(root, slab, Finish(material=Material.FELT, texture=texture))
     board.set_pos(rect.centre[0], -rect.centre[1], -_BOARD_HEIGHT)
     board.show(SHADOW_MASK)
-
-
-def _print_texture(canvas: Canvas) -> Texture:
-    texture = make_texture(canvas.image)
-    # Blending two mipmaps blurs small print, and is slow on software OpenGL.
-    texture.set_minfilter(SamplerState.FT_linear_mipmap_nearest)
-    return texture
 
 
 @functools.lru_cache(maxsize=64)
@@ -154,7 +147,7 @@ def _card_mesh(width: float, height: float) -> Mesh:
 def _face_texture(face: Face, scale: float) -> Texture:
     canvas = Canvas(face.width, face.height, scale)
     face.paint(canvas, *face.arguments)
-    return _print_texture(canvas)
+    return make_texture(canvas.image)
 
 
 @functools.cache

@@ -17,7 +17,8 @@ def make_texture(image: Image.Image, mipmaps: bool = True, repeat: bool = False)
         texture.setup_2d_texture(*image.size, Texture.T_unsigned_byte, Texture.F_rgba8)
         texture.set_ram_image(upright.convert("RGBA").tobytes("raw", "BGRA"))
     smooth: Final = SamplerState.FT_linear
-    texture.set_minfilter(SamplerState.FT_linear_mipmap_linear if mipmaps else smooth)
+    # Blending two mipmaps blurs small print, and doubles the samples on software OpenGL.
+    texture.set_minfilter(SamplerState.FT_linear_mipmap_nearest if mipmaps else smooth)
     texture.set_magfilter(smooth)
     wrap: Final = SamplerState.WM_repeat if repeat else SamplerState.WM_clamp
     texture.set_wrap_u(wrap)

@@ -3,7 +3,7 @@
 import functools
 
 import numpy as np
-from panda3d.core import NodePath, SamplerState, Texture
+from panda3d.core import NodePath, Texture
 from PIL import Image
 
 from game.desktop import theme
@@ -53,7 +53,4 @@ def _grain() -> Texture:
     tone *= 0.66 + 0.34 * np.clip(np.abs((rows + 0.5) % 1 - 0.5) * 150, 0, 1)
     rings = 1.06 - late_wood[..., None] * np.array([0.22, 0.25, 0.27], np.float32)
     pixels = np.array(theme.channels(WALNUT)[:3], np.float32) * rings * tone[..., None]
-    texture = make_texture(Image.fromarray(pixels.clip(0, 255).astype(np.uint8)), repeat=True)
-    # Half the samples of blending two mipmaps, and grain hides the seam between them.
-    texture.set_minfilter(SamplerState.FT_linear_mipmap_nearest)
-    return texture
+    return make_texture(Image.fromarray(pixels.clip(0, 255).astype(np.uint8)), repeat=True)

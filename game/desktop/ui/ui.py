@@ -75,12 +75,8 @@ class Ui:
         blur: float = 0,
     ) -> None:
         """A rounded rectangle. With `bottom`, its colour runs from `fill` down to that."""
-        area, scale = self._area(rect), self.scale
-        radius_px = min(radius * scale, area[2] / 2, area[3] / 2)
-        width_px = max(1, line_width * scale)
-        self.sprites.append(
-            Box(area, fill, bottom or fill, radius_px, line, width_px, blur * scale)
-        )
+        box = _box(rect, fill, bottom or fill, radius, line, line_width, blur, self.scale)
+        self.sprites.append(box)
 
     def dot(self, x: float, y: float, radius: float, fill: str, line: str = theme.CLEAR) -> None:
         self.box(Rect.around(x, y, 2 * radius, 2 * radius), fill, radius, line=line)
@@ -112,15 +108,12 @@ class Ui:
     ) -> float:
         """One line with its middle at `y`, shortened to fit. Gives the x at which it ends."""
         text = fonts.fitted(text, max_width, size, weight)
-        width = fonts.text_width(text, size, weight)
-        x -= width * ALIGN_SHARE[align]
-        if text:
-            coverage, left, top = _lettering(text, round(size * self.scale, 2), weight)
-            corner = round(x * self.scale) + left, round(y * self.scale) + top
-            area = (*corner, coverage.get_x_size(), coverage.get_y_size())
-            self.sprites.append(Lettering(area, coverage, colour))
-            self.texts.append((text, Rect(x, y - size / 2, width, size)))
-        return x + width
+        if not text:
+            return x
+        sprite, rect = _line(x, y, text, size, colour, weight, align, self.scale)
+        self.sprites.append(sprite)
+        self.texts.append((text, rect))
+        return rect.right
 
     def paragraph(
         self,
@@ -147,7 +140,7 @@ class Ui:
         texture = _painted(
             paint, arguments, round(rect.width, 1), round(rect.height, 1), self.scale
         )
-        area = (*self._area(rect)[:2], texture.get_x_size(), texture.get_y_size())
+        area = (*_area(rect, self.scale)[:2], texture.get_x_size(), texture.get_y_size())
         self.sprites.append(Picture(area, texture, opacity))
 
     def tooltip(self, beside: Rect, text: str, title: str = "", line: str = theme.HAIRLINE) -> None:
@@ -166,12 +159,6 @@ class Ui:
         if text:
             self.paragraph(rect.x + 14, rect.y + 9 + title_height, TIP_WIDTH, text, theme.SMALL)
 
-    def _area(self, rect: Rect) -> Area:
-        """On whole pixels, so that edges and letters stay sharp."""
-        scale = self.scale
-        size = max(1, round(rect.width * scale)), max(1, round(rect.height * scale))
-        return round(rect.x * scale), round(rect.y * scale), *size
-
 
 def paragraph_height(text: str, width: float, size: float = theme.BODY) -> float:
     return len(fonts.wrapped(text, width, size, theme.REGULAR)) * size * LINE_SPACING
@@ -180,6 +167,41 @@ def paragraph_height(text: str, width: float, size: float = theme.BODY) -> float
 def paint_image(canvas: Canvas, load: Callable[..., Image.Image], *arguments: Any) -> None:
     """A painter for `Ui.picture` that fills it with `load(*arguments)`."""
     canvas.image = load(*arguments).resize(canvas.image.size, Image.Resampling.LANCZOS)
+
+
+def _area(rect: Rect, scale: float) -> Area:
+    """On whole pixels, so that edges and letters stay sharp."""
+    size = max(1, round(rect.width * scale)), max(1, round(rect.height * scale))
+    return round(rect.x * scale), round(rect.y * scale), *size
+
+
+# Nearly every box and line of one redraw is also in the next.
+@functools.lru_cache(maxsize=400)
+def _box(
+    rect: Rect,
+    top: str,
+    bottom: str,
+    radius: float,
+    line: str,
+    line_width: float,
+    blur: float,
+    scale: float,
+) -> Box:
+    area = _area(rect, scale)
+    radius_px = min(radius * scale, area[2] / 2, area[3] / 2)
+    return Box(area, top, bottom, radius_px, line, max(1, line_width * scale), blur * scale)
+
+
+@functools.lru_cache(maxsize=300)
+def _line(
+    x: float, y: float, text: str, size: float, colour: str, weight: int, align: Align, scale: float
+) -> tuple[Lettering, Rect]:
+    width = fonts.text_width(text, size, weight)
+    x -= width * ALIGN_SHARE[align]
+    coverage, left, top = _lettering(text, round(size * scale, 2), weight)
+    corner = round(x * scale) + left, round(y * scale) + top
+    area = (*corner, coverage.get_x_size(), coverage.get_y_size())
+    return Lettering(area, coverage, colour), Rect(x, y - size / 2, width, size)
 
 
 @functools.lru_cache(maxsize=600)
