@@ -148,11 +148,13 @@ def _print_shop(printer: Printer, shop: Space) -> None:
 
 def _contours(size_px: tuple[int, int]) -> Image.Image:
     """Hills, as on a surveyor's map."""
-    south, east = np.ogrid[: int(floor.MAP.height), : int(floor.MAP.width)]
-    waves = np.random.default_rng(5).normal(0, (0.016, 0.016, 3), (10, 3))
+    south, east = (
+        np.arange(int(side), dtype=np.float32) for side in (floor.MAP.height, floor.MAP.width)
+    )
+    waves = np.random.default_rng(5).normal(0, (0.016, 0.016, 3), (10, 3)).tolist()
     land = np.zeros((south.size, east.size), np.float32)
     for a, b, phase in waves:
-        land += 1.5 * np.sin(east * a + south * b + phase) / (0.3 + 40 * math.hypot(a, b))
+        land += 1.5 * np.sin(east * a + south[:, None] * b + phase) / (0.3 + 40 * math.hypot(a, b))
     slope = np.hypot(*np.gradient(land)) + 1e-6
     line = np.clip(1 - np.abs(land - np.round(land)) / slope, 0, 1)[..., None]
     height = ((land - land.min()) / np.ptp(land))[..., None]

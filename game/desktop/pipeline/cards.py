@@ -25,7 +25,7 @@ def whole(canvas: Canvas) -> Rect:
 
 
 def _ground(canvas: Canvas, colour: str) -> Rect:
-    canvas.image.paste(theme.channels(colour), (0, 0, *canvas.image.size))
+    canvas.flood(colour)
     return whole(canvas)
 
 

@@ -61,6 +61,8 @@ class Tabletop:
         self.fit: Fit | None = None
         self._ground: NodePath = NodePath("ground")
         self._groups: dict[tuple[Piece, ...], NodePath] = {}
+        # What the last change took away, since Undo and a replay often come straight back.
+        self._stashed: dict[tuple[Piece, ...], NodePath] = {}
 
     def set_fit(self, fit: Fit) -> None:
         if fit == self.fit:
@@ -82,12 +84,18 @@ class Tabletop:
                 piece
             )
         wanted = set(map(tuple, zones.values()))
-        if wanted != self._groups.keys():
-            self.stage.changed()
-        for group in self._groups.keys() - wanted:
-            self._groups.pop(group).remove_node()
+        if wanted == self._groups.keys():
+            return
+        self.stage.changed()
         for group in wanted - self._groups.keys():
-            self._groups[group] = self._put_group(group)
+            if node := self._stashed.pop(group, None):
+                node.unstash()
+            self._groups[group] = node or self._put_group(group)
+        for node in self._stashed.values():
+            node.remove_node()
+        self._stashed = {group: self._groups.pop(group) for group in self._groups.keys() - wanted}
+        for node in self._stashed.values():
+            node.stash()
 
     def clear_moving(self) -> None:
         if self.moving.get_num_children():

@@ -36,6 +36,12 @@ class Canvas:
         self.width, self.height, self.scale = width, height, scale
         size_px = max(1, round(width * scale)), max(1, round(height * scale))
         self.image = Image.new("RGBA", size_px, theme.channels(background))
+        self._is_opaque = _is_opaque(background)
+
+    def flood(self, fill: str) -> None:
+        """Replaces the whole picture with one colour."""
+        self.image.paste(theme.channels(fill), (0, 0, *self.image.size))
+        self._is_opaque = _is_opaque(fill)
 
     def box(
         self, rect: Rect, fill: str, radius: float = 0, line_width: float = 0, blur: float = 0
@@ -103,8 +109,16 @@ class Canvas:
 
     def _tint(self, mask: Image.Image, left: int, top: int, fill: str) -> None:
         colour = theme.channels(fill)
+        if self._is_opaque and _is_opaque(fill):
+            # Several times quicker, but only right where nothing is see-through.
+            self.image.paste(colour, (left, top), mask)
+            return
         layer = Image.new("RGBA", mask.size, colour)
         layer.putalpha(ImageChops.multiply(mask, layer.getchannel("A")))
         hidden = max(-left, 0), max(-top, 0)
         if hidden[0] < mask.width and hidden[1] < mask.height:
             self.image.alpha_composite(layer, (max(left, 0), max(top, 0)), hidden)
+
+
+def _is_opaque(colour: str) -> bool:
+    return theme.fractions(colour)[3] == 1

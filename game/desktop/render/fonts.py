@@ -146,8 +146,11 @@ def _length_em(text: str, weight: int) -> float:
 @functools.lru_cache(maxsize=2048)
 def _ink(text: str, size_px: float, weight: int) -> tuple[Image.Image, tuple[int, int]]:
     """The coverage, and its corner measured from the start of the baseline."""
+    # Cropping a roomy picture is quicker than asking the font for the bounds.
+    left, top = math.ceil(size_px), math.ceil(size_px * _ASCENT_EM)
+    width = math.ceil(_length_em(text, weight) * size_px) + 2 * left
+    ink = Image.new("L", (width, top + math.ceil(size_px * _DESCENT_EM)))
     font = font_for(text, size_px, weight)
-    left, top, right, bottom = (int(edge) for edge in font.getbbox(text, anchor="ls"))
-    ink = Image.new("L", (right - left + 1, bottom - top + 1))
-    ImageDraw.Draw(ink).text((-left, -top), text, font=font, fill=255, anchor="ls")
-    return ink, (left, top)
+    ImageDraw.Draw(ink).text((left, top), text, font=font, fill=255, anchor="ls")
+    bounds = ink.getbbox() or (0, 0, 1, 1)
+    return ink.crop(bounds), (bounds[0] - left, bounds[1] - top)

@@ -111,7 +111,7 @@ def _vertex_format() -> p3d.GeomVertexFormat:
 
 def _geom_of(mesh: Mesh) -> p3d.Geom:
     if mesh not in _geoms:
-        rows = np.hstack([mesh.points, mesh.normals, mesh.uvs, mesh.colours]).astype(np.float32)
+        rows = np.hstack([mesh.points, mesh.normals, mesh.uvs, mesh.colours], dtype=np.float32)
         vertices = p3d.GeomVertexData("mesh", _vertex_format(), p3d.Geom.UH_static)
         vertices.modify_array_handle(0).copy_data_from(rows.tobytes())
         triangles = p3d.GeomTriangles(p3d.Geom.UH_static)

@@ -43,23 +43,27 @@ class Mesh:
         return Mesh(points, normals, np.asarray(uvs), np.ones((len(points), 4)), triangles)
 
     def moved(self, x: float = 0, y: float = 0, z: float = 0) -> "Mesh":
-        return dataclasses.replace(self, points=self.points + np.array([x, y, z]))
+        return self._reshaped(self.points + np.array([x, y, z]), self.normals)
 
     def turned(self, heading_deg: float) -> "Mesh":
         """Anticlockwise, seen from above."""
+        if not heading_deg:
+            return self
         cos, sin = math.cos(math.radians(heading_deg)), math.sin(math.radians(heading_deg))
         return self.rotated(np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]))
 
     def rotated(self, matrix: Array) -> "Mesh":
-        points, normals = self.points @ matrix.T, self.normals @ matrix.T
-        return dataclasses.replace(self, points=points, normals=normals)
+        return self._reshaped(self.points @ matrix.T, self.normals @ matrix.T)
 
     def scaled(self, factor: float) -> "Mesh":
-        return dataclasses.replace(self, points=self.points * factor)
+        return self._reshaped(self.points * factor, self.normals)
 
     def coloured(self, colour: str) -> "Mesh":
         colours = np.tile(theme.fractions(colour), (len(self.points), 1))
         return dataclasses.replace(self, colours=colours)
+
+    def _reshaped(self, points: Array, normals: Array) -> "Mesh":
+        return Mesh(points, normals, self.uvs, self.colours, self.triangles)
 
 
 def merged(meshes: Sequence[Mesh]) -> Mesh:
