@@ -33,6 +33,11 @@ def segment_path(entry: int, out: int, steps: int = 6) -> Array:
     return np.array([start, *bend, end])
 
 
+def arch_shares(path: Array) -> Array:
+    """How far up its arch each point of a north-south crossing is, from 0 to 1."""
+    return np.asarray(np.cos(np.minimum(1, np.abs(path[:, 1]) / 0.42) * math.pi / 2) ** 2)
+
+
 def pipeline_path(pipeline: Pipeline) -> Array:
     """Points (east, south) on the network's grid, from one end to the other."""
     parts = [segment_path(s.entry, s.exit) + s[:2] for s in pipeline.segments]
@@ -74,7 +79,7 @@ def _pipe(entry: int, out: int, inner: int, colour: Colour, is_fine: bool) -> Me
     path = segment_path(entry, out, 6 if is_fine else 4) * (1, -1)
     lift = np.zeros(len(path))
     if _arches(entry, out):
-        lift = _ARCH * np.cos(np.minimum(1, np.abs(path[:, 1]) / 0.42) * math.pi / 2) ** 2
+        lift = _ARCH * arch_shares(path)
     elif is_straight:
         path, lift = path[[0, -1]], lift[:2]
     sides = 8 if is_fine else 6

@@ -6,7 +6,7 @@ import math
 import numpy as np
 
 from game.desktop.pipeline import signs
-from game.desktop.pipeline.pipes import PIPE_RADIUS, TILE_HEIGHT, segment_path
+from game.desktop.pipeline.pipes import PIPE_RADIUS, TILE_HEIGHT, arch_shares, segment_path
 from game.desktop.render import meshes
 from game.desktop.render.meshes import Array, Mesh
 from game.puzzles.board import Cell, Content, Destination, Form, Ground, Mount, Pipe, Side, Source
@@ -40,7 +40,7 @@ def axis(inlet: Side, outlet: Side, is_crossing: bool) -> Array:
     path = segment_path(inlet, outlet, 14) * (1, -1)
     lift = np.zeros(len(path))
     if is_crossing and Side.NORTH in (inlet, outlet):
-        lift = _ARCH * np.cos(np.minimum(1, np.abs(path[:, 1]) / 0.42) * math.pi / 2) ** 2
+        lift = _ARCH * arch_shares(path)
     return np.column_stack([path, AXIS_HEIGHT + lift])
 
 
