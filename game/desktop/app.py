@@ -51,6 +51,7 @@ class App:
         self._gestures = Gestures(self.ui)
         self._live: Screen | None = None
         self._needs_redraw = True
+        self._has_closed_a_table = False
         self._changed_s = self._painted_s = 0.0
         self._notice: tuple[str, float] | None = None
         self._fit_window()
@@ -126,6 +127,10 @@ class App:
             self._notice = None
             self.redraw()
         self._present()
+        if self._has_closed_a_table:
+            # It holds its textures in cycles, and was in use until this frame replaced it.
+            self._has_closed_a_table = False
+            gc.collect()
 
     def take(self, raw: DeviceEvent) -> None:
         """Gives one event to the controls, and what they leave to the top screen."""
@@ -159,9 +164,7 @@ class App:
         screen.close()
         if "worker" in vars(self):
             self.worker.drop_all_of(screen)
-        if screen.stage:
-            # Closed tables hold their textures in cycles, and a pause goes unnoticed here.
-            gc.collect()
+        self._has_closed_a_table |= screen.stage is not None
 
     def _stage(self) -> Stage:
         return next(screen.stage for screen in reversed(self.screens) if screen.stage)

@@ -1,5 +1,6 @@
 import gc
 import shutil
+import weakref
 from dataclasses import replace
 
 import pytest
@@ -239,6 +240,18 @@ def test_going_from_menu_to_game_and_back_30_times_leaves_nothing_behind(window)
         settled,
         later,
     )
+
+
+@pytest.mark.parametrize("name", ["tummple", "pipeline"])
+def test_a_table_is_freed_as_soon_as_the_menu_shows(window, name):
+    start_game(window.app, terms_for(name, "Red,Blue"))
+    window.frames()
+    table = weakref.ref(window.screen)
+
+    window.app.go_home()
+    window.frames()
+
+    assert table() is None
 
 
 def test_a_missing_opengl_gives_one_message_with_the_remedy(window, display_name):
