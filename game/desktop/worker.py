@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from game.core.errors import BadInput, Refused, RunFailed
+from game.core.garbage import collect_seldom
 
 _MOST_ANSWERS_A_FRAME = 200
 # A new process takes about this long to be of use, so a dropped job gets as long to finish.
@@ -143,6 +144,7 @@ class Worker:
 def _serve(requests: Any, answers: Any, oldest_wanted: Any, running: Any) -> None:
     # Ctrl-C is the window's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     answers.cancel_join_thread()
     for ticket, request in iter(requests.get, None):
