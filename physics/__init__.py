@@ -3,54 +3,80 @@
 Lengths are in millimetres and masses in grams. z is up, and the table is the plane z = 0.
 """
 
-from physics.body import TABLE, Body, Material, distance_moved, mass_of
+from physics.body import TABLE, Body, Substance, distance_moved, mass_of
 from physics.contacts import Contact, find_contacts
+from physics.diagnosis import (
+    collapse_motion,
+    is_on_knife_edge,
+    mass_ratio_warning,
+    stands_only_by_friction,
+)
 from physics.fall import Settled, settle
 from physics.forces import ContactForce, contact_forces
 from physics.geometry import Hit, gap_mm, near_pairs, overlaps, pick, separation
-from physics.keyframes import Keyframe, Pose
+from physics.hulls import Hull
+from physics.keyframes import BodyPose, Keyframe
 from physics.margin import Margin, tilt_margin
 from physics.program import Undecided
-from physics.settings import Friction, Settings
-from physics.shapes import Box, Dome, Hull, Shape
-from physics.shove import NO_SHOVE, Shove
-from physics.statics import Prospect, loose_bodies, stands
+from physics.settings import MaterialFriction, PhysicsSettings
+from physics.shapes import Box, ConvexHull, Cylinder, Dome, Solid, Sphere
+from physics.statics import CandidateChecker, loose_bodies, stands
+from physics.table_motion import STILL_TABLE, AnyMotion, Shaking, TableMotion
 from physics.vectors import NO_TURN, Quat, Vector, compose, rotate, turn_about, yaw_quat
-from physics.verdict import Verdict, full_verdict, quick_verdict
+from physics.verdict import Decision, FullVerdict, decide, full_verdict, quick_verdict
+
+Prospect, Shove, NO_SHOVE, Settings = CandidateChecker, TableMotion, STILL_TABLE, PhysicsSettings
+Friction, Material = MaterialFriction, Substance
 
 __all__ = [
     "NO_SHOVE",
     "NO_TURN",
+    "STILL_TABLE",
     "TABLE",
+    "AnyMotion",
     "Body",
+    "BodyPose",
     "Box",
+    "CandidateChecker",
     "Contact",
     "ContactForce",
+    "ConvexHull",
+    "Cylinder",
+    "Decision",
     "Dome",
     "Friction",
+    "FullVerdict",
     "Hit",
     "Hull",
     "Keyframe",
     "Margin",
     "Material",
-    "Pose",
+    "MaterialFriction",
+    "PhysicsSettings",
     "Prospect",
     "Quat",
     "Settings",
     "Settled",
-    "Shape",
+    "Shaking",
     "Shove",
+    "Solid",
+    "Sphere",
+    "Substance",
+    "TableMotion",
     "Undecided",
     "Vector",
-    "Verdict",
+    "collapse_motion",
     "compose",
     "contact_forces",
+    "decide",
     "distance_moved",
     "find_contacts",
     "full_verdict",
     "gap_mm",
+    "is_on_knife_edge",
     "loose_bodies",
     "mass_of",
+    "mass_ratio_warning",
     "near_pairs",
     "overlaps",
     "pick",
@@ -59,6 +85,7 @@ __all__ = [
     "separation",
     "settle",
     "stands",
+    "stands_only_by_friction",
     "tilt_margin",
     "turn_about",
     "yaw_quat",

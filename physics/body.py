@@ -2,15 +2,26 @@
 
 import enum
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from physics.shapes import Box, Hull, Shape, hull_of
-from physics.slabs import Slab
-from physics.vectors import NO_TURN, Array, Quat, Rows, Vector, rotation_rows
+from physics.hulls import Hull
+from physics.level_boxes import LevelBox
+from physics.shapes import Box, Cylinder, Dome, Solid, Sphere
+from physics.vectors import (
+    NO_TURN,
+    ORIGIN,
+    Array,
+    Quat,
+    Rows,
+    Vector,
+    as_vector,
+    rotate,
+    rotation_rows,
+)
 
 # Stands for the table wherever a body's index is expected.
 TABLE = -1
@@ -20,32 +31,33 @@ _FLAT_MM = 0.01
 _G_MM3_PER_KG_M3 = 1e-6
 
 
-class Material(enum.Enum):
+class Substance(enum.Enum):
     WOOD = "wood"
     PLASTIC = "plastic"
 
 
-def mass_of(shape: Shape, density_kg_m3: float) -> float:
+def mass_of(shape: Solid, density_kg_m3: float) -> float:
     """In grams."""
     return shape.volume_mm3 * density_kg_m3 * _G_MM3_PER_KG_M3
 
 
 @dataclass(frozen=True)
 class Body:
-    """An immutable value. Its geometry is worked out when first asked for, and never pickled.
+    """An immutable value. Its geometry is worked out when first asked for, and never pickled."""
 
-    `at` is where the shape's origin lies: a box's centre, or the centre of a dome's flat side.
-    `prop` is empty, or the six numbers of a small helping force that `settle` gave a body whose
-    rest it could not prove. Store it with the pose, and the body will stay at rest.
-    """
-
-    shape: Shape
-    at: Vector
+    shape: Solid
+    at: Vector  # Where the shape's origin lies.
     quat: Quat = NO_TURN
     mass_g: float = 1.0
-    material: Material = Material.WOOD
+    material: Substance = Substance.WOOD
     fixed: bool = False
-    prop: tuple[float, ...] = ()
+    # Empty, or the force and moment that `settle` gave a body whose rest it could not prove.
+    # Store it with the pose, and the body will stay at rest.
+    holding_force: tuple[float, ...] = ()
+    friction: float | None = None  # On a body like itself. None for its material's.
+    velocity_mm_s: Vector = ORIGIN  # With which it starts.
+    # Bodies of the same group are one rigid body, which is fixed if any of them is.
+    group: str | None = None
 
     def __post_init__(self) -> None:
         # Equal bodies share cached results, so they must have equal bits: no -0.0, no integers.
@@ -54,15 +66,22 @@ class Body:
         object.__setattr__(self, "quat", tuple([float(part) + 0.0 for part in self.quat]))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        pose = (self.shape, self.at, self.quat)
-        return Body, (*pose, self.mass_g, self.material, self.fixed, self.prop)
+        return Body, tuple(getattr(self, field.name) for field in fields(self))
 
     def __hash__(self) -> int:
         return hash(self.at)
 
+    @property
+    def prop(self) -> tuple[float, ...]:
+        return self.holding_force
+
+    @property
+    def slab(self) -> LevelBox | None:
+        return self.level_box
+
     def posed(self, at: Vector, quat: Quat) -> "Body":
-        """The same piece elsewhere. A prop belongs to a pose, so it is left behind."""
-        return replace(self, at=at, quat=quat, prop=())
+        """The same piece at rest elsewhere. A holding force belongs to a pose, and stays behind."""
+        return replace(self, at=at, quat=quat, holding_force=(), velocity_mm_s=ORIGIN)
 
     @cached_property
     def rows(self) -> Rows:
@@ -76,7 +95,7 @@ class Body:
     @cached_property
     def hull(self) -> Hull:
         """The posed corners, faces, normals and edges."""
-        return hull_of(self.shape).posed(self.rotation, np.array(self.at))
+        return self.shape.hull.posed(self.rotation, np.array(self.at))
 
     @property
     def corners(self) -> Array:
@@ -84,32 +103,55 @@ class Body:
 
     @property
     def centre_of_mass(self) -> Vector:
-        lift = self.shape.centre_of_mass_mm
-        if not lift:
+        if (centroid := self.shape.centroid_mm) == ORIGIN:
             return self.at
-        x, y, z = (place + lift * row[2] for place, row in zip(self.at, self.rows, strict=True))
-        return (x, y, z)
+        (x, y, z), (dx, dy, dz) = self.at, rotate(self.quat, centroid)
+        return (x + dx, y + dy, z + dz)
+
+    @property
+    def radius_mm(self) -> float:
+        """From the centre of mass to the furthest corner."""
+        if (centroid := self.shape.centroid_mm) == ORIGIN:
+            return self.shape.reach_mm
+        return float(np.linalg.norm(self.shape.hull.corners - centroid, axis=1).max())
+
+    def furthest(self, direction: Array) -> Array:
+        """A point of the true surface that lies furthest along a unit direction."""
+        rotation = self.rotation
+        point: Array = rotation @ self.shape.furthest(direction @ rotation) + self.at
+        return point
 
     @property
     def tilt_deg(self) -> float:
-        """A box's angle from lying on its nearest face; a dome's from flat side down."""
+        """The angle from lying on its nearest face. A dome has only its flat side to lie on."""
         upward = self.rows[2]
-        cosine = max(map(abs, upward)) if isinstance(self.shape, Box) else upward[2]
+        if isinstance(self.shape, Box):
+            cosine = max(map(abs, upward))
+        elif isinstance(self.shape, Dome):
+            cosine = upward[2]
+        elif isinstance(self.shape, Cylinder):
+            cosine = max(abs(upward[2]), math.hypot(*upward[:2]))
+        elif isinstance(self.shape, Sphere):
+            cosine = 1.0
+        else:
+            cosine = float(-self.hull.normals[:, 2].min())
         return math.degrees(math.acos(max(-1.0, min(1.0, cosine))))
 
     @property
     def is_flat(self) -> bool:
-        """Whether it lies exactly level: a box on any face, or a dome on its flat side."""
+        """Whether it lies exactly level."""
         if isinstance(self.shape, Box):
-            return self.slab is not None
-        return math.radians(self.tilt_deg) * 2 * self.shape.radius_mm < _FLAT_MM
+            return self.level_box is not None
+        return math.radians(self.tilt_deg) * 2 * self.radius_mm < _FLAT_MM
 
     @cached_property
     def bounds(self) -> tuple[Vector, Vector]:
         """The least and the greatest x, y and z."""
+        if isinstance(self.shape, Cylinder | Sphere):
+            most = np.array([self.furthest(axis) @ axis for axis in np.eye(3)])
+            return as_vector(2 * np.array(self.at) - most), as_vector(most)
         if not isinstance(self.shape, Box):
-            least, most = self.corners.min(axis=0).tolist(), self.corners.max(axis=0).tolist()
-            return tuple(least), tuple(most)
+            return as_vector(self.corners.min(axis=0)), as_vector(self.corners.max(axis=0))
         length, width, height = self.shape.size_mm
         dx, dy, dz = [
             (abs(a) * length + abs(b) * width + abs(c) * height) / 2 for a, b, c in self.rows
@@ -118,7 +160,7 @@ class Body:
         return (x - dx, y - dy, z - dz), (x + dx, y + dy, z + dz)
 
     @cached_property
-    def slab(self) -> Slab | None:
+    def level_box(self) -> LevelBox | None:
         """The body as a rectangle with a height, if it is a box that lies exactly level."""
         if not isinstance(self.shape, Box):
             return None
@@ -130,7 +172,7 @@ class Body:
                 x, y, z = self.at
                 heading, half_height = (east[along], north[along]), size[up] / 2
                 halves = (size[along] / 2, size[across] / 2)
-                return Slab(x, y, *heading, *halves, z - half_height, z + half_height)
+                return LevelBox(x, y, *heading, *halves, z - half_height, z + half_height)
         return None
 
 

@@ -14,9 +14,10 @@ import numpy as np
 
 from physics.body import TABLE, Body
 from physics.geometry import hull_separation, near_pairs
-from physics.settings import Settings
-from physics.shapes import DOME_SIDES, Dome, Hull
-from physics.slabs import Outline, Slab, convex_order, side_gaps
+from physics.hulls import Hull
+from physics.level_boxes import LevelBox, Outline, convex_order, side_gaps
+from physics.settings import PhysicsSettings
+from physics.shapes import DOME_SIDES, Dome
 from physics.vectors import DOWN, UP, Array, Vector, cross
 
 _CACHED_PAIRS = 4096
@@ -38,7 +39,7 @@ class Contact(NamedTuple):
 
 
 def find_contacts(
-    bodies: Sequence[Body], settings: Settings, among: Sequence[int] | None = None
+    bodies: Sequence[Body], settings: PhysicsSettings, among: Sequence[int] | None = None
 ) -> list[Contact]:
     """Every contact that could carry a load, the table's included.
 
@@ -59,7 +60,7 @@ def find_contacts(
     return contacts
 
 
-def contacts_of_last(bodies: Sequence[Body], settings: Settings) -> list[Contact]:
+def contacts_of_last(bodies: Sequence[Body], settings: PhysicsSettings) -> list[Contact]:
     """The contacts that the last body adds to those of the others."""
     last, touch_mm = len(bodies) - 1, settings.touch_mm
     (x0, y0, z0), (x1, y1, z1) = bodies[last].bounds
@@ -81,8 +82,8 @@ def contacts_of_last(bodies: Sequence[Body], settings: Settings) -> list[Contact
     return contacts
 
 
-def _patch(first: Body, second: Body, settings: Settings) -> _Patch | None:
-    one, other, touch_mm = first.slab, second.slab, settings.touch_mm
+def _patch(first: Body, second: Body, settings: PhysicsSettings) -> _Patch | None:
+    one, other, touch_mm = first.level_box, second.level_box, settings.touch_mm
     if one and other:
         return _between_slabs(one, other, touch_mm)
     if one and _is_dome_on(second, one, touch_mm):
@@ -92,7 +93,7 @@ def _patch(first: Body, second: Body, settings: Settings) -> _Patch | None:
     return _between_hulls(first, second, touch_mm, settings.level_deg)
 
 
-def _between_slabs(first: Slab, second: Slab, touch_mm: float) -> _Patch | None:
+def _between_slabs(first: LevelBox, second: LevelBox, touch_mm: float) -> _Patch | None:
     gaps = side_gaps(first, second)
     beside, x, y = max(gaps)
     above = max(second.bottom - first.top, first.bottom - second.top)
@@ -110,7 +111,9 @@ def _level_patch(normal: Vector, outline: Outline, height: float) -> _Patch | No
     return (normal, tuple([(x, y, height) for x, y in outline])) if outline else None
 
 
-def _side_patch(first: Slab, second: Slab, x: float, y: float, touch_mm: float) -> _Patch | None:
+def _side_patch(
+    first: LevelBox, second: LevelBox, x: float, y: float, touch_mm: float
+) -> _Patch | None:
     overlap = first.clip([(u - x * touch_mm, v - y * touch_mm) for u, v in second.outline()])
     if not overlap:
         return None
@@ -121,7 +124,7 @@ def _side_patch(first: Slab, second: Slab, x: float, y: float, touch_mm: float) 
     return (x, y, 0.0), ((*left, bottom), (*right, bottom), (*right, top), (*left, top))
 
 
-def _is_dome_on(body: Body, slab: Slab, touch_mm: float) -> bool:
+def _is_dome_on(body: Body, slab: LevelBox, touch_mm: float) -> bool:
     return isinstance(body.shape, Dome) and body.is_flat and abs(body.at[2] - slab.top) < touch_mm
 
 
@@ -130,8 +133,8 @@ def _rim(dome: Body) -> Outline:
 
 
 def _on_table(body: Body, touch_mm: float) -> tuple[Vector, ...]:
-    if body.slab:
-        return tuple([(x, y, 0.0) for x, y in body.slab.outline()])
+    if body.level_box:
+        return tuple([(x, y, 0.0) for x, y in body.level_box.outline()])
     sunk = _edges_inside(body.hull, np.array([UP]), np.array([touch_mm]))
     return _flattened(sunk, np.array(UP), 0.0)
 

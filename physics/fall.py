@@ -8,11 +8,11 @@ import numpy as np
 
 from physics.body import Body
 from physics.contacts import find_contacts
-from physics.keyframes import Keyframe, Pose, rounded
+from physics.keyframes import BodyPose, Keyframe, rounded
 from physics.program import Program
-from physics.settings import Settings
-from physics.shove import NO_SHOVE, Shove
+from physics.settings import PhysicsSettings
 from physics.statics import Proof, propped, prove, whole_program
+from physics.table_motion import STILL_TABLE, AnyMotion
 from physics.vectors import DOWN, Array, Vector
 from physics.world import TICK_S, World
 
@@ -45,9 +45,9 @@ class Settled:
 
 def settle(
     bodies: Sequence[Body],
-    settings: Settings,
+    settings: PhysicsSettings,
     watch: Watcher | None = None,
-    shove: Shove = NO_SHOVE,
+    shove: AnyMotion = STILL_TABLE,
 ) -> Settled:
     """Lets go of the bodies. `watch` is handed each keyframe as soon as it is computed.
 
@@ -57,7 +57,11 @@ def settle(
 
 
 def play_out(
-    bodies: Sequence[Body], settings: Settings, shove: Shove, proof: Proof, watch: Watcher | None
+    bodies: Sequence[Body],
+    settings: PhysicsSettings,
+    shove: AnyMotion,
+    proof: Proof,
+    watch: Watcher | None,
 ) -> Settled:
     if proof is Proof.STANDS:
         return Settled(tuple(bodies))
@@ -66,7 +70,11 @@ def play_out(
 
 
 def anything_travels(
-    bodies: Sequence[Body], settings: Settings, shove: Shove, proof: Proof, distance_mm: float
+    bodies: Sequence[Body],
+    settings: PhysicsSettings,
+    shove: AnyMotion,
+    proof: Proof,
+    distance_mm: float,
 ) -> bool:
     """Whether a keyframe of `play_out` would show a body that far from its place. Stops at once."""
     with _world(bodies, settings, shove, proof) as world:
@@ -74,8 +82,10 @@ def anything_travels(
         return any(fall.furthest_mm > distance_mm for _ in fall.ticks(shove))
 
 
-def _world(bodies: Sequence[Body], settings: Settings, shove: Shove, proof: Proof) -> World:
-    world = World(bodies, settings.friction, is_shoved=shove.duration_s > 0)
+def _world(
+    bodies: Sequence[Body], settings: PhysicsSettings, shove: AnyMotion, proof: Proof
+) -> World:
+    world = World(bodies, settings.friction, is_shoved=shove.duration_s() > 0)
     if proof is Proof.NONE:
         world.release([index for index, body in enumerate(bodies) if not body.fixed])
     return world
@@ -83,7 +93,7 @@ def _world(bodies: Sequence[Body], settings: Settings, shove: Shove, proof: Proo
 
 class _Fall:
     def __init__(
-        self, bodies: Sequence[Body], settings: Settings, world: World, watch: Watcher | None
+        self, bodies: Sequence[Body], settings: PhysicsSettings, world: World, watch: Watcher | None
     ) -> None:
         self.furthest_mm = 0.0
         self._is_at_rest = False
@@ -103,7 +113,7 @@ class _Fall:
         self._tried: set[int] = set()
         self._held = self._program(bodies, world.live)
 
-    def play(self, shove: Shove) -> Settled:
+    def play(self, shove: AnyMotion) -> Settled:
         duration_s = max(self.ticks(shove))
         bodies = self._present_bodies()
         moved = tuple(i for i, body in enumerate(bodies) if body is not self._bodies[i])
@@ -112,14 +122,14 @@ class _Fall:
         frames = tuple(self._frames) if self.furthest_mm > STILL_MM else ()
         return Settled(bodies, moved, frames, self._is_at_rest, duration_s, self.furthest_mm)
 
-    def ticks(self, shove: Shove) -> Iterator[float]:
+    def ticks(self, shove: AnyMotion) -> Iterator[float]:
         """Plays the fall, and gives the table time after each tick."""
-        last_tick = max(1, round((shove.duration_s + self._settings.longest_fall_s) / TICK_S))
+        last_tick = max(1, round((shove.duration_s() + self._settings.longest_fall_s) / TICK_S))
         for tick in range(1, last_tick + 1):
             gravity = shove.gravity_at((tick - 0.5) * TICK_S)
             if tick == 1 or gravity != self._gravity:
                 self._turn_gravity(gravity)
-            if tick == round((shove.duration_s + _UNDAMPED_S) / TICK_S):
+            if tick == round((shove.duration_s() + _UNDAMPED_S) / TICK_S):
                 self._world.damp()
             self._tick()
             self._is_at_rest = tick % _TICKS_PER_LOOK == 0 and self._look() and gravity == DOWN
@@ -213,7 +223,7 @@ class _Fall:
         travel_mm = self._apart(self._world.poses, self._start)
         self.furthest_mm = max(self.furthest_mm, float(travel_mm.max()))
         self._filmed[changed] = self._world.poses[changed]
-        poses = (Pose(i, *rounded(*self._world.pose_of(i), _FRAME_DECIMALS)) for i in changed)
+        poses = (BodyPose(i, *rounded(*self._world.pose_of(i), _FRAME_DECIMALS)) for i in changed)
         self._frames.append(Keyframe(time_s, tuple(poses)))
         if self._watch:
             self._watch(self._frames[-1])

@@ -8,7 +8,7 @@ import numpy as np
 from physics.body import Body
 from physics.contacts import Contact, find_contacts
 from physics.grips import Grips
-from physics.settings import Settings
+from physics.settings import PhysicsSettings
 from physics.statics import whole_program
 from physics.vectors import Array, Indexes, Vector, as_vector
 
@@ -31,7 +31,7 @@ class ContactForce:
     force_g: Vector  # As the weight of so many grams.
 
 
-def contact_forces(bodies: Sequence[Body], settings: Settings) -> tuple[ContactForce, ...]:
+def contact_forces(bodies: Sequence[Body], settings: PhysicsSettings) -> tuple[ContactForce, ...]:
     """Forces that balance all that can stand. Bodies that would fall are left out.
 
     Rigid bodies can share a load in many ways. This is the most even way, much as springs would.

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from physics.body import TABLE, Body
-from physics.shapes import Hull
-from physics.slabs import side_gaps
+from physics.hulls import Hull
+from physics.level_boxes import side_gaps
 from physics.vectors import DOWN, UP, Array, Vector, as_vector, cross
 
 # A face is a steadier normal than a pair of edges, so it wins when they are this close.
@@ -31,10 +31,13 @@ def separation(first: Body, second: Body, enough_mm: float = math.inf) -> tuple[
 
     A negative gap is the depth of an overlap. The search stops at any gap over `enough_mm`.
     """
-    if not (first.slab and second.slab):
+    if not (first.level_box and second.level_box):
         return hull_separation(first.hull, second.hull, enough_mm)
-    beside, x, y = max(side_gaps(first.slab, second.slab))
-    above, below = second.slab.bottom - first.slab.top, first.slab.bottom - second.slab.top
+    beside, x, y = max(side_gaps(first.level_box, second.level_box))
+    above, below = (
+        second.level_box.bottom - first.level_box.top,
+        first.level_box.bottom - second.level_box.top,
+    )
     return max((above, UP), (below, DOWN), (beside, (x, y, 0.0)))
 
 

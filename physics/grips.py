@@ -8,7 +8,7 @@ import numpy as np
 
 from physics.body import TABLE, Body
 from physics.contacts import Contact
-from physics.settings import Settings
+from physics.settings import PhysicsSettings
 from physics.vectors import Array, Indexes, cross
 
 # Moments are divided by this length, which makes them about as large as forces.
@@ -21,15 +21,15 @@ _TINY_SPEED = 1e-6
 _THIRDS = (0.0, math.tau / 3, 2 * math.tau / 3)
 
 
-def friction_at(contact: Contact, bodies: Sequence[Body], settings: Settings) -> float:
+def friction_at(contact: Contact, bodies: Sequence[Body], settings: PhysicsSettings) -> float:
     if contact.first == TABLE:
-        return settings.friction.table
+        return settings.friction.on_table(bodies[contact.second])
     first, second = bodies[contact.first], bodies[contact.second]
     is_side = abs(contact.normal[2]) < math.sin(math.radians(settings.level_deg))
     if is_side and max(first.tilt_deg, second.tilt_deg) < settings.level_deg:
         # Nothing presses level neighbours together, but the program could wedge them anyway.
         return 0.0
-    return settings.friction.between(first.material, second.material)
+    return settings.friction.between(first, second)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,9 @@ class Grips:
     friction: Array
 
     @classmethod
-    def of(cls, bodies: Sequence[Body], contacts: Sequence[Contact], settings: Settings) -> "Grips":
+    def of(
+        cls, bodies: Sequence[Body], contacts: Sequence[Contact], settings: PhysicsSettings
+    ) -> "Grips":
         sizes = [len(contact.points) for contact in contacts]
         owner = np.repeat(np.arange(len(contacts)), sizes)
         points = np.array([point for each in contacts for point in each.points]).reshape(-1, 3)

@@ -6,7 +6,7 @@ from physics.vectors import Quat, Vector
 
 
 @dataclass(frozen=True, slots=True)
-class Pose:
+class BodyPose:
     index: int
     at: Vector
     quat: Quat
@@ -17,7 +17,7 @@ class Keyframe:
     """The poses that differ from those of the frame before. Other bodies have stood still."""
 
     time_s: float
-    poses: tuple[Pose, ...]
+    poses: tuple[BodyPose, ...]
 
 
 def rounded(at: Vector, quat: Quat, decimals: int) -> tuple[Vector, Quat]:

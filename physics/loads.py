@@ -12,7 +12,7 @@ import numpy as np
 from physics.body import TABLE, Body
 from physics.contacts import Contact
 from physics.grips import ARM_MM, friction_at
-from physics.settings import Settings
+from physics.settings import PhysicsSettings
 from physics.vectors import Array, Vector
 
 _EDGE_MM = 5e-4
@@ -40,7 +40,9 @@ class Core:
     loads: Array
 
 
-def strip(bodies: Sequence[Body], contacts: Sequence[Contact], settings: Settings) -> Core | None:
+def strip(
+    bodies: Sequence[Body], contacts: Sequence[Contact], settings: PhysicsSettings
+) -> Core | None:
     """None if a body on a single contact, or on none, falls."""
     touching: dict[int, dict[int, Contact]] = {
         index: {} for index, body in enumerate(bodies) if not body.fixed
@@ -53,7 +55,7 @@ def strip(bodies: Sequence[Body], contacts: Sequence[Contact], settings: Setting
     waiting = list(touching)
     while waiting:
         index = waiting.pop()
-        if index not in touching or len(touching[index]) > 1 or bodies[index].prop:
+        if index not in touching or len(touching[index]) > 1 or bodies[index].holding_force:
             continue
         if not touching[index]:
             return None

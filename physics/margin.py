@@ -14,7 +14,7 @@ import numpy as np
 from physics.body import Body
 from physics.contacts import find_contacts
 from physics.program import Program
-from physics.settings import Settings
+from physics.settings import PhysicsSettings
 from physics.statics import whole_program
 from physics.vectors import Array
 
@@ -42,7 +42,7 @@ class _Probe:
     movers: set[int]
 
 
-def tilt_margin(bodies: Sequence[Body], settings: Settings) -> Margin:
+def tilt_margin(bodies: Sequence[Body], settings: PhysicsSettings) -> Margin:
     """The least tilt, in any direction, that moves something."""
     program = whole_program(bodies, find_contacts(bodies, settings), settings)
     if not program.free:

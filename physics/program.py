@@ -190,8 +190,8 @@ class Program:
         self._add_columns(rows, np.repeat([1.0, -1.0], count)[:, None], cost=1.0)
 
     def _add_props(self, bodies: Sequence[Body]) -> None:
-        if propped := [index for index in self._balanced.tolist() if bodies[index].prop]:
-            props = np.array([bodies[index].prop for index in propped]) / self.unit_g
+        if propped := [index for index in self._balanced.tolist() if bodies[index].holding_force]:
+            props = np.array([bodies[index].holding_force for index in propped]) / self.unit_g
             self._add_columns(self._first_row[propped, None] + _SIX, props, (0.0, _PROP_RESERVE))
 
     def _add_first_pushes(self, gravity: Vector) -> None:

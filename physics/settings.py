@@ -1,29 +1,47 @@
-"""The figures that the caller chooses: friction, tolerances, and what counts as rest."""
+"""What the caller chooses: friction, gravity, tolerances, and what counts as rest."""
 
+import math
 from dataclasses import dataclass, field
 
-from physics.body import Material
+from physics.body import Body, Substance
 
 GRAVITY_MM_S2 = 9810.0
+# Stands in for a frictionless wood, where the plastic's friction is worked out from it.
+_LEAST_FRICTION = 1e-8
+# pybullet allows no more.
+MOST_FRICTION = 10.0
 
 
 @dataclass(frozen=True, slots=True)
-class Friction:
+class MaterialFriction:
+    """A contact has the geometric mean of the frictions of its two sides."""
+
     wood: float = 0.5  # Wood on wood.
-    plastic: float = 0.4  # Plastic on any piece.
-    table: float = 0.6  # Any piece on the table.
+    plastic: float = 0.4  # Plastic on wood.
+    table: float = 0.6  # The table's own. A body with none of its own has the same on it.
 
-    def between(self, first: Material, second: Material) -> float:
-        return self.wood if first is second is Material.WOOD else self.plastic
+    def of(self, body: Body) -> float:
+        if body.friction is not None:
+            return body.friction
+        wood = max(self.wood, _LEAST_FRICTION)
+        return wood if body.material is Substance.WOOD else self.plastic**2 / wood
+
+    def between(self, first: Body, second: Body) -> float:
+        return min(math.sqrt(self.of(first) * self.of(second)), MOST_FRICTION)
+
+    def on_table(self, body: Body) -> float:
+        own = self.table if body.friction is None else body.friction
+        return min(math.sqrt(own * self.table), MOST_FRICTION)
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
-    friction: Friction = field(default_factory=Friction)
+class PhysicsSettings:
+    friction: MaterialFriction = field(default_factory=MaterialFriction)
     # Bodies nearer than this touch, and bodies that overlap by less only touch.
     touch_mm: float = 0.2
     # A body within this angle of lying on a face is level.
     level_deg: float = 2.0
+    # These three are for pieces of a brick's size, and grow with the `Scale`.
     # All is at rest once nothing has been faster than this for `rest_s`.
     rest_speed_mm_s: float = 1.0
     rest_s: float = 0.5
@@ -31,3 +49,8 @@ class Settings:
     longest_fall_s: float = 10.0
     # Skips the statics, so that pybullet decides alone.
     bullet_only: bool = False
+    # The share of their closing speed with which two bodies part again.
+    restitution: float = 0.0
+    gravity_mm_s2: float = GRAVITY_MM_S2
+    # Bodies move only along x and z, and turn only about y.
+    in_plane_xz: bool = False

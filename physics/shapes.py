@@ -1,39 +1,94 @@
-"""The two convex shapes, and their corners, faces and edges before they are posed."""
+"""The convex solids, before they are posed."""
 
 import functools
 import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, Protocol
 
 import numpy as np
 
-from physics.vectors import Array, Indexes, Vector, cross
+from physics.hulls import Hull, hull_around, hull_with_faces, mass_properties
+from physics.vectors import ORIGIN, Array, Vector, as_vector
 
 DOME_SIDES = 12
 _DOME_RINGS_DEG = (0, 30, 60)
-_DOME_CENTRE_OF_MASS = 3 / 8  # Of the radius, above the flat side.
+_DOME_CENTROID = 3 / 8  # Of the radius, above the flat side.
+_CYLINDER_SIDES = 32
+_SPHERE_SIDES = 24
+_SPHERE_RINGS_DEG = range(-75, 90, 15)
 _BOX_FACES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
-_PARALLEL_COSINE = 1 - 1e-9
 
 
-@dataclass(frozen=True, slots=True)
-class Box:
+class Solid(Protocol):
+    """A convex shape of even density, in its own axes. It is immutable and hashable."""
+
+    @property
+    def volume_mm3(self) -> float: ...
+
+    @property
+    def centroid_mm(self) -> Vector: ...
+
+    @property
+    def inertia_mm2(self) -> Array:
+        """The inertia tensor about the centroid, for a mass of 1."""
+
+    @property
+    def reach_mm(self) -> float:
+        """The greatest distance from the origin to the surface."""
+
+    @property
+    def thickness_mm(self) -> float:
+        """The least width."""
+
+    @property
+    def hull(self) -> Hull:
+        """Its corners and faces. Those of a curved solid lie on its surface, and serve to draw."""
+
+    @property
+    def is_round(self) -> bool:
+        """Whether the hull's small faces stand for a curved surface."""
+
+    def furthest(self, direction: Array) -> Array:
+        """A point of the true surface that lies furthest along a unit direction."""
+
+
+class _Polyhedron:
+    """What follows from the hull alone."""
+
+    is_round = False
+
+    @property
+    def hull(self) -> Hull:
+        raise NotImplementedError
+
+    def furthest(self, direction: Array) -> Array:
+        corners = self.hull.corners
+        corner: Array = corners[(corners @ direction).argmax()]
+        return corner
+
+
+@dataclass(frozen=True)
+class Box(_Polyhedron):
     """Its origin is its centre."""
 
     size_mm: Vector
+
+    centroid_mm = ORIGIN
+    centre_of_mass_mm = 0.0
 
     @property
     def volume_mm3(self) -> float:
         return math.prod(self.size_mm)
 
     @property
-    def centre_of_mass_mm(self) -> float:
-        """How far the centre of mass lies above the origin."""
-        return 0.0
+    def inertia_mm2(self) -> Array:
+        x, y, z = (side**2 / 12 for side in self.size_mm)
+        return np.diag((y + z, z + x, x + y))
 
     @property
     def reach_mm(self) -> float:
-        """The greatest distance from the origin to a corner."""
         return math.hypot(*self.size_mm) / 2
 
     @property
@@ -41,25 +96,32 @@ class Box:
         return min(self.size_mm)
 
     @property
-    def gyration_mm2(self) -> Vector:
-        """The moments of inertia about the centre of mass, for a mass of 1."""
-        x, y, z = (side**2 / 12 for side in self.size_mm)
-        return (y + z, z + x, x + y)
+    def hull(self) -> Hull:
+        return _box_hull(self)
 
 
-@dataclass(frozen=True, slots=True)
-class Dome:
+@dataclass(frozen=True)
+class Dome(_Polyhedron):
     """A faceted hemisphere. Its origin is the centre of its flat side, which faces down."""
 
     radius_mm: float
+
+    is_round = True
+    centre_of_mass_mm = 1.0
 
     @property
     def volume_mm3(self) -> float:
         return 2 / 3 * math.pi * self.radius_mm**3
 
     @property
-    def centre_of_mass_mm(self) -> float:
-        return _DOME_CENTRE_OF_MASS * self.radius_mm
+    def centroid_mm(self) -> Vector:
+        return (0.0, 0.0, _DOME_CENTROID * self.radius_mm)
+
+    @property
+    def inertia_mm2(self) -> Array:
+        spinning = 2 / 5 * self.radius_mm**2
+        rocking = spinning - self.centroid_mm[2] ** 2
+        return np.diag((rocking, rocking, spinning))
 
     @property
     def reach_mm(self) -> float:
@@ -70,75 +132,171 @@ class Dome:
         return self.radius_mm
 
     @property
-    def gyration_mm2(self) -> Vector:
-        spinning = 2 / 5 * self.radius_mm**2
-        rocking = spinning - self.centre_of_mass_mm**2
-        return (rocking, rocking, spinning)
+    def hull(self) -> Hull:
+        return _dome_hull(self.radius_mm)
 
 
-Shape = Box | Dome
+@dataclass(frozen=True)
+class ConvexHull(_Polyhedron):
+    """The least convex solid round the points. Raises `ValueError` if they enclose no volume."""
+
+    points_mm: tuple[Vector, ...]
+
+    def __post_init__(self) -> None:
+        points = np.array(self.points_mm, float).reshape(-1, 3) + 0.0
+        object.__setattr__(self, "points_mm", tuple(map(tuple, points.tolist())))
+        _ = self.hull
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ConvexHull, (self.points_mm,)
+
+    @functools.cached_property
+    def hull(self) -> Hull:
+        return _hull_around(self.points_mm)
+
+    @functools.cached_property
+    def _mass_properties(self) -> tuple[float, Array, Array]:
+        return mass_properties(self.hull)
+
+    @property
+    def volume_mm3(self) -> float:
+        return self._mass_properties[0]
+
+    @property
+    def centroid_mm(self) -> Vector:
+        return as_vector(self._mass_properties[1])
+
+    @property
+    def inertia_mm2(self) -> Array:
+        return self._mass_properties[2]
+
+    @functools.cached_property
+    def reach_mm(self) -> float:
+        return float(np.linalg.norm(self.hull.corners, axis=1).max())
+
+    @functools.cached_property
+    def thickness_mm(self) -> float:
+        return float(np.ptp(self.hull.corners @ self.hull.normals.T, axis=0).min())
 
 
-@dataclass(frozen=True, eq=False)
-class Hull:
-    """A convex solid: the points p with `normals @ p <= offsets`."""
+@dataclass(frozen=True)
+class Cylinder:
+    """Its origin is its centre, and its axis is z."""
 
-    corners: Array
-    faces: tuple[tuple[int, ...], ...]  # Indexes of corners, anticlockwise seen from outside.
-    normals: Array
-    offsets: Array
-    edges: Indexes  # Pairs of corners.
-    edge_directions: Array  # One for each set of parallel edges.
+    radius_mm: float
+    height_mm: float
 
-    def posed(self, rotation: Array, origin: Array) -> "Hull":
-        normals = self.normals @ rotation.T
-        corners = self.corners @ rotation.T + origin
-        offsets = self.offsets + normals @ origin
-        directions = self.edge_directions @ rotation.T
-        return Hull(corners, self.faces, normals, offsets, self.edges, directions)
+    centroid_mm = ORIGIN
+    is_round = True
+
+    @property
+    def volume_mm3(self) -> float:
+        return math.pi * self.radius_mm**2 * self.height_mm
+
+    @property
+    def inertia_mm2(self) -> Array:
+        tumbling = self.radius_mm**2 / 4 + self.height_mm**2 / 12
+        return np.diag((tumbling, tumbling, self.radius_mm**2 / 2))
+
+    @property
+    def reach_mm(self) -> float:
+        return math.hypot(self.radius_mm, self.height_mm / 2)
+
+    @property
+    def thickness_mm(self) -> float:
+        return min(2 * self.radius_mm, self.height_mm)
+
+    @property
+    def hull(self) -> Hull:
+        return prism(self.radius_mm, self.height_mm, _CYLINDER_SIDES)
+
+    def furthest(self, direction: Array) -> Array:
+        x, y, z = direction.tolist()
+        outward = self.radius_mm / (math.hypot(x, y) or math.inf)
+        return np.array((x * outward, y * outward, math.copysign(self.height_mm / 2, z)))
 
 
-@functools.lru_cache(maxsize=256)
-def hull_of(shape: Shape) -> Hull:
-    if isinstance(shape, Box):
-        signs = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
-        return _hull(signs * shape.size_mm, _BOX_FACES)
-    return _hull(_dome_corners() * shape.radius_mm, _dome_faces())
+@dataclass(frozen=True)
+class Sphere:
+    """Its origin is its centre."""
+
+    radius_mm: float
+
+    centroid_mm = ORIGIN
+    is_round = True
+
+    @property
+    def volume_mm3(self) -> float:
+        return 4 / 3 * math.pi * self.radius_mm**3
+
+    @property
+    def inertia_mm2(self) -> Array:
+        return np.eye(3) * (2 / 5 * self.radius_mm**2)
+
+    @property
+    def reach_mm(self) -> float:
+        return self.radius_mm
+
+    @property
+    def thickness_mm(self) -> float:
+        return 2 * self.radius_mm
+
+    @property
+    def hull(self) -> Hull:
+        return _sphere_hull(self.radius_mm)
+
+    def furthest(self, direction: Array) -> Array:
+        return direction * self.radius_mm
 
 
-def _dome_corners() -> Array:
-    headings = [math.tau * side / DOME_SIDES for side in range(DOME_SIDES)]
-    rings = [
-        (math.cos(rise) * math.cos(heading), math.cos(rise) * math.sin(heading), math.sin(rise))
-        for rise in map(math.radians, _DOME_RINGS_DEG)
-        for heading in headings
+_hull_cache = functools.lru_cache(maxsize=256)
+
+
+@_hull_cache
+def _box_hull(box: Box) -> Hull:
+    signs = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
+    return hull_with_faces(signs * box.size_mm, _BOX_FACES)
+
+
+@_hull_cache
+def _hull_around(points_mm: tuple[Vector, ...]) -> Hull:
+    return hull_around(np.array(points_mm))
+
+
+@_hull_cache
+def _dome_hull(radius_mm: float) -> Hull:
+    rises = map(math.radians, _DOME_RINGS_DEG)
+    rings = [(math.cos(rise), math.sin(rise)) for rise in rises]
+    return _turned(np.array([*rings, (0, 1)]) * radius_mm, DOME_SIDES)
+
+
+@_hull_cache
+def _sphere_hull(radius_mm: float) -> Hull:
+    rises = map(math.radians, _SPHERE_RINGS_DEG)
+    rings = [(math.cos(rise), math.sin(rise)) for rise in rises]
+    return _turned(np.array([(0, -1), *rings, (0, 1)]) * radius_mm, _SPHERE_SIDES)
+
+
+@_hull_cache
+def prism(radius_mm: float, height_mm: float, sides: int) -> Hull:
+    return _turned(np.array([(radius_mm, -height_mm / 2), (radius_mm, height_mm / 2)]), sides)
+
+
+def _turned(profile: Array, sides: int) -> Hull:
+    """A rising profile of radii and heights, turned about z in so many steps."""
+    headings = [math.tau * side / sides for side in range(sides)]
+    corners: list[Vector] = []
+    rings: list[Sequence[int]] = []
+    for radius, height in profile.tolist():
+        ring = [(radius * math.cos(at), radius * math.sin(at), height) for at in headings]
+        rings.append(
+            range(len(corners), len(corners) + sides) if radius else [len(corners)] * sides
+        )
+        corners += ring if radius else ring[:1]
+    walls = [
+        (lower[side - 1], lower[side], upper[side], upper[side - 1])
+        for lower, upper in itertools.pairwise(rings)
+        for side in (*range(1, sides), 0)
     ]
-    return np.array([*rings, (0.0, 0.0, 1.0)])
-
-
-def _dome_faces() -> tuple[tuple[int, ...], ...]:
-    apex = len(_DOME_RINGS_DEG) * DOME_SIDES
-    faces = [tuple(reversed(range(DOME_SIDES)))]
-    for ring in range(0, apex, DOME_SIDES):
-        for side in range(DOME_SIDES):
-            left, right = ring + side, ring + (side + 1) % DOME_SIDES
-            is_cap = ring + DOME_SIDES == apex
-            above = (apex,) if is_cap else (right + DOME_SIDES, left + DOME_SIDES)
-            faces.append((left, right, *above))
-    return tuple(faces)
-
-
-def _hull(corners: Array, faces: tuple[tuple[int, ...], ...]) -> Hull:
-    first, second, third = (corners[[face[place] for face in faces]] for place in range(3))
-    normals = _unit(cross(second - first, third - second))
-    sides = (zip(face, (*face[1:], face[0]), strict=True) for face in faces)
-    edges = np.array([edge for edge in itertools.chain(*sides) if edge[0] < edge[1]])
-    directions = _unit(corners[edges[:, 1]] - corners[edges[:, 0]])
-    repeats = np.triu(np.abs(directions @ directions.T) > _PARALLEL_COSINE, 1).any(axis=0)
-    offsets = (normals * first).sum(axis=1)
-    return Hull(corners, faces, normals, offsets, edges, directions[~repeats])
-
-
-def _unit(vectors: Array) -> Array:
-    lengths: Array = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return vectors / lengths
+    faces = (tuple(dict.fromkeys(face)) for face in (rings[0][::-1], *walls, rings[-1]))
+    return hull_with_faces(np.array(corners), tuple(face for face in faces if len(face) > 2))

@@ -11,8 +11,8 @@ from physics.contacts import Contact, contacts_of_last, find_contacts
 from physics.grips import FRICTION_PROVED, Grips
 from physics.loads import strip
 from physics.program import Program, Undecided
-from physics.settings import Settings
-from physics.shove import Shove
+from physics.settings import PhysicsSettings
+from physics.table_motion import AnyMotion
 from physics.vectors import DOWN, Vector
 
 _PROP_DECIMALS = 9
@@ -25,7 +25,7 @@ class Proof(enum.Enum):
     NONE = enum.auto()  # The statics is switched off, or reached its limit of work.
 
 
-def prove(bodies: Sequence[Body], settings: Settings, shove: Shove) -> Proof:
+def prove(bodies: Sequence[Body], settings: PhysicsSettings, shove: AnyMotion) -> Proof:
     if all(body.fixed for body in bodies):
         return Proof.STANDS
     if settings.bullet_only:
@@ -33,13 +33,16 @@ def prove(bodies: Sequence[Body], settings: Settings, shove: Shove) -> Proof:
     return _proof(bodies, find_contacts(bodies, settings), settings, shove.gravities())
 
 
-def stands(bodies: Sequence[Body], settings: Settings, gravity: Vector = DOWN) -> bool:
+def stands(bodies: Sequence[Body], settings: PhysicsSettings, gravity: Vector = DOWN) -> bool:
     """Whether pushes within friction were found to balance every body. `gravity` is in g."""
     return _proof(bodies, find_contacts(bodies, settings), settings, [gravity]) is Proof.STANDS
 
 
 def _proof(
-    bodies: Sequence[Body], contacts: Sequence[Contact], settings: Settings, gravities: list[Vector]
+    bodies: Sequence[Body],
+    contacts: Sequence[Contact],
+    settings: PhysicsSettings,
+    gravities: list[Vector],
 ) -> Proof:
     try:
         holds = all(_balances(bodies, contacts, settings, gravity) for gravity in gravities)
@@ -49,7 +52,7 @@ def _proof(
 
 
 def _balances(
-    bodies: Sequence[Body], contacts: Sequence[Contact], settings: Settings, gravity: Vector
+    bodies: Sequence[Body], contacts: Sequence[Contact], settings: PhysicsSettings, gravity: Vector
 ) -> bool:
     if gravity != DOWN:
         program = whole_program(bodies, contacts, settings, gravity)
@@ -63,17 +66,17 @@ def _balances(
 
 
 def loose_bodies(
-    bodies: Sequence[Body], settings: Settings, gravity: Vector = DOWN
+    bodies: Sequence[Body], settings: PhysicsSettings, gravity: Vector = DOWN
 ) -> tuple[int, ...]:
     """The bodies that give way, and those that cannot stand without them."""
     program = whole_program(bodies, find_contacts(bodies, settings), settings, gravity)
     return tuple(sorted(program.shed(program.weights(gravity))))
 
 
-class Prospect:
+class CandidateChecker:
     """Answers "would it stand with one more body?" for many candidates, in any order."""
 
-    def __init__(self, bodies: Sequence[Body], settings: Settings) -> None:
+    def __init__(self, bodies: Sequence[Body], settings: PhysicsSettings) -> None:
         self._bodies = tuple(bodies)
         self._settings = settings
         self._contacts = find_contacts(bodies, settings)
@@ -89,7 +92,7 @@ class Prospect:
 def whole_program(
     bodies: Sequence[Body],
     contacts: Sequence[Contact],
-    settings: Settings,
+    settings: PhysicsSettings,
     gravity: Vector = DOWN,
     without: Collection[int] = (),
 ) -> Program:
@@ -97,9 +100,9 @@ def whole_program(
     return Program(bodies, Grips.of(bodies, contacts, settings), free, gravity)
 
 
-def propped(bodies: Sequence[Body], settings: Settings) -> tuple[Body, ...]:
+def propped(bodies: Sequence[Body], settings: PhysicsSettings) -> tuple[Body, ...]:
     """The bodies with the least props that make them stand: none, if they do so already."""
-    bare = [replace(body, prop=()) if body.prop else body for body in bodies]
+    bare = [replace(body, holding_force=()) if body.holding_force else body for body in bodies]
     contacts = find_contacts(bare, settings)
     if _proof(bare, contacts, settings, [DOWN]) is Proof.STANDS:
         return tuple(bare)
@@ -111,6 +114,8 @@ def propped(bodies: Sequence[Body], settings: Settings) -> tuple[Body, ...]:
     program.giving_way(program.weights())
     slack = program.slack().round(_PROP_DECIMALS) + 0.0
     return tuple(
-        replace(body, prop=tuple(prop.tolist())) if np.abs(prop).max() > _LEAST_PROP_G else body
+        replace(body, holding_force=tuple(prop.tolist()))
+        if np.abs(prop).max() > _LEAST_PROP_G
+        else body
         for body, prop in zip(bare, slack, strict=True)
     )

@@ -11,6 +11,7 @@ Vector = tuple[float, float, float]
 Quat = tuple[float, float, float, float]  # x, y, z, w
 Rows = tuple[Vector, Vector, Vector]
 
+ORIGIN: Vector = (0.0, 0.0, 0.0)
 UP: Vector = (0.0, 0.0, 1.0)
 DOWN: Vector = (0.0, 0.0, -1.0)
 NO_TURN: Quat = (0.0, 0.0, 0.0, 1.0)
@@ -32,6 +33,16 @@ def cross(first: Array, second: Array) -> Array:
     """Like `numpy.cross`, whose checks cost more than the product for our small arrays."""
     ahead = first.take(_NEXT, -1) * second.take(_PREVIOUS, -1)
     return ahead - first.take(_PREVIOUS, -1) * second.take(_NEXT, -1)
+
+
+def unit(vectors: Array) -> Array:
+    lengths: Array = np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
+    return vectors / lengths
+
+
+def across(normals: Array) -> Array:
+    """A unit vector at right angles to each normal."""
+    return unit(cross(normals, np.eye(3)[np.abs(normals).argmin(axis=-1)]))
 
 
 def turn_about(axis: Vector, angle_deg: float) -> Quat:

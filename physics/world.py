@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from physics.body import Body, Material
+from physics.body import Body, Substance
 from physics.bullet import load_pybullet
 from physics.grips import ARM_MM
 from physics.pace import Pace
-from physics.settings import GRAVITY_MM_S2, Friction
-from physics.shapes import Box, Shape, hull_of
+from physics.settings import GRAVITY_MM_S2, MaterialFriction
+from physics.shapes import Box, Solid
 from physics.vectors import Array, Quat, Vector, cross, rotate
 
 TICK_S = 0.01
@@ -34,16 +34,16 @@ _OVERLAP_MENDED = 0.1
 _FADE = 0.95  # The share of its speed that a damped body loses in a second.
 
 # Collision groups as bits. Only pairs with a live body are worth a test.
-_LIVE = {Material.WOOD: 1, Material.PLASTIC: 2}
+_LIVE = {Substance.WOOD: 1, Substance.PLASTIC: 2}
 _ANY_LIVE = 3
 _HELD = 4
-_TABLES = {Material.WOOD: 8, Material.PLASTIC: 16}
+_TABLES = {Substance.WOOD: 8, Substance.PLASTIC: 16}
 
 
 class World:
     """Bodies that are not `live` are held still. Use it in a `with` block."""
 
-    def __init__(self, bodies: Sequence[Body], friction: Friction, is_shoved: bool) -> None:
+    def __init__(self, bodies: Sequence[Body], friction: MaterialFriction, is_shoved: bool) -> None:
         self.live: set[int] = set()
         self._bullet = load_pybullet()
         self._client = self._bullet.connect(self._bullet.DIRECT)
@@ -76,7 +76,7 @@ class World:
         """As `Body` takes it."""
         x, y, z, qx, qy, qz, qw = self.poses[index].tolist()
         quat = (qx, qy, qz, qw)
-        dx, dy, dz = rotate(quat, (0.0, 0.0, self._bodies[index].shape.centre_of_mass_mm))
+        dx, dy, dz = rotate(quat, self._bodies[index].shape.centroid_mm)
         return (x - dx, y - dy, z - dz), quat
 
     def set_gravity(self, gravity: Vector) -> None:
@@ -87,7 +87,7 @@ class World:
             body = self._bodies[index]
             mass = body.mass_g / _MASS_UNIT_G
             # pybullet would give a dome the inertia of the box around it.
-            inertia = [mass * square / _UNIT_MM**2 for square in body.shape.gyration_mm2]
+            inertia = [mass * square / _UNIT_MM**2 for square in body.shape.inertia_mm2.diagonal()]
             self._call("changeDynamics", index, -1, mass=mass, localInertiaDiagonal=inertia)
             self._group(index, _LIVE[body.material], _ANY_LIVE | _HELD | _TABLES[body.material])
         self.live.update(indexes)
@@ -166,12 +166,12 @@ class World:
         self.poses[live] = poses
         self._pace.adapt(live, self.poses[:, 2], self._travel_mm)
 
-    def _fill(self, friction: Friction) -> None:
+    def _fill(self, friction: MaterialFriction) -> None:
         # pybullet multiplies two bodies' frictions. One table for each material gives every pair
         # its own figure, but for plastic on plastic.
         wood = math.sqrt(max(friction.wood, _LEAST_FRICTION))
-        factors = {Material.WOOD: wood, Material.PLASTIC: friction.plastic / wood}
-        shapes: dict[Shape, int] = {}
+        factors = {Substance.WOOD: wood, Substance.PLASTIC: friction.plastic / wood}
+        shapes: dict[Solid, int] = {}
         for index, body in enumerate(self._bodies):
             if body.shape not in shapes:
                 shapes[body.shape] = self._shape(body.shape)
@@ -199,11 +199,11 @@ class World:
     def _group(self, index: int, group: int, meets: int) -> None:
         self._call("setCollisionFilterGroupMask", index, -1, group, meets)
 
-    def _shape(self, shape: Shape) -> Any:
+    def _shape(self, shape: Solid) -> Any:
         if isinstance(shape, Box):
             halves = [side / 2 / _UNIT_MM for side in shape.size_mm]
             return self._call("createCollisionShape", self._bullet.GEOM_BOX, halfExtents=halves)
-        corners = (hull_of(shape).corners - (0, 0, shape.centre_of_mass_mm)) / _UNIT_MM
+        corners = (shape.hull.corners - shape.centroid_mm) / _UNIT_MM
         return self._call("createCollisionShape", self._bullet.GEOM_MESH, vertices=corners.tolist())
 
     def _call(self, name: str, *arguments: object, **options: object) -> Any:

@@ -6,10 +6,10 @@ import random
 from dataclasses import replace
 from pathlib import Path
 
-from physics import Body, Box, Dome, Material, Settings, compose, mass_of, rotate, yaw_quat
+from physics import Body, Box, Dome, PhysicsSettings, Substance, compose, mass_of, rotate, yaw_quat
 
 STACKS = Path(__file__).parents[1] / "data" / "stacks"
-SETTINGS = Settings()
+SETTINGS = PhysicsSettings()
 SIDES = {"wide": (75, 25, 15), "small": (75, 15, 25), "upright": (25, 15, 75)}
 
 
@@ -23,7 +23,7 @@ def brick(x, y, bottom, side="wide", yaw=0):
 
 
 def tump(at, quat=(0, 0, 0, 1)):
-    return Body(Dome(9), at, quat, mass_of(Dome(9), 1100), Material.PLASTIC)
+    return Body(Dome(9), at, quat, mass_of(Dome(9), 1100), Substance.PLASTIC)
 
 
 BOARD = box((1000, 1000, 10), (0, 0, 5), fixed=True)

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from physics import (
-    Friction,
+    MaterialFriction,
     Settled,
-    Shove,
+    TableMotion,
     distance_moved,
     full_verdict,
     overlaps,
@@ -118,15 +118,15 @@ def test_a_fall_far_from_the_origin_ends_as_it_does_near_it():
 )
 def test_a_piece_slides_down_a_tilted_table_as_its_friction_says(bodies, friction):
     tilt = math.atan(friction) + math.radians(6)
-    frames = settle(bodies, SETTINGS, shove=Shove(math.degrees(tilt))).frames
+    frames = settle(bodies, SETTINGS, shove=TableMotion(math.degrees(tilt))).frames
     acceleration = GRAVITY_MM_S2 * (math.sin(tilt) - friction * math.cos(tilt))
     # A sliding dome chatters, which slows it a little.
-    slack = 0.02 if bodies[-1].slab else 0.1
+    slack = 0.02 if bodies[-1].level_box else 0.1
     assert frames[19].poses[0].at[0] == pytest.approx(acceleration * 0.6**2 / 2, rel=slack)
 
 
 def test_a_knocked_table_slides_from_under_a_brick_by_the_distance_of_its_skid():
-    settled = settle([brick(0, 0, 0)], SETTINGS, shove=Shove(bump_mm_s=500))
+    settled = settle([brick(0, 0, 0)], SETTINGS, shove=TableMotion(bump_mm_s=500))
     skid_mm = 500**2 / (2 * 0.6 * GRAVITY_MM_S2) - 500 * 0.01 / 2
     assert settled.bodies[0].at[0] == pytest.approx(-skid_mm, rel=0.02)
 
@@ -137,7 +137,7 @@ def test_a_knock_topples_a_tall_column_only_if_it_has_the_energy(share, topples)
     radius_mm = math.hypot(half_height_mm, 12.5)
     lift_mm = radius_mm - half_height_mm
     toppling_mm_s = math.sqrt(8 / 3 * GRAVITY_MM_S2 * lift_mm) * radius_mm / half_height_mm
-    shove = Shove(bump_mm_s=share * toppling_mm_s, bump_towards_deg=90)
+    shove = TableMotion(bump_mm_s=share * toppling_mm_s, bump_towards_deg=90)
     settled = settle(column(20), SETTINGS, shove=shove)
     assert (settled.bodies[-1].at[2] < 290) == topples
     assert settled.came_to_rest
@@ -154,7 +154,7 @@ def test_a_prop_holds_a_rest_that_cannot_be_proved_but_no_new_load():
     held = propped([LEDGE, brick(0.5, 0, 100)], SETTINGS)
     assert stands(held, SETTINGS)
     assert not stands([*held, brick(20, 0, 115)], SETTINGS)
-    assert propped([LEDGE, brick(-0.5, 0, 100)], SETTINGS)[1].prop == ()
+    assert propped([LEDGE, brick(-0.5, 0, 100)], SETTINGS)[1].holding_force == ()
 
 
 def test_a_piece_that_only_beds_in_stands_but_a_level_one_in_the_air_falls():
@@ -164,7 +164,7 @@ def test_a_piece_that_only_beds_in_stands_but_a_level_one_in_the_air_falls():
 
 
 def test_a_verdict_of_falls_always_names_a_piece():
-    slippery = replace(SETTINGS, friction=Friction(wood=0))
+    slippery = replace(SETTINGS, friction=MaterialFriction(wood=0))
     assert full_verdict([LEDGE, brick(0.002, 0, 100)], slippery).moved == (1,)
 
 
@@ -181,7 +181,7 @@ def test_a_fall_has_the_same_bits_in_a_fresh_process_which_prints_no_banner():
     script = (
         "import pickle, sys, physics\n"
         "assert not {'pybullet', 'highspy'} & set(sys.modules)\n"
-        "settled = physics.settle(pickle.load(sys.stdin.buffer), physics.Settings())\n"
+        "settled = physics.settle(pickle.load(sys.stdin.buffer), physics.PhysicsSettings())\n"
         "print(repr(settled))"
     )
     there = subprocess.run(

@@ -17,13 +17,12 @@ from physics import (
 )
 from physics.contacts import _between_hulls
 from physics.geometry import hull_separation
-from physics.shapes import hull_of
 from tests.physics.pieces import SETTINGS, SIDES, box, brick, tump
 
 
 @pytest.mark.parametrize("shape", [Box((75, 25, 15)), Dome(9)])
 def test_a_hull_is_closed_and_convex_with_its_faces_outwards(shape):
-    hull = hull_of(shape)
+    hull = shape.hull
     assert len(hull.corners) - len(hull.edges) + len(hull.faces) == 2
     assert (hull.corners @ hull.normals.T - hull.offsets).max() < 1e-9
 
@@ -44,8 +43,8 @@ def test_a_body_pickles_without_its_geometry():
 def test_a_box_is_level_on_any_face():
     on_end = box((75, 25, 15), (0, 0, 37.5), quat=turn_about((0, 1, 0), 90))
     leaning = box((75, 25, 15), (0, 0, 37.5), quat=turn_about((0, 1, 0), 80))
-    assert (on_end.slab.bottom, on_end.slab.top, on_end.is_flat) == (0, 75, True)
-    assert (leaning.slab, leaning.tilt_deg) == (None, pytest.approx(10))
+    assert (on_end.level_box.bottom, on_end.level_box.top, on_end.is_flat) == (0, 75, True)
+    assert (leaning.level_box, leaning.tilt_deg) == (None, pytest.approx(10))
 
 
 def test_the_distance_moved_is_that_of_the_furthest_corner():
@@ -92,7 +91,7 @@ def test_the_plane_geometry_of_level_boxes_agrees_with_that_of_any_hulls():
     for _ in range(300):
         first = brick(0, 0, 50, chance.choice(list(SIDES)), chance.uniform(0, 360))
         x, y, yaw = chance.uniform(-60, 60), chance.uniform(-60, 60), chance.uniform(0, 360)
-        second = brick(x, y, first.slab.top, chance.choice(list(SIDES)), yaw)
+        second = brick(x, y, first.level_box.top, chance.choice(list(SIDES)), yaw)
         general_gap_mm, _ = hull_separation(first.hull, second.hull, np.inf)
         assert gap_mm(first, second) == pytest.approx(general_gap_mm, abs=0.01)
         contacts = find_contacts([first, second], SETTINGS)

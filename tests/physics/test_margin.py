@@ -4,7 +4,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from physics import TABLE, Friction, Margin, Shove, contact_forces, stands, tilt_margin
+from physics import (
+    TABLE,
+    Margin,
+    MaterialFriction,
+    TableMotion,
+    contact_forces,
+    stands,
+    tilt_margin,
+)
 from tests.physics.pieces import BOARD, LEDGE, SETTINGS, brick, column, labelled, tump
 
 BRICK_G = 19.6875
@@ -47,7 +55,7 @@ def test_what_falls_anyway_has_no_margin_and_what_is_fixed_bears_any_tilt():
 
 
 def test_without_friction_the_least_tilt_moves_a_brick():
-    slippery = replace(SETTINGS, friction=Friction(wood=0))
+    slippery = replace(SETTINGS, friction=MaterialFriction(wood=0))
     assert tilt_margin([BOARD, brick(0, 0, 10)], slippery).tilt_deg == pytest.approx(0, abs=1e-6)
 
 
@@ -56,8 +64,10 @@ def test_a_structure_bears_less_than_its_margin_in_every_direction_and_no_more(f
     _, _, bodies = labelled(file)[number]
     margin = tilt_margin(bodies, SETTINGS)
     for heading_deg in range(0, 360, 20):
-        assert stands(bodies, SETTINGS, Shove(0.98 * margin.tilt_deg, heading_deg).gravity_at(0))
-    steeper = Shove(1.02 * margin.tilt_deg, margin.towards_deg)
+        assert stands(
+            bodies, SETTINGS, TableMotion(0.98 * margin.tilt_deg, heading_deg).gravity_at(0)
+        )
+    steeper = TableMotion(1.02 * margin.tilt_deg, margin.towards_deg)
     assert not stands(bodies, SETTINGS, steeper.gravity_at(0))
 
 

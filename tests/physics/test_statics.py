@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from physics import (
-    Friction,
-    Prospect,
-    Shove,
+    CandidateChecker,
+    MaterialFriction,
+    TableMotion,
     loose_bodies,
     overlaps,
     program,
@@ -31,7 +31,7 @@ from tests.physics.pieces import (
     tump,
 )
 
-FRICTIONLESS = replace(SETTINGS, friction=Friction(wood=0))
+FRICTIONLESS = replace(SETTINGS, friction=MaterialFriction(wood=0))
 
 # Each brick's centre in brick lengths beyond the ledge, and its layer. They were found by numerical
 # optimisation, and reach the best overhangs of Paterson and Zwick's problem.
@@ -146,7 +146,7 @@ def test_a_leaning_brick_is_proved_by_friction_and_slips_without_it():
     leaning = leaning.posed((-leaning.bounds[1][0], 0, -leaning.bounds[0][2]), quat)
     wall = box((20, 200, 200), (10, 0, 100), fixed=True)
     assert stands([wall, leaning], SETTINGS)
-    assert not stands([wall, leaning], replace(SETTINGS, friction=Friction(table=0.05)))
+    assert not stands([wall, leaning], replace(SETTINGS, friction=MaterialFriction(table=0.05)))
 
 
 def test_a_brick_cannot_hang_wedged_between_level_neighbours():
@@ -175,11 +175,11 @@ def test_only_the_bodies_that_cannot_stand_are_loose():
 
 def test_a_prospect_judges_each_candidate_as_the_whole_would_be_judged():
     _, _, bodies = labelled("game")[8]
-    prospect, chance, verdicts = Prospect(bodies, SETTINGS), random.Random(2), []
+    prospect, chance, verdicts = CandidateChecker(bodies, SETTINGS), random.Random(2), []
     while len(verdicts) < 40:
         under = chance.choice(bodies)
         x, y = (place + chance.uniform(-30, 30) for place in under.at[:2])
-        extra = brick(x, y, under.slab.top, yaw=chance.uniform(0, 180))
+        extra = brick(x, y, under.level_box.top, yaw=chance.uniform(0, 180))
         if not list(overlaps([*bodies, extra], 0.01)):
             verdicts.append(prospect.stands_with(extra))
             assert verdicts[-1] == stands([*bodies, extra], SETTINGS)
@@ -201,7 +201,7 @@ def test_the_short_cuts_agree_with_the_full_program_on_new_structures():
     chance, verdicts = random.Random(3), []
     for _ in range(80):
         bodies = random_bridges(chance)
-        tilt = Shove(chance.choice([0, 0, chance.uniform(0, 30)]), chance.uniform(0, 360))
+        tilt = TableMotion(chance.choice([0, 0, chance.uniform(0, 30)]), chance.uniform(0, 360))
         verdicts.append(stands(bodies, SETTINGS, tilt.gravity_at(0)))
         # Each program's friction cone is exact only to about a percent.
         scale = 1.02 if verdicts[-1] else 0.98

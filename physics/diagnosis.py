@@ -1,0 +1,57 @@
+"""What lies behind a verdict: how a structure gives way, and how narrowly it stands."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from physics.body import Body
+from physics.contacts import find_contacts
+from physics.grips import ARM_MM
+from physics.settings import MaterialFriction, PhysicsSettings
+from physics.statics import stands, whole_program
+from physics.table_motion import TableMotion
+from physics.vectors import DOWN, Array, Vector
+
+MOST_MASS_RATIO = 10_000
+KNIFE_EDGE_DEG = 0.1
+
+
+def collapse_motion(
+    bodies: Sequence[Body], settings: PhysicsSettings, gravity: Vector = DOWN
+) -> Array | None:
+    """The motion in which the bodies begin to give way, or None if they stand.
+
+    Each body has a row: its centre of mass's velocity, then its spin in radians. The fastest
+    corner goes about 1 mm.
+    """
+    program = whole_program(bodies, find_contacts(bodies, settings), settings, gravity)
+    if not program.giving_way(program.weights(gravity)):
+        return None
+    motion = program.motion()[:-1] / np.repeat([1, ARM_MM], 3)
+    speeds, spins = np.linalg.norm(motion.reshape(-1, 2, 3), axis=2).T
+    scaled: Array = motion / ((speeds + spins * [body.radius_mm for body in bodies]).max() or 1)
+    return scaled
+
+
+def stands_only_by_friction(bodies: Sequence[Body], settings: PhysicsSettings) -> bool:
+    slippery = [replace(body, friction=0.0) for body in bodies]
+    no_friction = replace(settings, friction=MaterialFriction(0, 0, 0))
+    return stands(bodies, settings) and not stands(slippery, no_friction)
+
+
+def is_on_knife_edge(bodies: Sequence[Body], settings: PhysicsSettings) -> bool:
+    """Whether the bodies stand, but not if the table dips by `KNIFE_EDGE_DEG` along x or y."""
+    tilts = (TableMotion(KNIFE_EDGE_DEG, heading_deg) for heading_deg in range(0, 360, 90))
+    bears_tilts = (stands(bodies, settings, tilt.gravity_at(0)) for tilt in tilts)
+    return stands(bodies, settings) and not all(bears_tilts)
+
+
+def mass_ratio_warning(bodies: Sequence[Body]) -> str | None:
+    masses_g = [body.mass_g for body in bodies if not body.fixed] or [1.0]
+    if (ratio := max(masses_g) / min(masses_g)) <= MOST_MASS_RATIO * (1 + 1e-9):
+        return None
+    return (
+        f"the heaviest loose piece weighs {ratio:,.0f} times the lightest; "
+        f"beyond {MOST_MASS_RATIO:,} times, the answer may be wrong"
+    )

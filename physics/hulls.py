@@ -1,0 +1,90 @@
+"""Convex polyhedra: their corners, faces and edges, and how their mass is spread."""
+
+import itertools
+from dataclasses import dataclass
+
+import numpy as np
+
+from physics.level_boxes import convex_order
+from physics.vectors import Array, Indexes, across, cross, unit
+
+Faces = tuple[tuple[int, ...], ...]  # Indexes of corners, anticlockwise seen from outside.
+
+_SAME_DIRECTION_DECIMALS = 7
+# Points that stray from a plane by less than this share of the hull's size lie in one face.
+_COPLANAR = 1e-7
+
+
+@dataclass(frozen=True, eq=False)
+class Hull:
+    """A convex solid: the points p with `normals @ p <= offsets`."""
+
+    corners: Array
+    faces: Faces
+    normals: Array
+    offsets: Array
+    edges: Indexes  # Pairs of corners.
+    edge_directions: Array  # One for each set of parallel edges.
+
+    def posed(self, rotation: Array, origin: Array) -> "Hull":
+        normals = self.normals @ rotation.T
+        corners = self.corners @ rotation.T + origin
+        offsets = self.offsets + normals @ origin
+        directions = self.edge_directions @ rotation.T
+        return Hull(corners, self.faces, normals, offsets, self.edges, directions)
+
+    @property
+    def triangles(self) -> Indexes:
+        """The faces cut into triangles, as rows of three corners."""
+        fans = ((face[0], *pair) for face in self.faces for pair in itertools.pairwise(face[1:]))
+        return np.array(list(fans))
+
+
+def hull_with_faces(corners: Array, faces: Faces) -> Hull:
+    sides = np.array([pair for face in faces for pair in itertools.pairwise((*face, face[0]))])
+    starts = np.cumsum([0, *map(len, faces[:-1])])
+    centred = corners - corners.mean(axis=0)
+    normals = unit(np.add.reduceat(cross(centred[sides[:, 0]], centred[sides[:, 1]]), starts))
+    offsets = (normals * corners[sides[starts, 0]]).sum(axis=1)
+    edges = sides[sides[:, 0] < sides[:, 1]]
+    directions = unit(corners[edges[:, 1]] - corners[edges[:, 0]])
+    # A direction and its opposite have the same products.
+    products = (directions[:, :, None] * directions[:, None]).reshape(-1, 9)
+    _, firsts = np.unique(products.round(_SAME_DIRECTION_DECIMALS) + 0.0, True, axis=0)
+    return Hull(corners, faces, normals, offsets, edges, directions[np.sort(firsts)])
+
+
+def hull_around(points: Array) -> Hull:
+    """Raises `ValueError` if the points enclose no volume."""
+    from scipy.spatial import ConvexHull, QhullError
+
+    if len(points) < 4 or not np.isfinite(points).all():
+        raise ValueError("a hull needs at least four points, all finite")
+    size = float(np.ptp(points, axis=0).max()) or 1.0
+    try:
+        found = ConvexHull((points - points.mean(axis=0)) / size, qhull_options=f"C-{_COPLANAR}")
+    except QhullError:
+        raise ValueError("the points of a hull must not all lie in one plane") from None
+    # Qhull cuts each face into triangles, which keep the face's own equation.
+    planes, plane_of = np.unique(found.equations, axis=0, return_inverse=True)
+    faces = []
+    for number, normal in enumerate(planes[:, :3]):
+        members = np.unique(found.simplices[plane_of.ravel() == number])
+        sideways = across(normal)
+        flat = points[members] @ np.array([sideways, cross(normal, sideways)]).T
+        faces.append(members[convex_order(flat.tolist())])
+    kept = np.unique(np.concatenate(faces))
+    renumbered = tuple(tuple(np.searchsorted(kept, face).tolist()) for face in faces)
+    return hull_with_faces(points[kept], renumbered)
+
+
+def mass_properties(hull: Hull) -> tuple[float, Array, Array]:
+    """The volume, the centroid, and the inertia about it for a mass of 1."""
+    apex = hull.corners.mean(axis=0)
+    tetrahedra = (hull.corners - apex)[hull.triangles]
+    volumes = np.linalg.det(tetrahedra) / 6
+    shares, sums = volumes / volumes.sum(), tetrahedra.sum(axis=1)
+    centroid = shares @ sums / 4
+    squares = np.einsum("t,tki,tkj->ij", shares, tetrahedra, tetrahedra) + (sums.T * shares) @ sums
+    spread = squares / 20 - np.outer(centroid, centroid)
+    return float(volumes.sum()), apex + centroid, np.trace(spread) * np.eye(3) - spread

@@ -1,0 +1,26 @@
+"""Keeps the chatter of native libraries out of the terminal."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+_STANDARD_ERROR = 2
+
+
+@contextlib.contextmanager
+def silenced_stderr() -> Iterator[None]:
+    """Discards what C code writes there, which `contextlib.redirect_stderr` does not reach."""
+    if sys.stderr is None:  # A program with no console has nowhere to show it.
+        yield
+        return
+    sys.stderr.flush()
+    kept = os.dup(_STANDARD_ERROR)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), _STANDARD_ERROR)
+        yield
+    finally:
+        os.dup2(kept, _STANDARD_ERROR)
+        os.close(kept)

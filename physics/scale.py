@@ -1,0 +1,33 @@
+"""How large and how slow a structure is, beside one of the game's bricks on Earth.
+
+Every step, threshold and time limit of a fall is stated for bricks and multiplied by these, so a
+structure and its enlarged copy do the same in scaled time.
+"""
+
+import math
+import statistics
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from physics.body import Body
+from physics.settings import GRAVITY_MM_S2, PhysicsSettings
+
+# From a brick's centre to its corner.
+_BRICK_RADIUS_MM = math.hypot(75, 25, 15) / 2
+
+
+class Scale(NamedTuple):
+    length: float
+    time: float
+    gravity_mm_s2: float
+
+
+BRICK_SCALE = Scale(1.0, 1.0, GRAVITY_MM_S2)
+
+
+def scale_of(bodies: Sequence[Body], settings: PhysicsSettings) -> Scale:
+    """That of the median loose body."""
+    radii_mm = [body.radius_mm for body in bodies if not body.fixed] or [_BRICK_RADIUS_MM]
+    length = statistics.median_high(radii_mm) / _BRICK_RADIUS_MM
+    time = math.sqrt(length * GRAVITY_MM_S2 / settings.gravity_mm_s2)
+    return Scale(length, time, settings.gravity_mm_s2)
