@@ -18,9 +18,9 @@ def run_topic(topic: str) -> int:
     collect_seldom()  # As the `tabletop` command does.
     print(topic, flush=True)
     missed = 0
-    for figure in importlib.import_module(f"benchmarks.{topic}").measure():
-        print(figure, flush=True)
-        missed += not figure.is_met
+    for measurement in importlib.import_module(f"benchmarks.{topic}").measure():
+        print(measurement, flush=True)
+        missed += not measurement.is_met
     return 1 if missed else 0
 
 

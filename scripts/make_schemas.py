@@ -7,7 +7,7 @@ from typing import Any
 from game.catalog import find_game
 from game.core.files.models import Model
 from game.core.records.format import Entry, Header
-from game.desktop.settings import Settings
+from game.desktop.common.settings import Settings
 from game.lab.experiments import ExperimentEntry
 from game.lab.factors import FRICTION, Disturbance
 from game.lab.generators import GENERATORS

@@ -24,17 +24,17 @@ from numpy.typing import NDArray
 
 from game.core.config import load_config
 from game.core.files.document import Document
-from game.core.game import Terms
+from game.core.game import MatchSetup
 from game.core.turns import TurnManager
 from game.pipeline.bots.building import Breadth
 from game.pipeline.bots.outlook import WEIGHTS_FILE, Weights, tuned_weights
 from game.pipeline.bots.plans import options_from, steps_of
 from game.pipeline.bots.plant import turns_left
-from game.pipeline.bots.search import Option, Search, Skill
+from game.pipeline.bots.search import Search, Skill, TurnCandidate
 from game.pipeline.bots.signs import SIGNS, read
 from game.pipeline.bots.survey import Survey
 from game.pipeline.game import GAME
-from game.pipeline.names import Stage, Upgrade
+from game.pipeline.names import PromptKind, Upgrade
 from game.pipeline.rules import PipelineRules
 
 Array = NDArray[np.float64]
@@ -79,15 +79,19 @@ class Lesson(NamedTuple):
     sequels: Array  # The same, of the best option a turn after each.
 
 
-def experiment(options: Sequence[Option], generator: random.Random, scale: float = 1) -> Option:
+def experiment(
+    options: Sequence[TurnCandidate], generator: random.Random, scale: float = 1
+) -> TurnCandidate:
     """Most of the noise is shared by options that use the same spaces, or the many would win."""
     spread = EXPERIMENT_DOLLARS * scale
     noise = {option.worked: generator.gauss(0, spread) for option in options}
     return max(options, key=lambda o: o.worth + noise[o.worked] + generator.gauss(0, spread / 2))
 
 
-def study(search: Search, options: list[Option], taken: Option, generator: random.Random) -> Lesson:
-    def readings(chosen: Sequence[Option]) -> Array:
+def study(
+    search: Search, options: list[TurnCandidate], taken: TurnCandidate, generator: random.Random
+) -> Lesson:
+    def readings(chosen: Sequence[TurnCandidate]) -> Array:
         found = (read(search.survey, option.plant) for option in chosen)
         return np.array([[score, *signs] for score, signs in found])
 
@@ -107,14 +111,14 @@ def practise(weights: Weights, seed: int) -> list[list[Lesson]]:
     cash = Document({"starting_cash": generator.choice(STARTING_CASH)}, "tuning")
     config = load_config(GAME, [cash])
     seats = GAME.seat(["bot:random"] * generator.choice(SEAT_COUNTS))
-    manager = TurnManager(Terms(GAME, config, seats, seed))
+    manager = TurnManager(MatchSetup(GAME, config, seats, seed))
     rules = manager.rules
     assert isinstance(rules, PipelineRules)
     favourites = [generator.choice(list(Upgrade)) for _ in seats]
     lessons: list[list[Lesson]] = [[] for _ in seats]
     while manager.result is None:
         state, seat = manager.state, manager.actor
-        if seat is None or state.stage is Stage.TANKS:
+        if seat is None or state.stage is PromptKind.TANKS:
             manager.play(manager.choices()[0])
             continue
         search = Search(Survey(rules.config, state), STUDENT, weights)
@@ -219,7 +223,7 @@ def match(levels: list[str], games: int, seed: int, rules: list[str]) -> None:
     for game in range(games):
         seated = levels[game % seatings :] + levels[: game % seatings]
         players = GAME.seat([f"bot:{level}" for level in seated])
-        manager = TurnManager(Terms(GAME, config, players, seed + game // seatings))
+        manager = TurnManager(MatchSetup(GAME, config, players, seed + game // seatings))
         manager.play_on()
         assert manager.result is not None
         for seat, level in enumerate(seated):

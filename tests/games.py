@@ -5,8 +5,8 @@ from pathlib import Path
 from game.catalog import find_game
 from game.core.config import load_config
 from game.core.files.document import Document
-from game.core.game import Terms
-from game.core.records.sitting import Sitting
+from game.core.game import MatchSetup
+from game.core.records.recorded_game import RecordedGame
 from game.core.turns import TurnManager
 
 SAMPLES = Path(__file__).parent / "data" / "records"
@@ -15,15 +15,17 @@ BOARD_GAMES = ("tummple", "pipeline")
 SHORT = {"tummple": {"bricks": {"count": 10}}}
 
 
-def terms_for(name, players="bot:random,bot:random", seed=1, rules=None, practice=False):
+def setup_for(name, players="bot:random,bot:random", seed=1, rules=None, practice=False):
     game = find_game(name)
     changes = Document(SHORT.get(name, {}) if rules is None else rules, "the test")
-    return Terms(game, load_config(game, [changes]), game.seat(players.split(",")), seed, practice)
+    return MatchSetup(
+        game, load_config(game, [changes]), game.seat(players.split(",")), seed, practice
+    )
 
 
 def seed_where_seat_begins(name, seat=0, players="Red,Blue"):
     for seed in range(100):
-        manager = TurnManager(terms_for(name, players, seed))
+        manager = TurnManager(setup_for(name, players, seed))
         while manager.actor is None:
             manager.play(manager.choices()[0])
         if manager.actor == seat:
@@ -31,10 +33,10 @@ def seed_where_seat_begins(name, seat=0, players="Red,Blue"):
     raise AssertionError(f"seat {seat} never begins")
 
 
-def record_game(path, terms):
-    with Sitting.begin(terms, path) as sitting:
-        sitting.manager.play_on()
-    return sitting.manager
+def record_game(path, setup):
+    with RecordedGame.begin(setup, path) as recorded_game:
+        recorded_game.manager.play_on()
+    return recorded_game.manager
 
 
 def sample(name):

@@ -16,10 +16,10 @@ from game.core.errors import BadInput, Refused
 from game.core.files.keep import load_kept
 from game.core.records.reader import read_record
 from game.core.turns import TurnManager
+from game.desktop.common.settings import Settings
 from game.desktop.puzzles.progress import Progress
-from game.desktop.settings import Settings
 from tests.cli.running import tabletop
-from tests.games import TINY_RULES, sample, terms_for
+from tests.games import TINY_RULES, sample, setup_for
 
 STORED = Path(__file__).parent / "data" / "stored"
 
@@ -107,7 +107,7 @@ def test_the_labs_values_and_our_errors_keep_their_fields():
 
 
 def test_bots_keep_what_they_are_shown():
-    tummple, pipeline = (TurnManager(terms_for(name, "A,B")) for name in ("tummple", "pipeline"))
+    tummple, pipeline = (TurnManager(setup_for(name, "A,B")) for name in ("tummple", "pipeline"))
     for manager in (tummple, pipeline):
         manager.play_on()
         action = random.Random(0).choice(manager.choices())

@@ -9,11 +9,11 @@ in vec2 from_centre_px;
 out vec4 colour;
 
 void main() {
-#if defined(BACKDROP)
+#if defined(BACKGROUND)
     colour = vec4(texelFetch(image, ivec2(gl_FragCoord.xy), 0).rgb, 1);
 #elif defined(PICTURE)
     colour = texture(image, share) * tint;
-#elif defined(LETTERING)
+#elif defined(TEXT)
     colour = vec4(tint.rgb, tint.a * texture(image, share).r);
 #else
     vec2 past = abs(from_centre_px) - area.zw / 2.0 + shape.x;

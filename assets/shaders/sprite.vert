@@ -1,4 +1,4 @@
-// Stretches a unit card over a sprite's area. One of BOX, LETTERING, PICTURE, BACKDROP is defined.
+// Stretches a unit card over a sprite's area. One of BOX, TEXT, PICTURE, BACKGROUND is defined.
 uniform vec2 window_px;
 uniform vec4 area;   // Left, top, width, height.
 uniform vec3 shape;  // Corner radius, line width, blur.
@@ -9,7 +9,7 @@ out vec2 from_centre_px;
 void main() {
     vec2 corner = p3d_Vertex.xz;
     share = vec2(corner.x, 1.0 - corner.y);
-#ifdef BACKDROP
+#ifdef BACKGROUND
     from_centre_px = vec2(0);
     gl_Position = vec4(corner * 2.0 - 1.0, 0, 1);
 #else

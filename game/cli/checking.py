@@ -15,8 +15,8 @@ from game.core.files.models import Model, validate
 from game.core.game import Game
 from game.core.records.reader import read_record
 from game.core.words import counted
+from game.desktop.common.settings import Settings
 from game.desktop.puzzles.progress import Progress
-from game.desktop.settings import Settings
 from game.lab import load_experiment, load_structures
 from game.lab.experiments import ExperimentEntry
 from game.lab.structures import StructureEntry
@@ -69,7 +69,7 @@ def _record(path: Path) -> str:
     record = read_record(path, find_game)
     if record.file.warning:
         warn(record.file.warning)
-    what = f"{record.terms.game.title}, {counted(len(record.steps), 'action')}"
+    what = f"{record.setup.game.title}, {counted(len(record.steps), 'action')}"
     return f"a valid record of {what}. Whether it was played fairly, replay --verify tells"
 
 

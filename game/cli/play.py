@@ -29,7 +29,7 @@ def play(
 ) -> None:
     """Go straight to the table."""
     from game.catalog import find_game
-    from game.cli.terms import agree_terms
+    from game.cli.match_setup import setup_from_flags
     from game.core.chance import fresh_seed
     from game.core.records.writer import refuse_existing
 
@@ -38,15 +38,15 @@ def play(
     is_plain = players is None and seed is None and not rules and record is None
     if players is None:
         players = "Rose" if is_solo else DEFAULT_PLAYERS
-    terms = agree_terms(game, players, rules, fresh_seed() if seed is None else seed, practice)
+    setup = setup_from_flags(game, players, rules, fresh_seed() if seed is None else seed, practice)
     if record:
         refuse_existing(record)
 
+    from game.desktop.frontend.registry import start_game
     from game.desktop.launch import open_window
-    from game.desktop.looks import start_game
-    from game.desktop.shell.menu import open_game
+    from game.desktop.menu.main_menu import open_game
 
     if is_solo and is_plain:
         open_window(lambda app: open_game(app, game))
     else:
-        open_window(lambda app: start_game(app, terms, record))
+        open_window(lambda app: start_game(app, setup, record))

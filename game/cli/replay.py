@@ -92,7 +92,7 @@ def _size_px(size: str | None) -> tuple[int, int] | None:
 
 def _verify(path: Path, as_json: bool) -> None:
     from game.catalog import find_game
-    from game.cli.terms import result_text
+    from game.cli.match_setup import result_text
     from game.core.records.verify import verify_record
     from game.core.words import counted
 

@@ -10,7 +10,7 @@ from game.cli.output import warn
 from game.core.errors import BadInput
 
 if TYPE_CHECKING:
-    from game.core.records.sitting import Sitting
+    from game.core.records.recorded_game import RecordedGame
 
 
 def resume(
@@ -34,25 +34,25 @@ def resume(
     """Carry on an unfinished game."""
     from game.catalog import find_game
     from game.core.own_bots import with_own_bots
-    from game.core.records.sitting import Sitting
+    from game.core.records.recorded_game import RecordedGame
 
     if as_json and not headless:
         raise BadInput("this goes with --headless", "--json")
     path = file or _latest_unfinished()
-    with Sitting.resume(
+    with RecordedGame.resume(
         path, lambda name: with_own_bots(find_game(name), own_bots or ())[0]
-    ) as sitting:
+    ) as recorded_game:
         if record:
-            sitting.writer.move_to(record)
-        if sitting.notice:
-            warn(sitting.notice)
+            recorded_game.writer.move_to(record)
+        if recorded_game.notice:
+            warn(recorded_game.notice)
         if headless:
-            _finish(sitting, as_json)
+            _finish(recorded_game, as_json)
         else:
+            from game.desktop.frontend.registry import open_play_screen
             from game.desktop.launch import open_window
-            from game.desktop.looks import sit_down
 
-            open_window(lambda app: sit_down(app, sitting))
+            open_window(lambda app: open_play_screen(app, recorded_game))
 
 
 def _latest_unfinished() -> Path:
@@ -66,10 +66,12 @@ def _latest_unfinished() -> Path:
     raise BadInput("there is no unfinished game here", records_folder())
 
 
-def _finish(sitting: "Sitting", as_json: bool) -> None:
-    from game.cli.terms import refuse_people, report_game
+def _finish(recorded_game: "RecordedGame", as_json: bool) -> None:
+    from game.cli.match_setup import refuse_people, report_game
     from game.core.tournament import finish
 
-    if sitting.manager.result is None:
-        refuse_people(sitting.manager.terms, "Resume it without --headless.", sitting.writer.path)
-    report_game(finish(sitting), as_json)
+    if recorded_game.manager.result is None:
+        refuse_people(
+            recorded_game.manager.setup, "Resume it without --headless.", recorded_game.writer.path
+        )
+    report_game(finish(recorded_game), as_json)

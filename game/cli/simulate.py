@@ -40,13 +40,13 @@ def simulate(
 ) -> None:
     """Let bots play, with no window."""
     from game.catalog import find_game
-    from game.cli.terms import agree_terms, refuse_people, report_game
+    from game.cli.match_setup import refuse_people, report_game, setup_from_flags
     from game.core.tournament import Standing, Tournament, add_to_standings
 
-    terms = agree_terms(find_game(game_name), players, rules, seed)
-    refuse_people(terms, "Only bots play here, such as bot:easy.", "--players")
-    standings = {player: Standing() for player in terms.players}
-    for played in Tournament(terms, games, rotate, record).play(workers):
+    setup = setup_from_flags(find_game(game_name), players, rules, seed)
+    refuse_people(setup, "Only bots play here, such as bot:easy.", "--players")
+    standings = {player: Standing() for player in setup.players}
+    for played in Tournament(setup, games, rotate, record).play(workers):
         report_game(played, as_json)
         add_to_standings(standings, played)
     if not as_json:

@@ -1,4 +1,4 @@
-"""A game's entry in the catalog, and the terms of one sitting."""
+"""A game's entry in the catalog, and the set-up of one match."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Game:
 
 
 @dataclass(frozen=True)
-class Terms:
+class MatchSetup:
     """All that is agreed before the first action. A record's first line stores it."""
 
     game: Game

@@ -1,4 +1,4 @@
-"""Who sits at the table."""
+"""The players of a match."""
 
 import unicodedata
 from collections.abc import Collection, Sequence

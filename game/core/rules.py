@@ -42,9 +42,9 @@ class Rules(ABC, Generic[State, Action, Outcome, Event]):
 
     @abstractmethod
     def actor(self, state: State) -> int | None:
-        """The seat whose prompt is open, or None when the table itself acts next.
+        """The seat whose prompt is open, or None when chance acts next.
 
-        The table's steps, such as set-up and die rolls, have exactly one choice.
+        Chance's steps, such as set-up and die rolls, have exactly one choice.
         """
 
     @abstractmethod

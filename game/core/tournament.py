@@ -10,13 +10,13 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from pathlib import Path
 
 from game.core.errors import RunFailed
-from game.core.game import Terms
+from game.core.game import MatchSetup
 from game.core.garbage import collect_seldom
 from game.core.intervals import wilson_interval
 from game.core.players import Player
 from game.core.records.format import SUFFIX
 from game.core.records.library import new_record_path
-from game.core.records.sitting import Sitting
+from game.core.records.recorded_game import RecordedGame
 from game.core.records.writer import refuse_existing
 from game.core.rules import Result
 from game.core.turns import TurnManager
@@ -24,7 +24,7 @@ from game.core.turns import TurnManager
 
 @dataclasses.dataclass(frozen=True)
 class Played:
-    terms: Terms
+    setup: MatchSetup
     result: Result
     actions: int
     seconds: float
@@ -34,22 +34,22 @@ class Played:
 
 @dataclasses.dataclass(frozen=True)
 class Tournament:
-    """Game i has the seed `terms.seed` + i. If it rotates, the players move up i seats."""
+    """Game i has the seed `setup.seed` + i. If it rotates, the players move up i seats."""
 
-    terms: Terms
+    setup: MatchSetup
     games: int
     rotates: bool = False
     record_folder: Path | None = None
 
-    def terms_of(self, number: int) -> Terms:
-        players = collections.deque(self.terms.players)
+    def setup_of(self, number: int) -> MatchSetup:
+        players = collections.deque(self.setup.players)
         players.rotate(number if self.rotates else 0)
         return dataclasses.replace(
-            self.terms, players=tuple(players), seed=self.terms.seed + number
+            self.setup, players=tuple(players), seed=self.setup.seed + number
         )
 
     def record_of(self, number: int) -> Path | None:
-        name = f"{self.terms.game.name}-{self.terms.seed + number}{SUFFIX}"
+        name = f"{self.setup.game.name}-{self.setup.seed + number}{SUFFIX}"
         return self.record_folder / name if self.record_folder else None
 
     def play(self, workers: int = 1) -> Iterator[Played]:
@@ -62,18 +62,18 @@ class Tournament:
         return self._play_in_processes(min(workers, self.games))
 
     def play_one(self, number: int) -> Played:
-        terms, path = self.terms_of(number), self.record_of(number)
+        setup, path = self.setup_of(number), self.record_of(number)
         if path:
-            with Sitting.begin(terms, path) as sitting:
-                return finish(sitting)
-        manager = TurnManager(terms)
+            with RecordedGame.begin(setup, path) as recorded_game:
+                return finish(recorded_game)
+        manager = TurnManager(setup)
         try:
             return _played_out(manager)
         except RunFailed as failure:
             # A game that went wrong is worth a record, whether or not one was asked for.
-            path = new_record_path(f"{terms.game.name}-{terms.seed}")
-            with Sitting.begin(terms, path, manager.steps) as sitting:
-                raise _with_record(failure, sitting) from None
+            path = new_record_path(f"{setup.game.name}-{setup.seed}")
+            with RecordedGame.begin(setup, path, manager.steps) as recorded_game:
+                raise _with_record(failure, recorded_game) from None
 
     def _play_in_processes(self, workers: int) -> Iterator[Played]:
         context = multiprocessing.get_context("spawn")
@@ -97,13 +97,13 @@ def _start_worker() -> None:
     collect_seldom()
 
 
-def finish(sitting: Sitting) -> Played:
+def finish(recorded_game: RecordedGame) -> Played:
     """Lets the bots play a recorded game to its end."""
     try:
-        played = _played_out(sitting.manager)
+        played = _played_out(recorded_game.manager)
     except RunFailed as failure:
-        raise _with_record(failure, sitting) from None
-    return dataclasses.replace(played, warning=sitting.writer.warning)
+        raise _with_record(failure, recorded_game) from None
+    return dataclasses.replace(played, warning=recorded_game.writer.warning)
 
 
 def _played_out(manager: TurnManager) -> Played:
@@ -113,11 +113,14 @@ def _played_out(manager: TurnManager) -> Played:
     if manager.result is None:
         raise RunFailed("The game needs a person's decision.")
     statistics = manager.rules.statistics([e for step in manager.steps for e in step.events])
-    return Played(manager.terms, manager.result, len(manager.steps), seconds, statistics)
+    return Played(manager.setup, manager.result, len(manager.steps), seconds, statistics)
 
 
-def _with_record(failure: RunFailed, sitting: Sitting) -> RunFailed:
-    kept = sitting.writer.warning or f"The game so far is recorded in {sitting.writer.path}"
+def _with_record(failure: RunFailed, recorded_game: RecordedGame) -> RunFailed:
+    kept = (
+        recorded_game.writer.warning
+        or f"The game so far is recorded in {recorded_game.writer.path}"
+    )
     return RunFailed(f"{str(failure).rstrip('.')}. {kept}")
 
 
@@ -135,7 +138,7 @@ class Standing:
 
 
 def add_to_standings(standings: dict[Player, Standing], played: Played) -> None:
-    for seat, player in enumerate(played.terms.players):
+    for seat, player in enumerate(played.setup.players):
         standing = standings.setdefault(player, Standing())
         standing.games += 1
         standing.total_score += played.result.scores[seat]

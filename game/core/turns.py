@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from game.core.chance import Chance, bot_generator
 from game.core.errors import Refused
-from game.core.game import Terms
+from game.core.game import MatchSetup
 from game.core.rules import AnyRules, Result, Watcher
 
 
@@ -56,15 +56,15 @@ class Position:
         outcome = rules.resolve(self.state, action, chance, watch)
         return Move(action, outcome, chance.draws)
 
-    def automatic_action(self, terms: Terms, rules: AnyRules) -> Any:
-        """What the table does next, or what the bot whose prompt is open chooses."""
+    def automatic_action(self, setup: MatchSetup, rules: AnyRules) -> Any:
+        """What chance does next, or what the bot whose prompt is open chooses."""
         seat = rules.actor(self.state)
         if seat is None:
             return rules.choices(self.state)[0]
-        player = terms.players[seat]
+        player = setup.players[seat]
         if player.bot is None:
             raise Refused("a-person-decides", f"It is {player.name}'s turn.")
-        bot = terms.game.bots[player.bot]()
+        bot = setup.game.bots[player.bot]()
         return bot.choose(rules, self.state, bot_generator(self.seed, self.step_number))
 
 
@@ -72,10 +72,10 @@ class TurnManager:
     """Knows the seats, who may act, undo and recording. The game's rules know the rest."""
 
     def __init__(
-        self, terms: Terms, steps: Sequence[Step] = (), recorder: Recorder | None = None
+        self, setup: MatchSetup, steps: Sequence[Step] = (), recorder: Recorder | None = None
     ) -> None:
-        self.terms = terms
-        self.rules = terms.rules()
+        self.setup = setup
+        self.rules = setup.rules()
         self.recorder = recorder
         self._initial = self.rules.initial()
         self._steps = list(steps)
@@ -92,7 +92,7 @@ class TurnManager:
     @property
     def position(self) -> Position:
         draws = self._steps[-1].move.draws if self._steps else 0
-        return Position(self.state, self.terms.seed, draws, len(self._steps))
+        return Position(self.state, self.setup.seed, draws, len(self._steps))
 
     @property
     def actor(self) -> int | None:
@@ -129,15 +129,15 @@ class TurnManager:
         return step
 
     def play_on(self, on_step: Callable[[Step], None] | None = None) -> None:
-        """Lets the table and the bots act, until a person must decide or the game ends."""
+        """Lets chance and the bots act, until a person must decide or the game ends."""
         while self.result is None and not self._is_person(self.actor):
-            step = self.play(self.position.automatic_action(self.terms, self.rules))
+            step = self.play(self.position.automatic_action(self.setup, self.rules))
             if on_step:
                 on_step(step)
 
     def undo_depth(self) -> int:
         """How many steps `undo` would take back. Raises `Refused` if it may not."""
-        if self.terms.practice:
+        if self.setup.practice:
             for depth, step in enumerate(reversed(self._steps), 1):
                 if self._is_person(step.seat):
                     return depth
@@ -165,4 +165,4 @@ class TurnManager:
             self.recorder.undone(depth)
 
     def _is_person(self, seat: int | None) -> bool:
-        return seat is not None and self.terms.players[seat].bot is None
+        return seat is not None and self.setup.players[seat].bot is None

@@ -23,7 +23,9 @@ def suggestion(word: str, valid: Collection[str]) -> str:
         return f"Did you mean {nearest[0]!r}?"
     if not valid:
         return "There is none to choose from."
-    shown = list(valid)[:MOST_WORDS_LISTED] + ["another"] * (len(valid) > MOST_WORDS_LISTED)
+    shown = list(valid)[:MOST_WORDS_LISTED] + (
+        ["another"] if len(valid) > MOST_WORDS_LISTED else []
+    )
     return f"Expected {listed(shown, 'or')}."
 
 

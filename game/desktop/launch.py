@@ -4,20 +4,21 @@ import signal
 from collections.abc import Callable
 
 from game.core.files.keep import load_kept
-from game.desktop.app import App
-from game.desktop.settings import Settings, settings_path
-from game.desktop.shell.dialogs import Message
-from game.desktop.shell.menu import Menu
+from game.desktop.common.settings import Settings, settings_path
+from game.desktop.menu.main_menu import MainMenu
+from game.desktop.window.app import DesktopApp
+from game.desktop.window.dialogs import Message
+from game.desktop.window.screen import App
 
 
 def open_window(first: Callable[[App], object] | None = None) -> None:
     """`first` opens a screen over the menu."""
     settings, notice = load_kept(Settings, settings_path())
-    app = App(settings)
+    app = DesktopApp(settings)
     # Being told to stop closes the window as Ctrl-C does, with nothing left behind.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        app.push(Menu(app))
+        app.push(MainMenu(app))
         if first:
             first(app)
         if notice:

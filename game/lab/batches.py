@@ -27,7 +27,7 @@ class Batch:
     seconds: float
 
 
-class Crew(Protocol):
+class BatchRunner(Protocol):
     """Whatever runs batches: this process, local workers or a cluster."""
 
     def capacity(self) -> int:
@@ -47,7 +47,7 @@ def run_batch(plan: str, start: int, stop: int) -> Batch:
     return Batch(lines, time.perf_counter() - started_s)
 
 
-def lines_in_order(experiment: Experiment, crew: Crew, start: int) -> Iterator[list[str]]:
+def lines_in_order(experiment: Experiment, crew: BatchRunner, start: int) -> Iterator[list[str]]:
     """The rows from trial `start` on. Only a few batches exist at a time, so memory stays flat."""
     plan, total, trials = (
         json.dumps(experiment.written_out()),

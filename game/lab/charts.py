@@ -14,12 +14,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from game.blocks.pieces import Kind, Piece
 from game.core.words import shortened
 from game.lab.factors import is_number, level_text
 from game.lab.picture import Colour, Picture, draw
 from game.lab.results import Estimate
 from game.lab.structures import Structure
-from game.tummple.pieces import Kind, Piece
 
 _STYLE: Any = {
     "font.size": 10,

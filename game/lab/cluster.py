@@ -13,7 +13,7 @@ from typing import Any
 from game.core.errors import BadInput, RunFailed
 from game.core.paths import APP_NAME
 from game.core.words import listed, shortened
-from game.lab.batches import Batch, Crew, run_batch
+from game.lab.batches import Batch, BatchRunner, run_batch
 from game.lab.folders import versions
 from game.lab.workers import BATCHES_A_WORKER
 
@@ -26,7 +26,7 @@ _FLAG = "--scheduler"
 
 
 @contextlib.contextmanager
-def cluster_crew(address: str) -> Iterator[Crew]:
+def cluster_crew(address: str) -> Iterator[BatchRunner]:
     """Refuses a scheduler that cannot be reached, or whose workers would give other results."""
     try:
         distributed = importlib.import_module("distributed")

@@ -3,13 +3,13 @@
 import random
 from dataclasses import dataclass, replace
 
+from game.blocks.bodies import body_of
+from game.blocks.config import BlocksConfig
+from game.blocks.limits import first_overlap
+from game.blocks.pieces import Piece
 from game.core.errors import BadInput
 from game.lab.factors import Disturbance
 from game.lab.structures import Structure
-from game.sandbox.limits import first_overlap
-from game.tummple.bodies import body_of
-from game.tummple.config import Config
-from game.tummple.pieces import Piece
 from physics import TABLE, Shove, compose, overlaps, yaw_quat
 
 MOST_DRAWS = 1000
@@ -22,10 +22,10 @@ class NoRoom(Exception):
 
 
 @dataclass(frozen=True)
-class Scene:
+class DisturbedStructure:
     """One trial of a structure. Pieces keep the ids that they have in the structure."""
 
-    config: Config
+    config: BlocksConfig
     placed: tuple[Piece, ...]  # Where they are meant to stay.
     released: tuple[Piece, ...]  # The same, but that the last may be held high.
     shove: Shove
@@ -48,7 +48,9 @@ def check_disturbance(structure: Structure, disturbance: Disturbance) -> None:
             raise BadInput(f"at the height that it is dropped from, {overlap[1]}")
 
 
-def disturbed(structure: Structure, disturbance: Disturbance, chance: random.Random) -> Scene:
+def disturbed(
+    structure: Structure, disturbance: Disturbance, chance: random.Random
+) -> DisturbedStructure:
     """Raises `NoRoom` if the pieces are too tightly packed for such placement errors."""
     tilt_towards_deg, bump_towards_deg = chance.uniform(0, 360), chance.uniform(0, 360)
     shove = Shove(
@@ -60,7 +62,7 @@ def disturbed(structure: Structure, disturbance: Disturbance, chance: random.Ran
     placed = _kept(structure, disturbance)
     if disturbance.error_mm or disturbance.error_deg:
         placed = _with_errors(structure.config, placed, disturbance, chance)
-    return Scene(structure.config, placed, _raised(placed, disturbance.drop_mm), shove)
+    return DisturbedStructure(structure.config, placed, _raised(placed, disturbance.drop_mm), shove)
 
 
 def _kept(structure: Structure, disturbance: Disturbance) -> tuple[Piece, ...]:
@@ -75,7 +77,7 @@ def _raised(pieces: tuple[Piece, ...], drop_mm: float) -> tuple[Piece, ...]:
 
 
 def _with_errors(
-    config: Config, pieces: tuple[Piece, ...], disturbance: Disturbance, chance: random.Random
+    config: BlocksConfig, pieces: tuple[Piece, ...], disturbance: Disturbance, chance: random.Random
 ) -> tuple[Piece, ...]:
     """Both pieces of an overlapping pair are drawn again, so that neither is favoured."""
     given = _overlaps_mm(config, pieces, disturbance.drop_mm)
@@ -92,7 +94,7 @@ def _with_errors(
 
 
 def _overlaps_mm(
-    config: Config, pieces: tuple[Piece, ...], drop_mm: float
+    config: BlocksConfig, pieces: tuple[Piece, ...], drop_mm: float
 ) -> dict[tuple[int, int], float]:
     found: dict[tuple[int, int], float] = {}
     for each in [pieces, _raised(pieces, drop_mm)] if drop_mm else [pieces]:

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from game.blocks.config import BlocksConfig
 from game.core.chance import MAX_SEED
 from game.core.errors import BadInput
 from game.core.files.document import Document
@@ -20,8 +21,7 @@ from game.lab.factors import Disturbance, Levels, levels_text, parse_sweep, rule
 from game.lab.files import find_file
 from game.lab.generators import Generator
 from game.lab.structures import Name, Structure, config_from, structure_data
-from game.lab.subjects import Subject, Table, parse_subject
-from game.tummple.config import Config
+from game.lab.subjects import Subject, WholeGames, parse_subject
 
 MOST_TRIALS = 100_000_000
 _REMEMBERED_SETUPS = 64
@@ -45,8 +45,8 @@ class ExperimentEntry(Model):
 class Setup:
     """All that the trials of one combination share."""
 
-    config: Config
-    subject: Structure | Generator | Table
+    config: BlocksConfig
+    subject: Structure | Generator | WholeGames
     disturbance: Disturbance
 
 
@@ -57,12 +57,14 @@ class Experiment:
     name: str
     description: str
     subject: Subject = field(repr=False)
-    config: Config = field(repr=False)
+    config: BlocksConfig = field(repr=False)
     factors: Mapping[str, tuple[Any, ...]]
     trials: int  # Of each combination.
     seed: int
     quick: bool
-    _made: dict[str, tuple[Config, Any]] = field(default_factory=dict, repr=False, compare=False)
+    _made: dict[str, tuple[BlocksConfig, Any]] = field(
+        default_factory=dict, repr=False, compare=False
+    )
 
     @property
     def combination_count(self) -> int:
@@ -102,7 +104,7 @@ class Experiment:
         data |= {"trials": self.trials, "seed": self.seed, "quick": self.quick}
         return data | {"rules": self.config.model_dump(mode="json")}
 
-    def _config_with(self, changes: list[dict[str, Any]]) -> Config:
+    def _config_with(self, changes: list[dict[str, Any]]) -> BlocksConfig:
         if not changes:
             return self.config
         layers = [self.config.model_dump(mode="json"), *changes]
@@ -164,7 +166,7 @@ def _as_read(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
-def _config(document: Document, folder: Path) -> Config:
+def _config(document: Document, folder: Path) -> BlocksConfig:
     rules = document.part("rules")
     parts = map(rules.part, range(len(rules.data))) if isinstance(rules.data, list) else [rules]
     try:

@@ -7,10 +7,10 @@ from typing import Annotated, Any
 
 from pydantic import Field, field_validator
 
+from game.blocks.limits import HARDEST_BUMP_MM_S, STEEPEST_TILT_DEG
 from game.core.files.document import Document, normal_key
 from game.core.files.models import Model, validate
 from game.core.words import shortened, suggestion
-from game.sandbox.limits import HARDEST_BUMP_MM_S, STEEPEST_TILT_DEG
 
 MOST_LEVELS = 1000
 MOST_COMBINATIONS = 10_000

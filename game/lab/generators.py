@@ -1,4 +1,4 @@
-"""Structures made from a few figures. Piece 0 of each is the fixed board that it stands on."""
+"""Structures made from a few numbers. Piece 0 of each is the fixed board that it stands on."""
 
 import math
 import random
@@ -8,14 +8,14 @@ from typing import Annotated, Any, NamedTuple, get_args
 
 from pydantic import Field
 
+from game.blocks.config import BlocksConfig
+from game.blocks.limits import MOST_PIECES
+from game.blocks.pieces import Kind, Piece
 from game.core.chance import MAX_SEED, derive
 from game.core.files.document import Document, normal_key
 from game.core.files.models import Model, validate
 from game.core.words import suggestion
 from game.lab.structures import Name, Rules, Side, Structure, config_of, extents_mm
-from game.sandbox.limits import MOST_PIECES
-from game.tummple.config import Config
-from game.tummple.pieces import Kind, Piece
 from physics import Vector, yaw_quat
 from physics.slabs import Slab, side_gaps
 
@@ -54,7 +54,7 @@ class Generator(Model):
     def is_fresh_each_trial(self) -> bool:
         return False
 
-    def structure(self, config: Config, chance: random.Random) -> Structure:
+    def structure(self, config: BlocksConfig, chance: random.Random) -> Structure:
         bricks = list(self._bricks(config.bricks.size_mm, chance))
         board = self._board(bricks, config.bricks.size_mm[0])
         pieces = [board]

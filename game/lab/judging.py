@@ -4,8 +4,8 @@ import time
 from dataclasses import dataclass
 from typing import Literal
 
+from game.blocks.bodies import physics_settings
 from game.lab.structures import Structure
-from game.tummple.bodies import physics_settings
 from physics import Margin, Undecided, full_verdict, quick_verdict, tilt_margin
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import jinja2
 
+from game.blocks.bodies import body_of, physics_settings
 from game.core.words import listed
 from game.lab.charts import SERIES_COLOURS, Measure, curve_figure, heat_figure, structure_figure
 from game.lab.experiments import Experiment
@@ -16,7 +17,6 @@ from game.lab.folders import versions
 from game.lab.results import Estimate, Tally, pooled
 from game.lab.structures import Structure
 from game.lab.trials import Verdict, trial_at
-from game.tummple.bodies import body_of, physics_settings
 from physics import loose_bodies
 
 PROBABILITY = Measure("Probability of a collapse", is_share=True)

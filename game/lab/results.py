@@ -136,8 +136,8 @@ def summary_text(experiment: Experiment, rows: Sequence[dict[str, Any]]) -> str:
 def _cells(estimate: Estimate | None, *names: str) -> dict[str, float | None]:
     if estimate is None:
         return dict.fromkeys(names)
-    figures = (estimate.value, estimate.low, estimate.high)
-    return {name: round(figure, _DECIMALS) for name, figure in zip(names, figures, strict=True)}
+    numbers = (estimate.value, estimate.low, estimate.high)
+    return {name: round(number, _DECIMALS) for name, number in zip(names, numbers, strict=True)}
 
 
 def _level_cell(level: Any) -> Any:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from game.core.errors import BadInput, RunFailed
-from game.lab.batches import Crew, lines_in_order
+from game.lab.batches import BatchRunner, lines_in_order
 from game.lab.cluster import cluster_crew
 from game.lab.experiments import Experiment, load_experiment
 from game.lab.folders import REPORT, SUMMARY, Folder, changed_versions, stored_experiment
@@ -79,7 +79,7 @@ def _run_locally(
 
 
 def _run_trials(
-    experiment: Experiment, folder: Folder, crew: Crew, progress: Progress | None
+    experiment: Experiment, folder: Folder, crew: BatchRunner, progress: Progress | None
 ) -> None:
     if progress:
         progress(folder.done, experiment.trial_count)

@@ -9,6 +9,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from game.blocks import limits
+from game.blocks.bodies import body_of
+from game.blocks.config import BlocksConfig
+from game.blocks.pieces import Kind, Piece, tump_size_mm
 from game.core.config import load_config
 from game.core.errors import BadInput
 from game.core.files.document import Document
@@ -17,11 +21,7 @@ from game.core.files.load import read_documents
 from game.core.files.models import Model, problem, validate
 from game.core.paths import user_path
 from game.lab.files import find_file, yaml_text
-from game.sandbox import limits
-from game.tummple.bodies import body_of
-from game.tummple.config import Config
 from game.tummple.game import GAME as TUMMPLE
-from game.tummple.pieces import Kind, Piece, tump_size_mm
 from physics import Body, Vector, yaw_quat
 
 MAX_NAME_LENGTH = 1000
@@ -42,7 +42,7 @@ class Structure:
 
     name: str
     pieces: tuple[Piece, ...]
-    config: Config = field(repr=False)
+    config: BlocksConfig = field(repr=False)
 
     @property
     def bodies(self) -> list[Body]:
@@ -81,16 +81,16 @@ class StructureEntry(Model):
     source: Any = None
 
 
-def config_of(rules: Rules = ()) -> Config:
+def config_of(rules: Rules = ()) -> BlocksConfig:
     """tummple!'s configuration, with presets, rules files or mappings laid over it."""
     listed: Rules = [rules] if isinstance(rules, str | Path | Mapping) else rules
     layers = [Document(dict(r), "rules") if isinstance(r, Mapping) else r for r in listed]
     return config_from(layers)
 
 
-def config_from(layers: Sequence[str | Path | Document]) -> Config:
+def config_from(layers: Sequence[str | Path | Document]) -> BlocksConfig:
     config = load_config(TUMMPLE, layers)
-    assert isinstance(config, Config)
+    assert isinstance(config, BlocksConfig)
     return config
 
 
@@ -111,13 +111,13 @@ def build_structure(
     return parse_structure(Document({"pieces": list(pieces)}, name), config_of(rules), name)
 
 
-def structure_of_position(name: str, pieces: Sequence[Piece], config: Config) -> Structure:
+def structure_of_position(name: str, pieces: Sequence[Piece], config: BlocksConfig) -> Structure:
     """What stands on the table in a game of tummple! or in the sandbox: `state.pieces`."""
-    numbered = (replace(piece, id=index, prop=()) for index, piece in enumerate(pieces))
+    numbered = (replace(piece, id=index, holding_force=()) for index, piece in enumerate(pieces))
     return Structure(name, tuple(numbered), config)
 
 
-def read_structures(path: Path, config: Config) -> list[Structure]:
+def read_structures(path: Path, config: BlocksConfig) -> list[Structure]:
     documents = list(structure_documents(path))
     names = [f"{path.stem}-{number}" for number in range(1, len(documents) + 1)]
     names = names if len(documents) > 1 else [path.stem]
@@ -126,7 +126,7 @@ def read_structures(path: Path, config: Config) -> list[Structure]:
     ]
 
 
-def read_structure(path: Path, config: Config) -> Structure:
+def read_structure(path: Path, config: BlocksConfig) -> Structure:
     return parse_structure(only_document(path), config, path.stem)
 
 
@@ -149,7 +149,7 @@ def structure_documents(path: Path) -> Iterator[Document]:
         raise BadInput("the file holds no structure", path)
 
 
-def parse_structure(document: Document, config: Config, default_name: str) -> Structure:
+def parse_structure(document: Document, config: BlocksConfig, default_name: str) -> Structure:
     entry = validate(StructureEntry, document)
     for index, piece in enumerate(entry.pieces):
         if piece.side and piece.size and piece.size != _size_mm(piece, config, piece.side):
@@ -184,13 +184,13 @@ def extents_mm(size_mm: Vector, side: Side) -> Vector:
     return turned.get(side, size_mm)
 
 
-def _size_mm(entry: PieceEntry, config: Config, side: Side) -> Vector:
+def _size_mm(entry: PieceEntry, config: BlocksConfig, side: Side) -> Vector:
     if Kind(entry.kind).is_tump:
         return tump_size_mm(config.tumps.radius_mm)
     return extents_mm((config.base if entry.kind == "base" else config.bricks).size_mm, side)
 
 
-def _piece(index: int, entry: PieceEntry, config: Config) -> Piece:
+def _piece(index: int, entry: PieceEntry, config: BlocksConfig) -> Piece:
     size_mm = entry.size or _size_mm(entry, config, entry.side or "wide")
     quat = entry.quat or yaw_quat((entry.yaw or 0) % 360)
     return Piece(index, Kind(entry.kind), size_mm, entry.at, quat, entry.fixed)
@@ -207,6 +207,6 @@ def _entry(piece: Piece) -> dict[str, Any]:
     return entry | ({"fixed": True} if piece.fixed else {})
 
 
-def _tidy(figure: float) -> float:
-    rounded = round(float(figure), _WRITTEN_DECIMALS)
+def _tidy(number: float) -> float:
+    rounded = round(float(number), _WRITTEN_DECIMALS)
     return int(rounded) if rounded.is_integer() else rounded

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import field_validator
 
+from game.blocks.config import BlocksConfig
 from game.core.errors import BadInput
 from game.core.files.document import Document, normal_key
 from game.core.files.models import Model, validate
@@ -16,7 +17,6 @@ from game.lab.factors import FRICTION, Disturbance, Levels
 from game.lab.files import find_file
 from game.lab.generators import Generator, generator_type
 from game.lab.structures import Structure, StructureEntry, only_document, parse_structure
-from game.tummple.config import Config
 from game.tummple.game import GAME as TUMMPLE
 
 _NOTES = {"expect", "source"}
@@ -34,8 +34,8 @@ class GameEntry(Model):
 
 
 @dataclass(frozen=True)
-class Table:
-    """The terms of a whole game, but for its seed."""
+class WholeGames:
+    """The set-up of a whole game, but for its seed."""
 
     players: tuple[Player, ...]
     layout: str | None
@@ -73,14 +73,14 @@ class Subject:
         pieces = [piece.model_dump(mode="json", exclude_defaults=True) for piece in entry.pieces]
         return {"name": entry.name or self.default_name, "pieces": pieces}
 
-    def made(self, config: Config, parameters: Levels) -> Structure | Generator | Table:
+    def made(self, config: BlocksConfig, parameters: Levels) -> Structure | Generator | WholeGames:
         """A generator is left as it is if it makes a fresh structure for each trial."""
         if self.model is StructureEntry:
             return parse_structure(self.document, config, self.default_name)
         changes = [Document(dict(parameters), self.document.source)] if parameters else []
         entry = validate(self.model, self.document, *changes)
         if isinstance(entry, GameEntry):
-            return Table(self._players(entry), self._layout(entry, config))
+            return WholeGames(self._players(entry), self._layout(entry, config))
         assert isinstance(entry, Generator)
         return entry if entry.is_fresh_each_trial else entry.structure(config, random.Random(0))
 
@@ -94,7 +94,7 @@ class Subject:
             raise self.document.error(("players",), cause)
         return players
 
-    def _layout(self, entry: GameEntry, config: Config) -> str | None:
+    def _layout(self, entry: GameEntry, config: BlocksConfig) -> str | None:
         known = {name.lower(): name for name in config.base.layouts}
         if entry.layout is None or normal_key(entry.layout) in known:
             return entry.layout and known[normal_key(entry.layout)]

@@ -7,21 +7,21 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
+from game.blocks.bodies import body_of, physics_settings
+from game.blocks.falls import Aftermath
 from game.core.chance import derive
 from game.core.errors import RunFailed
-from game.core.game import Terms
-from game.core.records.sitting import Sitting
+from game.core.game import MatchSetup
+from game.core.records.recorded_game import RecordedGame
 from game.core.turns import TurnManager
-from game.lab.disturbing import NoRoom, Scene, disturbed
+from game.lab.disturbing import DisturbedStructure, NoRoom, disturbed
 from game.lab.experiments import Experiment, Setup
 from game.lab.factors import level_text
 from game.lab.generators import Generator
 from game.lab.structures import Structure, structure_of_position
-from game.lab.subjects import Table
+from game.lab.subjects import WholeGames
 from game.sandbox.game import record_fall
 from game.tummple.base import layouts
-from game.tummple.bodies import body_of, physics_settings
-from game.tummple.collapse import Aftermath
 from game.tummple.events import PiecesTaken
 from game.tummple.game import GAME as TUMMPLE
 from physics import Body, Settings, full_verdict, quick_verdict, settle
@@ -63,8 +63,8 @@ class Trial:
 
     def run(self) -> Finding:
         try:
-            if isinstance(self.setup.subject, Table):
-                manager = TurnManager(self._terms(self.setup.subject))
+            if isinstance(self.setup.subject, WholeGames):
+                manager = TurnManager(self._setup(self.setup.subject))
                 return _judge_game(self._played(manager, self.setup.subject))
             return _judge_scene(self.scene(), self.quick)
         except NoRoom as problem:
@@ -74,11 +74,11 @@ class Trial:
 
     def record(self, path: Path) -> None:
         """Writes the trial for the replay viewer."""
-        if isinstance(self.setup.subject, Table):
-            with Sitting.begin(self._terms(self.setup.subject), path) as sitting:
-                self._played(sitting.manager, self.setup.subject)
-            if sitting.writer.warning:
-                raise RunFailed(sitting.writer.warning)
+        if isinstance(self.setup.subject, WholeGames):
+            with RecordedGame.begin(self._setup(self.setup.subject), path) as recorded_game:
+                self._played(recorded_game.manager, self.setup.subject)
+            if recorded_game.writer.warning:
+                raise RunFailed(recorded_game.writer.warning)
             return
         try:
             scene = self.scene()
@@ -89,23 +89,23 @@ class Trial:
     def structure(self) -> Structure:
         """Before anything is done to it. Of a whole game, what stands at its end."""
         subject = self.setup.subject
-        if isinstance(subject, Table):
-            manager = self._played(TurnManager(self._terms(subject)), subject)
+        if isinstance(subject, WholeGames):
+            manager = self._played(TurnManager(self._setup(subject)), subject)
             return structure_of_position("game", manager.state.pieces, self.setup.config)
         if isinstance(subject, Generator):
             return subject.structure(self.setup.config, random.Random(derive(self.seed, "build")))
         return subject
 
-    def scene(self) -> Scene:
+    def scene(self) -> DisturbedStructure:
         return disturbed(self.structure(), self.setup.disturbance, random.Random(self.seed))
 
-    def _terms(self, table: Table) -> Terms:
-        return Terms(TUMMPLE, self.setup.config, table.players, self.seed % _GAME_SEEDS)
+    def _setup(self, games: WholeGames) -> MatchSetup:
+        return MatchSetup(TUMMPLE, self.setup.config, games.players, self.seed % _GAME_SEEDS)
 
-    def _played(self, manager: TurnManager, table: Table) -> TurnManager:
-        if table.layout:
-            manager.play(manager.choices()[0])  # The table draws the first player.
-            manager.play(layouts(self.setup.config)[table.layout])
+    def _played(self, manager: TurnManager, games: WholeGames) -> TurnManager:
+        if games.layout:
+            manager.play(manager.choices()[0])  # Chance draws the first player.
+            manager.play(layouts(self.setup.config)[games.layout])
         manager.play_on()
         return manager
 
@@ -126,7 +126,7 @@ def trial_at(experiment: Experiment, index: int) -> Trial:
     return trials_of(experiment, combination, range(number, number + 1))[0]
 
 
-def _judge_scene(scene: Scene, quick: bool) -> Finding:
+def _judge_scene(scene: DisturbedStructure, quick: bool) -> Finding:
     settings = physics_settings(scene.config)
     placed = [body_of(piece, scene.config) for piece in scene.placed]
     steady = replace(scene.shove, bump_mm_s=0.0)

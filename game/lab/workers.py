@@ -12,7 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing.connection import Connection
 
 from game.core.garbage import collect_seldom
-from game.lab.batches import Batch, Crew, run_batch
+from game.lab.batches import Batch, BatchRunner, run_batch
 
 BATCHES_A_WORKER = 8
 _MOST_ON_WINDOWS = 61
@@ -26,7 +26,7 @@ def core_count() -> int:
 
 
 @contextlib.contextmanager
-def local_crew(workers: int) -> Iterator[Crew]:
+def local_crew(workers: int) -> Iterator[BatchRunner]:
     """One worker is this process itself. More raise `BrokenProcessPool` if one of them dies."""
     if workers == 1:
         yield _Alone()

@@ -1,11 +1,11 @@
-"""What a player or the table can do. Indexes count from 0, in the text form too."""
+"""What a player or chance can do. Indexes count from 0, in the text form too."""
 
 from dataclasses import dataclass
 
-from game.pipeline.names import Display, Space, Upgrade
-from game.pipeline.network import Spot
+from game.pipeline.names import Space, TileDisplay, Upgrade
+from game.pipeline.network import SegmentKey
 from game.pipeline.oil import GRADE_NAMES, Barrel
-from game.pipeline.tiles import Cell, Place, Tile
+from game.pipeline.tiles import Cell, Tile, TilePlace
 
 
 def _numbers(numbers: tuple[int, ...]) -> str:
@@ -150,7 +150,7 @@ class BuyShopTiles:
 
 @dataclass(frozen=True, slots=True)
 class BuyGovernmentTiles:
-    quadrant: Display
+    quadrant: TileDisplay
     worker: int  # The slot under the worker.
     others: tuple[int, ...] = ()
 
@@ -167,7 +167,7 @@ class BuyGovernmentTiles:
 
 @dataclass(frozen=True, slots=True)
 class TakeGiftTile:
-    display: Display
+    display: TileDisplay
     slot: int
 
     def __str__(self) -> str:
@@ -177,7 +177,7 @@ class TakeGiftTile:
 @dataclass(frozen=True, slots=True)
 class Lay:
     tile: Tile
-    place: Place
+    place: TilePlace
 
     def __str__(self) -> str:
         return f"lay {self.tile} at {self.place.x},{self.place.y} turns {self.place.turns}"
@@ -221,7 +221,7 @@ class TurnToken:
 class Refine:
     """Loads a barrel into a pipeline of the open run. `Done` then refines all loads at once."""
 
-    pipeline: Spot  # Its name.
+    pipeline: SegmentKey  # Its name.
     barrel: Barrel
     grade: int
 

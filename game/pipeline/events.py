@@ -5,11 +5,11 @@ An event with no `seat` is about the player whose turn it is. A gift has a `pric
 
 from dataclasses import dataclass
 
-from game.pipeline.names import Display, Space, Stage, Upgrade
-from game.pipeline.network import Spot
+from game.pipeline.names import PromptKind, Space, TileDisplay, Upgrade
+from game.pipeline.network import SegmentKey
 from game.pipeline.oil import GRADE_NAMES, Barrel, Deal
 from game.pipeline.perks import Gifts
-from game.pipeline.tiles import Cell, Place, Tile
+from game.pipeline.tiles import Cell, Tile, TilePlace
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +46,7 @@ class TableSet:
 class TilesDealt:
     """They come from the stack, and replace whatever lay in the display."""
 
-    display: Display
+    display: TileDisplay
     tiles: tuple[Tile, ...]
 
 
@@ -87,7 +87,7 @@ class YearBegan:
 
 @dataclass(frozen=True, slots=True)
 class QuadrantOpened:
-    quadrant: Display
+    quadrant: TileDisplay
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +97,7 @@ class RoundBegan:
 
 
 @dataclass(frozen=True, slots=True)
-class TurnBegan:
+class TurnOpened:
     seat: int
 
 
@@ -105,7 +105,7 @@ class TurnBegan:
 class Prompted:
     """Whatever was under way is over, and another prompt opens."""
 
-    stage: Stage
+    stage: PromptKind
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,7 +177,7 @@ class MachineTaken:
 class TilesTaken:
     """From a display into the hand. In a government action the worker was on the first slot."""
 
-    display: Display
+    display: TileDisplay
     slots: tuple[int, ...]
     price: int
 
@@ -185,7 +185,7 @@ class TilesTaken:
 @dataclass(frozen=True, slots=True)
 class TileLaid:
     tile: Tile
-    place: Place
+    place: TilePlace
 
 
 @dataclass(frozen=True, slots=True)
@@ -225,7 +225,7 @@ class GiftsDue:
 class Loaded:
     """A barrel is chosen for a run. It stays in its tank until the run is confirmed."""
 
-    pipeline: Spot
+    pipeline: SegmentKey
     barrel: Barrel
     grade: int
 
@@ -263,7 +263,7 @@ class TurnEnded:
 
 
 @dataclass(frozen=True, slots=True)
-class GameEnded:
+class FinalScores:
     winners: tuple[int, ...]
     scores: tuple[int, ...]
 
@@ -277,7 +277,7 @@ Event = (
     | YearBegan
     | QuadrantOpened
     | RoundBegan
-    | TurnBegan
+    | TurnOpened
     | Prompted
     | TanksPlaced
     | WorkBegan
@@ -299,7 +299,7 @@ Event = (
     | Delivered
     | OrderFilled
     | TurnEnded
-    | GameEnded
+    | FinalScores
 )
 
 OUTCOME_TYPES: dict[str, type] = {"set_up": SetUpDraw, "refresh": RefreshDraw}
@@ -313,7 +313,7 @@ EVENT_TYPES: dict[str, type] = {
     "year_began": YearBegan,
     "quadrant_opened": QuadrantOpened,
     "round_began": RoundBegan,
-    "turn_began": TurnBegan,
+    "turn_began": TurnOpened,
     "prompted": Prompted,
     "tanks_placed": TanksPlaced,
     "work_began": WorkBegan,
@@ -335,5 +335,5 @@ EVENT_TYPES: dict[str, type] = {
     "delivered": Delivered,
     "order_filled": OrderFilled,
     "turn_ended": TurnEnded,
-    "game_ended": GameEnded,
+    "game_ended": FinalScores,
 }

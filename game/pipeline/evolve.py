@@ -5,19 +5,19 @@ from typing import Any
 
 from game.core.rules import Result
 from game.pipeline import events as ev
-from game.pipeline.config import Config
-from game.pipeline.names import DISPLAY_NUMBERS, MARKET_NUMBERS, Space, Stage
+from game.pipeline.config import PipelineConfig
+from game.pipeline.names import DISPLAY_NUMBERS, MARKET_NUMBERS, PromptKind, Space
 from game.pipeline.oil import Barrel, Colour, barrel_of
 from game.pipeline.state import (
-    Board,
     ContractRow,
-    Player,
+    PipelineState,
+    PlayerState,
     Row,
+    SharedBoard,
     Shelf,
-    State,
     Turn,
     UpgradePile,
-    Worker,
+    WorkerPawn,
     empty_contract,
     full_shelf,
     replaced,
@@ -28,11 +28,11 @@ from game.pipeline.tiles import LaidTile
 Tanked = tuple[tuple[Barrel, ...], ...]
 
 
-def evolve(config: Config, state: State, event: ev.Event) -> State:
+def evolve(config: PipelineConfig, state: PipelineState, event: ev.Event) -> PipelineState:
     return _EVOLVERS[type(event)](config, state, event)
 
 
-def _players(state: State, player: Player) -> tuple[Player, ...]:
+def _players(state: PipelineState, player: PlayerState) -> tuple[PlayerState, ...]:
     return replaced(state.players, state.turn.seat, player)
 
 
@@ -40,7 +40,9 @@ def _noted(turn: Turn, deed: ev.Event) -> Turn:
     return turn._replace(deeds=(*turn.deeds, deed))
 
 
-def _after_deed(state: State, deed: ev.Event, player: Player, board: Board) -> State:
+def _after_deed(
+    state: PipelineState, deed: ev.Event, player: PlayerState, board: SharedBoard
+) -> PipelineState:
     turn = _noted(state.turn, deed)
     return state._replace(turn=turn, players=_players(state, player), board=board)
 
@@ -54,7 +56,7 @@ def _drawn_off(barrels: Tanked, barrel: Barrel) -> Tanked:
 
 
 def _markets_with(
-    state: State, market: Space, kind: Barrel, spaces: Iterable[int], colour: Colour | None
+    state: PipelineState, market: Space, kind: Barrel, spaces: Iterable[int], colour: Colour | None
 ) -> tuple[tuple[Row, ...], ...]:
     rows = state.rows(market)
     index = [row.kind for row in rows].index(kind)
@@ -65,7 +67,7 @@ def _markets_with(
     return replaced(state.markets, MARKET_NUMBERS[market], replaced(rows, index, row))
 
 
-def _table_set(config: Config, state: State, event: ev.TableSet) -> State:
+def _table_set(config: PipelineConfig, state: PipelineState, event: ev.TableSet) -> PipelineState:
     cards = config.upgrades.cards_per_level
     piles = tuple(UpgradePile(upgrade, cards, face_up=True) for upgrade in event.upgrades)
     board = state.board._replace(
@@ -74,14 +76,18 @@ def _table_set(config: Config, state: State, event: ev.TableSet) -> State:
     return state._replace(board=board)
 
 
-def _tiles_dealt(config: Config, state: State, event: ev.TilesDealt) -> State:
+def _tiles_dealt(
+    config: PipelineConfig, state: PipelineState, event: ev.TilesDealt
+) -> PipelineState:
     board = state.board
     displays = replaced(board.displays, DISPLAY_NUMBERS[event.display], event.tiles)
     unseen = tuple(tile for tile in board.unseen_tiles if tile not in event.tiles)
     return state._replace(board=board._replace(displays=displays, unseen_tiles=unseen))
 
 
-def _contracts_dealt(config: Config, state: State, event: ev.ContractsDealt) -> State:
+def _contracts_dealt(
+    config: PipelineConfig, state: PipelineState, event: ev.ContractsDealt
+) -> PipelineState:
     rows = state.board.contracts
     unseen = rows[event.row].unseen
     for deal in event.drawn:
@@ -90,20 +96,24 @@ def _contracts_dealt(config: Config, state: State, event: ev.ContractsDealt) -> 
     return state._replace(board=state.board._replace(contracts=replaced(rows, event.row, row)))
 
 
-def _row_restocked(config: Config, state: State, event: ev.RowRestocked) -> State:
+def _row_restocked(
+    config: PipelineConfig, state: PipelineState, event: ev.RowRestocked
+) -> PipelineState:
     market, row = event.market, event.row
     state = state._replace(markets=_markets_with(state, market, row, event.filled, row.colour))
     return state._replace(markets=_markets_with(state, market, row, event.emptied, None))
 
 
-def _contracts_failed(config: Config, state: State, event: ev.ContractsFailed) -> State:
+def _contracts_failed(
+    config: PipelineConfig, state: PipelineState, event: ev.ContractsFailed
+) -> PipelineState:
     player = state.players[event.seat]
     kept = tuple(c for index, c in enumerate(player.contracts) if index not in event.contracts)
     player = player._replace(contracts=kept, penalties=player.penalties + event.penalties)
     return state._replace(players=replaced(state.players, event.seat, player))
 
 
-def _year_began(config: Config, state: State, event: ev.YearBegan) -> State:
+def _year_began(config: PipelineConfig, state: PipelineState, event: ev.YearBegan) -> PipelineState:
     board = state.board
     board = board._replace(
         tanks=full_shelf(board.tanks.prices),
@@ -118,55 +128,67 @@ def _year_began(config: Config, state: State, event: ev.YearBegan) -> State:
     return state._replace(year=event.year, board=board, players=players)
 
 
-def _quadrant_opened(config: Config, state: State, event: ev.QuadrantOpened) -> State:
+def _quadrant_opened(
+    config: PipelineConfig, state: PipelineState, event: ev.QuadrantOpened
+) -> PipelineState:
     opened = tuple(sorted((*state.board.open_quadrants, event.quadrant)))
     return state._replace(board=state.board._replace(open_quadrants=opened, opened_this_year=True))
 
 
-def _round_began(config: Config, state: State, event: ev.RoundBegan) -> State:
+def _round_began(
+    config: PipelineConfig, state: PipelineState, event: ev.RoundBegan
+) -> PipelineState:
     nobody = (None,) * len(event.order)
     return state._replace(round=event.round, order=event.order, next_order=nobody)
 
 
-def _turn_began(config: Config, state: State, event: ev.TurnBegan) -> State:
-    opening = state._replace(stage=Stage.TURN, turn=Turn(event.seat))
+def _turn_began(
+    config: PipelineConfig, state: PipelineState, event: ev.TurnOpened
+) -> PipelineState:
+    opening = state._replace(stage=PromptKind.TURN, turn=Turn(event.seat))
     return opening._replace(turn=Turn(event.seat, opening))
 
 
-def _prompted(config: Config, state: State, event: ev.Prompted) -> State:
+def _prompted(config: PipelineConfig, state: PipelineState, event: ev.Prompted) -> PipelineState:
     return state._replace(stage=event.stage, turn=state.turn._replace(space=None, deeds=()))
 
 
-def _tanks_placed(config: Config, state: State, event: ev.TanksPlaced) -> State:
+def _tanks_placed(
+    config: PipelineConfig, state: PipelineState, event: ev.TanksPlaced
+) -> PipelineState:
     return state._replace(players=_players(state, state.player._replace(tanks=event.counts)))
 
 
-def _work_began(config: Config, state: State, event: ev.WorkBegan) -> State:
+def _work_began(config: PipelineConfig, state: PipelineState, event: ev.WorkBegan) -> PipelineState:
     player, turn = state.player, state.turn
-    player = player._replace(cash=player.cash - event.fee, worker=Worker(event.space, event.index))
+    player = player._replace(
+        cash=player.cash - event.fee, worker=WorkerPawn(event.space, event.index)
+    )
     return state._replace(
-        stage=Stage.ACTION if event.index is None else Stage.RUN,
+        stage=PromptKind.ACTION if event.index is None else PromptKind.RUN,
         turn=turn._replace(worked=(*turn.worked, event.space), space=event.space),
         players=_players(state, player),
     )
 
 
-def _passed(config: Config, state: State, event: ev.Passed) -> State:
+def _passed(config: PipelineConfig, state: PipelineState, event: ev.Passed) -> PipelineState:
     players = _players(state, state.player._replace(worker=None))
     return state._replace(turn=state.turn._replace(passed=True), players=players)
 
 
-def _machines_started(config: Config, state: State, event: ev.MachinesStarted) -> State:
+def _machines_started(
+    config: PipelineConfig, state: PipelineState, event: ev.MachinesStarted
+) -> PipelineState:
     player, turn = state.player, state.turn
     if event.early:
         turn = turn._replace(early_phase_used=True)
     else:
         turn = turn._replace(machine_phase_used=True)
     players = _players(state, player._replace(cash=player.cash - event.fee))
-    return state._replace(stage=Stage.RUN, turn=turn, players=players)
+    return state._replace(stage=PromptKind.RUN, turn=turn, players=players)
 
 
-def _sold(config: Config, state: State, event: ev.Sold) -> State:
+def _sold(config: PipelineConfig, state: PipelineState, event: ev.Sold) -> PipelineState:
     player = state.player
     barrels = _drawn_off(player.barrels, event.barrel)
     return state._replace(
@@ -176,7 +198,7 @@ def _sold(config: Config, state: State, event: ev.Sold) -> State:
     )
 
 
-def _bought(config: Config, state: State, event: ev.Bought) -> State:
+def _bought(config: PipelineConfig, state: PipelineState, event: ev.Bought) -> PipelineState:
     player = state.player
     barrels = _stored(player.barrels, event.barrel)
     return state._replace(
@@ -190,7 +212,7 @@ def _shelf_without(shelf: Shelf, space: int) -> Shelf:
     return Shelf(shelf.prices, replaced(shelf.stocked, space, False))
 
 
-def _tank_taken(config: Config, state: State, event: ev.TankTaken) -> State:
+def _tank_taken(config: PipelineConfig, state: PipelineState, event: ev.TankTaken) -> PipelineState:
     player, board = state.player, state.board
     tanks = replaced(player.tanks, event.grade, player.tanks[event.grade] + 1)
     player = player._replace(cash=player.cash - event.price, tanks=tanks)
@@ -198,7 +220,9 @@ def _tank_taken(config: Config, state: State, event: ev.TankTaken) -> State:
     return _after_deed(state, event, player, board)
 
 
-def _machine_taken(config: Config, state: State, event: ev.MachineTaken) -> State:
+def _machine_taken(
+    config: PipelineConfig, state: PipelineState, event: ev.MachineTaken
+) -> PipelineState:
     player, board = state.player, state.board
     network = player.network.with_machine(event.cell)
     player = player._replace(cash=player.cash - event.price, network=network)
@@ -206,7 +230,9 @@ def _machine_taken(config: Config, state: State, event: ev.MachineTaken) -> Stat
     return _after_deed(state, event, player, board)
 
 
-def _tiles_taken(config: Config, state: State, event: ev.TilesTaken) -> State:
+def _tiles_taken(
+    config: PipelineConfig, state: PipelineState, event: ev.TilesTaken
+) -> PipelineState:
     player, board, turn = state.player, state.board, state.turn
     tiles = board.display(event.display)
     taken = tuple(tile for slot in event.slots if (tile := tiles[slot]))
@@ -214,12 +240,12 @@ def _tiles_taken(config: Config, state: State, event: ev.TilesTaken) -> State:
     board = board._replace(displays=replaced(board.displays, DISPLAY_NUMBERS[event.display], left))
     player = player._replace(cash=player.cash - event.price)
     if turn.space is Space.GOVERNMENT:
-        player = player._replace(worker=Worker(turn.space, event.slots[0], event.display))
+        player = player._replace(worker=WorkerPawn(turn.space, event.slots[0], event.display))
     turn = turn._replace(hand=turn.hand + taken, deeds=(*turn.deeds, event))
     return state._replace(turn=turn, players=_players(state, player), board=board)
 
 
-def _tile_laid(config: Config, state: State, event: ev.TileLaid) -> State:
+def _tile_laid(config: PipelineConfig, state: PipelineState, event: ev.TileLaid) -> PipelineState:
     player, turn = state.player, state.turn
     network = player.network.with_tile(LaidTile(event.tile, event.place))
     return state._replace(
@@ -228,13 +254,15 @@ def _tile_laid(config: Config, state: State, event: ev.TileLaid) -> State:
     )
 
 
-def _without_order(board: Board, row: int, slot: int) -> Board:
+def _without_order(board: SharedBoard, row: int, slot: int) -> SharedBoard:
     return board._replace(
         orders=replaced(board.orders, row, replaced(board.orders[row], slot, None))
     )
 
 
-def _contract_taken(config: Config, state: State, event: ev.ContractTaken) -> State:
+def _contract_taken(
+    config: PipelineConfig, state: PipelineState, event: ev.ContractTaken
+) -> PipelineState:
     player, board = state.player, state.board
     asks = board.deals(event.from_orders)[event.row][event.slot]
     assert asks is not None
@@ -250,14 +278,16 @@ def _contract_taken(config: Config, state: State, event: ev.ContractTaken) -> St
     )
 
 
-def _loan_taken(config: Config, state: State, event: ev.LoanTaken) -> State:
+def _loan_taken(config: PipelineConfig, state: PipelineState, event: ev.LoanTaken) -> PipelineState:
     player = state.player
     penalties = player.penalties + event.penalties
     player = player._replace(cash=player.cash + event.cash, penalties=penalties)
     return _after_deed(state, event, player, state.board)
 
 
-def _upgrade_bought(config: Config, state: State, event: ev.UpgradeBought) -> State:
+def _upgrade_bought(
+    config: PipelineConfig, state: PipelineState, event: ev.UpgradeBought
+) -> PipelineState:
     player, index = state.player, event.level - 1
     player = player._replace(
         cash=player.cash - event.price,
@@ -273,7 +303,9 @@ def _upgrade_bought(config: Config, state: State, event: ev.UpgradeBought) -> St
     return _after_deed(state, event, player, state.board._replace(upgrades=piles))
 
 
-def _token_turned(config: Config, state: State, event: ev.TokenTurned) -> State:
+def _token_turned(
+    config: PipelineConfig, state: PipelineState, event: ev.TokenTurned
+) -> PipelineState:
     piles = tuple(
         pile._replace(face_up=False) if pile.upgrade is event.upgrade else pile
         for pile in state.board.upgrades
@@ -281,15 +313,15 @@ def _token_turned(config: Config, state: State, event: ev.TokenTurned) -> State:
     return _after_deed(state, event, state.player, state.board._replace(upgrades=piles))
 
 
-def _gifts_due(config: Config, state: State, event: ev.GiftsDue) -> State:
+def _gifts_due(config: PipelineConfig, state: PipelineState, event: ev.GiftsDue) -> PipelineState:
     return state._replace(turn=state.turn._replace(gifts=event.gifts))
 
 
-def _loaded(config: Config, state: State, event: ev.Loaded) -> State:
+def _loaded(config: PipelineConfig, state: PipelineState, event: ev.Loaded) -> PipelineState:
     return state._replace(turn=_noted(state.turn, event))
 
 
-def _refined(config: Config, state: State, event: ev.Refined) -> State:
+def _refined(config: PipelineConfig, state: PipelineState, event: ev.Refined) -> PipelineState:
     player, turn = state.player, state.turn
     barrels = player.barrels
     for load in event.loads:
@@ -301,7 +333,7 @@ def _refined(config: Config, state: State, event: ev.Refined) -> State:
     return state._replace(turn=turn, players=_players(state, player._replace(barrels=barrels)))
 
 
-def _delivered(config: Config, state: State, event: ev.Delivered) -> State:
+def _delivered(config: PipelineConfig, state: PipelineState, event: ev.Delivered) -> PipelineState:
     player = state.player
     contract = player.contracts[event.contract]
     if event.afresh:
@@ -315,7 +347,9 @@ def _delivered(config: Config, state: State, event: ev.Delivered) -> State:
     return state._replace(players=_players(state, player))
 
 
-def _order_filled(config: Config, state: State, event: ev.OrderFilled) -> State:
+def _order_filled(
+    config: PipelineConfig, state: PipelineState, event: ev.OrderFilled
+) -> PipelineState:
     player = state.player
     asks = state.board.orders[event.row][event.slot]
     assert asks is not None
@@ -328,15 +362,17 @@ def _order_filled(config: Config, state: State, event: ev.OrderFilled) -> State:
     return state._replace(players=_players(state, player), board=board)
 
 
-def _turn_ended(config: Config, state: State, event: ev.TurnEnded) -> State:
+def _turn_ended(config: PipelineConfig, state: PipelineState, event: ev.TurnEnded) -> PipelineState:
     return state._replace(next_order=event.next_order)
 
 
-def _game_ended(config: Config, state: State, event: ev.GameEnded) -> State:
-    return state._replace(stage=Stage.OVER, result=Result(event.winners, event.scores))
+def _game_ended(
+    config: PipelineConfig, state: PipelineState, event: ev.FinalScores
+) -> PipelineState:
+    return state._replace(stage=PromptKind.OVER, result=Result(event.winners, event.scores))
 
 
-_EVOLVERS: dict[type, Callable[[Config, State, Any], State]] = {
+_EVOLVERS: dict[type, Callable[[PipelineConfig, PipelineState, Any], PipelineState]] = {
     ev.TableSet: _table_set,
     ev.TilesDealt: _tiles_dealt,
     ev.ContractsDealt: _contracts_dealt,
@@ -345,7 +381,7 @@ _EVOLVERS: dict[type, Callable[[Config, State, Any], State]] = {
     ev.YearBegan: _year_began,
     ev.QuadrantOpened: _quadrant_opened,
     ev.RoundBegan: _round_began,
-    ev.TurnBegan: _turn_began,
+    ev.TurnOpened: _turn_began,
     ev.Prompted: _prompted,
     ev.TanksPlaced: _tanks_placed,
     ev.WorkBegan: _work_began,
@@ -367,5 +403,5 @@ _EVOLVERS: dict[type, Callable[[Config, State, Any], State]] = {
     ev.Delivered: _delivered,
     ev.OrderFilled: _order_filled,
     ev.TurnEnded: _turn_ended,
-    ev.GameEnded: _game_ended,
+    ev.FinalScores: _game_ended,
 }

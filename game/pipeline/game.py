@@ -5,15 +5,15 @@ from functools import partial
 from game.core.game import Game
 from game.core.rules import RandomBot
 from game.pipeline.bots.levels import EASY, HARD, MEDIUM, PlanningBot
-from game.pipeline.config import Config
-from game.pipeline.config.figures import SEATS
+from game.pipeline.config import PipelineConfig
+from game.pipeline.config.amounts import SEATS
 from game.pipeline.rules import PipelineRules
 
 GAME = Game(
     name="pipeline",
     title="Pipeline",
     seats=SEATS,
-    config_model=Config,
+    config_model=PipelineConfig,
     make_rules=PipelineRules,
     bots={
         "random": RandomBot,

@@ -40,7 +40,7 @@ SPACE_TITLES = {
 }
 
 
-class Display(StrEnum):
+class TileDisplay(StrEnum):
     """Where pipe tiles lie for sale: a government quadrant or a shop."""
 
     A = "A"
@@ -51,15 +51,15 @@ class Display(StrEnum):
     MACHINE_SHOP = "machine_shop"
 
 
-DISPLAYS = tuple(Display)
+DISPLAYS = tuple(TileDisplay)
 DISPLAY_NUMBERS = {display: number for number, display in enumerate(DISPLAYS)}
-QUADRANTS = (Display.A, Display.B, Display.C, Display.D)
-SHOP_DISPLAYS = {Space.TANKS: Display.TANK_SHOP, Space.MACHINES: Display.MACHINE_SHOP}
+QUADRANTS = (TileDisplay.A, TileDisplay.B, TileDisplay.C, TileDisplay.D)
+SHOP_DISPLAYS = {Space.TANKS: TileDisplay.TANK_SHOP, Space.MACHINES: TileDisplay.MACHINE_SHOP}
 
 DISPLAY_TITLES = {
     **{quadrant: f"quadrant {quadrant}" for quadrant in QUADRANTS},
-    Display.TANK_SHOP: "the tank shop",
-    Display.MACHINE_SHOP: "the machine shop",
+    TileDisplay.TANK_SHOP: "the tank shop",
+    TileDisplay.MACHINE_SHOP: "the machine shop",
 }
 
 
@@ -87,14 +87,14 @@ UPGRADE_TITLES = {
 }
 
 
-class Stage(StrEnum):
+class PromptKind(StrEnum):
     """Which prompt is open."""
 
-    SET_UP = "set_up"  # The table's step.
+    SET_UP = "set_up"  # Chance's step.
     TANKS = "tanks"  # A player places their first tanks.
     TURN = "turn"  # In a turn, outside any action: before, between or after them.
     ACTION = "action"  # At a space of the board.
     RUN = "run"  # Choosing what the pipelines of one run refine.
     GIFTS = "gifts"
-    REFRESH = "refresh"  # The table's step.
+    REFRESH = "refresh"  # Chance's step.
     OVER = "over"

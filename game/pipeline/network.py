@@ -16,7 +16,7 @@ from game.pipeline.tiles import (
     Cell,
     Half,
     LaidTile,
-    Place,
+    TilePlace,
     halves,
     neighbours,
 )
@@ -25,7 +25,7 @@ from game.pipeline.tiles import (
 _TURNS_TOWARDS = tuple((port - EAST) % len(PORTS) for port in PORTS)
 
 
-class Spot(NamedTuple):
+class SegmentKey(NamedTuple):
     """Names a segment: its cell, and the lower of its two ports."""
 
     x: int
@@ -45,19 +45,19 @@ class Segment(NamedTuple):
     exit: int
 
     @property
-    def spot(self) -> Spot:
-        return Spot(self.x, self.y, min(self.entry, self.exit))
+    def spot(self) -> SegmentKey:
+        return SegmentKey(self.x, self.y, min(self.entry, self.exit))
 
 
 class Pipeline(NamedTuple):
-    name: Spot  # Its least spot.
+    name: SegmentKey  # Its least spot.
     colour: Colour
     segments: tuple[Segment, ...]  # In path order.
     machines: tuple[Cell, ...]  # Those that it is attached to.
     is_loop: bool
 
     @property
-    def spots(self) -> frozenset[Spot]:
+    def spots(self) -> frozenset[SegmentKey]:
         return frozenset(segment.spot for segment in self.segments)
 
 
@@ -101,17 +101,17 @@ class Network:
         for (x, y), half in sorted(self.open_halves.items()):
             for port, (other, _) in enumerate(half):
                 if port < other and (x, y, port) not in seen:
-                    pipeline = self._trace(Spot(x, y, port))
+                    pipeline = self._trace(SegmentKey(x, y, port))
                     seen.update((s.x, s.y, min(s.entry, s.exit)) for s in pipeline.segments)
                     found.append(pipeline)
         return tuple(found)
 
     @cached_property
-    def named(self) -> Mapping[Spot, Pipeline]:
+    def named(self) -> Mapping[SegmentKey, Pipeline]:
         return {pipeline.name: pipeline for pipeline in self.pipelines}
 
     @cached_property
-    def pipeline_at(self) -> Mapping[Spot, Pipeline]:
+    def pipeline_at(self) -> Mapping[SegmentKey, Pipeline]:
         return {spot: pipeline for pipeline in self.pipelines for spot in pipeline.spots}
 
     @cached_property
@@ -128,25 +128,25 @@ class Network:
         return tuple(map(tuple, found))
 
     @cached_property
-    def places(self) -> tuple[Place, ...]:
+    def places(self) -> tuple[TilePlace, ...]:
         """Everywhere that a new tile can go. A first tile goes anywhere: the origin is offered."""
         if not self.tiles:
-            return tuple(Place(0, 0, turns) for turns in TURNS)
+            return tuple(TilePlace(0, 0, turns) for turns in TURNS)
         taken = self.tile_at
         shore = {c: None for cell in self.open_halves for c in neighbours(cell) if c not in taken}
         found = []
         for cell in shore:
             for port, other in enumerate(neighbours(cell)):
                 if other not in taken:
-                    found.append(Place(*cell, _TURNS_TOWARDS[port]))
+                    found.append(TilePlace(*cell, _TURNS_TOWARDS[port]))
                     if other not in shore:
-                        found.append(Place(*other, _TURNS_TOWARDS[OPPOSITE[port]]))
+                        found.append(TilePlace(*other, _TURNS_TOWARDS[OPPOSITE[port]]))
         return tuple(found)
 
-    def overlaps(self, place: Place) -> bool:
+    def overlaps(self, place: TilePlace) -> bool:
         return any(cell in self.tile_at for cell in place.cells)
 
-    def touches(self, place: Place) -> bool:
+    def touches(self, place: TilePlace) -> bool:
         """Whether a tile there would share an edge with a half that has no machine."""
         around = (other for cell in place.cells for other in neighbours(cell))
         return not self.tiles or any(cell in self.open_halves for cell in around)
@@ -170,7 +170,7 @@ class Network:
         grown = (self.with_tile(LaidTile(any_tile, place)) for place in places)
         return any(network.has_room_for(tile_count - 1) for network in grown)
 
-    def _trace(self, start: Spot) -> Pipeline:
+    def _trace(self, start: SegmentKey) -> Pipeline:
         other, colour = self.open_halves[start.x, start.y][start.port]
         first = Segment(start.x, start.y, start.port, other)
         onward = list(self._beyond(first, colour))

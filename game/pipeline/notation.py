@@ -7,10 +7,10 @@ from typing import Any
 from game.core.errors import Refused
 from game.core.words import shortened
 from game.pipeline import actions as act
-from game.pipeline.names import Display, Space, Upgrade
-from game.pipeline.network import Spot
+from game.pipeline.names import Space, TileDisplay, Upgrade
+from game.pipeline.network import SegmentKey
 from game.pipeline.oil import GRADE_NAMES, Barrel, parse_barrels
-from game.pipeline.tiles import PORT_LETTERS, Place
+from game.pipeline.tiles import PORT_LETTERS, TilePlace
 
 
 def _numbers(text: str) -> tuple[int, ...]:
@@ -22,7 +22,7 @@ _PARTS: dict[str, tuple[str, Callable[[str], Any]]] = {
     "n": (r"-?[0-9]{1,9}", int),
     "numbers": (r"[0-9]{1,9}(?:,[0-9]{1,9}){0,99}", _numbers),
     "space": (r"\w+", Space),
-    "display": (r"\w+", Display),
+    "display": (r"\w+", TileDisplay),
     "upgrade": (r"\w+", Upgrade),
     "barrel": (r"\w+", Barrel),
     "barrels": (r"\w{2,100}", parse_barrels),
@@ -51,7 +51,7 @@ _FORMS: dict[str, Callable[..., act.Action]] = {
         quadrant, slots[0], slots[1:]
     ),
     "gift <display> <n>": act.TakeGiftTile,
-    "lay <tile> at <n>,<n> turns <n>": lambda tile, *place: act.Lay(tile, Place(*place)),
+    "lay <tile> at <n>,<n> turns <n>": lambda tile, *place: act.Lay(tile, TilePlace(*place)),
     "take contract <n>,<n>": act.TakeContract,
     "defer contract <n>,<n>": lambda *at: act.TakeContract(at[0], at[1], deferred=True),
     "take order <n>,<n>": lambda *at: act.TakeContract(at[0], at[1], from_orders=True),
@@ -60,7 +60,7 @@ _FORMS: dict[str, Callable[..., act.Action]] = {
     "upgrade <upgrade>": act.BuyUpgrade,
     "turn down <upgrade>": act.TurnToken,
     "refine <barrel> to <grade> in <n>,<n><port>": lambda barrel, grade, *spot: act.Refine(
-        Spot(*spot), barrel, grade
+        SegmentKey(*spot), barrel, grade
     ),
     "deliver <barrel> to <n>,<n>": act.Deliver,
     "fill order <n>,<n> with <barrels>": act.FillOrder,

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from game.pipeline.config import Config
-from game.pipeline.config.cards import Gift, Level
+from game.pipeline.config import PipelineConfig
+from game.pipeline.config.cards import Gift, UpgradeLevel
 from game.pipeline.names import Upgrade
 
 # A player's upgrade cards in the order bought. A type's level is how often it occurs.
@@ -27,9 +27,9 @@ class Perks(NamedTuple):
     worker_runs_machine: bool = False
     early_machine_phase: bool = False
 
-    def with_level(self, level: Level) -> "Perks":
-        figures = {k: v for k, v in level if v is not None and k in self._fields}
-        return self._replace(**figures)
+    def with_level(self, level: UpgradeLevel) -> "Perks":
+        settings = {k: v for k, v in level if v is not None and k in self._fields}
+        return self._replace(**settings)
 
 
 class Gifts(NamedTuple):
@@ -47,16 +47,16 @@ class Gifts(NamedTuple):
 NO_GIFTS = Gifts()
 
 
-def basic_perks(config: Config) -> Perks:
+def basic_perks(config: PipelineConfig) -> Perks:
     return Perks(config.secondary_action_fee, config.machine_phase_fee)
 
 
-def levels_held(config: Config, cards: Cards) -> Iterator[Level]:
+def levels_held(config: PipelineConfig, cards: Cards) -> Iterator[UpgradeLevel]:
     for index, upgrade in enumerate(cards):
         yield config.upgrades.levels[upgrade][cards[: index + 1].count(upgrade)]
 
 
-def yearly_gifts(config: Config, cards: Cards) -> Gifts:
+def yearly_gifts(config: PipelineConfig, cards: Cards) -> Gifts:
     gifts = NO_GIFTS
     for level in levels_held(config, cards):
         gifts = gifts.plus(level.yearly)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from game.pipeline.config import Config
+from game.pipeline.config import PipelineConfig
 from game.pipeline.network import Network
 from game.pipeline.oil import COLOURS, Colour
 from game.pipeline.play import contracts, rounds
 from game.pipeline.play.laying import check_cell, check_place
-from game.pipeline.state import State
+from game.pipeline.state import PipelineState
 from game.pipeline.tiles import Cell, LaidTile
 from game.pipeline.values import Rated, rated_pipelines
 
@@ -30,8 +30,8 @@ class Preview(NamedTuple):
 
 
 def preview(
-    config: Config,
-    state: State,
+    config: PipelineConfig,
+    state: PipelineState,
     seat: int,
     tiles: Sequence[LaidTile] = (),
     machines: Sequence[Cell] = (),
@@ -68,11 +68,13 @@ def _by_value(pipelines: Sequence[Rated]) -> list[Rated]:
     return sorted(pipelines, key=lambda rated: -rated.value)
 
 
-def longest_pipelines(config: Config, state: State, seat: int) -> dict[Colour, Rated | None]:
+def longest_pipelines(
+    config: PipelineConfig, state: PipelineState, seat: int
+) -> dict[Colour, Rated | None]:
     ranked = _by_value(rated_pipelines(config, state, seat))
     return {c: next((r for r in ranked if r.pipeline.colour is c), None) for c in COLOURS}
 
 
-def contracts_about_to_fail(config: Config, state: State) -> tuple[int, ...]:
+def contracts_about_to_fail(config: PipelineConfig, state: PipelineState) -> tuple[int, ...]:
     """The indexes of the player's contracts that become penalties if they end this turn now."""
     return contracts.incomplete(state.player) if rounds.is_last_round(config, state) else ()

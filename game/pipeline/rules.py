@@ -8,12 +8,13 @@ from game.core.errors import Refused
 from game.core.rules import Result, Rules, Watcher
 from game.pipeline import actions as act
 from game.pipeline.actions import Action
-from game.pipeline.config import Config
+from game.pipeline.config import PipelineConfig
 from game.pipeline.events import EVENT_TYPES, OUTCOME_TYPES, Event, Outcome, RefreshDraw, SetUpDraw
 from game.pipeline.evolve import evolve
-from game.pipeline.names import Stage
+from game.pipeline.names import PromptKind
 from game.pipeline.notation import parse_action
 from game.pipeline.play import (
+    chance_steps,
     contracts,
     deliveries,
     gifts,
@@ -23,19 +24,18 @@ from game.pipeline.play import (
     refining,
     rounds,
     shops,
-    table,
     upgrades,
     work,
 )
 from game.pipeline.play.choices import CHOICES
 from game.pipeline.scoring import score
-from game.pipeline.state import State
+from game.pipeline.state import PipelineState
 from game.pipeline.words.log import describe
 
 
 class _Rule(NamedTuple):
-    check: Callable[[Config, State, Any], None]
-    judge: Callable[[Config, State, Any], list[Event]]
+    check: Callable[[PipelineConfig, PipelineState, Any], None]
+    judge: Callable[[PipelineConfig, PipelineState, Any], list[Event]]
 
 
 _RULES: dict[type, _Rule] = {
@@ -63,16 +63,19 @@ _RULES: dict[type, _Rule] = {
     act.Deliver: _Rule(deliveries.check_delivery, deliveries.judge_delivery),
     act.FillOrder: _Rule(deliveries.check_order, deliveries.judge_order),
 }
-_TABLE_STEPS: dict[type, Stage] = {act.SetUp: Stage.SET_UP, act.Refresh: Stage.REFRESH}
-_NOBODY_ACTS = frozenset((Stage.SET_UP, Stage.REFRESH, Stage.OVER))
+_TABLE_STEPS: dict[type, PromptKind] = {
+    act.SetUp: PromptKind.SET_UP,
+    act.Refresh: PromptKind.REFRESH,
+}
+_NOBODY_ACTS = frozenset((PromptKind.SET_UP, PromptKind.REFRESH, PromptKind.OVER))
 
 
-class PipelineRules(Rules[State, Action, Outcome, Event]):
+class PipelineRules(Rules[PipelineState, Action, Outcome, Event]):
     revision = 1
     outcome_types = OUTCOME_TYPES
     event_types = EVENT_TYPES
 
-    def __init__(self, config: Config, seat_count: int) -> None:
+    def __init__(self, config: PipelineConfig, seat_count: int) -> None:
         self.config = config
         self.seat_count = seat_count
 
@@ -83,16 +86,16 @@ class PipelineRules(Rules[State, Action, Outcome, Event]):
     def __hash__(self) -> int:
         return self.seat_count
 
-    def initial(self) -> State:
-        return table.initial(self.config, self.seat_count)
+    def initial(self) -> PipelineState:
+        return chance_steps.initial(self.config, self.seat_count)
 
-    def actor(self, state: State) -> int | None:
+    def actor(self, state: PipelineState) -> int | None:
         return None if state.stage in _NOBODY_ACTS else state.turn.seat
 
-    def choices(self, state: State) -> Sequence[Action]:
+    def choices(self, state: PipelineState) -> Sequence[Action]:
         return CHOICES[state.stage](self.config, state)
 
-    def check(self, state: State, action: Action) -> None:
+    def check(self, state: PipelineState, action: Action) -> None:
         if rule := _RULES.get(type(action)):
             rule.check(self.config, state, action)
         elif type(action) not in _TABLE_STEPS:
@@ -101,28 +104,30 @@ class PipelineRules(Rules[State, Action, Outcome, Event]):
             raise Refused("not-now", "The table does that itself, when the time comes.")
 
     def resolve(
-        self, state: State, action: Action, chance: Chance, watch: Watcher | None = None
+        self, state: PipelineState, action: Action, chance: Chance, watch: Watcher | None = None
     ) -> Outcome | None:
         if isinstance(action, act.SetUp):
-            return table.draw_set_up(self.config, state, chance)
+            return chance_steps.draw_set_up(self.config, state, chance)
         if isinstance(action, act.Refresh):
-            return table.draw_refresh(self.config, state, chance)
+            return chance_steps.draw_refresh(self.config, state, chance)
         return None
 
-    def judge(self, state: State, action: Action, outcome: Outcome | None) -> Sequence[Event]:
+    def judge(
+        self, state: PipelineState, action: Action, outcome: Outcome | None
+    ) -> Sequence[Event]:
         if isinstance(outcome, SetUpDraw):
-            return table.judge_set_up(self.config, state, outcome)
+            return chance_steps.judge_set_up(self.config, state, outcome)
         if isinstance(outcome, RefreshDraw):
-            return table.judge_refresh(self.config, state, outcome)
+            return chance_steps.judge_refresh(self.config, state, outcome)
         return _RULES[type(action)].judge(self.config, state, action)
 
-    def evolve(self, state: State, event: Event) -> State:
+    def evolve(self, state: PipelineState, event: Event) -> PipelineState:
         return evolve(self.config, state, event)
 
-    def result(self, state: State) -> Result | None:
+    def result(self, state: PipelineState) -> Result | None:
         return state.result
 
-    def scores(self, state: State) -> tuple[int, ...]:
+    def scores(self, state: PipelineState) -> tuple[int, ...]:
         if not state.board.costs:
             return tuple(player.cash for player in state.players)  # The table is not yet set up.
         return tuple(score(self.config, state, seat) for seat in range(self.seat_count))
@@ -131,11 +136,11 @@ class PipelineRules(Rules[State, Action, Outcome, Event]):
         return parse_action(text)
 
     def describe(
-        self, state: State, action: Action, events: Sequence[Event], names: Sequence[str]
+        self, state: PipelineState, action: Action, events: Sequence[Event], names: Sequence[str]
     ) -> str:
         return describe(state, events, names)
 
-    def refusal(self, state: State, action: Action) -> Refused | None:
+    def refusal(self, state: PipelineState, action: Action) -> Refused | None:
         """Why an action cannot be done, or None if it can."""
         try:
             self.check(state, action)

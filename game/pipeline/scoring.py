@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from game.pipeline.config import Config
+from game.pipeline.config import PipelineConfig
+from game.pipeline.config.amounts import ByRefinedGrade
 from game.pipeline.config.cards import Card, Counted
-from game.pipeline.config.figures import ByRefinedGrade
 from game.pipeline.names import TOP_LEVEL, Upgrade
 from game.pipeline.oil import CRUDE, GRADE_NAMES, Barrel, Deal, barrel_of
-from game.pipeline.state import Player, State
+from game.pipeline.state import PipelineState, PlayerState
 from game.pipeline.values import rated_pipelines
 
 
@@ -18,11 +18,11 @@ class ScoreLine(NamedTuple):
     card: Card | None = None  # For the valuation tile and cards.
 
 
-class Estate(NamedTuple):
+class Holdings(NamedTuple):
     """What a player is scored on. A pipeline stands here as the best barrel that it makes."""
 
-    config: Config
-    player: Player
+    config: PipelineConfig
+    player: PlayerState
     barrels: tuple[Barrel, ...]
     pipelines: tuple[Barrel, ...]
     attached: tuple[Barrel, ...]
@@ -35,14 +35,14 @@ class Estate(NamedTuple):
         return sum(self.config.scoring.pipelines.at(made.grade) for made in pipelines)
 
 
-def estate_of(config: Config, state: State, seat: int) -> Estate:
+def estate_of(config: PipelineConfig, state: PipelineState, seat: int) -> Holdings:
     player = state.players[seat]
     made = [
         (barrel_of(pipeline.colour, grade), pipeline.machines)
         for pipeline, _, grade in rated_pipelines(config, state, seat)
         if grade != CRUDE
     ]
-    return Estate(
+    return Holdings(
         config,
         player,
         barrels=sum(player.barrels, ()),
@@ -52,17 +52,17 @@ def estate_of(config: Config, state: State, seat: int) -> Estate:
     )
 
 
-def _of_colour(estate: Estate, card: Card) -> int:
+def _of_colour(estate: Holdings, card: Card) -> int:
     barrels = (barrel for barrel in estate.barrels if barrel.colour is card.colour)
     pipelines = (made for made in estate.pipelines if made.colour is card.colour)
     return estate.barrel_dollars(barrels) + estate.pipeline_dollars(pipelines)
 
 
-def _of_grade(estate: Estate, card: Card) -> int:
+def _of_grade(estate: Holdings, card: Card) -> int:
     return sum(GRADE_NAMES[made.grade] == card.grade for made in estate.pipelines)
 
 
-def _top_upgrades(estate: Estate, card: Card) -> int:
+def _top_upgrades(estate: Holdings, card: Card) -> int:
     return sum(estate.player.level(upgrade) == TOP_LEVEL for upgrade in Upgrade)
 
 
@@ -76,7 +76,7 @@ def _kinds(barrels: Iterable[Barrel]) -> int:
 
 
 # What a card's rate is multiplied by.
-_COUNTS: dict[Counted, Callable[[Estate, Card], int]] = {
+_COUNTS: dict[Counted, Callable[[Holdings, Card], int]] = {
     "barrels": lambda estate, _: estate.barrel_dollars(estate.barrels),
     "pipelines": lambda estate, _: estate.pipeline_dollars(estate.pipelines),
     "attached_pipelines": lambda estate, _: estate.pipeline_dollars(estate.attached),
@@ -92,11 +92,11 @@ _COUNTS: dict[Counted, Callable[[Estate, Card], int]] = {
 }
 
 
-def card_dollars(estate: Estate, card: Card) -> int:
+def card_dollars(estate: Holdings, card: Card) -> int:
     return card.rate * _COUNTS[card.counts](estate, card)
 
 
-def score_sheet(config: Config, state: State, seat: int) -> tuple[ScoreLine, ...]:
+def score_sheet(config: PipelineConfig, state: PipelineState, seat: int) -> tuple[ScoreLine, ...]:
     """An active contract that is incomplete counts as the penalty that it would become."""
     estate, valuation = estate_of(config, state, seat), config.valuation
     player = estate.player
@@ -112,5 +112,5 @@ def score_sheet(config: Config, state: State, seat: int) -> tuple[ScoreLine, ...
     )
 
 
-def score(config: Config, state: State, seat: int) -> int:
+def score(config: PipelineConfig, state: PipelineState, seat: int) -> int:
     return sum(line.dollars for line in score_sheet(config, state, seat))

@@ -9,12 +9,12 @@ from game.pipeline.names import (
     DISPLAY_NUMBERS,
     MARKET_NUMBERS,
     MARKETS,
-    Display,
+    PromptKind,
     Space,
-    Stage,
+    TileDisplay,
     Upgrade,
 )
-from game.pipeline.network import Network, Spot
+from game.pipeline.network import Network, SegmentKey
 from game.pipeline.oil import Barrel, Colour, Deal
 from game.pipeline.perks import NO_GIFTS, Cards, Gifts, Perks
 from game.pipeline.tiles import Tile
@@ -50,15 +50,15 @@ class UpgradePile(NamedTuple):
     face_up: bool
 
 
-class Board(NamedTuple):
+class SharedBoard(NamedTuple):
     """All that the players share, but for the markets."""
 
     tanks: Shelf
     machines: Shelf
     contracts: tuple[ContractRow, ...]  # Low, mid, high.
-    displays: tuple[tuple[Tile | None, ...], ...]  # In the order of `Display`.
+    displays: tuple[tuple[Tile | None, ...], ...]  # In the order of `TileDisplay`.
     unseen_tiles: tuple[Tile, ...]
-    open_quadrants: tuple[Display, ...] = ()
+    open_quadrants: tuple[TileDisplay, ...] = ()
     opened_this_year: bool = False
     inner: tuple[Space, ...] = ()  # Beside each of `MARKETS`.
     costs: tuple[tuple[int, ...], ...] = ()  # By `Colour.number`, of each step.
@@ -66,7 +66,7 @@ class Board(NamedTuple):
     cards: tuple[int, ...] = ()  # The numbers of the valuation cards.
     orders: tuple[tuple[Deal | None, ...], ...] = ()  # Small, medium, large.
 
-    def display(self, display: Display) -> tuple[Tile | None, ...]:
+    def display(self, display: TileDisplay) -> tuple[Tile | None, ...]:
         return self.displays[DISPLAY_NUMBERS[display]]
 
     def deals(self, of_orders: bool) -> tuple[tuple[Deal | None, ...], ...]:
@@ -99,15 +99,15 @@ class Contract(NamedTuple):
         return not self.deferred and None in self.filled
 
 
-class Worker(NamedTuple):
+class WorkerPawn(NamedTuple):
     """`at` is the index of the player's own tile or machine, or a slot of `quadrant`."""
 
     space: Space
     at: int | None = None
-    quadrant: Display | None = None
+    quadrant: TileDisplay | None = None
 
 
-class Player(NamedTuple):
+class PlayerState(NamedTuple):
     cash: int
     perks: Perks
     tanks: tuple[int, ...] = (0, 0, 0, 0)  # By grade.
@@ -117,7 +117,7 @@ class Player(NamedTuple):
     orders: tuple[Deal, ...] = ()  # Those filled.
     upgrades: Cards = ()
     penalties: int = 0
-    worker: Worker | None = None
+    worker: WorkerPawn | None = None
 
     def level(self, upgrade: Upgrade) -> int:
         return self.upgrades.count(upgrade)
@@ -131,12 +131,12 @@ class Player(NamedTuple):
 
 class Turn(NamedTuple):
     seat: int
-    opening: "State | None" = None  # The position as this turn began.
+    opening: "PipelineState | None" = None  # The position as this turn began.
     worked: tuple[Space, ...] = ()  # Where each of this turn's actions began.
     passed: bool = False
     early_phase_used: bool = False
     machine_phase_used: bool = False
-    spent: frozenset[Spot] = frozenset()  # The segments that may not run again this turn.
+    spent: frozenset[SegmentKey] = frozenset()  # The segments that may not run again this turn.
     # The action, run or gifts under way:
     space: Space | None = None  # None in a machine phase, and outside any action.
     deeds: tuple[Event, ...] = ()  # What has been traded, taken or loaded so far.
@@ -147,12 +147,12 @@ class Turn(NamedTuple):
         return [deed for deed in self.deeds if isinstance(deed, kind)]
 
 
-class State(NamedTuple):
-    stage: Stage
+class PipelineState(NamedTuple):
+    stage: PromptKind
     turn: Turn
-    players: tuple[Player, ...]
+    players: tuple[PlayerState, ...]
     markets: tuple[tuple[Row, ...], ...]  # In the order of `MARKETS`.
-    board: Board
+    board: SharedBoard
     year: int = 1
     round: int = 1  # Within the year.
     order: tuple[int, ...] = ()  # The seats, in this round's turn order.
@@ -160,7 +160,7 @@ class State(NamedTuple):
     result: Result | None = None
 
     @property
-    def player(self) -> Player:
+    def player(self) -> PlayerState:
         """Whose turn it is."""
         return self.players[self.turn.seat]
 

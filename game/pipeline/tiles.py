@@ -23,7 +23,7 @@ Tile = str
 Half = tuple[tuple[int, Colour], ...]
 
 
-class Place(NamedTuple):
+class TilePlace(NamedTuple):
     """The cell of a tile's left half, and the quarter turns clockwise about it."""
 
     x: int
@@ -39,7 +39,7 @@ class Place(NamedTuple):
 
 class LaidTile(NamedTuple):
     tile: Tile
-    place: Place
+    place: TilePlace
 
 
 def half_turned(tile: Tile) -> Tile:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from game.pipeline.config import Config
+from game.pipeline.config import PipelineConfig
 from game.pipeline.network import Network, Pipeline
 from game.pipeline.oil import CRUDE, HIGH
 from game.pipeline.perks import Perks
-from game.pipeline.state import State
+from game.pipeline.state import PipelineState
 
 
 class Rated(NamedTuple):
@@ -16,7 +16,7 @@ class Rated(NamedTuple):
     best_grade: int  # That it makes from crude in one run; `CRUDE` if it makes nothing.
 
 
-def value_of(config: Config, perks: Perks, segment_count: int) -> int:
+def value_of(config: PipelineConfig, perks: Perks, segment_count: int) -> int:
     bonuses = segment_count // config.upgrades.segments_per_bonus
     return segment_count + perks.pipeline_bonus * bonuses
 
@@ -30,7 +30,7 @@ def reach(step_costs: Sequence[int], value: int, grade: int = CRUDE) -> int:
 
 
 def rated_pipelines(
-    config: Config, state: State, seat: int, network: Network | None = None
+    config: PipelineConfig, state: PipelineState, seat: int, network: Network | None = None
 ) -> tuple[Rated, ...]:
     """The player's pipelines, or those of another network if it were theirs."""
     player = state.players[seat]

@@ -15,13 +15,13 @@ LONGEST_CLOCK_S = 999_999_999
 
 
 @dataclass(frozen=True)
-class SetUp:
+class LayLevel:
     def __str__(self) -> str:
         return "set up"
 
 
 @dataclass(frozen=True)
-class Turn:
+class TurnPiece:
     """A quarter turn."""
 
     cell: Cell
@@ -37,7 +37,7 @@ class Turn:
 
 
 @dataclass(frozen=True)
-class Move:
+class MovePiece:
     cell: Cell
     to: Cell
     clock_s: int = 0
@@ -46,7 +46,7 @@ class Move:
         return f"move {self.cell} to {self.to} at {self.clock_s}s"
 
 
-Action = SetUp | Turn | Move
+Action = LayLevel | TurnPiece | MovePiece
 
 _CELL = r"([a-z][1-9][0-9]?)"
 _CLOCK = r"at ([0-9]{1,9})s"
@@ -56,12 +56,12 @@ _MOVE = re.compile(rf"move {_CELL} to {_CELL} {_CLOCK}")
 
 def parse_action(text: str) -> Action:
     words = " ".join(text.lower().split())
-    if words == str(SetUp()):
-        return SetUp()
+    if words == str(LayLevel()):
+        return LayLevel()
     if found := _TURN.fullmatch(words):
-        return Turn(_cell(found[1]), found[2] == "right", int(found[3]))
+        return TurnPiece(_cell(found[1]), found[2] == "right", int(found[3]))
     if found := _MOVE.fullmatch(words):
-        return Move(_cell(found[1]), _cell(found[2]), int(found[3]))
+        return MovePiece(_cell(found[1]), _cell(found[2]), int(found[3]))
     raise Refused("not-an-action", f"{shortened(text)!r} is not an action of the pipe puzzles.")
 
 

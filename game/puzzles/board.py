@@ -105,16 +105,16 @@ class Destination:
     opening: Side
 
 
-class Ground(StrEnum):
+class Terrain(StrEnum):
     EMPTY = "empty"
     BLOCKED = "blocked"
 
 
-Content = Pipe | Source | Destination | Ground
+Content = Pipe | Source | Destination | Terrain
 
 
 @dataclass(frozen=True)
-class Segment:
+class WetSegment:
     """A wet channel, and the way in which the water runs through it."""
 
     cell: Cell
@@ -124,17 +124,17 @@ class Segment:
 
 @dataclass(frozen=True)
 class Flow:
-    wet: tuple[Segment, ...]  # From the source onwards.
+    wet: tuple[WetSegment, ...]  # From the source onwards.
     arrives: bool
 
 
 @dataclass(frozen=True)
-class Board:
+class PuzzleBoard:
     rows: tuple[tuple[Content, ...], ...]
 
     def __getitem__(self, cell: Cell) -> Content:
         """Beyond the edge, all is blocked."""
-        return self.rows[cell.row][cell.column] if self.has(cell) else Ground.BLOCKED
+        return self.rows[cell.row][cell.column] if self.has(cell) else Terrain.BLOCKED
 
     def has(self, cell: Cell) -> bool:
         return 0 <= cell.row < len(self.rows) and 0 <= cell.column < len(self.rows[0])
@@ -149,9 +149,9 @@ class Board:
         return {cell: content for cell, content in self.contents() if isinstance(content, Pipe)}
 
     def empty_cells(self) -> list[Cell]:
-        return [cell for cell, content in self.contents() if content is Ground.EMPTY]
+        return [cell for cell, content in self.contents() if content is Terrain.EMPTY]
 
-    def holding(self, cell: Cell, content: Content) -> "Board":
+    def holding(self, cell: Cell, content: Content) -> "PuzzleBoard":
         rows = [list(row) for row in self.rows]
         rows[cell.row][cell.column] = content
         return replace(self, rows=tuple(map(tuple, rows)))
@@ -166,6 +166,6 @@ class Board:
         cell, inlet = self.spring()
         wet = []
         while isinstance(held := self[cell], Pipe) and (outlet := held.outlet(inlet)) is not None:
-            wet.append(Segment(cell, inlet, outlet))
+            wet.append(WetSegment(cell, inlet, outlet))
             cell, inlet = cell.beside(outlet), outlet.opposite
         return Flow(tuple(wet), arrives=held == Destination(inlet))

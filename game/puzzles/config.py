@@ -1,4 +1,4 @@
-"""The levels and figures of the pipe puzzles."""
+"""The levels and settings of the pipe puzzles."""
 
 import functools
 import unicodedata
@@ -80,7 +80,7 @@ class Generated(Model):
         return self
 
 
-class Config(Model):
+class PuzzlesConfig(Model):
     level: Annotated[int, Field(ge=1, le=HIGHEST_LEVEL)]
     points: Points
     generated: Generated

@@ -6,14 +6,14 @@ from dataclasses import replace
 from game.core.words import shortened
 from game.puzzles.board import (
     MOST_CELLS_A_SIDE,
-    Board,
     Content,
     Destination,
-    Ground,
     Mount,
     Pipe,
+    PuzzleBoard,
     Side,
     Source,
+    Terrain,
     pipe,
 )
 
@@ -37,7 +37,7 @@ _TYPED = str.maketrans("-|LF7J+V", "─│└┌┐┘┼v")
 _CELL_WIDTH = 3
 
 
-def read_board(drawing: str) -> Board:
+def read_board(drawing: str) -> PuzzleBoard:
     """Raises `ValueError`, with the row and the cause, if the text is no board."""
     lines = [line.split() for line in drawing.splitlines() if line.strip()]
     if not lines:
@@ -45,7 +45,7 @@ def read_board(drawing: str) -> Board:
     if max(len(lines), *map(len, lines)) > MOST_CELLS_A_SIDE:
         raise ValueError(f"a grid has at most {MOST_CELLS_A_SIDE} rows and as many columns")
     rows = (_read_row(signs, number, len(lines[0])) for number, signs in enumerate(lines, 1))
-    board = Board(tuple(rows))
+    board = PuzzleBoard(tuple(rows))
     for end, letter in ((Source, "S"), (Destination, "D")):
         count = sum(isinstance(content, end) for _, content in board.contents())
         if count != 1:
@@ -54,7 +54,7 @@ def read_board(drawing: str) -> Board:
     return board
 
 
-def draw_board(board: Board) -> str:
+def draw_board(board: PuzzleBoard) -> str:
     lines = (" ".join(_SIGNS[content].ljust(_CELL_WIDTH) for content in row) for row in board.rows)
     return "\n".join(line.rstrip() for line in lines)
 
@@ -80,8 +80,8 @@ def _loose_pipes() -> Iterator[tuple[str, Pipe]]:
 
 
 def _every_content() -> Iterator[tuple[str, Content]]:
-    yield ".", Ground.EMPTY
-    yield "#", Ground.BLOCKED
+    yield ".", Terrain.EMPTY
+    yield "#", Terrain.BLOCKED
     for side, pointer in _POINTERS.items():
         yield "S" + pointer, Source(side)
         yield "D" + pointer, Destination(side)

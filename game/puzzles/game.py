@@ -5,16 +5,16 @@ from dataclasses import replace
 
 from game.core.game import Game
 from game.puzzles.actions import Action
-from game.puzzles.config import Config
+from game.puzzles.config import PuzzlesConfig
 from game.puzzles.rules import PuzzleRules
 from game.puzzles.solver import TooHard, solve
-from game.puzzles.state import State
+from game.puzzles.state import PuzzleState
 
 
 class SolverBot:
     """Takes the shortest way from wherever the puzzle stands."""
 
-    def choose(self, rules: PuzzleRules, state: State, generator: random.Random) -> Action:
+    def choose(self, rules: PuzzleRules, state: PuzzleState, generator: random.Random) -> Action:
         try:
             plan = solve(state.board)
         except TooHard:
@@ -28,7 +28,7 @@ GAME = Game(
     name="puzzles",
     title="Pipe puzzles",
     seats=range(1, 2),
-    config_model=Config,
+    config_model=PuzzlesConfig,
     make_rules=PuzzleRules,
     bots={"hard": SolverBot},
 )

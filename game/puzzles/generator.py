@@ -4,16 +4,16 @@ from dataclasses import replace
 
 from game.core.chance import Chance
 from game.puzzles.board import (
-    Board,
     Cell,
     Channel,
     Content,
     Destination,
-    Ground,
     Mount,
     Pipe,
+    PuzzleBoard,
     Side,
     Source,
+    Terrain,
     pipe,
 )
 from game.puzzles.config import WHOLE_PERCENT, Generated, Mix
@@ -28,16 +28,16 @@ N, E, S, W = Side
 Route = dict[Cell, list[Channel]]
 
 
-def generate(settings: Generated, number: int, chance: Chance) -> tuple[Board, int]:
+def generate(settings: Generated, number: int, chance: Chance) -> tuple[PuzzleBoard, int]:
     """The `number`th generated level, from 0, and the fewest moves that solve it."""
     growth = number // settings.levels_a_size
     columns, rows = (
         min(first + growth, largest)
         for first, largest in zip(settings.first_size, settings.largest_size, strict=True)
     )
-    boards: list[tuple[Board, int]] = []
+    boards: list[tuple[PuzzleBoard, int]] = []
     while len(boards) < settings.hardest_of:
-        board = _Builder(settings, columns, rows, chance).build()
+        board = _RouteBuilder(settings, columns, rows, chance).build()
         try:
             if plan := solve(board, MOST_SOLVER_STEPS):
                 boards.append((board, len(plan)))
@@ -46,15 +46,15 @@ def generate(settings: Generated, number: int, chance: Chance) -> tuple[Board, i
     return max(boards, key=lambda found: found[1])
 
 
-class _Builder:
+class _RouteBuilder:
     def __init__(self, settings: Generated, columns: int, rows: int, chance: Chance) -> None:
         self._percent: Mix = settings.percent
         self._movable = settings.movable
-        self._blank = Board(((Ground.EMPTY,) * columns,) * rows)
+        self._blank = PuzzleBoard(((Terrain.EMPTY,) * columns,) * rows)
         self._source = Cell(0, chance.below(rows))
         self._chance = chance
 
-    def build(self) -> Board:
+    def build(self) -> PuzzleBoard:
         route = max((self._walk() for _ in range(WALKS_A_ROUTE)), key=self._length_and_reach)
         end, channels = route.popitem()
         contents: dict[Cell, Content] = {self._source: Source(E), end: Destination(channels[0][0])}
@@ -66,9 +66,9 @@ class _Builder:
         gaps = self._chance.sample(list(pieces), count)
         for gap, cell in zip(gaps, self._chance.sample(spare, count), strict=True):
             contents[cell] = self._scrambled(replace(pieces[gap], mount=Mount.MOVABLE))
-            contents[gap] = Ground.EMPTY
+            contents[gap] = Terrain.EMPTY
         columns, rows = range(len(self._blank.rows[0])), range(len(self._blank.rows))
-        return Board(
+        return PuzzleBoard(
             tuple(tuple(contents[Cell(column, row)] for column in columns) for row in rows)
         )
 
@@ -114,9 +114,9 @@ class _Builder:
 
     def _decoy(self) -> Content:
         if self._happens(self._percent.blocked):
-            return Ground.BLOCKED
+            return Terrain.BLOCKED
         if self._happens(self._percent.empty):
-            return Ground.EMPTY
+            return Terrain.EMPTY
         if self._happens(self._percent.crossings):
             return pipe((N, S), (E, W))
         if self._happens(self._percent.double_elbows):

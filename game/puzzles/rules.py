@@ -7,9 +7,16 @@ from game.core.chance import Chance
 from game.core.errors import Refused
 from game.core.rules import Result, Rules, Watcher
 from game.core.words import counted
-from game.puzzles.actions import LONGEST_CLOCK_S, Action, Move, SetUp, Turn, parse_action
-from game.puzzles.board import Form, Ground, Mount, Pipe
-from game.puzzles.config import Config, par_of
+from game.puzzles.actions import (
+    LONGEST_CLOCK_S,
+    Action,
+    LayLevel,
+    MovePiece,
+    TurnPiece,
+    parse_action,
+)
+from game.puzzles.board import Form, Mount, Pipe, Terrain
+from game.puzzles.config import PuzzlesConfig, par_of
 from game.puzzles.drawing import draw_board, read_board
 from game.puzzles.generator import generate
 from game.puzzles.state import (
@@ -19,7 +26,7 @@ from game.puzzles.state import (
     PieceMoved,
     PieceTurned,
     Puzzle,
-    State,
+    PuzzleState,
     evolve,
 )
 
@@ -27,7 +34,7 @@ GENERATED_TITLE = "Uncharted pipes"
 GENERATED_TIP = "If you are stuck, work back from the destination."
 
 
-class PuzzleRules(Rules[State, Action, Puzzle, Event]):
+class PuzzleRules(Rules[PuzzleState, Action, Puzzle, Event]):
     revision = 1
     outcome_types: ClassVar[Mapping[str, type]] = {"puzzle": Puzzle}
     event_types: ClassVar[Mapping[str, type]] = {
@@ -37,31 +44,33 @@ class PuzzleRules(Rules[State, Action, Puzzle, Event]):
         "solved": LevelSolved,
     }
 
-    def __init__(self, config: Config, seat_count: int = 1) -> None:
+    def __init__(self, config: PuzzlesConfig, seat_count: int = 1) -> None:
         self.config = config
 
-    def initial(self) -> State:
-        return State()
+    def initial(self) -> PuzzleState:
+        return PuzzleState()
 
-    def actor(self, state: State) -> int | None:
+    def actor(self, state: PuzzleState) -> int | None:
         return 0 if state.puzzle and state.points is None else None
 
-    def choices(self, state: State) -> Sequence[Action]:
+    def choices(self, state: PuzzleState) -> Sequence[Action]:
         if state.puzzle is None:
-            return [SetUp()]
+            return [LayLevel()]
         choices: list[Action] = []
         empty = state.board.empty_cells()
         for cell, piece in state.board.pipes().items():
             if piece.mount is not Mount.FIXED and piece.form is not Form.CROSSING:
-                choices += [Turn(cell, clockwise, state.clock_s) for clockwise in (True, False)]
+                choices += [
+                    TurnPiece(cell, clockwise, state.clock_s) for clockwise in (True, False)
+                ]
             if piece.mount is Mount.MOVABLE:
-                choices += [Move(cell, to, state.clock_s) for to in empty]
+                choices += [MovePiece(cell, to, state.clock_s) for to in empty]
         return choices
 
-    def check(self, state: State, action: Action) -> None:
+    def check(self, state: PuzzleState, action: Action) -> None:
         if state.points is not None:
             raise Refused("game-over", "The level is solved.")
-        if isinstance(action, SetUp):
+        if isinstance(action, LayLevel):
             if state.puzzle:
                 raise Refused("set-up-once", "The level is set up already.")
             return
@@ -72,18 +81,18 @@ class PuzzleRules(Rules[State, Action, Puzzle, Event]):
             raise Refused("only-pipes-move", "Only a pipe can be turned or moved.")
         if piece.mount is Mount.FIXED:
             raise Refused("fixed-pieces-stay", "That piece is fixed.")
-        if isinstance(action, Turn):
+        if isinstance(action, TurnPiece):
             if piece.form is Form.CROSSING:
                 raise Refused("crossings-need-no-turn", "A crossing is the same every way round.")
         elif piece.mount is not Mount.MOVABLE:
             raise Refused("only-movable-pieces-move", "That piece cannot leave its cell.")
-        elif state.board[action.to] is not Ground.EMPTY:
+        elif state.board[action.to] is not Terrain.EMPTY:
             raise Refused("move-to-an-empty-cell", "A piece can move only to an empty cell.")
 
     def resolve(
-        self, state: State, action: Action, chance: Chance, watch: Watcher | None = None
+        self, state: PuzzleState, action: Action, chance: Chance, watch: Watcher | None = None
     ) -> Puzzle | None:
-        if not isinstance(action, SetUp):
+        if not isinstance(action, LayLevel):
             return None
         number, levels = self.config.level, self.config.levels
         if number <= len(levels):
@@ -96,11 +105,11 @@ class PuzzleRules(Rules[State, Action, Puzzle, Event]):
         par_s = par * self.config.points.par_seconds_a_move
         return Puzzle(number, title, tip, draw_board(board), par, par_s)
 
-    def judge(self, state: State, action: Action, outcome: Puzzle | None) -> Sequence[Event]:
+    def judge(self, state: PuzzleState, action: Action, outcome: Puzzle | None) -> Sequence[Event]:
         event: Event
-        if isinstance(action, SetUp):
+        if isinstance(action, LayLevel):
             return [LevelLaid(outcome)] if outcome else []
-        if isinstance(action, Turn):
+        if isinstance(action, TurnPiece):
             event = PieceTurned(action.cell, action.quarters, action.clock_s)
         else:
             event = PieceMoved(action.cell, action.to, action.clock_s)
@@ -116,22 +125,22 @@ class PuzzleRules(Rules[State, Action, Puzzle, Event]):
         for_time = awards.time * puzzle.par_s // max(clock_s, puzzle.par_s)
         return awards.solved + for_moves + for_time
 
-    def evolve(self, state: State, event: Event) -> State:
+    def evolve(self, state: PuzzleState, event: Event) -> PuzzleState:
         return evolve(state, event)
 
-    def result(self, state: State) -> Result | None:
+    def result(self, state: PuzzleState) -> Result | None:
         return None if state.points is None else Result(winners=(0,), scores=(state.points,))
 
     def parse_action(self, text: str) -> Action:
         return parse_action(text)
 
     def describe(
-        self, state: State, action: Action, events: Sequence[Event], names: Sequence[str]
+        self, state: PuzzleState, action: Action, events: Sequence[Event], names: Sequence[str]
     ) -> str:
         return " ".join(_sentence(state, event, names[0]) for event in events)
 
 
-def _sentence(state: State, event: Event, name: str) -> str:
+def _sentence(state: PuzzleState, event: Event, name: str) -> str:
     match event:
         case LevelLaid(puzzle):
             return f"Level {puzzle.number}: {puzzle.title}."

@@ -12,13 +12,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from game.puzzles.actions import Move, Turn
-from game.puzzles.board import Board, Cell, Destination, Mount, Pipe, Side
+from game.puzzles.actions import MovePiece, TurnPiece
+from game.puzzles.board import Cell, Destination, Mount, Pipe, PuzzleBoard, Side
 
 MOST_STEPS = 200_000
 QUARTERS_BY_EFFORT = (0, 1, -1, 2)
 
-Plan = tuple[Turn | Move, ...]
+Plan = tuple[TurnPiece | MovePiece, ...]
 Entry = tuple[Cell, Side]  # Water about to enter a cell, and from which side.
 
 
@@ -37,7 +37,7 @@ class _Fitting:
     moves_a_channel: float
 
 
-def solve(board: Board, most_steps: int = MOST_STEPS) -> Plan | None:
+def solve(board: PuzzleBoard, most_steps: int = MOST_STEPS) -> Plan | None:
     """A shortest plan, or None if there is none. Raises `TooHard` after `most_steps`."""
     search = _Search(board, most_steps)
     limit = search.least_moves.get(board.spring(), math.inf)
@@ -49,7 +49,7 @@ def solve(board: Board, most_steps: int = MOST_STEPS) -> Plan | None:
 
 
 class _Search:
-    def __init__(self, board: Board, most_steps: int) -> None:
+    def __init__(self, board: PuzzleBoard, most_steps: int) -> None:
         self._board = board
         self._steps_left = most_steps
         self._fittings = _fittings(board)
@@ -119,7 +119,7 @@ class _Search:
         return least
 
 
-def _fittings(board: Board) -> dict[Cell, list[_Fitting]]:
+def _fittings(board: PuzzleBoard) -> dict[Cell, list[_Fitting]]:
     pipes = board.pipes()
     fittings = {cell: list(_turnings(cell, piece, 0)) for cell, piece in pipes.items()}
     movable = [cell for cell, piece in pipes.items() if piece.mount is Mount.MOVABLE]
@@ -150,17 +150,17 @@ def _passages(piece: Pipe) -> list[tuple[Side, Side]]:
     return [(inlet, outlet) for inlet in Side if (outlet := piece.outlet(inlet)) is not None]
 
 
-def _plan(board: Board, laid: dict[Cell, _Fitting]) -> Plan:
+def _plan(board: PuzzleBoard, laid: dict[Cell, _Fitting]) -> Plan:
     targets = {fitting.origin: cell for cell, fitting in laid.items() if fitting.origin != cell}
     turns = [
-        Turn(cell, clockwise=fitting.quarters > 0)
+        TurnPiece(cell, clockwise=fitting.quarters > 0)
         for cell, fitting in laid.items()
         for _ in range(abs(fitting.quarters))
     ]
     return (*_carried(targets, board.empty_cells()), *turns)
 
 
-def _carried(targets: dict[Cell, Cell], empty: list[Cell]) -> Iterator[Move]:
+def _carried(targets: dict[Cell, Cell], empty: list[Cell]) -> Iterator[MovePiece]:
     """The fewest moves that bring pieces to their targets, clearing the way where they must."""
     while targets:
         cell = next((origin for origin, target in targets.items() if target in empty), None)
@@ -172,4 +172,4 @@ def _carried(targets: dict[Cell, Cell], empty: list[Cell]) -> Iterator[Move]:
             if cell in targets:
                 targets[to] = targets.pop(cell)
         empty[empty.index(to)] = cell
-        yield Move(cell, to)
+        yield MovePiece(cell, to)

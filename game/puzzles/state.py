@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from game.puzzles.board import Board, Cell, Ground, Pipe, Segment
+from game.puzzles.board import Cell, Pipe, PuzzleBoard, Terrain, WetSegment
 from game.puzzles.drawing import read_board
 
 
@@ -19,15 +19,15 @@ class Puzzle:
 
 
 @dataclass(frozen=True)
-class State:
-    puzzle: Puzzle | None = None  # None until the table has set up.
-    board: Board = Board(())  # noqa: RUF009 (a board is frozen)
+class PuzzleState:
+    puzzle: Puzzle | None = None  # None until the level is laid.
+    board: PuzzleBoard = PuzzleBoard(())  # noqa: RUF009 (a board is frozen)
     moves: int = 0
     clock_s: int = 0  # When the last move was made.
     points: int | None = None  # Once solved.
 
     @property
-    def wet(self) -> tuple[Segment, ...]:
+    def wet(self) -> tuple[WetSegment, ...]:
         """The channels that hold water, from the source onwards."""
         return self.board.flow().wet if self.puzzle else ()
 
@@ -59,9 +59,9 @@ class LevelSolved:
 Event = LevelLaid | PieceTurned | PieceMoved | LevelSolved
 
 
-def evolve(state: State, event: Event) -> State:
+def evolve(state: PuzzleState, event: Event) -> PuzzleState:
     if isinstance(event, LevelLaid):
-        return State(event.puzzle, read_board(event.puzzle.grid))
+        return PuzzleState(event.puzzle, read_board(event.puzzle.grid))
     if isinstance(event, LevelSolved):
         return replace(state, points=event.points)
     piece = state.board[event.cell]
@@ -70,5 +70,5 @@ def evolve(state: State, event: Event) -> State:
     if isinstance(event, PieceTurned):
         board = state.board.holding(event.cell, piece.turned(event.quarters))
     else:
-        board = state.board.holding(event.cell, Ground.EMPTY).holding(event.to, piece)
+        board = state.board.holding(event.cell, Terrain.EMPTY).holding(event.to, piece)
     return replace(state, board=board, moves=state.moves + 1, clock_s=event.clock_s)

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from game.blocks.pieces import Kind, Piece
 from game.core.errors import Refused
 from game.core.words import shortened
-from game.tummple.pieces import Kind, Piece
 from physics import NO_SHOVE, Shove
 
 
@@ -83,8 +83,8 @@ def parse_action(text: str) -> Action:
     raise Refused("not-an-action", f"{shortened(text)!r} is not an action of the sandbox.")
 
 
-def _text(*figures: float) -> str:
-    return ",".join(repr(float(figure) + 0.0).removesuffix(".0") for figure in figures)
+def _text(*numbers: float) -> str:
+    return ",".join(repr(float(number) + 0.0).removesuffix(".0") for number in numbers)
 
 
 def _piece_text(piece: Piece) -> str:
@@ -96,8 +96,8 @@ def _piece_text(piece: Piece) -> str:
 def _parse_piece(text: str) -> Piece:
     if not (found := _PIECE.fullmatch(text)):
         raise Refused("not-an-action", f"{shortened(text)!r} does not describe a piece.")
-    fixed, kind, piece_id, *figures = found.groups()
-    length, width, height, x, y, z, qx, qy, qz, qw = map(float, ",".join(figures).split(","))
+    fixed, kind, piece_id, *numbers = found.groups()
+    length, width, height, x, y, z, qx, qy, qz, qw = map(float, ",".join(numbers).split(","))
     size_mm, quat = (length, width, height), (qx, qy, qz, qw)
     try:
         return Piece(int(piece_id), Kind(kind), size_mm, (x, y, z), quat, bool(fixed))

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from game.tummple.events import PiecePlaced, PiecesMoved
-from game.tummple.pieces import Piece, with_poses, without
+from game.blocks.events import PiecePlaced, PiecesMoved
+from game.blocks.pieces import Piece, with_poses, without
 
 
 @dataclass(frozen=True)
-class State:
+class SandboxState:
     pieces: tuple[Piece, ...] = ()
     next_id: int = 0
 
@@ -34,12 +34,12 @@ EVENT_TYPES: dict[str, type] = {
 }
 
 
-def evolve(state: State, event: Event) -> State:
+def evolve(state: SandboxState, event: Event) -> SandboxState:
     match event:
         case PiecesLaidOut(pieces):
-            return State(pieces, max((piece.id + 1 for piece in pieces), default=0))
+            return SandboxState(pieces, max((piece.id + 1 for piece in pieces), default=0))
         case PiecePlaced(piece):
-            return State((*state.pieces, piece), max(state.next_id, piece.id + 1))
+            return SandboxState((*state.pieces, piece), max(state.next_id, piece.id + 1))
         case PiecePulled(piece_id):
             return replace(state, pieces=without(state.pieces, {piece_id}))
         case PiecesMoved(poses):

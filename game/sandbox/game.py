@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from game.blocks.config import BlocksConfig
+from game.blocks.pieces import Piece
 from game.core.errors import RunFailed
-from game.core.game import Game, Terms
+from game.core.game import Game, MatchSetup
 from game.core.players import Player
-from game.core.records.sitting import Sitting
+from game.core.records.recorded_game import RecordedGame
 from game.sandbox.actions import LayOut, LetGo
 from game.sandbox.rules import SandboxRules
-from game.tummple.config import Config
-from game.tummple.pieces import Piece
 from physics import NO_SHOVE, Shove
 
 GAME = Game(
     name="sandbox",
     title="Sandbox",
     seats=range(1, 2),
-    config_model=Config,
+    config_model=BlocksConfig,
     make_rules=SandboxRules,
     bots={},
     is_always_practice=True,
@@ -25,17 +25,17 @@ GAME = Game(
 )
 
 
-def sandbox_terms(config: Config) -> Terms:
+def sandbox_setup(config: BlocksConfig) -> MatchSetup:
     """`config` is tummple!'s. The sandbox draws no chance, and anything can be undone."""
-    return Terms(GAME, config, (Player("Builder"),), seed=0, practice=True)
+    return MatchSetup(GAME, config, (Player("Builder"),), seed=0, practice=True)
 
 
 def record_fall(
-    path: Path, config: Config, pieces: Sequence[Piece], shove: Shove = NO_SHOVE
+    path: Path, config: BlocksConfig, pieces: Sequence[Piece], shove: Shove = NO_SHOVE
 ) -> None:
     """Writes a record of two actions: the pieces are laid out, and then let go."""
-    with Sitting.begin(sandbox_terms(config), path) as sitting:
-        sitting.manager.play(LayOut(tuple(pieces)))
-        sitting.manager.play(LetGo(shove))
-    if sitting.writer.warning:
-        raise RunFailed(sitting.writer.warning)
+    with RecordedGame.begin(sandbox_setup(config), path) as recorded_game:
+        recorded_game.manager.play(LayOut(tuple(pieces)))
+        recorded_game.manager.play(LetGo(shove))
+    if recorded_game.writer.warning:
+        raise RunFailed(recorded_game.writer.warning)

@@ -4,42 +4,40 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
+from game.blocks.config import BlocksConfig
+from game.blocks.events import PiecePlaced, PiecesMoved
+from game.blocks.falls import Aftermath, let_go
+from game.blocks.film import ids_in
+from game.blocks.limits import check_new_piece, check_pieces, check_shove
+from game.blocks.placement import Ghost, Place, flush_piece
+from game.blocks.stack import Stack, stack_of
 from game.core.chance import Chance
 from game.core.errors import Refused
 from game.core.rules import Result, Rules, Watcher
 from game.core.words import counted, listed
 from game.sandbox.actions import Action, LayOut, LetGo, Pull, Put, parse_action
-from game.sandbox.events import EVENT_TYPES, Event, PiecePulled, PiecesLaidOut, State, evolve
-from game.sandbox.falls import let_go
-from game.sandbox.limits import check_new_piece, check_pieces, check_shove
-from game.tummple.actions import Place
-from game.tummple.collapse import Aftermath
-from game.tummple.config import Config
-from game.tummple.events import PiecePlaced, PiecesMoved
-from game.tummple.film import ids_in
-from game.tummple.placing import Ghost, ghost_of
-from game.tummple.structure import Structure, structure_of
+from game.sandbox.events import EVENT_TYPES, Event, PiecePulled, PiecesLaidOut, SandboxState, evolve
 from physics import NO_SHOVE, Shove
 
 
-class SandboxRules(Rules[State, Action, Aftermath, Event]):
+class SandboxRules(Rules[SandboxState, Action, Aftermath, Event]):
     revision = 1
     outcome_types: ClassVar[Mapping[str, type]] = {"aftermath": Aftermath}
     event_types = EVENT_TYPES
 
-    def __init__(self, config: Config, seat_count: int = 1) -> None:
+    def __init__(self, config: BlocksConfig, seat_count: int = 1) -> None:
         self.config = config
 
-    def initial(self) -> State:
-        return State()
+    def initial(self) -> SandboxState:
+        return SandboxState()
 
-    def actor(self, state: State) -> int | None:
+    def actor(self, state: SandboxState) -> int | None:
         return 0
 
-    def choices(self, state: State) -> Sequence[Action]:
+    def choices(self, state: SandboxState) -> Sequence[Action]:
         return [LetGo(), *(Pull(piece.id) for piece in state.pieces)]
 
-    def check(self, state: State, action: Action) -> None:
+    def check(self, state: SandboxState, action: Action) -> None:
         match action:
             case LayOut(pieces):
                 check_pieces(self.config, pieces)
@@ -51,14 +49,16 @@ class SandboxRules(Rules[State, Action, Aftermath, Event]):
                 check_shove(shove)
 
     def resolve(
-        self, state: State, action: Action, chance: Chance, watch: Watcher | None = None
+        self, state: SandboxState, action: Action, chance: Chance, watch: Watcher | None = None
     ) -> Aftermath | None:
         if isinstance(action, LayOut):
             return None
         shove = action.shove if isinstance(action, LetGo) else NO_SHOVE
         return let_go(self.config, self.advance(state, _handled(action)).pieces, shove, watch)
 
-    def judge(self, state: State, action: Action, outcome: Aftermath | None) -> Sequence[Event]:
+    def judge(
+        self, state: SandboxState, action: Action, outcome: Aftermath | None
+    ) -> Sequence[Event]:
         if (outcome is None) != isinstance(action, LayOut):
             raise Refused("outcome-follows", "The outcome does not belong to this action.")
         events = _handled(action)
@@ -71,17 +71,17 @@ class SandboxRules(Rules[State, Action, Aftermath, Event]):
                 events.append(PiecesMoved(stage.poses))
         return events
 
-    def evolve(self, state: State, event: Event) -> State:
+    def evolve(self, state: SandboxState, event: Event) -> SandboxState:
         return evolve(state, event)
 
-    def result(self, state: State) -> Result | None:
+    def result(self, state: SandboxState) -> Result | None:
         return None
 
     def parse_action(self, text: str) -> Action:
         return parse_action(text)
 
     def describe(
-        self, state: State, action: Action, events: Sequence[Event], names: Sequence[str]
+        self, state: SandboxState, action: Action, events: Sequence[Event], names: Sequence[str]
     ) -> str:
         if isinstance(action, LayOut):
             return f"Laid out {counted(len(action.pieces), 'piece')}."
@@ -96,13 +96,13 @@ class SandboxRules(Rules[State, Action, Aftermath, Event]):
     def uses_physics(self, action: Action) -> bool:
         return not isinstance(action, LayOut)
 
-    def structure(self, state: State) -> Structure:
+    def structure(self, state: SandboxState) -> Stack:
         """The table as bodies, in the order of `state.pieces`."""
-        return structure_of(self.config, state.pieces)
+        return stack_of(self.config, state.pieces)
 
-    def ghost(self, state: State, place: Place) -> Ghost:
+    def ghost(self, state: SandboxState, place: Place) -> Ghost:
         """The piece for `Put`, flush on what is beneath it, and why it would not fit."""
-        piece = ghost_of(self.structure(state), place, state.next_id).piece
+        piece = flush_piece(self.structure(state), place, state.next_id)
         try:
             self.check(state, Put(piece))
         except Refused as refusal:
@@ -111,12 +111,12 @@ class SandboxRules(Rules[State, Action, Aftermath, Event]):
 
 
 def _handled(action: Action) -> list[Event]:
-    """What the hand does before it lets go. An action's text holds no prop, so none is kept."""
+    """What the hand does before it lets go. An action's text holds no holding force."""
     match action:
         case LayOut(pieces):
-            return [PiecesLaidOut(tuple(replace(piece, prop=()) for piece in pieces))]
+            return [PiecesLaidOut(tuple(replace(piece, holding_force=()) for piece in pieces))]
         case Put(piece):
-            return [PiecePlaced(replace(piece, prop=()))]
+            return [PiecePlaced(replace(piece, holding_force=()))]
         case Pull(piece_id):
             return [PiecePulled(piece_id)]
     return []

@@ -2,10 +2,11 @@
 
 import math
 
+from game.blocks.config import BaseLayout, BlocksConfig
+from game.blocks.notation import check_numbers
+from game.blocks.pieces import Kind, Piece, rounded_quat
 from game.core.errors import Refused
-from game.tummple.actions import ArrangeBase, Spot, check_figures
-from game.tummple.config import Config, Layout
-from game.tummple.pieces import Kind, Piece, rounded_quat
+from game.tummple.actions import ArrangeBase, BaseSpot
 from physics import yaw_quat
 
 RIGHT_ANGLE_DEG = 90
@@ -16,12 +17,12 @@ DECIMALS = 4
 FARTHEST_FROM_THE_MIDDLE_MM = 2000
 
 
-def layouts(config: Config) -> dict[str, ArrangeBase]:
+def layouts(config: BlocksConfig) -> dict[str, ArrangeBase]:
     """The ready-made layouts by name, each centred on the table."""
     return {name: _laid_out(config, layout) for name, layout in config.base.layouts.items()}
 
 
-def base_pieces(config: Config, arrangement: ArrangeBase) -> tuple[Piece, ...]:
+def base_pieces(config: BlocksConfig, arrangement: ArrangeBase) -> tuple[Piece, ...]:
     """The two pieces as they would lie, whether or not that is legal."""
     size_mm = config.base.size_mm
     return tuple(
@@ -36,10 +37,10 @@ def base_pieces(config: Config, arrangement: ArrangeBase) -> tuple[Piece, ...]:
     )
 
 
-def check_base(config: Config, arrangement: ArrangeBase) -> None:
+def check_base(config: BlocksConfig, arrangement: ArrangeBase) -> None:
     first, second = arrangement.first, arrangement.second
     for spot in (first, second):
-        check_figures(spot.x_mm, spot.y_mm, spot.heading_deg)
+        check_numbers(spot.x_mm, spot.y_mm, spot.heading_deg)
     turn_deg = second.heading_deg - first.heading_deg
     if abs(math.remainder(turn_deg, RIGHT_ANGLE_DEG)) > ROUNDING_DEG:
         raise Refused("base-is-square", "The base pieces must be parallel or at right angles.")
@@ -54,7 +55,7 @@ def check_base(config: Config, arrangement: ArrangeBase) -> None:
         raise Refused("base-within-reach", "The base must lie near the middle of the table.")
 
 
-def snap_base(config: Config, first: Spot, dragged: Spot) -> ArrangeBase:
+def snap_base(config: BlocksConfig, first: BaseSpot, dragged: BaseSpot) -> ArrangeBase:
     """The legal arrangement that is nearest to where the second piece has been dragged."""
     turn_deg = RIGHT_ANGLE_DEG * round((dragged.heading_deg - first.heading_deg) / RIGHT_ANGLE_DEG)
     along_mm, across_mm = _offset_mm(first, dragged)
@@ -63,7 +64,7 @@ def snap_base(config: Config, first: Spot, dragged: Spot) -> ArrangeBase:
     at_a_side = (_within(along_mm, reach_along_mm), math.copysign(reach_across_mm, across_mm))
     nearest = min(at_an_end, at_a_side, key=lambda spot: math.dist(spot, (along_mm, across_mm)))
     x_mm, y_mm = _turned(*nearest, first.heading_deg)
-    second = Spot(
+    second = BaseSpot(
         round(first.x_mm + x_mm, DECIMALS),
         round(first.y_mm + y_mm, DECIMALS),
         first.heading_deg + turn_deg,
@@ -71,15 +72,15 @@ def snap_base(config: Config, first: Spot, dragged: Spot) -> ArrangeBase:
     return ArrangeBase(first, second)
 
 
-def _laid_out(config: Config, layout: Layout) -> ArrangeBase:
+def _laid_out(config: BlocksConfig, layout: BaseLayout) -> ArrangeBase:
     reach_along_mm, reach_across_mm = _reach_mm(config, layout.turned)
     x_mm = round(layout.along * reach_along_mm / 2, DECIMALS)
     y_mm = round(layout.across * reach_across_mm / 2, DECIMALS)
     heading_deg = RIGHT_ANGLE_DEG if layout.turned else 0
-    return ArrangeBase(Spot(-x_mm, -y_mm), Spot(x_mm, y_mm, heading_deg))
+    return ArrangeBase(BaseSpot(-x_mm, -y_mm), BaseSpot(x_mm, y_mm, heading_deg))
 
 
-def _reach_mm(config: Config, turned: bool) -> tuple[float, float]:
+def _reach_mm(config: BlocksConfig, turned: bool) -> tuple[float, float]:
     """How far apart the centres are when the pieces touch, along and across the first."""
     length_mm, width_mm, _ = config.base.size_mm
     mean_mm = (length_mm + width_mm) / 2
@@ -90,7 +91,7 @@ def _is_turned(turn_deg: float) -> bool:
     return round(turn_deg / RIGHT_ANGLE_DEG) % 2 == 1
 
 
-def _offset_mm(first: Spot, second: Spot) -> tuple[float, float]:
+def _offset_mm(first: BaseSpot, second: BaseSpot) -> tuple[float, float]:
     return _turned(second.x_mm - first.x_mm, second.y_mm - first.y_mm, -first.heading_deg)
 
 
@@ -99,5 +100,5 @@ def _turned(x_mm: float, y_mm: float, angle_deg: float) -> tuple[float, float]:
     return x_mm * cos - y_mm * sin, x_mm * sin + y_mm * cos
 
 
-def _within(figure: float, limit: float) -> float:
-    return max(-limit, min(limit, figure))
+def _within(number: float, limit: float) -> float:
+    return max(-limit, min(limit, number))

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from game.blocks.placement import Place
 from game.core.words import counted, listed
-from game.tummple.actions import Action, Place, RollDie
+from game.tummple.actions import Action, RollDie
 from game.tummple.events import (
     BaseLaid,
     DieRolled,
@@ -14,10 +15,12 @@ from game.tummple.events import (
     KnockoutBegan,
     PiecesTaken,
 )
-from game.tummple.state import Ending, State
+from game.tummple.state import Ending, TummpleState
 
 
-def describe(state: State, action: Action, events: Sequence[Event], names: Sequence[str]) -> str:
+def describe(
+    state: TummpleState, action: Action, events: Sequence[Event], names: Sequence[str]
+) -> str:
     name = names[state.seat]
     sentences = [_sentence(event, name, names) for event in events]
     if isinstance(action, Place):

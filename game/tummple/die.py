@@ -2,38 +2,8 @@
 
 from enum import StrEnum
 
-from game.tummple.pieces import Kind
-
-SIDE_COUNT = 12
-
-
-class Shape(StrEnum):
-    """What a player can set down: a brick in one of its three attitudes, or a tump."""
-
-    WIDE = "wide"
-    SMALL = "small"
-    UPRIGHT = "upright"
-    WHITE = "white"
-    YELLOW = "yellow"
-
-    @property
-    def kind(self) -> Kind:
-        return Kind.BRICK if self in ATTITUDES else Kind(self.value)
-
-    @property
-    def words(self) -> str:
-        return _SHAPE_WORDS[self]
-
-
-ATTITUDES = (Shape.WIDE, Shape.SMALL, Shape.UPRIGHT)
-
-_SHAPE_WORDS = {
-    Shape.WIDE: "a brick on its wide side",
-    Shape.SMALL: "a brick on its small side",
-    Shape.UPRIGHT: "an upright brick",
-    Shape.WHITE: "a white tump",
-    Shape.YELLOW: "a yellow tump",
-}
+from game.blocks.config import SIDE_COUNT, Die
+from game.blocks.placement import ATTITUDES, HeldShape
 
 
 class Face(StrEnum):
@@ -45,10 +15,16 @@ class Face(StrEnum):
     YELLOW = "yellow"
 
     @property
-    def shapes(self) -> tuple[Shape, ...]:
+    def shapes(self) -> tuple[HeldShape, ...]:
         """What the player who rolled this may place."""
-        return ATTITUDES if self is Face.CHOICE else (Shape(self.value),)
+        return ATTITUDES if self is Face.CHOICE else (HeldShape(self.value),)
 
     @property
     def words(self) -> str:
         return "tummple!, a brick any way up" if self is Face.CHOICE else self.shapes[0].words
+
+
+def sides_of(die: Die) -> tuple[Face, ...]:
+    """What each side shows. Like faces are dealt out in turn, so they are spread round."""
+    counts = {face: getattr(die, face.value) for face in Face}
+    return tuple(face for deal in range(SIDE_COUNT) for face in Face if counts[face] > deal)

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+from game.blocks.events import PiecePlaced, PiecesMoved
+from game.blocks.pieces import Piece, with_poses, without
 from game.tummple.die import Face
-from game.tummple.pieces import Piece, Pose, with_poses, without
-from game.tummple.state import Ending, Phase, State
+from game.tummple.state import Ending, Phase, TummpleState
 
 
 @dataclass(frozen=True)
@@ -25,18 +26,6 @@ class TurnBegan:
 @dataclass(frozen=True)
 class DieRolled:
     face: Face
-
-
-@dataclass(frozen=True)
-class PiecePlaced:
-    piece: Piece
-
-
-@dataclass(frozen=True)
-class PiecesMoved:
-    """Where the pieces that moved, and stay on the table, have come to rest."""
-
-    poses: tuple[Pose, ...]
 
 
 @dataclass(frozen=True)
@@ -94,7 +83,7 @@ EVENT_TYPES: dict[str, type] = {
 }
 
 
-def evolve(state: State, event: Event) -> State:
+def evolve(state: TummpleState, event: Event) -> TummpleState:
     match event:
         case FirstPlayerChosen(seat):
             return replace(state, phase=Phase.BASE, seat=_seated(state, seat))
@@ -126,7 +115,7 @@ def evolve(state: State, event: Event) -> State:
             )
 
 
-def _after_taking(state: State, taken: PiecesTaken) -> State:
+def _after_taking(state: TummpleState, taken: PiecesTaken) -> TummpleState:
     kinds = {piece.id: piece.kind for piece in state.pieces}
     box = state.box
     for tump in taken.tumps:
@@ -137,7 +126,7 @@ def _after_taking(state: State, taken: PiecesTaken) -> State:
     return replace(state, pieces=pieces, box=box, hands=tuple(hands))
 
 
-def _in_knockout(state: State, knockout: KnockoutBegan) -> State:
+def _in_knockout(state: TummpleState, knockout: KnockoutBegan) -> TummpleState:
     return replace(
         state,
         box=replace(state.box, bricks=state.box.bricks + sum(state.hands)),
@@ -148,7 +137,7 @@ def _in_knockout(state: State, knockout: KnockoutBegan) -> State:
     )
 
 
-def _seated(state: State, seat: int) -> int:
+def _seated(state: TummpleState, seat: int) -> int:
     if seat not in range(len(state.hands)):
         raise ValueError(f"there is no seat {seat}")
     return seat

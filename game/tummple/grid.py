@@ -12,13 +12,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from game.tummple.actions import Place
-from game.tummple.bodies import body_of
-from game.tummple.die import Shape
-from game.tummple.pieces import Kind
-from game.tummple.placing import OVERLAP_SHARE, extents_mm, is_legal, posed
-from game.tummple.structure import Structure
-from game.tummple.tops import Top
+from game.blocks.bodies import body_of
+from game.blocks.pieces import Kind
+from game.blocks.placement import HeldShape, Place, extents_mm, posed
+from game.blocks.tops import Top
+from game.tummple.placing import OVERLAP_SHARE, is_legal
+from game.tummple.structure import Tower
 from physics import Hull, Vector
 from physics.vectors import Array, cross
 
@@ -69,7 +68,7 @@ class _Solids:
 class Sieve:
     """Finds where one shape fits on one face."""
 
-    def __init__(self, structure: Structure, shape: Shape, top: Top) -> None:
+    def __init__(self, structure: Tower, shape: HeldShape, top: Top) -> None:
         self.structure, self.shape, self.top = structure, shape, top
         length_mm, width_mm, height_mm = extents_mm(structure.config, shape)
         self._reach_mm = math.hypot(length_mm, width_mm) / 2
@@ -112,7 +111,7 @@ class Sieve:
         return points
 
     def place(self, point: Array, heading_deg: float) -> Place:
-        x, y, z = (round(figure, _DECIMALS) + 0.0 for figure in point.tolist())
+        x, y, z = (round(number, _DECIMALS) + 0.0 for number in point.tolist())
         return Place(self.shape, x, y, z, round(heading_deg, _DECIMALS))
 
     def legal_places(self, points: Array, heading_deg: float) -> Iterator[Place]:
@@ -127,25 +126,25 @@ def inset_mm(top: Top, points: Array) -> Array:
     return insets
 
 
-def tops_for(structure: Structure, shape: Shape) -> list[Top]:
+def tops_for(structure: Tower, shape: HeldShape) -> list[Top]:
     """The faces that may take this shape, the highest first."""
     return [
         top
         for top in structure.open_tops
-        if shape is not Shape.YELLOW or structure.pieces[top.index].kind is Kind.BRICK
+        if shape is not HeldShape.YELLOW or structure.pieces[top.index].kind is Kind.BRICK
     ]
 
 
-def has_legal_place(structure: Structure, shape: Shape) -> bool:
+def has_legal_place(structure: Tower, shape: HeldShape) -> bool:
     return next(_spread_places(structure, shape), None) is not None
 
 
-def candidates(structure: Structure, shape: Shape) -> list[Place]:
+def candidates(structure: Tower, shape: HeldShape) -> list[Place]:
     """A spread of legal places, good and bad. Empty only if there is none."""
     return list(itertools.islice(_spread_places(structure, shape), MOST_CANDIDATES_A_SHAPE))
 
 
-def least_overhanging(structure: Structure, shapes: Sequence[Shape]) -> Iterator[Place]:
+def least_overhanging(structure: Tower, shapes: Sequence[HeldShape]) -> Iterator[Place]:
     """For each face and heading, the legal place that is most over the face. The best first."""
     found = []
     for shape in shapes:
@@ -161,7 +160,7 @@ def least_overhanging(structure: Structure, shapes: Sequence[Shape]) -> Iterator
 
 
 def legal_place_near(
-    structure: Structure, shape: Shape, point: Vector, heading_deg: float = 0
+    structure: Tower, shape: HeldShape, point: Vector, heading_deg: float = 0
 ) -> Place | None:
     """A legal place near the point, turned little. If it can be, with its centre over a face."""
     tops = sorted(tops_for(structure, shape), key=lambda top: _distance_mm(top, point))
@@ -177,7 +176,7 @@ def legal_place_near(
     return None
 
 
-def _spread_places(structure: Structure, shape: Shape) -> Iterator[Place]:
+def _spread_places(structure: Tower, shape: HeldShape) -> Iterator[Place]:
     """A few places on each face. The golden ratio scatters them without needing chance."""
     headings = _headings(structure, shape)
     for turn, top in enumerate(tops_for(structure, shape), len(structure.pieces)):
@@ -194,7 +193,7 @@ def _scattered(count: int, start: int) -> NDArray[np.intp]:
 
 
 def _sifted(
-    structure: Structure, shape: Shape, top: Top, headings: Sequence[float], centred: bool
+    structure: Tower, shape: HeldShape, top: Top, headings: Sequence[float], centred: bool
 ) -> Iterator[tuple[Sieve, float, Array]]:
     # A tump that is not over its face is not on it.
     centred = centred or shape.kind.is_tump
@@ -204,7 +203,7 @@ def _sifted(
         yield sieve, heading, sieve.fitting(grid, heading, centred)
 
 
-def _headings(structure: Structure, shape: Shape) -> list[float]:
+def _headings(structure: Tower, shape: HeldShape) -> list[float]:
     if shape.kind.is_tump:
         return [0.0]
     step_deg = structure.config.placing.grid_deg
@@ -218,7 +217,7 @@ def _distance_mm(top: Top, point: Vector) -> float:
     return math.dist(point, top.point(along, across))
 
 
-def _obstacles(structure: Structure, indexes: list[int]) -> list[_Solids]:
+def _obstacles(structure: Tower, indexes: list[int]) -> list[_Solids]:
     touch_mm = structure.touch_mm
     overlap_mm = touch_mm * OVERLAP_SHARE
     tumps = [index for index in indexes if structure.pieces[index].kind.is_tump]
@@ -237,9 +236,7 @@ def _batches(indexes: list[int]) -> list[list[int]]:
     return [indexes[start : start + _SOLIDS_AT_ONCE] for start in starts]
 
 
-def _solids(
-    structure: Structure, indexes: list[int], lifts_mm: list[float], gap_mm: float
-) -> _Solids:
+def _solids(structure: Tower, indexes: list[int], lifts_mm: list[float], gap_mm: float) -> _Solids:
     hulls = [structure.bodies[index].hull for index in indexes]
     corners = np.array([hull.corners for hull in hulls])
     if structure.pieces[indexes[0]].kind.is_tump:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from game.blocks.pieces import Kind
 from game.core.chance import Chance
-from game.tummple.die import Face
+from game.tummple.die import Face, sides_of
 from game.tummple.grid import has_legal_place
-from game.tummple.pieces import Kind
-from game.tummple.state import Box
-from game.tummple.structure import Structure
+from game.tummple.state import Supply
+from game.tummple.structure import Tower
 
 
 class Unplayable(StrEnum):
@@ -30,7 +30,7 @@ _WORDS = {
 
 @dataclass(frozen=True)
 class Throw:
-    side: int  # An index into `Die.sides`.
+    side: int  # An index into `sides_of` the die.
     face: Face
     unplayable: Unplayable | None = None
 
@@ -42,8 +42,8 @@ class Roll:
     throws: tuple[Throw, ...]
 
 
-def roll(structure: Structure, box: Box, chance: Chance) -> Roll:
-    sides = structure.config.die.sides
+def roll(structure: Tower, box: Supply, chance: Chance) -> Roll:
+    sides = sides_of(structure.config.die)
     verdicts: dict[Face, Unplayable | None] = {}
 
     def verdict(face: Face) -> Unplayable | None:
@@ -59,7 +59,7 @@ def roll(structure: Structure, box: Box, chance: Chance) -> Roll:
             return Roll(tuple(throws))
 
 
-def why_unplayable(structure: Structure, box: Box, face: Face) -> Unplayable | None:
+def why_unplayable(structure: Tower, box: Supply, face: Face) -> Unplayable | None:
     if not box.count(face.shapes[0].kind):
         return Unplayable.NONE_IN_THE_BOX
     if face is Face.YELLOW and all(piece.kind is not Kind.BRICK for piece in structure.pieces):

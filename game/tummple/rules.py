@@ -4,39 +4,32 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+from game.blocks.config import BlocksConfig
+from game.blocks.events import PiecePlaced, PiecesMoved
+from game.blocks.falls import Aftermath
+from game.blocks.pieces import Kind, Pose
+from game.blocks.placement import Ghost, HeldShape, Place
 from game.core.chance import Chance
 from game.core.errors import Refused
 from game.core.rules import Result, Rules, Watcher
 from game.tummple import commentary, ending, grid
-from game.tummple.actions import (
-    Action,
-    ArrangeBase,
-    ChooseFirstPlayer,
-    Place,
-    RollDie,
-    parse_action,
-)
+from game.tummple.actions import Action, ArrangeBase, ChooseFirstPlayer, RollDie, parse_action
 from game.tummple.base import base_pieces, check_base, layouts
-from game.tummple.collapse import Aftermath, left_standing, play_out
-from game.tummple.config import Config
-from game.tummple.die import Shape
+from game.tummple.collapse import left_standing, play_out
 from game.tummple.events import (
     EVENT_TYPES,
     BaseLaid,
     DieRolled,
     Event,
     FirstPlayerChosen,
-    PiecePlaced,
-    PiecesMoved,
     PiecesTaken,
     TurnBegan,
     evolve,
 )
-from game.tummple.pieces import Kind, Pose
-from game.tummple.placing import Ghost, ghost_of
+from game.tummple.placing import ghost_of
 from game.tummple.rolling import Roll, roll
-from game.tummple.state import Box, Phase, State
-from game.tummple.structure import Closed, Structure, structure_of
+from game.tummple.state import Phase, Supply, TummpleState
+from game.tummple.structure import Closed, Tower, tower_of
 from physics import Vector
 
 
@@ -57,7 +50,7 @@ _PROMPTS = {
 }
 
 
-class TummpleRules(Rules[State, Action, Outcome, Event]):
+class TummpleRules(Rules[TummpleState, Action, Outcome, Event]):
     revision = 1
     outcome_types: ClassVar[Mapping[str, type]] = {
         "draw": Draw,
@@ -66,18 +59,20 @@ class TummpleRules(Rules[State, Action, Outcome, Event]):
     }
     event_types = EVENT_TYPES
 
-    def __init__(self, config: Config, seat_count: int) -> None:
+    def __init__(self, config: BlocksConfig, seat_count: int) -> None:
         self.config = config
         self.seat_count = seat_count
 
-    def initial(self) -> State:
-        box = Box(self.config.bricks.count, self.config.tumps.white, self.config.tumps.yellow)
-        return State(Phase.FIRST_PLAYER, box, (0,) * self.seat_count, tuple(range(self.seat_count)))
+    def initial(self) -> TummpleState:
+        box = Supply(self.config.bricks.count, self.config.tumps.white, self.config.tumps.yellow)
+        return TummpleState(
+            Phase.FIRST_PLAYER, box, (0,) * self.seat_count, tuple(range(self.seat_count))
+        )
 
-    def actor(self, state: State) -> int | None:
+    def actor(self, state: TummpleState) -> int | None:
         return state.seat if state.phase in (Phase.BASE, Phase.PLACE) else None
 
-    def choices(self, state: State) -> Sequence[Action]:
+    def choices(self, state: TummpleState) -> Sequence[Action]:
         match state.phase:
             case Phase.FIRST_PLAYER:
                 return [ChooseFirstPlayer()]
@@ -88,7 +83,7 @@ class TummpleRules(Rules[State, Action, Outcome, Event]):
         structure = self.structure(state)
         return [place for shape in state.shapes for place in grid.candidates(structure, shape)]
 
-    def check(self, state: State, action: Action) -> None:
+    def check(self, state: TummpleState, action: Action) -> None:
         if state.phase is Phase.OVER:
             raise Refused("game-over", "The game has ended.")
         expected, reminder = _PROMPTS[state.phase]
@@ -103,7 +98,7 @@ class TummpleRules(Rules[State, Action, Outcome, Event]):
                 raise refusal
 
     def resolve(
-        self, state: State, action: Action, chance: Chance, watch: Watcher | None = None
+        self, state: TummpleState, action: Action, chance: Chance, watch: Watcher | None = None
     ) -> Outcome | None:
         match action:
             case ChooseFirstPlayer():
@@ -115,7 +110,9 @@ class TummpleRules(Rules[State, Action, Outcome, Event]):
                 return play_out(self.config, pieces, watch)
         return None
 
-    def judge(self, state: State, action: Action, outcome: Outcome | None) -> Sequence[Event]:
+    def judge(
+        self, state: TummpleState, action: Action, outcome: Outcome | None
+    ) -> Sequence[Event]:
         match action, outcome:
             case ChooseFirstPlayer(), Draw(seat):
                 return [FirstPlayerChosen(seat)]
@@ -129,20 +126,20 @@ class TummpleRules(Rules[State, Action, Outcome, Event]):
                 return self._judge_placement(state, place, aftermath)
         raise Refused("outcome-follows", "The outcome does not belong to this action.")
 
-    def evolve(self, state: State, event: Event) -> State:
+    def evolve(self, state: TummpleState, event: Event) -> TummpleState:
         return evolve(state, event)
 
-    def result(self, state: State) -> Result | None:
+    def result(self, state: TummpleState) -> Result | None:
         return Result(state.winners, state.scores) if state.phase is Phase.OVER else None
 
-    def scores(self, state: State) -> tuple[int, ...]:
+    def scores(self, state: TummpleState) -> tuple[int, ...]:
         return state.scores
 
     def parse_action(self, text: str) -> Action:
         return parse_action(text)
 
     def describe(
-        self, state: State, action: Action, events: Sequence[Event], names: Sequence[str]
+        self, state: TummpleState, action: Action, events: Sequence[Event], names: Sequence[str]
     ) -> str:
         return commentary.describe(state, action, events, names)
 
@@ -153,25 +150,27 @@ class TummpleRules(Rules[State, Action, Outcome, Event]):
         takings = [event for event in events if isinstance(event, PiecesTaken)]
         return {"collapses": sum(bool(taken.bricks) for taken in takings)}
 
-    def structure(self, state: State) -> Structure:
+    def structure(self, state: TummpleState) -> Tower:
         """The table as bodies, in the order of `state.pieces`, and what the rules read from it."""
-        return structure_of(self.config, state.pieces)
+        return tower_of(self.config, state.pieces)
 
-    def ghost(self, state: State, place: Place) -> Ghost:
+    def ghost(self, state: TummpleState, place: Place) -> Ghost:
         """How the piece would lie, and why it may not, whatever the die shows."""
         return ghost_of(self.structure(state), place, state.next_id)
 
-    def closed_pieces(self, state: State) -> dict[int, Closed]:
+    def closed_pieces(self, state: TummpleState) -> dict[int, Closed]:
         """The pieces that cannot be built on, by id."""
         closed = self.structure(state).closed
         return {state.pieces[index].id: why for index, why in closed.items()}
 
     def legal_place_near(
-        self, state: State, shape: Shape, point: Vector, heading_deg: float = 0
+        self, state: TummpleState, shape: HeldShape, point: Vector, heading_deg: float = 0
     ) -> Place | None:
         return grid.legal_place_near(self.structure(state), shape, point, heading_deg)
 
-    def _judge_placement(self, state: State, place: Place, aftermath: Aftermath) -> list[Event]:
+    def _judge_placement(
+        self, state: TummpleState, place: Place, aftermath: Aftermath
+    ) -> list[Event]:
         placed = self.ghost(state, place).piece
         before = (*state.pieces, placed)
         after = {piece.id: piece for piece in left_standing(self.config, before, aftermath)}
@@ -181,7 +180,9 @@ class TummpleRules(Rules[State, Action, Outcome, Event]):
         tumps = tuple(piece.id for piece in off if piece.kind.is_tump)
         events: list[Event] = [PiecePlaced(placed)]
         if moved:
-            events.append(PiecesMoved(tuple(Pose(p.id, p.at_mm, p.quat, p.prop) for p in moved)))
+            events.append(
+                PiecesMoved(tuple(Pose(p.id, p.at_mm, p.quat, p.holding_force) for p in moved))
+            )
         if off:
             events.append(PiecesTaken(state.seat, bricks, tumps))
         return events + ending.after_turn(self.advance(state, events), bool(bricks))

@@ -3,14 +3,15 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from game.tummple.die import Face, Shape
-from game.tummple.pieces import Kind, Piece
+from game.blocks.pieces import Kind, Piece
+from game.blocks.placement import HeldShape
+from game.tummple.die import Face
 
 
 class Phase(StrEnum):
-    FIRST_PLAYER = "first-player"  # The table draws who begins.
+    FIRST_PLAYER = "first-player"  # Chance draws who begins.
     BASE = "base"  # That player arranges the base.
-    ROLL = "roll"  # The table rolls for the player whose turn it is.
+    ROLL = "roll"  # Chance rolls for the player whose turn it is.
     PLACE = "place"
     OVER = "over"
 
@@ -23,7 +24,7 @@ class Ending(StrEnum):
 
 
 @dataclass(frozen=True)
-class Box:
+class Supply:
     bricks: int
     white: int
     yellow: int
@@ -31,15 +32,15 @@ class Box:
     def count(self, kind: Kind) -> int:
         return {Kind.BRICK: self.bricks, Kind.WHITE: self.white, Kind.YELLOW: self.yellow}[kind]
 
-    def plus(self, kind: Kind, count: int) -> "Box":
+    def plus(self, kind: Kind, count: int) -> "Supply":
         name = "bricks" if kind is Kind.BRICK else kind.value
         return replace(self, **{name: self.count(kind) + count})
 
 
 @dataclass(frozen=True)
-class State:
+class TummpleState:
     phase: Phase
-    box: Box
+    box: Supply
     hands: tuple[int, ...]  # The bricks that each seat holds.
     still_in: tuple[int, ...]  # Every seat, until a knockout begins.
     seat: int = 0  # Whose turn it is.
@@ -57,6 +58,6 @@ class State:
         return self.final_scores or self.hands
 
     @property
-    def shapes(self) -> tuple[Shape, ...]:
+    def shapes(self) -> tuple[HeldShape, ...]:
         """What may be placed now."""
         return self.face.shapes if self.face else ()

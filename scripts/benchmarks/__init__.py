@@ -1,1 +1,1 @@
-"""One module a topic. Each has a `measure()` that yields figures."""
+"""One module a topic. Each has a `measure()` that yields measurements."""

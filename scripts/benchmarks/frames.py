@@ -12,24 +12,28 @@ from unittest import mock
 
 import psutil
 
-from benchmarks.figure import Figure
+from benchmarks.measurement import Measurement
 from game.core.paths import HOME_VARIABLE
-from game.desktop.app import App
-from game.desktop.settings import Settings
-from game.desktop.shell.menu import Menu
+from game.desktop.common.settings import Settings
+from game.desktop.menu.main_menu import MainMenu
+from game.desktop.window.app import DesktopApp
 
 SIZE_PX = (1280, 720)
 FRAMES = 60
 
 
 @contextlib.contextmanager
-def menu_window(size_px: tuple[int, int] = SIZE_PX, animation_speed: float = 1) -> Iterator[App]:
+def menu_window(
+    size_px: tuple[int, int] = SIZE_PX, animation_speed: float = 1
+) -> Iterator[DesktopApp]:
     """At the lowest quality: a real window where there is a display, and otherwise offscreen."""
     offscreen = sys.platform == "linux" and not os.environ.get("DISPLAY")
     with tempfile.TemporaryDirectory() as home, mock.patch.dict(os.environ, {HOME_VARIABLE: home}):
-        app = App(Settings(quality="low", animation_speed=animation_speed), size_px, offscreen)
+        app = DesktopApp(
+            Settings(quality="low", animation_speed=animation_speed), size_px, offscreen
+        )
         try:
-            app.push(Menu(app))
+            app.push(MainMenu(app))
             app.frame(0)
             yield app
         finally:
@@ -44,7 +48,7 @@ def megabytes_in_all() -> float:
 class FrameTimer:
     """Our own time is all of a frame but Panda3D's drawing."""
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: DesktopApp) -> None:
         self._app = app
         self.whole_s: list[float] = []
         self.own_s: list[float] = []
@@ -68,13 +72,17 @@ class FrameTimer:
             self.whole_s.append(time.perf_counter() - started_s)
         self.own_s.append(self.whole_s[-1] - drawing_s)
 
-    def own_time(self, name: str) -> Figure:
-        return Figure(name, 1000 * statistics.mean(self.own_s), "ms a frame", at_most=4)
+    def own_time(self, name: str) -> Measurement:
+        return Measurement(name, 1000 * statistics.mean(self.own_s), "ms a frame", at_most=4)
 
 
-def frame_figures(app: App, game: str, during: str, act: Callable[[int], object]) -> list[Figure]:
+def frame_measurements(
+    app: DesktopApp, game: str, during: str, act: Callable[[int], object]
+) -> list[Measurement]:
     timer = FrameTimer(app)
     for frame in range(FRAMES):
         timer.frame(functools.partial(act, frame))
-    rate = Figure(f"{game}: frames {during}", FRAMES / sum(timer.whole_s), "a second", at_least=20)
+    rate = Measurement(
+        f"{game}: frames {during}", FRAMES / sum(timer.whole_s), "a second", at_least=20
+    )
     return [rate, timer.own_time(f"{game}: our own Python {during}")]

@@ -7,7 +7,7 @@ from typing import Any
 
 import psutil
 
-from benchmarks.figure import Figure
+from benchmarks.measurement import Measurement
 from game import lab
 from game.lab.running import Progress
 
@@ -25,17 +25,19 @@ LEDGE: dict[str, Any] = {
 WARM_AFTER_TRIALS = 10_000
 
 
-def measure() -> Iterator[Figure]:
+def measure() -> Iterator[Measurement]:
     # First, so that both timed runs find the report's libraries imported.
     yield from _memory()
     one_s, two_s = (_seconds(FALLS, workers) for workers in (1, 2))
-    yield Figure("trials with their falls played, one worker", FALLS["trials"] / one_s, "a second")
-    yield Figure(
+    yield Measurement(
+        "trials with their falls played, one worker", FALLS["trials"] / one_s, "a second"
+    )
+    yield Measurement(
         "two workers against one, start and report included", one_s / two_s, "times", at_least=1.7
     )
 
 
-def _memory() -> Iterator[Figure]:
+def _memory() -> Iterator[Measurement]:
     process, used_mb = psutil.Process(), []
 
     def note_memory(done: int, total: int) -> None:
@@ -43,9 +45,11 @@ def _memory() -> Iterator[Figure]:
             used_mb.append(process.memory_info().rss / 2**20)
 
     seconds = _seconds(LEDGE, 1, note_memory)
-    yield Figure("quick trials of one brick, one worker", LEDGE["trials"] / seconds, "a second")
+    yield Measurement(
+        "quick trials of one brick, one worker", LEDGE["trials"] / seconds, "a second"
+    )
     growth_mb = max(used_mb) - used_mb[0]
-    yield Figure("memory gained from trial 10,000 to 100,000", growth_mb, "MB", at_most=5)
+    yield Measurement("memory gained from trial 10,000 to 100,000", growth_mb, "MB", at_most=5)
 
 
 def _seconds(plan: dict[str, Any], workers: int, progress: Progress | None = None) -> float:

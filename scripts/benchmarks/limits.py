@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.figure import Figure
+from benchmarks.measurement import Measurement
 
 BRICK = '{"kind":"brick","at":[%d,0,7.5]}'
 ALIASES = "a0: &a0 [x, x, x, x, x, x, x, x]\n" + "".join(
@@ -31,7 +31,7 @@ PAST_A_LIMIT = {
 }
 
 
-def measure() -> Iterator[Figure]:
+def measure() -> Iterator[Measurement]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         refusals = {}
@@ -41,11 +41,11 @@ def measure() -> Iterator[Figure]:
         for index, (unit, limit) in enumerate((("s", 2), ("MB", 300))):
             worst = max(refusals, key=lambda what: refusals[what][index])
             label = f"The worst of {len(refusals)} refusals: {worst}"
-            yield Figure(label, refusals[worst][index], unit, at_most=limit)
+            yield Measurement(label, refusals[worst][index], unit, at_most=limit)
         for what, command in _ten_times_the_usual(folder):
             seconds, megabytes = _run(folder, command, status=0)
-            yield Figure(f"{what}: time", seconds, "s")
-            yield Figure(f"{what}: memory", megabytes, "MB")
+            yield Measurement(f"{what}: time", seconds, "s")
+            yield Measurement(f"{what}: memory", megabytes, "MB")
 
 
 def _ten_times_the_usual(folder: Path) -> Iterator[tuple[str, str]]:

@@ -6,9 +6,9 @@ import statistics
 import time
 from collections.abc import Iterator, Sequence
 
-from benchmarks.figure import Figure
+from benchmarks.measurement import Measurement
 from game.core.config import load_config
-from game.core.game import Terms
+from game.core.game import MatchSetup
 from game.core.turns import TurnManager
 from game.pipeline.actions import EndTurn
 from game.pipeline.game import GAME
@@ -29,7 +29,7 @@ MS_PER_S = 1000
 
 def new_game(levels: Sequence[str], seed: int) -> TurnManager:
     players = GAME.seat([f"bot:{level}" for level in levels])
-    return TurnManager(Terms(GAME, load_config(GAME), players, seed))
+    return TurnManager(MatchSetup(GAME, load_config(GAME), players, seed))
 
 
 def random_actions_per_second() -> float:
@@ -70,16 +70,18 @@ def turn_times_s(level: str, seed: int) -> list[float]:
     return [end - start for start, end in itertools.pairwise(ends)]
 
 
-def measure() -> Iterator[Figure]:
+def measure() -> Iterator[Measurement]:
     rate = random_actions_per_second()
-    yield Figure("Random four-player games, choices listed", rate, "actions/s", at_least=10_000)
+    yield Measurement(
+        "Random four-player games, choices listed", rate, "actions/s", at_least=10_000
+    )
     slowest = statistics.quantiles(preview_times_ms(), n=100)[-1]
-    yield Figure("Ghost tile on a 40-tile network, 99th percentile", slowest, "ms", at_most=5)
+    yield Measurement("Ghost tile on a 40-tile network, 99th percentile", slowest, "ms", at_most=5)
     for level, (games, mean_s) in BOT_GAMES.items():
         seeds = range(FIRST_SEED, FIRST_SEED + games)
         times = [each for seed in seeds for each in turn_times_s(level, seed)]
         mean_ms, longest_ms = statistics.fmean(times) * MS_PER_S, max(times) * MS_PER_S
-        yield Figure(f"bot:{level}, mean turn", mean_ms, "ms", at_most=mean_s * MS_PER_S)
-        yield Figure(
+        yield Measurement(f"bot:{level}, mean turn", mean_ms, "ms", at_most=mean_s * MS_PER_S)
+        yield Measurement(
             f"bot:{level}, longest turn", longest_ms, "ms", at_most=LONGEST_TURN_S * MS_PER_S
         )

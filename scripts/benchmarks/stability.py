@@ -6,10 +6,10 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from benchmarks.figure import Figure
+from benchmarks.measurement import Measurement
 from game import lab
+from game.blocks.bodies import physics_settings
 from game.core.files.load import read_documents
-from game.tummple.bodies import physics_settings
 from physics import Body, Box, settle, tilt_margin
 from physics.bullet import load_pybullet
 
@@ -22,7 +22,7 @@ STOCK_STEPS_A_LOOK = 12
 STOCK_MOVE_M = 0.005
 
 
-def measure() -> Iterator[Figure]:
+def measure() -> Iterator[Measurement]:
     labels = [document.data["expect"] for document in read_documents(STACKS)]
     lab.judge(lab.generate("diamond"), quick=True)  # Imports the solver, as a run does only once.
     load_pybullet()
@@ -36,7 +36,7 @@ def measure() -> Iterator[Figure]:
     yield from _large_structures()
 
 
-def _quick_verdicts(labels: Sequence[str]) -> Iterator[Figure]:
+def _quick_verdicts(labels: Sequence[str]) -> Iterator[Measurement]:
     # Nothing has seen these stacks yet, and reading them, which checks for overlaps, is timed too.
     started_s = time.perf_counter()
     structures = lab.load_structures(STACKS)
@@ -48,18 +48,18 @@ def _quick_verdicts(labels: Sequence[str]) -> Iterator[Figure]:
     count = len(labels)
     for name, verdicts, least in (("quick", ours, count), ("pybullet's default", stock, None)):
         right = sum(verdict == label for verdict, label in zip(verdicts, labels, strict=True))
-        yield Figure(f"{name} verdicts that are right", right, f"of {count}", at_least=least)
-    yield Figure("a quick verdict", 1000 * (judged_s - read_s) / count, "ms")
-    yield Figure("a verdict of pybullet's defaults", 1000 * stock_s / count, "ms")
-    yield Figure(
+        yield Measurement(f"{name} verdicts that are right", right, f"of {count}", at_least=least)
+    yield Measurement("a quick verdict", 1000 * (judged_s - read_s) / count, "ms")
+    yield Measurement("a verdict of pybullet's defaults", 1000 * stock_s / count, "ms")
+    yield Measurement(
         "quick verdicts against pybullet", stock_s / (judged_s - read_s), "times", at_least=10
     )
-    yield Figure(
+    yield Measurement(
         "the same, with reading the file", stock_s / (judged_s - started_s), "times", at_least=10
     )
 
 
-def _full_towers(towers: Sequence[tuple[lab.Structure, str]]) -> Iterator[Figure]:
+def _full_towers(towers: Sequence[tuple[lab.Structure, str]]) -> Iterator[Measurement]:
     settings = physics_settings(towers[0][0].config)
     verdicts_s, margins_s, paces = [], [], []
     for tower, label in towers:
@@ -74,20 +74,28 @@ def _full_towers(towers: Sequence[tuple[lab.Structure, str]]) -> Iterator[Figure
             margins_s.append(time.perf_counter() - settled_s)
         else:
             paces.append(settled.duration_s / (settled_s - started_s))
-    yield Figure("release to verdict, 54 bricks, slowest", 1000 * max(verdicts_s), "ms", at_most=50)
-    yield Figure("a collapse computed against played, median", statistics.median(paces), "times")
-    yield Figure("a collapse computed against played, slowest", min(paces), "times", at_least=1)
-    yield Figure("the tilt margin of 54 bricks, median", 1000 * statistics.median(margins_s), "ms")
+    yield Measurement(
+        "release to verdict, 54 bricks, slowest", 1000 * max(verdicts_s), "ms", at_most=50
+    )
+    yield Measurement(
+        "a collapse computed against played, median", statistics.median(paces), "times"
+    )
+    yield Measurement(
+        "a collapse computed against played, slowest", min(paces), "times", at_least=1
+    )
+    yield Measurement(
+        "the tilt margin of 54 bricks, median", 1000 * statistics.median(margins_s), "ms"
+    )
 
 
-def _large_structures() -> Iterator[Figure]:
+def _large_structures() -> Iterator[Measurement]:
     for name, structure in (
         ("a crossed tower of 540 bricks", lab.generate("crossed", bricks=540)),
         ("a random tower of 540 bricks", lab.generate("random", bricks=540)),
         ("a diamond of 529 bricks", lab.generate("diamond", width=23)),
     ):
         seconds = lab.judge(structure, quick=True).seconds
-        yield Figure(f"a quick verdict on {name}", seconds, "s", at_most=2)
+        yield Measurement(f"a quick verdict on {name}", seconds, "s", at_most=2)
 
 
 def _stock_verdict(bodies: Sequence[Body]) -> str:

@@ -10,20 +10,20 @@ from dataclasses import replace
 
 import psutil
 
-from benchmarks.figure import Figure
+from benchmarks.measurement import Measurement
+from game.blocks.falls import Aftermath, progress_of
+from game.blocks.film import Frame
+from game.blocks.placement import HeldShape, Place
 from game.core.chance import Chance
 from game.core.config import load_config
 from game.core.files.document import Document
-from game.core.game import Terms
+from game.core.game import MatchSetup
 from game.core.records.format import step_line
 from game.core.turns import TurnManager
-from game.tummple.actions import Place
-from game.tummple.collapse import Aftermath, progress_of
-from game.tummple.die import Face, Shape
-from game.tummple.film import Frame
+from game.tummple.die import Face
 from game.tummple.game import GAME
 from game.tummple.rules import TummpleRules
-from game.tummple.state import Phase, State
+from game.tummple.state import Phase, TummpleState
 
 MS_A_SECOND = 1000
 BYTES_A_MB = 1e6
@@ -36,7 +36,7 @@ TURN_LIMITS_MS = {"easy": 200, "medium": 1000, "hard": 3000}
 LONGEST_TURN_S = 10
 
 
-def measure() -> Iterator[Figure]:
+def measure() -> Iterator[Measurement]:
     yield from _full_tower()
     yield from _whole_game()
     yield from _memory()
@@ -44,7 +44,7 @@ def measure() -> Iterator[Figure]:
 
 def _game(players: str, seed: int, **overrides: object) -> TurnManager:
     config = load_config(GAME, [Document(overrides, "benchmark")])
-    return TurnManager(Terms(GAME, config, GAME.seat(players.split(",")), seed))
+    return TurnManager(MatchSetup(GAME, config, GAME.seat(players.split(",")), seed))
 
 
 def _tower_places() -> Iterator[Place]:
@@ -52,10 +52,12 @@ def _tower_places() -> Iterator[Place]:
     for layer in range(18):
         for offset_mm in (0, -25, 25):
             x_mm, y_mm, heading_deg = (offset_mm, 0, 90) if layer % 2 else (0, offset_mm, 0)
-            yield Place(Shape.WIDE, x_mm, y_mm, 10 + 15 * layer, heading_deg)
+            yield Place(HeldShape.WIDE, x_mm, y_mm, 10 + 15 * layer, heading_deg)
 
 
-def _release(rules: TummpleRules, state: State, place: Place) -> tuple[State, object, float]:
+def _release(
+    rules: TummpleRules, state: TummpleState, place: Place
+) -> tuple[TummpleState, object, float]:
     state = replace(state, phase=Phase.PLACE, face=Face.CHOICE)
     start = time.perf_counter()
     rules.check(state, place)
@@ -64,7 +66,7 @@ def _release(rules: TummpleRules, state: State, place: Place) -> tuple[State, ob
     return state, outcome, time.perf_counter() - start
 
 
-def _full_tower() -> Iterator[Figure]:
+def _full_tower() -> Iterator[Measurement]:
     game = _game("Red,Blue", 0, bricks={"count": 55})
     game.play_on()
     game.play(game.choices()[0])
@@ -73,49 +75,49 @@ def _full_tower() -> Iterator[Figure]:
         state, _, seconds = _release(rules, state, place)
         times_s.append(seconds)
     name = "Release to verdict, the 54th brick of a solid tower"
-    yield Figure(name, times_s[-1] * MS_A_SECOND, "ms", at_most=50)
-    yield Figure("The ghost on that tower, mean", _ghost_ms(rules, state), "ms", at_most=1)
+    yield Measurement(name, times_s[-1] * MS_A_SECOND, "ms", at_most=50)
+    yield Measurement("The ghost on that tower, mean", _ghost_ms(rules, state), "ms", at_most=1)
 
 
-def _ghost_ms(rules: TummpleRules, state: State) -> float:
+def _ghost_ms(rules: TummpleRules, state: TummpleState) -> float:
     generator, tops = random.Random(0), rules.structure(state).tops
     start = time.perf_counter()
     for _ in range(GHOSTS):
         point = generator.choice(tops).point(generator.uniform(-40, 40), generator.uniform(-15, 15))
-        shape = generator.choice(list(Shape))
+        shape = generator.choice(list(HeldShape))
         rules.ghost(state, Place(shape, *point, generator.uniform(0, 180)))
     return (time.perf_counter() - start) / GHOSTS * MS_A_SECOND
 
 
-def _whole_game() -> Iterator[Figure]:
+def _whole_game() -> Iterator[Measurement]:
     game = _game("bot:easy,bot:medium,bot:hard", seed=0)
     thinking_s: dict[str | None, list[float]] = defaultdict(list)
     verdicts_s, computing_s, playing_s, record_bytes = [], 0.0, 0.0, 0
     while game.result is None:
         start = time.perf_counter()
-        action = game.position.automatic_action(game.terms, game.rules)
+        action = game.position.automatic_action(game.setup, game.rules)
         chosen = time.perf_counter()
         step = game.play(action)
         seconds = time.perf_counter() - chosen
         record_bytes += len(step_line(len(game.steps), step, game.rules))
         if step.seat is not None and isinstance(step.move.outcome, Aftermath):
-            thinking_s[game.terms.players[step.seat].bot].append(chosen - start)
+            thinking_s[game.setup.players[step.seat].bot].append(chosen - start)
             if frames := [p for p in progress_of(step.move.outcome) if isinstance(p, Frame)]:
                 computing_s, playing_s = computing_s + seconds, playing_s + frames[-1].time_s
             else:
                 verdicts_s.append(seconds)
     name = "Release to verdict in a bots' game, slowest that stood"
-    yield Figure(name, max(verdicts_s) * MS_A_SECOND, "ms", at_most=50)
-    yield Figure(
+    yield Measurement(name, max(verdicts_s) * MS_A_SECOND, "ms", at_most=50)
+    yield Measurement(
         "Its falls, playing time over computing time", playing_s / computing_s, "x", None, 1
     )
-    yield Figure("The ghost at its end, mean", _ghost_ms(_rules_of(game), game.state), "ms", 1)
-    yield Figure("Its record", record_bytes / BYTES_A_MB, "MB", at_most=2)
+    yield Measurement("The ghost at its end, mean", _ghost_ms(_rules_of(game), game.state), "ms", 1)
+    yield Measurement("Its record", record_bytes / BYTES_A_MB, "MB", at_most=2)
     for level, limit_ms in TURN_LIMITS_MS.items():
         mean_ms = statistics.mean(thinking_s[level]) * MS_A_SECOND
-        yield Figure(f"A turn of bot:{level}, mean", mean_ms, "ms", at_most=limit_ms)
+        yield Measurement(f"A turn of bot:{level}, mean", mean_ms, "ms", at_most=limit_ms)
     longest_s = max(map(max, thinking_s.values()))
-    yield Figure("The longest turn of any bot", longest_s, "s", at_most=LONGEST_TURN_S)
+    yield Measurement("The longest turn of any bot", longest_s, "s", at_most=LONGEST_TURN_S)
 
 
 def _rules_of(game: TurnManager) -> TummpleRules:
@@ -123,7 +125,7 @@ def _rules_of(game: TurnManager) -> TummpleRules:
     return game.rules
 
 
-def _memory() -> Iterator[Figure]:
+def _memory() -> Iterator[Measurement]:
     used_mb = []
     for seed in range(WARM_UP_GAMES + MEMORY_GAMES):
         _game("bot:random,bot:easy", seed, bricks={"count": MEMORY_BRICKS}).play_on()
@@ -131,5 +133,5 @@ def _memory() -> Iterator[Figure]:
         used_mb.append(psutil.Process().memory_info().rss / BYTES_A_MB)
     growth_mb = used_mb[-1] - used_mb[WARM_UP_GAMES - 1]
     name = f"Memory gained over {MEMORY_GAMES} games of {MEMORY_BRICKS} bricks"
-    yield Figure(name, growth_mb, "MB", at_most=10)
-    yield Figure("Memory at their end, with no window", used_mb[-1], "MB", at_most=600)
+    yield Measurement(name, growth_mb, "MB", at_most=10)
+    yield Measurement("Memory at their end, with no window", used_mb[-1], "MB", at_most=600)

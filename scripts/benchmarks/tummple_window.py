@@ -3,18 +3,17 @@
 import time
 from collections.abc import Iterator
 
-from benchmarks.figure import Figure
-from benchmarks.frames import FrameTimer, frame_figures, megabytes_in_all, menu_window
+from benchmarks.frames import FrameTimer, frame_measurements, megabytes_in_all, menu_window
+from benchmarks.measurement import Measurement
+from game.blocks.placement import HeldShape, Place
 from game.core.config import load_config
 from game.core.files.document import Document
-from game.core.game import Terms
+from game.core.game import MatchSetup
 from game.core.turns import TurnManager
-from game.desktop.app import App
-from game.desktop.inputs import Drag, Hover
-from game.desktop.looks import start_game
-from game.desktop.tummple.table import TummpleTable
-from game.tummple.actions import Place
-from game.tummple.die import Shape
+from game.desktop.common.inputs import Drag, Hover
+from game.desktop.frontend.registry import start_game
+from game.desktop.tummple.screen import TummpleScreen
+from game.desktop.window.app import DesktopApp
 from game.tummple.game import GAME
 
 LAYERS = 18
@@ -22,66 +21,70 @@ WARM_UP_GAMES, GAMES, SHORT_BRICKS = 5, 30, 6
 SMALL_PX = (480, 270)
 
 
-def measure() -> Iterator[Figure]:
+def measure() -> Iterator[Measurement]:
     with menu_window() as app:
         yield from _full_tower(app)
         yield from _bots_at_play(app)
-        yield Figure("tummple!: memory, with the worker", megabytes_in_all(), "MB", at_most=600)
+        yield Measurement(
+            "tummple!: memory, with the worker", megabytes_in_all(), "MB", at_most=600
+        )
     with menu_window(SMALL_PX, animation_speed=8) as app:
         used_mb = [_memory_after_a_game(app, seed) for seed in range(WARM_UP_GAMES + GAMES)]
     name = f"tummple!: memory gained over {GAMES} games from menu to result"
-    yield Figure(name, used_mb[-1] - used_mb[WARM_UP_GAMES - 1], "MB", at_most=20)
+    yield Measurement(name, used_mb[-1] - used_mb[WARM_UP_GAMES - 1], "MB", at_most=20)
 
 
-def _terms(players: str, seed: int, **rules: object) -> Terms:
+def _setup(players: str, seed: int, **rules: object) -> MatchSetup:
     config = load_config(GAME, [Document(rules, "benchmark")])
-    return Terms(GAME, config, GAME.seat(players.split(",")), seed)
+    return MatchSetup(GAME, config, GAME.seat(players.split(",")), seed)
 
 
-def _sit(app: App, terms: Terms, game: TurnManager | None = None) -> TummpleTable:
-    start_game(app, terms, steps=game.steps if game else ())
-    assert isinstance(app.top, TummpleTable)
+def _sit(app: DesktopApp, setup: MatchSetup, game: TurnManager | None = None) -> TummpleScreen:
+    start_game(app, setup, steps=game.steps if game else ())
+    assert isinstance(app.top, TummpleScreen)
     return app.top
 
 
-def _full_tower(app: App) -> Iterator[Figure]:
+def _full_tower(app: DesktopApp) -> Iterator[Measurement]:
     die = {"wide": 12, "small": 0, "upright": 0, "choice": 0, "white": 0, "yellow": 0}
-    game = TurnManager(_terms("Red,Blue", 0, bricks={"count": 3 * LAYERS + 1}, die=die))
+    game = TurnManager(_setup("Red,Blue", 0, bricks={"count": 3 * LAYERS + 1}, die=die))
     game.play_on()
     game.play(game.choices()[0])
     for layer in range(LAYERS):
         for offset_mm in (0, -25, 25):
             x_mm, y_mm, heading_deg = (offset_mm, 0, 90) if layer % 2 else (0, offset_mm, 0)
             game.play_on()
-            game.play(Place(Shape.WIDE, x_mm, y_mm, 10 + 15 * layer, heading_deg))
+            game.play(Place(HeldShape.WIDE, x_mm, y_mm, 10 + 15 * layer, heading_deg))
     game.play_on()
-    table = _sit(app, game.terms, game)
+    screen = _sit(app, game.setup, game)
     for _ in range(20):
         app.frame(0.1)
     orbit = Drag(800, 450, 12, 0, (800, 450))
-    yield from frame_figures(app, "tummple!", "orbiting 54 bricks", lambda _: table.handle(orbit))
-    x, y = table.scene.camera.project((0, 0, 10 + 15 * LAYERS))
-    yield from frame_figures(
-        app, "tummple!", "aiming on them", lambda frame: table.handle(Hover(x - 60 + 2 * frame, y))
+    yield from frame_measurements(
+        app, "tummple!", "orbiting 54 bricks", lambda _: screen.handle(orbit)
+    )
+    x, y = screen.scene.camera.project((0, 0, 10 + 15 * LAYERS))
+    yield from frame_measurements(
+        app, "tummple!", "aiming on them", lambda frame: screen.handle(Hover(x - 60 + 2 * frame, y))
     )
 
 
-def _bots_at_play(app: App) -> Iterator[Figure]:
+def _bots_at_play(app: DesktopApp) -> Iterator[Measurement]:
     """While the worker thinks and simulates, no frame of ours may wait for it."""
-    table, timer = (
-        _sit(app, _terms("bot:hard,bot:random", 1, bricks={"count": 20})),
+    screen, timer = (
+        _sit(app, _setup("bot:hard,bot:random", 1, bricks={"count": 20})),
         FrameTimer(app),
     )
     app.frame(0)
-    while table.manager.result is None:
+    while screen.manager.result is None:
         timer.frame(elapsed_s=0.1)
     yield timer.own_time("tummple!: our own Python while bots play and bricks fall")
-    yield Figure("tummple!: the longest of those", 1000 * max(timer.own_s), "ms", at_most=50)
+    yield Measurement("tummple!: the longest of those", 1000 * max(timer.own_s), "ms", at_most=50)
 
 
-def _memory_after_a_game(app: App, seed: int) -> float:
-    table = _sit(app, _terms("bot:random,bot:easy", seed, bricks={"count": SHORT_BRICKS}))
-    while app.top is table:
+def _memory_after_a_game(app: DesktopApp, seed: int) -> float:
+    screen = _sit(app, _setup("bot:random,bot:easy", seed, bricks={"count": SHORT_BRICKS}))
+    while app.top is screen:
         app.frame(0.1)
         time.sleep(0.002)
     app.go_home()

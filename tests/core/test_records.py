@@ -8,9 +8,9 @@ import pytest
 from game.catalog import find_game
 from game.core.errors import BadInput
 from game.core.records.reader import read_record
-from game.core.records.sitting import Sitting
+from game.core.records.recorded_game import RecordedGame
 from game.core.records.verify import WrongLine, verify_record
-from tests.games import BOARD_GAMES, record_game, sample, terms_for
+from tests.games import BOARD_GAMES, record_game, sample, setup_for
 
 pytestmark = pytest.mark.filterwarnings("error::ResourceWarning")
 
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.filterwarnings("error::ResourceWarning")
 def played(request, tmp_path_factory):
     """The turn manager of a finished game, and its record's bytes."""
     path = tmp_path_factory.mktemp("played") / "game.jsonl"
-    return record_game(path, terms_for(request.param)), path.read_bytes()
+    return record_game(path, setup_for(request.param)), path.read_bytes()
 
 
 @pytest.fixture
@@ -43,9 +43,9 @@ def wrong_line(path, entries):
 
 
 def finish(path):
-    with Sitting.resume(path, find_game) as sitting:
-        sitting.manager.play_on()
-    return sitting
+    with RecordedGame.resume(path, find_game) as recorded_game:
+        recorded_game.manager.play_on()
+    return recorded_game
 
 
 def test_each_replayed_position_is_the_live_one(played, path):
@@ -55,7 +55,7 @@ def test_each_replayed_position_is_the_live_one(played, path):
     record = read_record(path, find_game)
 
     assert record.steps == tuple(live.steps)
-    assert (record.terms, record.result) == (live.terms, live.result)
+    assert (record.setup, record.result) == (live.setup, live.result)
     assert verify_record(path, find_game).result == live.result
 
 
@@ -69,10 +69,10 @@ def test_a_record_cut_at_any_kind_of_place_resumes_to_the_very_same_file(played,
         path.write_bytes(content[:cut])
         is_torn = content[cut - 1 : cut + 1].count(b"\n") == 0
 
-        sitting = finish(path)
+        recorded_game = finish(path)
 
         assert path.read_bytes().splitlines() == content.splitlines()
-        assert ("incomplete" in sitting.notice) == is_torn
+        assert ("incomplete" in recorded_game.notice) == is_torn
 
 
 def test_zeros_left_by_a_crash_of_the_machine_cost_only_the_last_action(played, path):
@@ -88,7 +88,7 @@ def test_a_record_cut_in_its_first_line_is_refused_and_left_alone(played, path):
     path.write_bytes(played[1][:50])
 
     with pytest.raises(BadInput, match="line 1"):
-        Sitting.resume(path, find_game)
+        RecordedGame.resume(path, find_game)
     assert path.read_bytes() == played[1][:50]
 
 
@@ -104,8 +104,10 @@ def test_a_record_saved_again_by_an_editor_resumes_and_verifies(played, path, en
 
 
 def test_an_undo_is_a_line_and_replays_without_what_it_took_back(path):
-    with Sitting.begin(terms_for("tummple", "Red,bot:easy", practice=True), path) as sitting:
-        manager = sitting.manager
+    with RecordedGame.begin(
+        setup_for("tummple", "Red,bot:easy", practice=True), path
+    ) as recorded_game:
+        manager = recorded_game.manager
         for choice in (0, 1):
             manager.play_on()
             manager.play(manager.choices()[choice])
@@ -121,13 +123,16 @@ def test_an_existing_record_is_never_overwritten(path):
     path.write_text("precious", encoding="utf-8")
 
     with pytest.raises(BadInput, match="never overwritten"):
-        Sitting.begin(terms_for("tummple"), path)
+        RecordedGame.begin(setup_for("tummple"), path)
     assert path.read_text(encoding="utf-8") == "precious"
 
 
 def test_two_sittings_cannot_write_one_record(path):
-    with Sitting.begin(terms_for("tummple"), path), pytest.raises(BadInput, match="already open"):
-        Sitting.resume(path, find_game)
+    with (
+        RecordedGame.begin(setup_for("tummple"), path),
+        pytest.raises(BadInput, match="already open"),
+    ):
+        RecordedGame.resume(path, find_game)
 
     assert finish(path).manager.result is not None
 
@@ -159,27 +164,27 @@ def test_when_the_disk_fails_the_game_goes_on_and_can_be_saved_elsewhere(
 ):
     live, content = played
     disk = Disk(monkeypatch, len(content) // 2, is_read_only)
-    with Sitting.begin(live.terms, path) as sitting:
-        sitting.manager.play_on()
-        assert cause in sitting.writer.warning
+    with RecordedGame.begin(live.setup, path) as recorded_game:
+        recorded_game.manager.play_on()
+        assert cause in recorded_game.writer.warning
 
         disk.room, disk.is_read_only = len(content), False
-        sitting.writer.move_to(path.with_name("elsewhere.jsonl"))
+        recorded_game.writer.move_to(path.with_name("elsewhere.jsonl"))
 
-    assert sitting.writer.warning == ""
+    assert recorded_game.writer.warning == ""
     assert path.with_name("elsewhere.jsonl").read_bytes() == content
 
 
 def test_a_record_catches_up_when_the_disk_has_room_again(played, path, monkeypatch):
     live, content = played
     disk = Disk(monkeypatch, room=content.index(b"\n") + 20)
-    with Sitting.begin(live.terms, path) as sitting:
+    with RecordedGame.begin(live.setup, path) as recorded_game:
         for step in live.steps[:3]:
-            sitting.manager.commit(step.move)
-        assert sitting.writer.warning
+            recorded_game.manager.commit(step.move)
+        assert recorded_game.writer.warning
 
         disk.room = len(content)
-        sitting.manager.play_on()
+        recorded_game.manager.play_on()
 
     assert path.read_bytes() == content
 
@@ -234,7 +239,7 @@ def test_verifying_refuses_an_undo_that_the_rules_would_not_allow(path):
 
 
 def test_verifying_and_viewing_never_step_physics(monkeypatch):
-    monkeypatch.setattr("game.tummple.collapse.settle", None)
+    monkeypatch.setattr("game.blocks.falls.settle", None)
 
     assert verify_record(sample("tummple"), find_game).result is not None
     assert read_record(sample("tummple"), find_game).result is not None

@@ -6,11 +6,11 @@ import pytest
 from game.core.chance import Chance
 from game.core.errors import Refused
 from game.core.turns import TurnManager
-from tests.games import BOARD_GAMES, terms_for
+from tests.games import BOARD_GAMES, setup_for
 
 
 def at_first_prompt(name, players="Red,Blue", **options):
-    manager = TurnManager(terms_for(name, players, **options))
+    manager = TurnManager(setup_for(name, players, **options))
     manager.play_on()
     return manager
 
@@ -53,7 +53,7 @@ def test_undo_does_not_cross_a_die_roll_or_a_released_piece():
 
 def test_undo_steps_back_through_ones_own_turn_but_not_into_anothers():
     manager = at_first_prompt("pipeline")
-    for _ in manager.terms.players:
+    for _ in manager.setup.players:
         manager.play(manager.choices()[0])  # Tanks.
     first, before = manager.actor, manager.position
     manager.play(manager.choices()[0])

@@ -8,11 +8,11 @@ import time
 
 from panda3d.core import ButtonRegistry, load_prc_file_data
 
-from game.desktop.app import App
-from game.desktop.devices import FocusChanged
+from game.desktop.common.settings import Settings
+from game.desktop.menu.main_menu import MainMenu
 from game.desktop.render.renderer import Quality
-from game.desktop.settings import Settings
-from game.desktop.shell.menu import Menu
+from game.desktop.window.app import DesktopApp
+from game.desktop.window.devices import FocusChanged
 
 MOUSE = {"left": "mouse1", "middle": "mouse2", "right": "mouse3"}
 PATIENCE_S = 60
@@ -43,8 +43,10 @@ class Driver:
 
     def __init__(self, size_px=(480, 270), **settings):
         # A small window has the same layout as a large one, and draws many times faster.
-        self.app = App(Settings(**{"quality": "low", "animation_speed": 8} | settings), size_px)
-        self.app.push(Menu(self.app))
+        self.app = DesktopApp(
+            Settings(**{"quality": "low", "animation_speed": 8} | settings), size_px
+        )
+        self.app.push(MainMenu(self.app))
         self._device = self.app.display.window.get_input_device(0)
         self.frames(2)
 

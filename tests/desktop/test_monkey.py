@@ -7,10 +7,10 @@ import pytest
 from game.catalog import GAME_NAMES, find_game
 from game.core.records.library import record_paths
 from game.core.records.verify import verify_record
-from game.desktop.looks import start_game
-from game.desktop.shell.menu import open_game
+from game.desktop.frontend.registry import start_game
+from game.desktop.menu.main_menu import open_game
 from game.desktop.viewer.screen import open_viewer
-from tests.games import BOARD_GAMES, sample, terms_for
+from tests.games import BOARD_GAMES, sample, setup_for
 
 KEYS = [*"qewsadhjlmgor0123,.=-", "enter", "enter", "enter", "space", "tab", "escape", "backspace"]
 KEYS += ["arrow_left", "arrow_right", "arrow_up", "arrow_down", "home", "end", "page_down", "f1"]
@@ -52,8 +52,8 @@ def starts(app):
     for name in BOARD_GAMES:
         yield lambda name=name: open_viewer(app, sample(name))
         for practice in (False, True):
-            terms = terms_for(name, "Red,Blue,bot:easy", practice=practice)
-            yield lambda terms=terms: start_game(app, terms)
+            setup = setup_for(name, "Red,Blue,bot:easy", practice=practice)
+            yield lambda setup=setup: start_game(app, setup)
 
 
 @pytest.mark.parametrize("seed", [1, 2])

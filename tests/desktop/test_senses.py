@@ -7,13 +7,13 @@ import wave
 import numpy as np
 import pytest
 
-from game.desktop.quality import QualityChooser
+from game.blocks.film import Frame
+from game.blocks.pieces import Kind, Piece, Pose
+from game.desktop.blocks.pose_tracks import PoseTracks
 from game.desktop.render import fonts
+from game.desktop.render.quality import QualityChooser
 from game.desktop.render.renderer import Quality
-from game.desktop.sounds import RATE_HZ, SoundName, wav_bytes
-from game.desktop.tummple.reel import Reel
-from game.tummple.film import Frame
-from game.tummple.pieces import Kind, Piece, Pose
+from game.desktop.window.sounds import RATE_HZ, SoundName, wav_bytes
 
 
 @pytest.mark.parametrize("name", typing.get_args(SoundName))
@@ -27,11 +27,11 @@ def test_each_sound_is_short_audible_and_dies_away_without_a_click(name):
 
 
 def knocks_of_a_drop(height_mm):
-    reel = Reel([Piece(0, Kind.BRICK, (75, 25, 15), (0, 0, height_mm))])
+    tracks = PoseTracks([Piece(0, Kind.BRICK, (75, 25, 15), (0, 0, height_mm))])
     for frame in range(1, 15):
         z = max(0, height_mm - 9810 / 2 * (frame / 30) ** 2)
-        reel.add_frame(Frame(frame / 30, (Pose(0, (0, 0, z), (0, 0, 0, 1)),)))
-    return [cue.strength for cue in reel.cues]
+        tracks.add_frame(Frame(frame / 30, (Pose(0, (0, 0, z), (0, 0, 0, 1)),)))
+    return [cue.strength for cue in tracks.cues]
 
 
 def test_wood_knocks_as_hard_as_it_was_hit():

@@ -29,42 +29,42 @@ def picture(window):
 
 
 def test_space_and_the_arrow_keys_work_as_in_a_video_player(window, viewer):
-    projector = viewer.projector
-    start = projector.done
+    timeline = viewer.timeline
+    start = timeline.done
     window.key("arrow_right")
     window.key("arrow_right")
     window.key("arrow_left")
-    assert projector.done == start + 1
+    assert timeline.done == start + 1
 
     for key in ("arrow_up", "arrow_up", "space"):
         window.key(key)
-    window.wait_until(lambda: projector.done > start + 2)
+    window.wait_until(lambda: timeline.done > start + 2)
     window.key("space")
-    paused_at = projector.progress
+    paused_at = timeline.progress
     window.frames(3)
-    assert (viewer.speed, projector.progress) == (4, paused_at)
+    assert (viewer.speed, timeline.progress) == (4, paused_at)
 
     window.key("end")
-    assert projector.state == viewer.record.steps[-1].after
+    assert timeline.state == viewer.record.steps[-1].after
     window.key("home")
-    assert projector.done == 0
+    assert timeline.done == 0
 
 
 def test_the_scrub_bar_the_marks_and_the_list_of_moves_all_seek(window, viewer):
-    projector, count = viewer.projector, len(viewer.record.steps)
+    timeline, count = viewer.timeline, len(viewer.record.steps)
     bar = window.controls("Scrub bar")[0].rect
     window.drag((bar.x + 30, bar.bottom - 6), (bar.centre[0], bar.bottom - 6))
-    assert abs(projector.done - count / 2) <= 1
+    assert abs(timeline.done - count / 2) <= 1
 
     window.press("Moves")
     row = next(c for c in window.app.ui.controls.all if c.label.startswith("Move "))
     window.press(row.label)
-    assert projector.done == int(row.label.split()[1])
-    assert window.shows(projector.caption[:20])
+    assert timeline.done == int(row.label.split()[1])
+    assert window.shows(timeline.caption[:20])
 
     number, word = next(iter(viewer.marks.items()))
     window.press(word)
-    assert projector.done == number - 1
+    assert timeline.done == number - 1
 
 
 def test_a_position_looks_the_same_however_it_was_reached(window, viewer):
@@ -72,12 +72,12 @@ def test_a_position_looks_the_same_however_it_was_reached(window, viewer):
     viewer.seek(number - 1)
     sought = picture(window)
 
-    viewer.projector.advance(0.3)
-    while viewer.projector.done < number:
-        viewer.projector.advance(0.3)
+    viewer.timeline.advance(0.3)
+    while viewer.timeline.done < number:
+        viewer.timeline.advance(0.3)
     assert ImageChops.difference(picture(window), sought).getbbox()
-    while viewer.projector.progress > number - 1:
-        viewer.projector.advance(-0.3)
+    while viewer.timeline.progress > number - 1:
+        viewer.timeline.advance(-0.3)
 
     assert ImageChops.difference(picture(window), sought).getbbox() is None
 
@@ -85,20 +85,20 @@ def test_a_position_looks_the_same_however_it_was_reached(window, viewer):
 def test_a_collapse_runs_in_slow_motion_forwards_and_backwards(window, tmp_path):
     viewer = watch(window, "tummple", tmp_path)
     window.press("Collapse")
-    viewer.projector.advance(0.95)
+    viewer.timeline.advance(0.95)
     for _ in range(3):
         window.press("Slower")
-    start = viewer.projector.progress, viewer.scene.tableau.moving
+    start = viewer.timeline.progress, viewer.scene.moment.moving
 
     window.press("Play")
     window.frames(5)
-    later = viewer.projector.progress
+    later = viewer.timeline.progress
     assert start[0] < later < start[0] + 0.1
-    assert viewer.scene.tableau.moving != start[1]
+    assert viewer.scene.moment.moving != start[1]
 
     window.press("Play backwards")
     window.frames(8)
-    assert viewer.projector.progress < later
+    assert viewer.timeline.progress < later
 
 
 def test_the_graph_follows_every_player_through_the_game(window, viewer):
@@ -106,9 +106,9 @@ def test_the_graph_follows_every_player_through_the_game(window, viewer):
     window.wait_until(lambda: not window.app.worker.is_busy)
 
     lines = {line.seat: values for line, values in viewer.graph.values.items()}
-    rules, states = viewer.projector.rules, viewer.projector.states
+    rules, states = viewer.timeline.rules, viewer.timeline.states
     first_half = [done for done in lines[0] if done < len(states) / 2]
-    seats = range(len(viewer.record.terms.players))
+    seats = range(len(viewer.record.setup.players))
     drawn = [tuple(lines[seat][done] for seat in seats) for done in first_half]
     assert drawn == [rules.scores(states[done]) for done in first_half]
     assert len(set(drawn)) > 1
@@ -135,7 +135,7 @@ def test_play_from_here_starts_a_practice_game_even_from_the_end(window, viewer)
     window.key("enter")
 
     manager = window.screen.manager
-    assert manager.terms.practice
+    assert manager.setup.practice
     assert manager.waits_for_person
     assert tuple(manager.steps) == viewer.record.steps[: len(manager.steps)]
     assert verify_record(record_paths()[0], find_game).actions == len(manager.steps)
@@ -170,7 +170,7 @@ def test_any_position_can_be_saved_as_a_structure_but_not_over_a_file(window, tm
     export_as(window, "Structure file", tmp_path / "position.yaml")
 
     saved = load_structure(tmp_path / "position.yaml").pieces
-    assert [piece.at_mm for piece in saved] == [p.at_mm for p in viewer.projector.state.pieces]
+    assert [piece.at_mm for piece in saved] == [p.at_mm for p in viewer.timeline.state.pieces]
 
     export_as(window, "Structure file", tmp_path / "position.yaml")
     assert window.shows("exists already")

@@ -6,7 +6,7 @@ import time
 import psutil
 import pytest
 
-from game.desktop.worker import Job, Worker
+from game.core.worker import Job, Worker
 
 
 def count_to(limit, watch):

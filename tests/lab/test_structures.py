@@ -4,7 +4,7 @@ import pytest
 
 from game import lab
 from game.core.errors import BadInput
-from game.core.game import Terms
+from game.core.game import MatchSetup
 from game.core.turns import TurnManager
 from game.lab.files import ready_made
 from game.lab.structures import config_of
@@ -80,7 +80,7 @@ def test_a_saved_structure_reads_back_whatever_the_rules_then_say(tmp_path, name
 
 def test_any_position_of_a_game_can_be_saved_and_then_stands(tmp_path):
     config = config_of({"bricks": {"count": 8}})
-    manager = TurnManager(Terms(TUMMPLE, config, TUMMPLE.seat(["bot:random"] * 2), seed=3))
+    manager = TurnManager(MatchSetup(TUMMPLE, config, TUMMPLE.seat(["bot:random"] * 2), seed=3))
     manager.play_on()
     for step in manager.steps[2::3]:
         position = lab.structure_of_position("position", step.after.pieces, config)

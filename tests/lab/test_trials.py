@@ -4,11 +4,11 @@ from statistics import NormalDist
 import pytest
 
 from game import lab
+from game.blocks.bodies import body_of
 from game.catalog import find_game
 from game.core.records.reader import read_record
 from game.lab import trials
 from game.lab.trials import Verdict, trial_at, trials_of
-from game.tummple.bodies import body_of
 from physics import overlaps
 
 BOARD = {"kind": "base", "size": [400, 400, 10], "at": [0, 0, 5], "fixed": True}
@@ -144,5 +144,5 @@ def test_a_whole_game_is_played_on_its_layout_and_recorded_as_it_was_counted(tmp
     events = [event for step in record.steps for event in step.events]
     assert [piece.at_mm[:2] for piece in record.steps[1].after.pieces] == [(-60, 0), (60, 0)]
     assert record.result is not None
-    assert found.collapses == record.terms.rules().statistics(events)["collapses"] > 0
+    assert found.collapses == record.setup.rules().statistics(events)["collapses"] > 0
     assert found.verdict is Verdict.FALLS

@@ -9,17 +9,17 @@ from game.core.chance import Chance
 from game.core.config import load_config
 from game.core.errors import Refused
 from game.core.files.document import Document
-from game.core.game import Terms
+from game.core.game import MatchSetup
 from game.core.turns import TurnManager
 from game.pipeline.actions import SetUp
 from game.pipeline.game import GAME
-from game.pipeline.names import INNER_SPACES, Space, Stage, Upgrade
+from game.pipeline.names import INNER_SPACES, PromptKind, Space, Upgrade
 from game.pipeline.network import Network
 from game.pipeline.oil import GRADES, Barrel, parse_barrels
 from game.pipeline.perks import basic_perks, levels_held
 from game.pipeline.rules import PipelineRules
 from game.pipeline.state import Turn, UpgradePile, empty_contract, replaced
-from game.pipeline.tiles import PORT_LETTERS, TILES, TURNS, LaidTile, Place, halves
+from game.pipeline.tiles import PORT_LETTERS, TILES, TURNS, LaidTile, TilePlace, halves
 from game.pipeline.values import rated_pipelines
 
 
@@ -34,7 +34,7 @@ def config_with(*presets, **changes):
 
 def manager_for(bots, seed, *presets, **changes):
     players = GAME.seat([f"bot:{level}" for level in bots])
-    return TurnManager(Terms(GAME, config_with(*presets, **changes), players, seed))
+    return TurnManager(MatchSetup(GAME, config_with(*presets, **changes), players, seed))
 
 
 def barrels(text):
@@ -54,7 +54,7 @@ def drawn_tile(first_cell, first, second_cell, second):
         cell: {(frozenset(word[:2]), word[3]) for word in text.split()}
         for cell, text in ((first_cell, first), (second_cell, second))
     }
-    places = [Place(*cell, turns) for cell in wanted for turns in TURNS]
+    places = [TilePlace(*cell, turns) for cell in wanted for turns in TURNS]
     return next(
         LaidTile(tile, place)
         for place in places
@@ -80,12 +80,13 @@ def straight_lines(text):
         colour, length, y = word[0], int(word[1:].rstrip("*")), 2 * row
         other = "O" if colour != "O" else "S"
         tiles += [
-            LaidTile(f"WE-{colour}{other}{other}", Place(x, y, 0)) for x in range(0, length - 1, 2)
+            LaidTile(f"WE-{colour}{other}{other}", TilePlace(x, y, 0))
+            for x in range(0, length - 1, 2)
         ]
         if length % 2:
-            tiles.append(LaidTile(f"NE-{other}{colour}{other}", Place(length - 1, y, 0)))
+            tiles.append(LaidTile(f"NE-{other}{colour}{other}", TilePlace(length - 1, y, 0)))
         if word.endswith("*"):
-            tiles.append(LaidTile(f"WE-{other * 3}", Place(-2, y, 0)))
+            tiles.append(LaidTile(f"WE-{other * 3}", TilePlace(-2, y, 0)))
             machines.append((-1, y))
     return Network(tuple(tiles), tuple(machines))
 
@@ -105,7 +106,7 @@ class Table:
         )
         players = tuple(player._replace(tanks=(2, 1, 1, 1)) for player in state.players)
         self.state = state._replace(
-            stage=Stage.TURN, turn=Turn(0), order=tuple(range(seats)), players=players
+            stage=PromptKind.TURN, turn=Turn(0), order=tuple(range(seats)), players=players
         )
         piles = tuple(UpgradePile(upgrade, (3, 1, 1), True) for upgrade in Upgrade)
         self.board(costs=((4, 5, 6),) * 3, inner=INNER_SPACES, upgrades=piles, cards=())
@@ -205,13 +206,13 @@ class Table:
     def end_round(self):
         """Whoever has yet to act passes."""
         start = self.state.year, self.state.round
-        while self.state.stage is Stage.TURN and (self.state.year, self.state.round) == start:
+        while self.state.stage is PromptKind.TURN and (self.state.year, self.state.round) == start:
             self.play("pass" if "pass" in self.offered else self.offered[-1])
         return self
 
     def end_year(self):
         self.at(self.state.year, self.config.rounds_per_year[self.state.year - 1]).end_round()
-        if self.state.stage is Stage.REFRESH:
+        if self.state.stage is PromptKind.REFRESH:
             (action,) = self.rules.choices(self.state)
             draw = self.rules.resolve(self.state, action, Chance(2))
             self.state = self.rules.advance(self.state, self.rules.judge(self.state, action, draw))

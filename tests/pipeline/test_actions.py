@@ -2,9 +2,9 @@
 
 import pytest
 
-from game.pipeline.names import Display
+from game.pipeline.names import TileDisplay
 from game.pipeline.network import Network
-from game.pipeline.tiles import LaidTile, Place
+from game.pipeline.tiles import LaidTile, TilePlace
 from tests.pipeline.tables import Table, barrels, straight_lines
 
 
@@ -80,8 +80,13 @@ def test_the_first_tile_goes_anywhere():
 
 def walled_courtyard(width):
     """A ring of machines round an empty strip, with one open half at the strip's west end."""
-    places = [Place(x, y, 0) for x in range(0, width, 2) for y in (-1, 1)]
-    places += [Place(-2, 0, 0), Place(width, 0, 0), Place(-2, -1, 0), Place(-2, 1, 0)]
+    places = [TilePlace(x, y, 0) for x in range(0, width, 2) for y in (-1, 1)]
+    places += [
+        TilePlace(-2, 0, 0),
+        TilePlace(width, 0, 0),
+        TilePlace(-2, -1, 0),
+        TilePlace(-2, 1, 0),
+    ]
     cells = tuple(cell for place in places for cell in place.cells if cell != (-1, 0))
     return Network(tuple(LaidTile("WE-TOS", place) for place in places), cells)
 
@@ -105,8 +110,8 @@ def test_no_machine_may_take_the_last_place_of_a_tile_in_hand():
 
 
 def test_no_tile_may_take_the_last_place_of_another():
-    walls = [Place(*at) for at in ((-2, -1, 0), (-2, 1, 0), (0, -1, 0), (2, -1, 0), (3, 0, 0))]
-    walls += [Place(1, 1, 0), Place(0, 2, 0), Place(-2, 0, 0)]
+    walls = [TilePlace(*at) for at in ((-2, -1, 0), (-2, 1, 0), (0, -1, 0), (2, -1, 0), (3, 0, 0))]
+    walls += [TilePlace(1, 1, 0), TilePlace(0, 2, 0), TilePlace(-2, 0, 0)]
     cells = tuple(cell for place in walls for cell in place.cells if cell != (-1, 0))
     network = Network(tuple(LaidTile("WE-TOS", place) for place in walls), cells)
     table = Table().give(network=network).play("visit government", "quadrant A 0,1")
@@ -126,11 +131,11 @@ def test_the_government_sells_a_tile_and_those_that_touch_it(slots, price):
     table.refuses("quadrant B 0,7", "tiles-not-adjacent").play(f"quadrant B {slots}")
 
     assert (table.me.cash, len(table.state.turn.hand)) == (55 - price, slots.count(",") + 1)
-    assert table.state.board.display(Display.B)[1] is None
+    assert table.state.board.display(TileDisplay.B)[1] is None
 
 
 def test_two_quadrants_may_be_open_in_year_one_and_three_in_year_two():
-    table = Table().board(open_quadrants=(Display.A, Display.B)).play("visit government")
+    table = Table().board(open_quadrants=(TileDisplay.A, TileDisplay.B)).play("visit government")
 
     table.refuses("quadrant C 0", "quadrant-closed").at(2, 1).play("quadrant C 0")
     table.take_first("lay", "done")

@@ -17,7 +17,7 @@ from game.pipeline.bots.search import Search, Skill
 from game.pipeline.bots.signs import read
 from game.pipeline.bots.survey import Survey
 from game.pipeline.game import GAME
-from game.pipeline.names import Stage
+from game.pipeline.names import PromptKind
 from game.pipeline.network import Network
 from game.pipeline.scoring import score
 from tests.pipeline.tables import Table, manager_for
@@ -68,7 +68,7 @@ def test_a_bot_that_has_planned_nothing_chooses_as_it_did_in_the_game():
     manager = played("easy medium", 0)
     for step in [step for step in manager.steps if step.seat == 1][::9]:
         plan_from.cache_clear()
-        rules, state = manager.terms.rules(), pickle.loads(pickle.dumps(step.before))
+        rules, state = manager.setup.rules(), pickle.loads(pickle.dumps(step.before))
         assert GAME.bots["medium"]().choose(rules, state, random.Random()) == step.move.action
 
 
@@ -91,7 +91,9 @@ def test_the_searchs_layouts_have_the_pipelines_of_the_rules():
 def test_every_turn_that_a_bot_considers_is_legal_and_scores_what_it_expects():
     skill, checked = Skill(Breadth(2, 1), followed_up=9), 0
     starts = [
-        (r, s.before) for r, s in watched_steps() if s.before.stage in (Stage.TURN, Stage.GIFTS)
+        (r, s.before)
+        for r, s in watched_steps()
+        if s.before.stage in (PromptKind.TURN, PromptKind.GIFTS)
     ]
     for rules, state in starts[::31]:
         survey = Survey(rules.config, state)

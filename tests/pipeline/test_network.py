@@ -7,7 +7,7 @@ import pytest
 from game.core.errors import Refused
 from game.pipeline.network import Network
 from game.pipeline.preview import longest_pipelines, preview
-from game.pipeline.tiles import OPPOSITE, TILES, TURNS, LaidTile, Place, halves, neighbours
+from game.pipeline.tiles import OPPOSITE, TILES, TURNS, LaidTile, TilePlace, halves, neighbours
 from tests.pipeline.tables import EXAMPLE_NETWORK, Table, drawn_tile
 
 
@@ -61,7 +61,7 @@ def test_the_box_has_135_different_tiles_of_one_two_and_three_colours():
 def test_every_tile_has_one_pipe_of_two_segments_and_two_of_one():
     for tile in TILES:
         for turns in TURNS:
-            network = Network((LaidTile(tile, Place(0, 0, turns)),))
+            network = Network((LaidTile(tile, TilePlace(0, 0, turns)),))
             assert sorted(len(line.segments) for line in network.pipelines) == [1, 1, 2]
 
 
@@ -90,7 +90,9 @@ def test_segments_come_in_the_order_that_oil_passes_them():
 
 
 def test_the_legal_places_are_those_that_touch_an_open_half_and_overlap_nothing():
-    every = [Place(x, y, turns) for x in range(-12, 13) for y in range(-12, 13) for turns in TURNS]
+    every = [
+        TilePlace(x, y, turns) for x in range(-12, 13) for y in range(-12, 13) for turns in TURNS
+    ]
     for network in NETWORKS[:12]:
         legal = [place for place in every if network.touches(place) and not network.overlaps(place)]
         assert sorted(network.places) == legal

@@ -15,7 +15,7 @@ from pydantic import TypeAdapter
 from game.core.errors import Refused
 from game.pipeline import events as ev
 from game.pipeline.actions import Action, Lay
-from game.pipeline.names import Stage
+from game.pipeline.names import PromptKind
 from game.pipeline.oil import GRADES
 from game.pipeline.rules import PipelineRules
 from game.pipeline.tiles import TILES
@@ -109,7 +109,7 @@ def test_each_of_the_135_tiles_is_always_in_exactly_one_place():
     for manager in watched_games():
         discarded = []
         for step in manager.steps:
-            if step.before.stage is Stage.REFRESH:
+            if step.before.stage is PromptKind.REFRESH:
                 discarded += [
                     tile for shop in step.before.board.displays[4:] for tile in shop if tile
                 ]
@@ -139,7 +139,7 @@ def test_check_accepts_exactly_what_is_offered():
         for action in set(strays).difference(offered):
             if isinstance(action, Lay) and not state.player.network.tiles:
                 continue  # The first tile goes anywhere, but only the origin is offered.
-            if str(action).startswith("tanks") and state.stage is Stage.TANKS:
+            if str(action).startswith("tanks") and state.stage is PromptKind.TANKS:
                 assert sum(action.counts) != rules.config.starting_tanks
             refusal = rules.refusal(state, action)
             assert refusal is not None, f"{action} is accepted but not offered"

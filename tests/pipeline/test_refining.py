@@ -5,7 +5,7 @@ import pytest
 
 from game.pipeline.network import Network
 from game.pipeline.oil import GRADES, barrel_of
-from game.pipeline.tiles import LaidTile, Place
+from game.pipeline.tiles import LaidTile, TilePlace
 from game.pipeline.values import reach
 from tests.pipeline.tables import Table, straight_lines
 
@@ -14,8 +14,10 @@ TEAL, SECOND = "0,0E", "0,2E"
 
 def crossing():
     """Teal runs east through (0, 0), and silver south through the same half. Both are 5 or more."""
-    silver = tuple(LaidTile("WE-SOO", Place(0, y, 1)) for y in (1, 3))
-    return Network((LaidTile("WE-TSO", Place(0, 0, 0)), *straight_lines("T6").tiles[1:], *silver))
+    silver = tuple(LaidTile("WE-SOO", TilePlace(0, y, 1)) for y in (1, 3))
+    return Network(
+        (LaidTile("WE-TSO", TilePlace(0, 0, 0)), *straight_lines("T6").tiles[1:], *silver)
+    )
 
 
 def test_each_pipeline_through_the_workers_tile_refines_one_barrel_for_free():

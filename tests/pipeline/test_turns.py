@@ -2,7 +2,7 @@
 
 import pytest
 
-from game.pipeline.names import QUADRANTS, Display, Space, Stage
+from game.pipeline.names import QUADRANTS, PromptKind, Space, TileDisplay
 from game.pipeline.play.rounds import order_with
 from game.pipeline.preview import contracts_about_to_fail
 from tests.pipeline.tables import Table, manager_for
@@ -60,7 +60,7 @@ def test_the_beginner_set_up_goes_with_either_preset_in_either_order(base):
         "refined_markets",
         "shops",
     }
-    assert manager.terms.config == set_up(2, 0, "beginner", base).terms.config
+    assert manager.setup.config == set_up(2, 0, "beginner", base).setup.config
 
 
 def test_players_place_five_tanks_in_turn_order_before_the_first_turn():
@@ -68,7 +68,7 @@ def test_players_place_five_tanks_in_turn_order_before_the_first_turn():
     assert str(manager.choices()[0]) == "tanks 2,1,1,1"
     refusal = manager.rules.refusal(manager.state, manager.rules.parse_action("tanks 2,2,1,1"))
 
-    while manager.state.stage is Stage.TANKS:
+    while manager.state.stage is PromptKind.TANKS:
         placed_by.append(manager.play(manager.rules.parse_action("tanks 0,0,0,5")).seat)
 
     assert refusal.rule == "wrong-tank-count"
@@ -172,7 +172,9 @@ def test_a_refresh_refills_the_shops_and_turns_the_tokens_up():
     assert all(board.tanks.stocked)
     assert all(pile.face_up for pile in board.upgrades)
     assert board.pile(table.me.upgrades[-1]).cards == (2, 1, 1)
-    assert not set(board.display(Display.TANK_SHOP)) & set(before.display(Display.TANK_SHOP))
+    assert not set(board.display(TileDisplay.TANK_SHOP)) & set(
+        before.display(TileDisplay.TANK_SHOP)
+    )
     assert (board.displays[:4], board.orders) == (before.displays[:4], before.orders)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from game.pipeline.names import Display, Stage
+from game.pipeline.names import PromptKind, TileDisplay
 from game.pipeline.scoring import score
 from tests.pipeline.tables import Table, barrels
 
@@ -50,7 +50,9 @@ def test_there_is_no_fourth_level():
 
 @pytest.mark.parametrize(("level", "tiles"), [(1, 2), (2, 4), (3, 6)])
 def test_government_gives_any_tiles_of_open_quadrants(level, tiles):
-    table = buying("government", level, Table().board(open_quadrants=(Display.C, Display.D)))
+    table = buying(
+        "government", level, Table().board(open_quadrants=(TileDisplay.C, TileDisplay.D))
+    )
 
     table.refuses("done", "gifts-are-compulsory").refuses("gift A 0", "quadrant-closed")
     table.refuses("gift tank_shop 0", "not-a-gift").play("gift D 7")
@@ -59,12 +61,12 @@ def test_government_gives_any_tiles_of_open_quadrants(level, tiles):
 
 
 def test_government_one_gives_a_tile_with_the_first_turn_of_each_later_year():
-    table = owning("government", 2).board(open_quadrants=(Display.A,)).end_year()
+    table = owning("government", 2).board(open_quadrants=(TileDisplay.A,)).end_year()
 
     table.refuses("pass", "not-now")
 
     assert len(take_gifts(table).me.network.tiles) == 1
-    assert table.end_round().state.stage is Stage.TURN
+    assert table.end_round().state.stage is PromptKind.TURN
 
 
 def test_a_gift_may_open_one_quadrant_a_year_but_never_has_to():

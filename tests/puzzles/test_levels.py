@@ -4,14 +4,14 @@ import random
 import pytest
 
 from game.core.config import load_config
-from game.puzzles.actions import Move
-from game.puzzles.board import Form, Ground, Mount
+from game.puzzles.actions import MovePiece
+from game.puzzles.board import Form, Mount, Terrain
 from game.puzzles.config import par_of
 from game.puzzles.drawing import read_board
 from game.puzzles.game import GAME
 from game.puzzles.solver import TooHard, solve
-from game.puzzles.state import State
-from tests.puzzles.sitting import puzzle
+from game.puzzles.state import PuzzleState
+from tests.puzzles.playing import puzzle
 
 CONFIG = load_config(GAME)
 RULES = GAME.make_rules(CONFIG, 1)
@@ -32,7 +32,7 @@ def fewest_moves_by_trying_all(board, most):
     for moves in range(most + 1):
         if any(each.flow().arrives for each in front):
             return moves
-        states = [State(ANY_PUZZLE, each) for each in front]
+        states = [PuzzleState(ANY_PUZZLE, each) for each in front]
         reached = {RULES.after(s, choice).board for s in states for choice in RULES.choices(s)}
         front = reached - seen
         seen |= reached
@@ -43,7 +43,7 @@ def features(board):
     pipes = board.pipes().values()
     found = {piece.form for piece in pipes} | {piece.mount for piece in pipes}
     found |= {"arrow" for piece in pipes if piece.one_way}
-    return found | {held for _, held in board.contents() if held is Ground.BLOCKED}
+    return found | {held for _, held in board.contents() if held is Terrain.BLOCKED}
 
 
 @pytest.mark.parametrize("level", range(1, LEVEL_COUNT + 1))
@@ -66,7 +66,7 @@ def test_the_levels_bring_in_the_pieces_one_at_a_time():
         assert len(new) <= 1
         brought += new
         known |= new
-    later = [Ground.BLOCKED, Form.CROSSING, Form.DOUBLE_ELBOW, "arrow", Mount.MOVABLE]
+    later = [Terrain.BLOCKED, Form.CROSSING, Form.DOUBLE_ELBOW, "arrow", Mount.MOVABLE]
     assert brought == [Form.STRAIGHT, Form.ELBOW, Mount.FIXED, *later]
 
 
@@ -104,7 +104,7 @@ def test_par_is_the_fewest_moves_that_trying_everything_finds():
         plan = solve(board)
         moves = None if plan is None else len(plan)
         assert moves == fewest_moves_by_trying_all(board, most=moves or 3)
-        outcomes[plan and any(isinstance(move, Move) for move in plan)] += 1
+        outcomes[plan and any(isinstance(move, MovePiece) for move in plan)] += 1
     assert min(outcomes[kind] for kind in (None, True, False)) >= 10
 
 

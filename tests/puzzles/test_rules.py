@@ -6,10 +6,10 @@ from game.core.config import load_config
 from game.core.errors import BadInput, Refused
 from game.core.records.format import decode, encode
 from game.core.rules import Result
-from game.puzzles.board import Cell, Ground
+from game.puzzles.board import Cell, Terrain
 from game.puzzles.config import par_of
 from game.puzzles.game import GAME
-from tests.puzzles.sitting import own_level, play, puzzle
+from tests.puzzles.playing import own_level, play, puzzle
 
 WORKSHOP = "S> ─! . ┌ #\n│* ┼ ─ └ D<"
 SOLUTION = ("move A2 to C1 at 2s", "turn C1 left at 3s", "turn D1 right at 5s")
@@ -33,7 +33,7 @@ def test_a_moved_piece_keeps_its_turn_and_leaves_an_empty_cell():
     game = own_level(WORKSHOP)
     piece = game.state.board[Cell(0, 1)]
     play(game, SOLUTION[0])
-    assert (game.state.board[Cell(0, 1)], game.state.board[Cell(2, 0)]) == (Ground.EMPTY, piece)
+    assert (game.state.board[Cell(0, 1)], game.state.board[Cell(2, 0)]) == (Terrain.EMPTY, piece)
 
 
 @pytest.mark.parametrize(

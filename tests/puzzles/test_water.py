@@ -1,6 +1,6 @@
 import pytest
 
-from game.puzzles.board import Cell, Segment, Side
+from game.puzzles.board import Cell, Side, WetSegment
 from game.puzzles.drawing import draw_board, read_board
 
 N, E, S, W = Side
@@ -18,9 +18,9 @@ def test_water_runs_through_joined_pipes_in_order():
     water = flow("S> ─ ┐ .", ". . └ D<")
     assert water.arrives
     assert water.wet == (
-        Segment(Cell(1, 0), W, E),
-        Segment(Cell(2, 0), W, S),
-        Segment(Cell(2, 1), N, E),
+        WetSegment(Cell(1, 0), W, E),
+        WetSegment(Cell(2, 0), W, S),
+        WetSegment(Cell(2, 1), N, E),
     )
 
 

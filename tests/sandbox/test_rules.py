@@ -2,17 +2,16 @@ from dataclasses import replace
 
 import pytest
 
+from game.blocks.falls import Aftermath, progress_of
+from game.blocks.pieces import Kind, Piece
+from game.blocks.placement import HeldShape, Place
 from game.core.config import load_config
 from game.core.errors import BadInput, Refused
 from game.core.records.reader import read_record
 from game.core.turns import TurnManager
 from game.sandbox.actions import LayOut, LetGo, Pull, Put, parse_action
-from game.sandbox.game import GAME, record_fall, sandbox_terms
-from game.tummple.actions import Place
-from game.tummple.collapse import Aftermath, progress_of
-from game.tummple.die import Shape
+from game.sandbox.game import GAME, record_fall, sandbox_setup
 from game.tummple.game import GAME as TUMMPLE
-from game.tummple.pieces import Kind, Piece
 from physics import Shove, yaw_quat
 
 CONFIG = load_config(TUMMPLE)
@@ -21,7 +20,7 @@ CAP = Piece(1, Kind.BRICK, (75.0, 25.0, 15.0), (0.0, 0.0, 82.5))
 
 
 def sandbox_with(*pieces):
-    manager = TurnManager(sandbox_terms(CONFIG))
+    manager = TurnManager(sandbox_setup(CONFIG))
     manager.play(LayOut(pieces))
     return manager
 
@@ -97,8 +96,8 @@ def test_a_refused_action_names_its_rule_and_changes_nothing(action, rule):
 
 def test_the_ghost_may_lie_on_the_table_but_not_inside_a_piece():
     manager = sandbox_with(PILLAR)
-    beside = manager.rules.ghost(manager.state, Place(Shape.WIDE, 100, 0, 0))
-    inside = manager.rules.ghost(manager.state, Place(Shape.WIDE, 0, 0, 0))
+    beside = manager.rules.ghost(manager.state, Place(HeldShape.WIDE, 100, 0, 0))
+    inside = manager.rules.ghost(manager.state, Place(HeldShape.WIDE, 0, 0, 0))
     assert (beside.refusal, beside.piece.at_mm, beside.piece.id) == (None, (100, 0, 7.5), 1)
     assert inside.refusal.rule == "no-overlap"
 

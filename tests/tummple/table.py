@@ -6,24 +6,25 @@ from dataclasses import replace
 
 import pytest
 
+from game.blocks.events import PiecePlaced
+from game.blocks.pieces import Kind, Piece, tump_size_mm
+from game.blocks.placement import HeldShape, Place
 from game.core.chance import Chance
 from game.core.config import load_config
 from game.core.errors import Refused
 from game.core.files.document import Document
-from game.core.game import Terms
+from game.core.game import MatchSetup
 from game.core.turns import TurnManager
-from game.tummple.actions import Place, RollDie
+from game.tummple.actions import RollDie
 from game.tummple.base import base_pieces, layouts
-from game.tummple.die import Face, Shape
-from game.tummple.events import PiecePlaced
+from game.tummple.die import Face, sides_of
 from game.tummple.game import GAME
-from game.tummple.pieces import Kind, Piece, tump_size_mm
 from game.tummple.state import Phase
 from physics import NO_TURN
 
 NAMES = ("Red", "Blue", "Green", "Violet")
 
-wide, small, upright, white, yellow = (functools.partial(Place, shape) for shape in Shape)
+wide, small, upright, white, yellow = (functools.partial(Place, shape) for shape in HeldShape)
 
 
 def config_with(**overrides):
@@ -38,8 +39,10 @@ def tump(kind, at, quat=NO_TURN):
     return Piece(0, kind, tump_size_mm(9.0), at, quat)
 
 
-def sitting(players, seed, **overrides):
-    return TurnManager(Terms(GAME, config_with(**overrides), GAME.seat(players.split(",")), seed))
+def recorded_game(players, seed, **overrides):
+    return TurnManager(
+        MatchSetup(GAME, config_with(**overrides), GAME.seat(players.split(",")), seed)
+    )
 
 
 @contextlib.contextmanager
@@ -54,7 +57,7 @@ class LoadedDie(Chance):
 
     def __init__(self, config, faces):
         super().__init__(seed=0)
-        self._sides = [config.die.sides.index(face) for face in faces]
+        self._sides = [sides_of(config.die).index(face) for face in faces]
 
     def below(self, count):
         return self._sides.pop(0)

@@ -4,16 +4,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from game.tummple.actions import ArrangeBase, ChooseFirstPlayer, Place, RollDie, Spot, parse_action
-from game.tummple.die import Shape
+from game.blocks.placement import HeldShape, Place
+from game.tummple.actions import ArrangeBase, BaseSpot, ChooseFirstPlayer, RollDie, parse_action
 from tests.tummple.table import Table, refused, wide
 
 figures = st.floats(-1e6, 1e6)
-spots = st.builds(Spot, figures, figures, figures)
+spots = st.builds(BaseSpot, figures, figures, figures)
 actions = st.one_of(
     st.sampled_from([ChooseFirstPlayer(), RollDie()]),
     st.builds(ArrangeBase, spots, spots),
-    st.builds(Place, st.sampled_from(Shape), figures, figures, figures, figures),
+    st.builds(Place, st.sampled_from(HeldShape), figures, figures, figures, figures),
 )
 
 
@@ -24,7 +24,7 @@ def test_an_actions_text_reads_back_exactly(action):
 
 def test_action_text_is_short_and_readable():
     assert str(wide(12.5, -0.0, 25.0, 90)) == "wide at 12.5,0,25 turned 90"
-    assert str(ArrangeBase(Spot(0, -25), Spot(0, 25))) == "base at 0,-25 and 0,25"
+    assert str(ArrangeBase(BaseSpot(0, -25), BaseSpot(0, 25))) == "base at 0,-25 and 0,25"
 
 
 def test_case_and_spaces_do_not_matter():

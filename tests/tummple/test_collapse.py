@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pytest
 
+from game.blocks.falls import Aftermath, TakenOff, progress_of
+from game.blocks.film import Frame, pack, unpack
+from game.blocks.pieces import Kind, Pose
 from game.core.records.format import decode
-from game.tummple.collapse import Aftermath, TakenOff, progress_of
 from game.tummple.events import EVENT_TYPES
-from game.tummple.film import Frame, pack, unpack
-from game.tummple.pieces import Kind, Pose
 from physics import turn_about, yaw_quat
 from tests.tummple.table import Table, brick, config_with, refused, tump, upright, white, wide
 

@@ -2,7 +2,7 @@ import pytest
 
 from game.core.config import config_yaml, load_config, presets
 from game.core.errors import BadInput
-from game.tummple.die import Face
+from game.tummple.die import Face, sides_of
 from game.tummple.game import GAME
 from tests.tummple.table import config_with
 
@@ -13,7 +13,7 @@ def test_the_box_holds_54_bricks_and_15_white_and_10_yellow_tumps():
 
 
 def test_the_die_has_twelve_sides():
-    sides = load_config(GAME).die.sides
+    sides = sides_of(load_config(GAME).die)
     assert [sides.count(face) for face in Face] == [3, 2, 2, 1, 2, 2]
 
 

@@ -1,9 +1,9 @@
+from game.blocks.pieces import Kind
 from game.core.rules import Result
-from game.tummple.pieces import Kind
-from game.tummple.state import Box, Ending, Phase
+from game.tummple.state import Ending, Phase, Supply
 from tests.tummple.table import Table, refused, tump, upright, wide
 
-ONE_BRICK_LEFT = Box(bricks=1, white=5, yellow=5)
+ONE_BRICK_LEFT = Supply(bricks=1, white=5, yellow=5)
 SAFE = wide(-10, -30, 10)
 # It topples from a brick at the base's edge, and lands well clear.
 PERCH, TOPPLES = upright(52, 30, 10, 90), upright(66, 30, 85, 90)
@@ -15,12 +15,12 @@ def result(table):
 
 def in_knockout(*things, still_in, seat, bricks=9):
     scores = tuple(2 if each in still_in else 7 for each in range(4))
-    fields = {"final_scores": scores, "box": Box(bricks, 5, 5), "still_in": still_in}
+    fields = {"final_scores": scores, "box": Supply(bricks, 5, 5), "still_in": still_in}
     return Table(*things, seats=4, seat=seat, knockout_round=1, **fields)
 
 
 def test_the_game_goes_on_while_the_box_has_bricks():
-    table = Table(box=Box(bricks=2, white=0, yellow=0))
+    table = Table(box=Supply(bricks=2, white=0, yellow=0))
     table.place(SAFE)
     assert result(table) is None
 

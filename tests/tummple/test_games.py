@@ -12,17 +12,16 @@ from pathlib import Path
 
 import pytest
 
+from game.blocks.events import PiecePlaced
+from game.blocks.pieces import Kind
+from game.blocks.placement import HeldShape, Place
 from game.core.errors import Refused
 from game.core.records.format import decode, encode
 from game.tummple import grid
-from game.tummple.actions import Place
-from game.tummple.die import Shape
-from game.tummple.events import PiecePlaced
-from game.tummple.pieces import Kind
 from game.tummple.placing import is_legal
 from game.tummple.state import Phase
 from physics import overlaps
-from tests.tummple.table import NAMES, Table, sitting, white, wide
+from tests.tummple.table import NAMES, Table, recorded_game, white, wide
 
 SMALL_BOX = {"bricks": {"count": 12}, "tumps": {"white": 3, "yellow": 2}}
 OTHER_PIECES = {
@@ -41,12 +40,12 @@ SITTINGS = [
 MOST_STEPS = 500
 
 
-@pytest.fixture(scope="module", params=SITTINGS, ids=lambda terms: terms[0])
+@pytest.fixture(scope="module", params=SITTINGS, ids=lambda setup: setup[0])
 def game(request):
     players, seed, overrides = request.param
-    manager = sitting(players, seed, **overrides)
+    manager = recorded_game(players, seed, **overrides)
     while manager.result is None and len(manager.steps) < MOST_STEPS:
-        manager.play(manager.position.automatic_action(manager.terms, manager.rules))
+        manager.play(manager.position.automatic_action(manager.setup, manager.rules))
     return manager
 
 
@@ -91,12 +90,12 @@ def test_there_is_always_a_choice_and_every_choice_is_accepted(game):
 
 
 def test_a_refused_action_changes_nothing():
-    game, generator = sitting("Red,Blue", 0), random.Random(0)
+    game, generator = recorded_game("Red,Blue", 0), random.Random(0)
     game.play_on()
     game.play(game.choices()[0])
     game.play_on()
     before = pickle.dumps(game.position)
-    for shape in list(Shape) * 20:
+    for shape in list(HeldShape) * 20:
         place = Place(shape, generator.uniform(-99, 99), 0, generator.choice([0, 5, 40]))
         with pytest.raises(Refused):
             game.play(place)
@@ -126,21 +125,21 @@ def test_a_legal_place_can_be_shown_at_every_prompt(game):
 
 def test_the_legal_place_shown_is_near_the_point_and_keeps_the_heading():
     table = Table(white(20, 20, 10))
-    place = table.rules.legal_place_near(table.state, Shape.UPRIGHT, (21, 22, 10), 90)
-    assert place == Place(Shape.UPRIGHT, 40, 20, 10, 90)
+    place = table.rules.legal_place_near(table.state, HeldShape.UPRIGHT, (21, 22, 10), 90)
+    assert place == Place(HeldShape.UPRIGHT, 40, 20, 10, 90)
 
 
 def test_a_yellow_tump_has_no_place_to_show_on_a_bare_base():
     table = Table()
-    assert table.rules.legal_place_near(table.state, Shape.YELLOW, (0, 0, 10)) is None
+    assert table.rules.legal_place_near(table.state, HeldShape.YELLOW, (0, 0, 10)) is None
     table = Table(wide(0, 0, 10))
-    assert table.rules.legal_place_near(table.state, Shape.YELLOW, (0, 0, 10)).height_mm == 25
+    assert table.rules.legal_place_near(table.state, HeldShape.YELLOW, (0, 0, 10)).height_mm == 25
 
 
 def test_the_quick_search_agrees_with_asking_the_rules_point_by_point(game):
     structure, generator = game.rules.structure(prompts(game)[-1]), random.Random(0)
     verdicts = collections.Counter()
-    for shape, top in itertools.product(Shape, structure.open_tops[:3]):
+    for shape, top in itertools.product(HeldShape, structure.open_tops[:3]):
         if top in grid.tops_for(structure, shape):
             sieve, centred = grid.Sieve(structure, shape, top), shape.kind.is_tump
             heading_deg = 0 if centred else generator.randrange(0, 180, 15)

@@ -4,9 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from game.blocks.bodies import body_of
+from game.blocks.pieces import Kind
 from game.tummple.actions import RollDie
-from game.tummple.bodies import body_of
-from game.tummple.pieces import Kind
 from game.tummple.structure import Closed
 from physics import gap_mm, turn_about
 from tests.tummple.table import Table, brick, refused, small, tump, upright, white, wide, yellow

@@ -1,10 +1,11 @@
 import collections
 
+from game.blocks.placement import HeldShape
 from game.core.chance import Chance
 from game.tummple.actions import RollDie
-from game.tummple.die import Face, Shape
+from game.tummple.die import Face
 from game.tummple.rolling import Unplayable
-from game.tummple.state import Box, Ending, Phase
+from game.tummple.state import Ending, Phase, Supply
 from tests.tummple.table import Table, config_with, small, wide, yellow
 
 # One brick hides the whole of this base.
@@ -20,12 +21,12 @@ def test_the_table_rolls_and_the_player_places():
     table = Table(seat=1)
     assert table.rules.actor(table.state) is None
     table.roll("small")
-    assert (table.rules.actor(table.state), table.state.shapes) == (1, (Shape.SMALL,))
+    assert (table.rules.actor(table.state), table.state.shapes) == (1, (HeldShape.SMALL,))
     assert table.words == "Blue rolls a brick on its small side."
 
 
 def test_each_of_the_twelve_sides_is_equally_likely():
-    table = Table(wide(0, 0, 10), box=Box(bricks=9, white=0, yellow=0))
+    table = Table(wide(0, 0, 10), box=Supply(bricks=9, white=0, yellow=0))
     rolls = (table.rules.resolve(table.state, RollDie(), Chance(seed)) for seed in range(600))
     counts = collections.Counter(roll.throws[0].side for roll in rolls)
     assert sorted(counts) == list(range(12))
@@ -40,7 +41,7 @@ def test_with_no_brick_in_play_a_yellow_tump_is_rolled_again():
 
 
 def test_roll_again_when_the_box_has_no_tump_of_that_colour():
-    table = Table(wide(0, 0, 10), box=Box(bricks=9, white=0, yellow=1))
+    table = Table(wide(0, 0, 10), box=Supply(bricks=9, white=0, yellow=1))
     table.roll("white", "yellow")
     assert reasons(table) == [Unplayable.NONE_IN_THE_BOX, None]
 

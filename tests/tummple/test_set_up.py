@@ -2,18 +2,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from game.tummple.actions import ArrangeBase, RollDie, Spot
+from game.blocks.pieces import Kind
+from game.tummple.actions import ArrangeBase, BaseSpot, RollDie
 from game.tummple.base import check_base, layouts, snap_base
-from game.tummple.pieces import Kind
 from game.tummple.state import Phase
-from tests.tummple.table import config_with, refused, sitting, wide
+from tests.tummple.table import config_with, recorded_game, refused, wide
 
 CONFIG = config_with()
-MIDDLE = Spot(0, 0)
+MIDDLE = BaseSpot(0, 0)
 
 
 def at_the_base_prompt(seed=0):
-    game = sitting("Red,Blue,Green", seed)
+    game = recorded_game("Red,Blue,Green", seed)
     game.play_on()
     return game
 
@@ -35,7 +35,13 @@ def test_the_player_who_arranged_the_base_places_first():
 
 @pytest.mark.parametrize(
     "second",
-    [Spot(120, 0), Spot(85, 0, 90), Spot(0, 50), Spot(40, -50, 180), Spot(-120, 50)],
+    [
+        BaseSpot(120, 0),
+        BaseSpot(85, 0, 90),
+        BaseSpot(0, 50),
+        BaseSpot(40, -50, 180),
+        BaseSpot(-120, 50),
+    ],
     ids=["end to end", "a T", "side by side", "offset", "corner to corner"],
 )
 def test_the_base_pieces_touch_along_an_edge_or_at_a_corner(second):
@@ -47,11 +53,11 @@ def test_the_base_pieces_touch_along_an_edge_or_at_a_corner(second):
 @pytest.mark.parametrize(
     ("second", "rule"),
     [
-        (Spot(0, 50.3), "base-touches"),
-        (Spot(120.15, 50.15), "base-touches"),
-        (Spot(120, 0, 45), "base-is-square"),
-        (Spot(0, 49), "base-lies-flat"),
-        (Spot(0, 0, 90), "base-lies-flat"),
+        (BaseSpot(0, 50.3), "base-touches"),
+        (BaseSpot(120.15, 50.15), "base-touches"),
+        (BaseSpot(120, 0, 45), "base-is-square"),
+        (BaseSpot(0, 49), "base-lies-flat"),
+        (BaseSpot(0, 0, 90), "base-lies-flat"),
     ],
 )
 def test_a_gap_a_diagonal_and_one_on_top_of_the_other_are_wrong(second, rule):
@@ -64,7 +70,7 @@ def test_a_gap_a_diagonal_and_one_on_top_of_the_other_are_wrong(second, rule):
 
 def test_the_base_lies_near_the_middle_of_the_table():
     with refused("base-within-reach"):
-        check_base(CONFIG, ArrangeBase(Spot(9000, 0), Spot(9000, 50)))
+        check_base(CONFIG, ArrangeBase(BaseSpot(9000, 0), BaseSpot(9000, 50)))
 
 
 @pytest.mark.parametrize("size_mm", [[120, 50, 10], [77.77777, 91.3, 8]])
@@ -78,7 +84,7 @@ def test_every_ready_made_layout_is_legal_whatever_the_base_measures(size_mm):
 near = st.floats(-400, 400)
 
 
-@given(st.builds(Spot, near, near, near), st.builds(Spot, near, near, near))
+@given(st.builds(BaseSpot, near, near, near), st.builds(BaseSpot, near, near, near))
 def test_a_dragged_piece_always_snaps_to_a_legal_contact(first, dragged):
     arrangement = snap_base(CONFIG, first, dragged)
     check_base(CONFIG, arrangement)
@@ -86,9 +92,9 @@ def test_a_dragged_piece_always_snaps_to_a_legal_contact(first, dragged):
 
 
 def test_a_dragged_piece_snaps_to_the_nearest_contact():
-    assert snap_base(CONFIG, MIDDLE, Spot(30, 70, 10)).second == Spot(30, 50, 0)
-    assert snap_base(CONFIG, MIDDLE, Spot(-80, 5, 80)).second == Spot(-85, 5, 90)
-    assert snap_base(CONFIG, MIDDLE, Spot(300, 300)).second == Spot(120, 50, 0)
+    assert snap_base(CONFIG, MIDDLE, BaseSpot(30, 70, 10)).second == BaseSpot(30, 50, 0)
+    assert snap_base(CONFIG, MIDDLE, BaseSpot(-80, 5, 80)).second == BaseSpot(-85, 5, 90)
+    assert snap_base(CONFIG, MIDDLE, BaseSpot(300, 300)).second == BaseSpot(120, 50, 0)
 
 
 def test_nothing_is_rolled_or_placed_before_the_base_is_laid():

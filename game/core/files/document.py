@@ -16,7 +16,7 @@ TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep"
 
 
 @dataclass(frozen=True)
-class Spot:
+class FilePlace:
     line: int
     spelling: str = ""  # A scalar as it was typed.
 
@@ -36,7 +36,7 @@ class Document:
     source: str
     first_line: int = 0
     # A function, because JSON is only searched for its lines once something is wrong.
-    spots: Callable[[], dict[Location, Spot]] = field(default=dict, repr=False)
+    spots: Callable[[], dict[Location, FilePlace]] = field(default=dict, repr=False)
     # Where this stands in its file, if it is a part of a larger document.
     within: Location = ()
 
@@ -44,7 +44,7 @@ class Document:
         """The value at a location, as a document that still knows its lines."""
         depth, inside = len(location), (*self.within, *location)
 
-        def spots() -> dict[Location, Spot]:
+        def spots() -> dict[Location, FilePlace]:
             known = self.spots().items()
             return {inner[depth:]: spot for inner, spot in known if inner[:depth] == location}
 

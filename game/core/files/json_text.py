@@ -12,8 +12,8 @@ from game.core.files.document import (
     MAX_VALUES,
     TOO_DEEP,
     Document,
+    FilePlace,
     Location,
-    Spot,
     normal_key,
 )
 from game.core.files.yaml_text import parse_yaml
@@ -72,7 +72,7 @@ def _document(text: str, start: int, source: str, line: int) -> tuple[Document, 
         raise BadInput("a number has too many digits", source, f"line {line}") from None
 
     @functools.cache
-    def spots() -> dict[Location, Spot]:
+    def spots() -> dict[Location, FilePlace]:
         # The json module keeps no lines, but JSON is also YAML, but for a few escapes.
         if text.count(",", start, end) > _MOST_VALUES_SEARCHED:
             return {}

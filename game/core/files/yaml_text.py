@@ -17,8 +17,8 @@ from game.core.files.document import (
     MAX_VALUES,
     TOO_DEEP,
     Document,
+    FilePlace,
     Location,
-    Spot,
     normal_key,
 )
 from game.core.words import shortened
@@ -93,7 +93,7 @@ class _Builder:
         self._first_line = first_line
         self._value_count = 0
         self._anchors: dict[str, tuple[Any, int]] = {}
-        self._spots: dict[Location, Spot] = {}
+        self._spots: dict[Location, FilePlace] = {}
 
     def document(self) -> Document:
         spots = self._spots = {}
@@ -114,7 +114,7 @@ class _Builder:
             raise self._error(event, TOO_DEEP)
 
     def _value(self, event: Any, location: Location, line: int = 0) -> Any:
-        self._spots[location] = Spot(line or self._line(event), getattr(event, "value", ""))
+        self._spots[location] = FilePlace(line or self._line(event), getattr(event, "value", ""))
         if isinstance(event, yaml.AliasEvent):
             return self._aliased(event, location)
         if event.tag not in _TAGS:

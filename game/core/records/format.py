@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from game.core.chance import MAX_SEED
 from game.core.files.models import Model
-from game.core.game import Terms
+from game.core.game import MatchSetup
 from game.core.players import MAX_NAME_LENGTH
 from game.core.rules import AnyRules
 from game.core.turns import Step
@@ -53,15 +53,15 @@ class Entry(Model):
     steps: Count = 0
 
 
-def header_line(terms: Terms, revision: int) -> str:
+def header_line(setup: MatchSetup, revision: int) -> str:
     header = Header(
         format=FORMAT_VERSION,
         revision=revision,
-        game=terms.game.name,
-        seed=terms.seed,
-        players=tuple(Seat(name=player.name, bot=player.bot) for player in terms.players),
-        practice=terms.practice,
-        config=terms.config.model_dump(mode="json", by_alias=True),
+        game=setup.game.name,
+        seed=setup.seed,
+        players=tuple(Seat(name=player.name, bot=player.bot) for player in setup.players),
+        practice=setup.practice,
+        config=setup.config.model_dump(mode="json", by_alias=True),
     )
     return _line(header.model_dump())
 
@@ -80,7 +80,7 @@ def undo_line(number: int, step_count: int) -> str:
 
 def encode(value: Any, types: Mapping[str, type]) -> Any:
     name = next(name for name, kind in types.items() if kind is type(value))
-    return {"type": name} | _adapter(types[name]).dump_python(value, mode="json")
+    return {"type": name} | _adapter(types[name]).dump_python(value, mode="json", by_alias=True)
 
 
 def decode(data: Mapping[str, Any], types: Mapping[str, type]) -> Any:

@@ -11,7 +11,7 @@ from game.core.files.json_text import is_blank, is_syntax_error, parse_json
 from game.core.files.kinds import FileKind, kind_of
 from game.core.files.models import validate
 from game.core.files.text import decode, encoding_of, read_bytes
-from game.core.game import Game, Terms
+from game.core.game import Game, MatchSetup
 from game.core.players import Player
 from game.core.records.format import FORMAT_VERSION, Entry, Header
 
@@ -23,7 +23,7 @@ GameFinder = Callable[[str], Game]
 @dataclass(frozen=True)
 class RecordLines:
     path: Path
-    terms: Terms
+    setup: MatchSetup
     revision: int
     # The whole lines, the header first, each with its number in the file.
     lines: tuple[tuple[int, str], ...]
@@ -58,12 +58,12 @@ def read_lines(path: Path, find_game: GameFinder) -> RecordLines:
     lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if not is_blank(line)]
     if not lines:
         raise BadInput("the file is empty, so it is not a record", path)
-    terms, revision = _read_header(path, *lines[0], find_game)
+    setup, revision = _read_header(path, *lines[0], find_game)
     torn_line = lines.pop()[0] if _is_torn(path, *lines[-1]) else None
-    return RecordLines(path, terms, revision, tuple(lines), torn_line)
+    return RecordLines(path, setup, revision, tuple(lines), torn_line)
 
 
-def _read_header(path: Path, line: int, text: str, find_game: GameFinder) -> tuple[Terms, int]:
+def _read_header(path: Path, line: int, text: str, find_game: GameFinder) -> tuple[MatchSetup, int]:
     document = _parse_line(text, path, line) if text.lstrip().startswith("{") else None
     if document is None or kind_of(document.data) is not FileKind.RECORD:
         cause = "this is not the record of a game: its first line gives no format"
@@ -85,7 +85,7 @@ def _read_header(path: Path, line: int, text: str, find_game: GameFinder) -> tup
         raise document.error(("players",), cause)
     config = validate(game.config_model, document.part("config"))
     players = tuple(Player(seat.name, seat.bot and seat.bot.lower()) for seat in header.players)
-    return Terms(game, config, players, header.seed, header.practice), header.revision
+    return MatchSetup(game, config, players, header.seed, header.practice), header.revision
 
 
 def _parse_line(text: str, path: Path, line: int) -> Document:

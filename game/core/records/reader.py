@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from game.core.errors import BadInput, Refused
-from game.core.game import Terms
+from game.core.game import MatchSetup
 from game.core.records.format import UNDO, Entry, decode
 from game.core.records.lines import GameFinder, RecordLines, read_lines
 from game.core.rules import AnyRules, Result
@@ -21,23 +21,23 @@ class Record:
     result: Result | None
 
     @property
-    def terms(self) -> Terms:
-        return self.file.terms
+    def setup(self) -> MatchSetup:
+        return self.file.setup
 
     @property
     def can_go_on(self) -> bool:
         """Whether to offer it unasked. An abandoned puzzle or sandbox is no game to continue."""
-        return self.result is None and len(self.terms.players) > 1
+        return self.result is None and len(self.setup.players) > 1
 
 
 def read_record(path: Path, find_game: GameFinder) -> Record:
     file = read_lines(path, find_game)
-    rules = file.terms.rules()
+    rules = file.setup.rules()
     steps: list[Step] = []
     for number, (line, entry) in enumerate(file.entries(), 1):
         try:
             check_number(entry, number)
-            _apply(entry, steps, rules, len(file.terms.players))
+            _apply(entry, steps, rules, len(file.setup.players))
         except (ValueError, Refused) as problem:
             raise BadInput(str(problem), path, f"line {line}") from None
     return Record(file, tuple(steps), rules.result(steps[-1].after) if steps else None)

@@ -33,7 +33,7 @@ class Verified:
 def verify_record(path: Path, find_game: GameFinder) -> Verified:
     """Plays the record again. Raises `WrongLine` at the first line that differs."""
     file = read_lines(path, find_game)
-    manager = TurnManager(file.terms)
+    manager = TurnManager(file.setup)
     for number, (line, entry) in enumerate(file.entries(), 1):
         cause = _fault(manager, entry, number)
         if cause:
@@ -44,7 +44,7 @@ def verify_record(path: Path, find_game: GameFinder) -> Verified:
                 )
             raise WrongLine(path, line, cause)
     scores = manager.result.scores if manager.result else manager.rules.scores(manager.state)
-    return Verified(file.terms.names, len(manager.steps), manager.result, scores, file.warning)
+    return Verified(file.setup.names, len(manager.steps), manager.result, scores, file.warning)
 
 
 def _fault(manager: TurnManager, entry: Entry, number: int) -> str:

@@ -9,7 +9,7 @@ from typing import Self
 
 from game.core.errors import BadInput
 from game.core.files.text import encoding_of
-from game.core.game import Terms
+from game.core.game import MatchSetup
 from game.core.records.format import header_line, step_line, undo_line
 from game.core.records.lines import GameFinder
 from game.core.records.reader import Record, read_record
@@ -19,11 +19,11 @@ from game.core.turns import Step
 class RecordWriter:
     """A turn manager's recorder. While it is open, no other can write the same file."""
 
-    def __init__(self, path: Path, terms: Terms, lines: list[str]) -> None:
+    def __init__(self, path: Path, setup: MatchSetup, lines: list[str]) -> None:
         self.path = path
         # Why the file is behind the game. Empty while all is on disk.
         self.warning = ""
-        self._rules = terms.rules()
+        self._rules = setup.rules()
         self._lines = lines
         self._file: io.FileIO | None = None
         self._encoding = "utf-8"
@@ -32,10 +32,10 @@ class RecordWriter:
         self._open_line_end = ""
 
     @classmethod
-    def create(cls, path: Path, terms: Terms) -> Self:
+    def create(cls, path: Path, setup: MatchSetup) -> Self:
         """Starts a record. An existing file is refused; a disk that fails only warns."""
-        writer = cls(path, terms, [])
-        writer._lines.append(header_line(terms, writer._rules.revision))
+        writer = cls(path, setup, [])
+        writer._lines.append(header_line(setup, writer._rules.revision))
         try:
             writer._file = _create(path)
         except OSError as error:
@@ -58,7 +58,7 @@ class RecordWriter:
             if file:
                 file.close()
             raise
-        writer = cls(path, record.terms, [text + "\n" for _, text in record.file.lines])
+        writer = cls(path, record.setup, [text + "\n" for _, text in record.file.lines])
         if file:
             writer._continue_in(file, record.file.lines[-1][1])
         elif failure:

@@ -2,20 +2,20 @@
 
 from game.core.config import load_config
 from game.core.files.document import Document
-from game.core.game import Terms
-from game.core.records.sitting import Sitting
-from game.desktop import theme
-from game.desktop.app import App
-from game.desktop.pipeline import floorplan as floor
-from game.desktop.pipeline.coach import GOALS, Counsel, Goal, counsel_for, goals_met
-from game.desktop.pipeline.plan import Plan
-from game.desktop.pipeline.table import PipelineTable
-from game.desktop.rect import Rect
+from game.core.game import MatchSetup
+from game.core.records.recorded_game import RecordedGame
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
+from game.desktop.pipeline.art import layout as floor
+from game.desktop.pipeline.planning.coach import GOALS, CoachAdvice, Goal, counsel_for, goals_met
+from game.desktop.pipeline.planning.plan import Plan
+from game.desktop.pipeline.screen import PipelineScreen
 from game.desktop.ui import widgets
-from game.desktop.ui.ui import Ui, paragraph_height
+from game.desktop.ui.painter import Ui, paragraph_height
 from game.desktop.ui.widgets import Button
+from game.desktop.window.screen import App
 from game.pipeline.game import GAME
-from game.pipeline.names import Stage
+from game.pipeline.names import PromptKind
 
 LEARNER = 0
 LESSON_SEED = 0  # The learner goes first.
@@ -33,21 +33,21 @@ _FAREWELL = (
 )
 
 
-def lesson_terms() -> Terms:
+def lesson_setup() -> MatchSetup:
     config = load_config(GAME, ["beginner", Document(_HOUSE_RULES, "the lesson")])
-    return Terms(GAME, config, GAME.seat(["Rose", "bot:easy"]), LESSON_SEED, practice=True)
+    return MatchSetup(GAME, config, GAME.seat(["Rose", "bot:easy"]), LESSON_SEED, practice=True)
 
 
 def begin_lesson(app: App) -> None:
-    app.go_home(then=Lesson(app, Sitting.begin(lesson_terms())))
+    app.go_home(then=PipelineLesson(app, RecordedGame.begin(lesson_setup())))
 
 
-class Lesson(PipelineTable):
-    def __init__(self, app: App, sitting: Sitting) -> None:
-        super().__init__(app, sitting)
+class PipelineLesson(PipelineScreen):
+    def __init__(self, app: App, recorded_game: RecordedGame) -> None:
+        super().__init__(app, recorded_game)
         self.goal: Goal | None = GOALS[0]
         self._skipped: set[Goal] = set()
-        self._counsel: Counsel | None = None
+        self._counsel: CoachAdvice | None = None
         self._is_dismissed = False
 
     def position_changed(self) -> None:
@@ -62,7 +62,7 @@ class Lesson(PipelineTable):
             buttons = [Button("Play on", self._dismiss), Button("Main menu", self.app.go_home)]
         else:
             title = f"{GOALS.index(self.goal) + 1} of {len(GOALS)}: {self.goal.title}"
-            title = "Welcome to the oil trade" if self.state.stage is Stage.TANKS else title
+            title = "Welcome to the oil trade" if self.state.stage is PromptKind.TANKS else title
             counsel = self._counsel if self.picking else None
             text = (
                 counsel.text if counsel else "Your opponent's moves are logged at the bottom left."
@@ -76,7 +76,7 @@ class Lesson(PipelineTable):
 
     def _draw_panel(self, ui: Ui, title: str, text: str, buttons: list[Button]) -> None:
         """Over the orders, which the lesson does not use."""
-        panes = self.scene.tableau.panes
+        panes = self.scene.viewport.panes
         top = (
             panes.board.room.centre[1]
             + (floor.ORDERS.y - floor.BOARD.centre[1]) * panes.board.home.scale

@@ -1,19 +1,19 @@
-"""The rules of Pipeline, with the figures of the configuration in force."""
+"""The rules of Pipeline, with the settings of the configuration in force."""
 
 from game.core.words import counted, listed
-from game.desktop.looks import Page
-from game.desktop.pipeline import art
-from game.desktop.pipeline.explain import government_prices, shop_prices
-from game.pipeline.config import Config
+from game.desktop.frontend.registry import Page
+from game.desktop.pipeline.art import illustrations
+from game.desktop.pipeline.scene.tooltip_text import government_prices, shop_prices
+from game.pipeline.config import PipelineConfig
+from game.pipeline.config.amounts import ByGrade, ByRefinedGrade
 from game.pipeline.config.board import Stock
-from game.pipeline.config.figures import ByGrade, ByRefinedGrade
 from game.pipeline.names import UPGRADE_LEVELS, UPGRADE_TITLES
 from game.pipeline.oil import GRADE_NAMES, GRADES, LOW
 from game.pipeline.scoring import asked_pay
 from game.pipeline.words.cards import card_text, upgrade_text
 
 
-def pages(config: Config) -> list[Page]:
+def pages(config: PipelineConfig) -> list[Page]:
     makers = (_aim, _turn, _markets, _pipes, _refining, _machines, _deals, _upgrades, _years)
     return [*(make(config) for make in makers), _scoring(config), _CONTROLS]
 
@@ -26,7 +26,7 @@ def _prices(stock: Stock) -> str:
     return listed([f"${price}" for price in stock.prices], "or")
 
 
-def _aim(config: Config) -> Page:
+def _aim(config: PipelineConfig) -> Page:
     rounds = listed([str(count) for count in config.rounds_per_year])
     paragraphs = [
         "You run an oil company. Buy cheap crude, build pipelines that refine it, and sell the "
@@ -38,10 +38,10 @@ def _aim(config: Config) -> Page:
         f"A tank stands in one grade's row for good, and holds "
         f"{counted(config.barrels_per_tank, 'barrel')} of that grade in any colours.",
     ]
-    return Page("The aim", paragraphs, art.paint_grades)
+    return Page("The aim", paragraphs, illustrations.paint_grades)
 
 
-def _turn(config: Config) -> Page:
+def _turn(config: PipelineConfig) -> Page:
     paragraphs = [
         "Take one action, or pass. Your worker goes to a space of the cross, to the government's "
         "pipes, or onto your own network. Other workers are never in the way.",
@@ -52,10 +52,10 @@ def _turn(config: Config) -> Page:
         "Ending your turn puts you in the first free place of next round's order. If you used "
         "an inner space you may take any place, and its holder moves along.",
     ]
-    return Page("A turn", paragraphs, art.paint_cross)
+    return Page("A turn", paragraphs, illustrations.paint_cross)
 
 
-def _markets(config: Config) -> Page:
+def _markets(config: PipelineConfig) -> Page:
     market = config.markets.market_1
     rows = tuple((kind, row.prices) for kind, row in list(market.items())[:3])
     paragraphs = [
@@ -66,10 +66,10 @@ def _markets(config: Config) -> Page:
         "Spaces that are filled stay filled until someone buys from them or the year ends, so "
         "the first to sell gets the best price.",
     ]
-    return Page("Markets", paragraphs, art.paint_rows, (rows,))
+    return Page("Markets", paragraphs, illustrations.paint_rows, (rows,))
 
 
-def _pipes(config: Config) -> Page:
+def _pipes(config: PipelineConfig) -> Page:
     limits = listed([str(config.government.most_open_in(y + 1)) for y in range(config.years)])
     paragraphs = [
         "A new tile must share an edge with your network, and never moves again. Colours need "
@@ -81,10 +81,10 @@ def _pipes(config: Config) -> Page:
         f"Each shop sells {shop_prices(config)}, once in an action. Tanks & Pipes also sells "
         f"tanks, at {_prices(config.shops.tanks)}.",
     ]
-    return Page("Pipes and tanks", paragraphs, art.paint_network, (False,))
+    return Page("Pipes and tanks", paragraphs, illustrations.paint_network, (False,))
 
 
-def _refining(config: Config) -> Page:
+def _refining(config: PipelineConfig) -> Page:
     markers, span = config.refinement_markers, config.variants.pipeline_runs_once_per
     paragraphs = [
         "As your action, put your worker on one of your tiles. Each pipeline through that tile "
@@ -95,10 +95,10 @@ def _refining(config: Config) -> Page:
         "All the pipelines of a run work at once, and you need tank room only for the result. "
         f"A pipeline runs at most once in {'a turn' if span == 'turn' else 'an action'}.",
     ]
-    return Page("Refining", paragraphs, art.paint_grades)
+    return Page("Refining", paragraphs, illustrations.paint_grades)
 
 
-def _machines(config: Config) -> Page:
+def _machines(config: PipelineConfig) -> Page:
     blocked = "any tile with an" if config.variants.machines_block == "tile" else "an"
     paragraphs = [
         f"Machines & Pipes sells machines at {_prices(config.shops.machines)}. A machine covers "
@@ -109,10 +109,10 @@ def _machines(config: Config) -> Page:
         f"Your worker cannot run {blocked} attached pipeline. No new tile may rest on a machine's "
         "half alone.",
     ]
-    return Page("Machines", paragraphs, art.paint_network, (True,))
+    return Page("Machines", paragraphs, illustrations.paint_network, (True,))
 
 
-def _deals(config: Config) -> Page:
+def _deals(config: PipelineConfig) -> Page:
     contracts, orders, loan = config.contracts, config.orders, config.loan
     kinds = ("A contract", contracts), ("An order", orders)
     examples = tuple(
@@ -133,10 +133,10 @@ def _deals(config: Config) -> Page:
         f"An order is filled once, with all its barrels together: {_by_grade(orders.pay)}. A "
         f"better barrel of the right colour may stand in, and is paid by {pays}.",
     ]
-    return Page("Contracts and orders", paragraphs, art.paint_deals, (examples,))
+    return Page("Contracts and orders", paragraphs, illustrations.paint_deals, (examples,))
 
 
-def _upgrades(config: Config) -> Page:
+def _upgrades(config: PipelineConfig) -> Page:
     upgrades = config.upgrades
     paragraphs = [
         f"A game has {upgrades.drawn} of these types. An action buys up to "
@@ -150,7 +150,7 @@ def _upgrades(config: Config) -> Page:
     return Page("Upgrades", paragraphs)
 
 
-def _years(config: Config) -> Page:
+def _years(config: PipelineConfig) -> Page:
     paragraphs = [
         "Between years, each unfinished contract is lost for a penalty marker. The others are "
         "emptied and fall due again, and deferred ones begin.",
@@ -163,7 +163,7 @@ def _years(config: Config) -> Page:
     return Page("A new year", paragraphs)
 
 
-def _scoring(config: Config) -> Page:
+def _scoring(config: PipelineConfig) -> Page:
     scoring, valuation = config.scoring, config.valuation
     penalties = ", ".join(f"${scoring.penalty.cost(count)}" for count in range(1, 5))
     deck = (f"{number}. {card_text(valuation.cards[number])}" for number in valuation.deck)

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from game.desktop.scene import Animation, Cue, eased
-from game.puzzles.actions import Move, Turn
+from game.desktop.frontend.scene import Animation, Cue, eased
+from game.puzzles.actions import MovePiece, TurnPiece
 from game.puzzles.board import Cell
-from game.puzzles.state import State
+from game.puzzles.state import PuzzleState
 
 TURN_S, CARRY_S = 0.16, 0.3
 CHANNEL_S, LONGEST_RUN_S = 0.13, 1.8
@@ -16,7 +16,7 @@ FILL_S, ADMIRE_S = 0.7, 0.5
 _CARRY_HEIGHT = 0.5
 
 
-class Pose(NamedTuple):
+class CellPose(NamedTuple):
     """Where a piece is, in cells."""
 
     column: float
@@ -26,58 +26,60 @@ class Pose(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Tableau:
+class PuzzleMoment:
     """The board at one moment."""
 
-    state: State
+    state: PuzzleState
     reach: float  # How many channels the water has filled.
     basin_share: float = 0
-    moving: tuple[Cell, Pose] | None = None
+    moving: tuple[Cell, CellPose] | None = None
 
     @staticmethod
-    def at_rest(state: State) -> "Tableau":
-        return Tableau(state, len(state.wet), basin_share=state.points is not None)
+    def at_rest(state: PuzzleState) -> "PuzzleMoment":
+        return PuzzleMoment(state, len(state.wet), basin_share=state.points is not None)
 
 
 class Moving(Animation):
     def __init__(
         self,
-        show: Callable[[Tableau], None],
-        move: Turn | Move,
-        before: State,
-        after: State,
+        show: Callable[[PuzzleMoment], None],
+        move: TurnPiece | MovePiece,
+        before: PuzzleState,
+        after: PuzzleState,
         is_instant: bool,
     ) -> None:
         """With `is_instant`, only the water moves."""
         self._show, self._move, self._before, self._after = show, move, before, after
         self._kept = _channels_kept(before, after, move.cell)
         self._gained = len(after.wet) - self._kept
-        self._hand_s = 0 if is_instant else TURN_S if isinstance(move, Turn) else CARRY_S
+        self._hand_s = 0 if is_instant else TURN_S if isinstance(move, TurnPiece) else CARRY_S
         self._run_s = min(LONGEST_RUN_S, CHANNEL_S * self._gained)
         self._is_solved = after.points is not None
         self.duration_s = self._hand_s + self._run_s + (FILL_S + ADMIRE_S) * self._is_solved
         self.duration_s = max(self.duration_s, TURN_S)
-        self.cues = [Cue(0, "tap", 0.5)] + [Cue(self._hand_s, "flow", 0.6)] * bool(self._gained)
+        self.cues = [Cue(0, "tap", 0.5)] + (
+            [Cue(self._hand_s, "flow", 0.6)] if self._gained else []
+        )
 
     def seek(self, time_s: float) -> None:
         if time_s < self._hand_s:
             moving = self._move.cell, self._pose(eased(time_s / self._hand_s))
-            self._show(Tableau(self._before, self._kept, moving=moving))
+            self._show(PuzzleMoment(self._before, self._kept, moving=moving))
             return
         running_s = time_s - self._hand_s
         share = min(1, running_s / self._run_s) if self._run_s else 1
         basin_share = eased((running_s - self._run_s) / FILL_S) * self._is_solved
-        self._show(Tableau(self._after, self._kept + self._gained * share, basin_share))
+        self._show(PuzzleMoment(self._after, self._kept + self._gained * share, basin_share))
 
-    def _pose(self, share: float) -> Pose:
+    def _pose(self, share: float) -> CellPose:
         move, hop = self._move, math.sin(math.pi * share)
-        if isinstance(move, Turn):
-            return Pose(*move.cell, height=0.1 * hop, quarters=move.quarters * share)
+        if isinstance(move, TurnPiece):
+            return CellPose(*move.cell, height=0.1 * hop, quarters=move.quarters * share)
         column, row = (a + (b - a) * share for a, b in zip(move.cell, move.to, strict=True))
-        return Pose(column, row, _CARRY_HEIGHT * hop)
+        return CellPose(column, row, _CARRY_HEIGHT * hop)
 
 
-def _channels_kept(before: State, after: State, touched: Cell) -> int:
+def _channels_kept(before: PuzzleState, after: PuzzleState, touched: Cell) -> int:
     """How many channels, from the source on, stay wet throughout the move."""
     kept = 0
     for old, new in zip(before.wet, after.wet, strict=False):

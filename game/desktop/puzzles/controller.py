@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from game.desktop.inputs import Click, Drag, Drop, Hover, Input, Key, Leave
-from game.puzzles.actions import Move, Turn
-from game.puzzles.board import Board, Cell, Ground, Mount, Pipe, Side
+from game.desktop.common.inputs import Click, Drag, Drop, Hover, Input, Key, Leave
+from game.puzzles.actions import MovePiece, TurnPiece
+from game.puzzles.board import Cell, Mount, Pipe, PuzzleBoard, Side, Terrain
 
 # Takes a point of the screen; gives columns and rows from the centre of cell A1.
 Locator = Callable[[float, float], tuple[float, float]]
@@ -18,12 +18,12 @@ _ARROWS = {
 _IS_CLOCKWISE = {"q": False, "e": True}
 
 
-def cell_at(board: Board, point: tuple[float, float]) -> Cell | None:
+def cell_at(board: PuzzleBoard, point: tuple[float, float]) -> Cell | None:
     cell = Cell(round(point[0]), round(point[1]))
     return cell if board.has(cell) else None
 
 
-def is_movable(board: Board, cell: Cell | None) -> bool:
+def is_movable(board: PuzzleBoard, cell: Cell | None) -> bool:
     content = board[cell] if cell else None
     return isinstance(content, Pipe) and content.mount is Mount.MOVABLE
 
@@ -41,7 +41,7 @@ class Hand:
     def let_go(self) -> None:
         self.held = self.dragged_to = None
 
-    def handle(self, event: Input, board: Board) -> Turn | Move | None:
+    def handle(self, event: Input, board: PuzzleBoard) -> TurnPiece | MovePiece | None:
         """The move that the event asks for, if any. Its clock is the table's to fill in."""
         match event:
             case Hover(x, y):
@@ -59,7 +59,7 @@ class Hand:
                 return self._key(event, board)
         return None
 
-    def _key(self, key: Key, board: Board) -> Turn | Move | None:
+    def _key(self, key: Key, board: PuzzleBoard) -> TurnPiece | MovePiece | None:
         if key.name in _ARROWS:
             wanted = self.cursor.beside(_ARROWS[key.name]) if self.cursor else board.spring()[0]
             self.cursor = wanted if board.has(wanted) else self.cursor or Cell(0, 0)
@@ -71,27 +71,27 @@ class Hand:
             return self._press(board)
         return None
 
-    def _press(self, board: Board) -> Turn | Move | None:
+    def _press(self, board: PuzzleBoard) -> TurnPiece | MovePiece | None:
         """The first press on a movable piece only picks it up, so that carrying it is one move."""
         cell = self.cursor
         if cell != self.held and is_movable(board, cell):
             self.held = cell
             return None
-        if cell and board[cell] is Ground.EMPTY:
+        if cell and board[cell] is Terrain.EMPTY:
             return self._put_down()
         return self._turn(clockwise=True)
 
-    def _turn(self, clockwise: bool) -> Turn | None:
+    def _turn(self, clockwise: bool) -> TurnPiece | None:
         if self.cursor != self.held:
             self.let_go()
-        return Turn(self.cursor, clockwise) if self.cursor else None
+        return TurnPiece(self.cursor, clockwise) if self.cursor else None
 
-    def _put_down(self) -> Move | None:
+    def _put_down(self) -> MovePiece | None:
         held, cell = self.held, self.cursor
         self.let_go()
-        return Move(held, cell) if held and cell and cell != held else None
+        return MovePiece(held, cell) if held and cell and cell != held else None
 
-    def _drag(self, drag: Drag, board: Board) -> None:
+    def _drag(self, drag: Drag, board: PuzzleBoard) -> None:
         start, point = cell_at(board, self._locate(*drag.start)), self._locate(drag.x, drag.y)
         self.cursor = cell_at(board, point)
         if is_movable(board, start):

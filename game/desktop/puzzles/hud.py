@@ -2,33 +2,33 @@
 
 import functools
 
-from game.desktop import theme
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
+from game.desktop.frontend.scene import BOTTOM_BAR_HEIGHT, BUTTONS_WIDTH
 from game.desktop.puzzles import art
 from game.desktop.puzzles.words import clock_text, explain
-from game.desktop.rect import Rect
-from game.desktop.scene import BOTTOM_BAR_HEIGHT, BUTTONS_WIDTH
 from game.desktop.ui.controls import Control
-from game.desktop.ui.ui import Ui
+from game.desktop.ui.painter import Ui
 from game.puzzles.board import (
-    Board,
     Cell,
     Content,
     Destination,
     Form,
-    Ground,
     Mount,
+    PuzzleBoard,
     Side,
     Source,
+    Terrain,
     pipe,
 )
-from game.puzzles.state import State
+from game.puzzles.state import PuzzleState
 
 BAR_HEIGHT = 62
 BUTTONS_TOP = 10
 PANEL_LEFT, PANEL_WIDTH = 14, 292
 
 _PANELS_TOP = BAR_HEIGHT + 14
-_FIGURES_HEIGHT = 104
+_COUNTERS_HEIGHT = 104
 _EXPLANATION_HEIGHT = 140
 _KEY_ROW = 41
 _ACROSS = Side.WEST, Side.EAST
@@ -38,7 +38,7 @@ KEY: dict[str, Content] = {
     "Destination": Destination(Side.WEST),
     "Turns": pipe((Side.WEST, Side.SOUTH)),
     "Fixed": pipe(_ACROSS, mount=Mount.FIXED),
-    "Blocked": Ground.BLOCKED,
+    "Blocked": Terrain.BLOCKED,
     "Crossing": pipe(_ACROSS, (Side.NORTH, Side.SOUTH)),
     "One way": pipe(_ACROSS, one_way=True),
     "Movable": pipe(_ACROSS, mount=Mount.MOVABLE),
@@ -66,7 +66,7 @@ def draw_bar(ui: Ui) -> float:
     return x + 20
 
 
-def draw_heading(ui: Ui, state: State) -> None:
+def draw_heading(ui: Ui, state: PuzzleState) -> None:
     x, y = draw_bar(ui), BAR_HEIGHT / 2
     if puzzle := state.puzzle:
         x = ui.text(x, y, f"Level {puzzle.number}", theme.PROMPT, weight=theme.BOLD) + 14
@@ -74,28 +74,28 @@ def draw_heading(ui: Ui, state: State) -> None:
         ui.text(x, y, puzzle.title, theme.PROMPT, theme.MUTED, max_width=room)
 
 
-def draw_figures(ui: Ui, state: State, clock_s: int) -> None:
+def draw_counters(ui: Ui, state: PuzzleState, clock_s: int) -> None:
     if state.puzzle is None:
         return
-    panel = Rect(PANEL_LEFT, _PANELS_TOP, PANEL_WIDTH, _FIGURES_HEIGHT)
+    panel = Rect(PANEL_LEFT, _PANELS_TOP, PANEL_WIDTH, _COUNTERS_HEIGHT)
     ui.panel(panel)
-    figures = (
+    counters = (
         ("Moves", state.moves, state.puzzle.par_moves, "Par is the fewest moves that solve it."),
         ("Time", clock_text(clock_s), clock_text(state.puzzle.par_s), "Past par, points shrink."),
     )
-    for cell, (name, figure, par, tip) in zip(panel.columns(2, 0), figures, strict=True):
+    for cell, (name, count, par, tip) in zip(panel.columns(2, 0), counters, strict=True):
         x, width = cell.centre[0], cell.width - 12
         ui.add(Control(cell, name, tip=tip))
         ui.text(x, cell.y + 22, name, theme.SMALL, theme.GOLD, theme.MEDIUM, "centre")
-        ui.text(x, cell.y + 52, str(figure), 32, theme.TEXT, theme.BOLD, "centre", width)
+        ui.text(x, cell.y + 52, str(count), 32, theme.TEXT, theme.BOLD, "centre", width)
         ui.text(x, cell.y + 83, f"par {par}", theme.SMALL, theme.MUTED, align="centre")
     ui.box(Rect(panel.centre[0], panel.y + 16, 1, panel.height - 32), theme.HAIRLINE)
 
 
-def draw_key(ui: Ui, board: Board) -> None:
+def draw_key(ui: Ui, board: PuzzleBoard) -> None:
     """The kinds of thing that this board has."""
     names = _kinds_on(board)
-    top = _PANELS_TOP + _FIGURES_HEIGHT + 10
+    top = _PANELS_TOP + _COUNTERS_HEIGHT + 10
     panel = Rect(PANEL_LEFT, top, PANEL_WIDTH, len(names) * _KEY_ROW + 22)
     ui.panel(panel)
     for index, name in enumerate(names):
@@ -117,13 +117,13 @@ def draw_explanation(ui: Ui, cell: Cell, content: Content) -> None:
 
 
 @functools.lru_cache(maxsize=4)
-def _kinds_on(board: Board) -> list[str]:
+def _kinds_on(board: PuzzleBoard) -> list[str]:
     pipes = board.pipes().values()
     mounts = {piece.mount for piece in pipes}
     is_there = {
         "Turns": Mount.TURNS in mounts,
         "Fixed": Mount.FIXED in mounts,
-        "Blocked": any(content is Ground.BLOCKED for _, content in board.contents()),
+        "Blocked": any(content is Terrain.BLOCKED for _, content in board.contents()),
         "Crossing": any(piece.form is Form.CROSSING for piece in pipes),
         "One way": any(piece.one_way for piece in pipes),
         "Movable": Mount.MOVABLE in mounts,

@@ -4,26 +4,25 @@ import functools
 from collections.abc import Callable
 
 from game.core.errors import BadInput
-from game.core.game import Terms
+from game.core.game import MatchSetup
 from game.core.words import counted
-from game.desktop import theme
-from game.desktop.app import App
-from game.desktop.camera import Camera
-from game.desktop.looks import start_game
+from game.desktop.common import theme
+from game.desktop.common.camera import Camera
+from game.desktop.common.rect import Rect
+from game.desktop.frontend.reference import Reference
+from game.desktop.frontend.registry import start_game
+from game.desktop.frontend.scene import BOTTOM_BAR_HEIGHT
 from game.desktop.puzzles import art, hud
-from game.desktop.puzzles.progress import Progress, load_progress, standard_config, terms_of_level
+from game.desktop.puzzles.progress import Progress, load_progress, setup_of_level, standard_config
 from game.desktop.puzzles.reference import pages
-from game.desktop.rect import Rect
 from game.desktop.render.stage import Lighting, Stage
-from game.desktop.render.walnut import put_table
-from game.desktop.scene import BOTTOM_BAR_HEIGHT
-from game.desktop.screen import Screen
-from game.desktop.shell.dialogs import Message
-from game.desktop.shell.reference import Reference
+from game.desktop.render.table_surface import put_table
 from game.desktop.ui import widgets
 from game.desktop.ui.controls import Control
-from game.desktop.ui.ui import Ui
+from game.desktop.ui.painter import Ui
 from game.desktop.ui.widgets import Button
+from game.desktop.window.dialogs import Message
+from game.desktop.window.screen import App, Screen
 from game.puzzles.config import HIGHEST_LEVEL
 from game.puzzles.rules import GENERATED_TITLE
 
@@ -43,9 +42,9 @@ def open_levels(app: App) -> None:
         app.push(Message(app, "Your progress could not be read", notice))
 
 
-def begin(app: App, terms: Terms) -> None:
+def begin(app: App, setup: MatchSetup) -> None:
     try:
-        start_game(app, terms)
+        start_game(app, setup)
     except BadInput as problem:
         app.push(Message(app, "The level cannot be started", str(problem)))
 
@@ -100,14 +99,14 @@ class LevelList(Screen):
                 lambda: self._turn(-1),
                 "left",
                 "page_up",
-                why_not="These are the first." * (self._page == 0),
+                why_not="These are the first." if self._page == 0 else "",
             ),
             Button(
                 "Later levels",
                 lambda: self._turn(1),
                 "right",
                 "page_down",
-                why_not="Solve these first." * (self._page >= last_page),
+                why_not="Solve these first." if self._page >= last_page else "",
             ),
         ]
         x = widgets.button_row(ui, bar.x + 18, top, turners).right
@@ -123,7 +122,7 @@ class LevelList(Screen):
     def _draw_card(self, ui: Ui, card: Rect, level: int) -> None:
         best, newest = self._progress.best(level), self._progress.highest_unlocked
         is_made, is_locked = level <= len(self._levels), level > newest
-        why_not = f"Solve level {level - 1} to unlock this one." * is_locked
+        why_not = f"Solve level {level - 1} to unlock this one." if is_locked else ""
         touch = ui.add(Control(card, f"Level {level}", self._player(level), why_not=why_not))
         is_lit = level == newest or (touch.is_hovered and not is_locked)
         ui.panel(card, theme.GOLD if is_lit else theme.HAIRLINE, 2 if is_lit else 1, blocks=False)
@@ -142,7 +141,7 @@ class LevelList(Screen):
         _draw_standing(ui, card.x + 14, y + 23, best, is_locked)
 
     def _player(self, level: int) -> Callable[[], None]:
-        return functools.partial(begin, self.app, terms_of_level(level))
+        return functools.partial(begin, self.app, setup_of_level(level))
 
     def _turn(self, pages_on: int) -> None:
         self._page += pages_on

@@ -10,10 +10,10 @@ from pydantic import Field
 from game.core.config import load_config
 from game.core.files.keep import keep, load_kept
 from game.core.files.models import Model
-from game.core.game import Terms
+from game.core.game import MatchSetup
 from game.core.paths import user_data_folder
 from game.core.players import Player
-from game.puzzles.config import HIGHEST_LEVEL, Config
+from game.puzzles.config import HIGHEST_LEVEL, PuzzlesConfig
 from game.puzzles.game import GAME
 
 MOST_POINTS = 1_000_000
@@ -61,25 +61,25 @@ def keep_progress(progress: Progress) -> None:
 
 
 @functools.cache
-def standard_config() -> Config:
-    return cast(Config, load_config(GAME))
+def standard_config() -> PuzzlesConfig:
+    return cast(PuzzlesConfig, load_config(GAME))
 
 
-def terms_of_level(level: int) -> Terms:
+def setup_of_level(level: int) -> MatchSetup:
     """The seed is the level's number, so that a generated level is the same at every visit."""
     config = standard_config().model_copy(update={"level": level})
-    return Terms(GAME, config, (Player("Player"),), seed=level)
+    return MatchSetup(GAME, config, (Player("Player"),), seed=level)
 
 
-def at_level(terms: Terms, level: int) -> Terms:
+def at_level(setup: MatchSetup, level: int) -> MatchSetup:
     """The same player and house rules at another level."""
-    return replace(terms, config=terms.config.model_copy(update={"level": level}), seed=level)
+    return replace(setup, config=setup.config.model_copy(update={"level": level}), seed=level)
 
 
-def earns_points(terms: Terms) -> bool:
+def earns_points(setup: MatchSetup) -> bool:
     """Practice, a bot, house rules and other seeds' levels leave the player's progress alone."""
-    config = cast(Config, terms.config)
-    standard = terms_of_level(config.level)
-    is_same_level = config.level <= len(config.levels) or terms.seed == standard.seed
-    is_fair = not terms.practice and terms.players[0].bot is None
+    config = cast(PuzzlesConfig, setup.config)
+    standard = setup_of_level(config.level)
+    is_same_level = config.level <= len(config.levels) or setup.seed == standard.seed
+    is_fair = not setup.practice and setup.players[0].bot is None
     return is_fair and is_same_level and config.model_dump() == standard.config.model_dump()

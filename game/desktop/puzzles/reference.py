@@ -1,13 +1,13 @@
-"""The rules of the pipe puzzles as the game shows them, with the figures in force."""
+"""The rules of the pipe puzzles as the game shows them, with the settings in force."""
 
 from game.core.words import counted
-from game.desktop import theme
-from game.desktop.looks import Page
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
+from game.desktop.frontend.registry import Page
 from game.desktop.puzzles import art
 from game.desktop.puzzles.hud import KEY
-from game.desktop.rect import Rect
 from game.desktop.render.canvas import Canvas
-from game.puzzles.config import Config
+from game.puzzles.config import PuzzlesConfig
 from game.puzzles.drawing import read_board
 
 _LEAKING = "S> ─ ┐ . .\n. . ┌ ─ D<"
@@ -15,7 +15,7 @@ _SOLVED = "S> ─ ┐ . .\n. . └ ─ D<"
 _CROSSINGS = "S> ┼ ─ \\ . . .\n. . . └ ─> ─< D<"
 
 
-def pages(config: Config) -> list[Page]:
+def pages(config: PuzzlesConfig) -> list[Page]:
     points = config.points
     return [
         Page(

@@ -5,25 +5,25 @@ from collections.abc import Mapping
 from dataclasses import replace
 from string import ascii_uppercase
 
-from game.core.game import Terms
+from game.core.game import MatchSetup
 from game.core.turns import Step
-from game.desktop import theme
-from game.desktop.app import App
-from game.desktop.inputs import Hover, Input
-from game.desktop.pipeline.pipes import TILE_HEIGHT
+from game.desktop.common import theme
+from game.desktop.common.inputs import Hover, Input
+from game.desktop.common.rect import Rect
+from game.desktop.frontend.scene import Animation, Scene
+from game.desktop.pipes.paths import TILE_HEIGHT
 from game.desktop.puzzles import hud, water
-from game.desktop.puzzles.animations import Moving, Pose, Tableau
+from game.desktop.puzzles.animations import CellPose, Moving, PuzzleMoment
 from game.desktop.puzzles.controller import cell_at
-from game.desktop.puzzles.tabletop import BORDER_CELLS, Tabletop
-from game.desktop.rect import Rect
+from game.desktop.puzzles.nodes import BORDER_CELLS, PuzzleNodes
 from game.desktop.render import meshes
 from game.desktop.render.canvas import arc
 from game.desktop.render.materials import Finish, Material, put
-from game.desktop.scene import Animation, Scene
-from game.desktop.ui.ui import Ui
-from game.puzzles.actions import Action, Move, SetUp, Turn
+from game.desktop.ui.painter import Ui
+from game.desktop.window.screen import App
+from game.puzzles.actions import Action, LayLevel, MovePiece, TurnPiece
 from game.puzzles.board import Cell
-from game.puzzles.state import State
+from game.puzzles.state import PuzzleState
 
 HELD_HEIGHT = 0.3
 RIPPLES_PER_S = 3.5
@@ -36,17 +36,17 @@ _RIPPLE_STEPS = 8
 class PuzzleScene(Scene):
     buttons_top = hud.BUTTONS_TOP
 
-    def __init__(self, app: App, terms: Terms) -> None:
-        super().__init__(app, terms)
-        self.tabletop = Tabletop()
+    def __init__(self, app: App, setup: MatchSetup) -> None:
+        super().__init__(app, setup)
+        self.tabletop = PuzzleNodes()
         self.stage = self.tabletop.stage
-        self.tableau = Tableau(State(), reach=0)
+        self.moment = PuzzleMoment(PuzzleState(), reach=0)
         # The running clock of a live game. A replay shows when the last move was made.
         self.clock_s: int | None = None
         self.explained: Cell | None = None
         # The piece that is being dragged needs no flight to where it is dropped.
         self.is_dropped = False
-        self._held: tuple[Cell, Pose] | None = None
+        self._held: tuple[Cell, CellPose] | None = None
         self._suggested: tuple[Cell, ...] = ()
         self._marks: Mapping[Cell, str] = {}
         self._mark_nodes = self.tabletop.overlay.attach_new_node("marks")
@@ -58,18 +58,18 @@ class PuzzleScene(Scene):
         window = self.app.ui.window
         self.tabletop.fit(window, hud.board_room(window))
 
-    def show(self, state: State) -> None:
-        self._present(Tableau.at_rest(state))
+    def show(self, state: PuzzleState) -> None:
+        self._present(PuzzleMoment.at_rest(state))
 
     def animation(self, step: Step) -> Animation:
         action = step.move.action
-        if isinstance(action, SetUp):
+        if isinstance(action, LayLevel):
             return Animation()
         is_instant, self.is_dropped = self.is_dropped or self.app.settings.reduced_motion, False
         return Moving(self._present, action, step.before, step.after, is_instant)
 
     def update(self, elapsed_s: float) -> None:
-        is_running = self._rippling_s > 0 or self.tableau.basin_share
+        is_running = self._rippling_s > 0 or self.moment.basin_share
         if is_running and not self.app.settings.reduced_motion:
             self._drift = (self._drift + elapsed_s * RIPPLES_PER_S) % 1
             self._rippling_s -= elapsed_s
@@ -77,32 +77,32 @@ class PuzzleScene(Scene):
 
     def handle(self, event: Input) -> None:
         point = self.tabletop.locate(event.x, event.y) if isinstance(event, Hover) else None
-        self.explained = cell_at(self.tableau.state.board, point) if point else None
+        self.explained = cell_at(self.moment.state.board, point) if point else None
 
     def draw(self, ui: Ui) -> None:
-        state = self.tableau.state
+        state = self.moment.state
         hud.draw_heading(ui, state)
         if state.puzzle is None:
             return
         self._draw_cell_names(ui)
-        hud.draw_figures(ui, state, state.clock_s if self.clock_s is None else self.clock_s)
+        hud.draw_counters(ui, state, state.clock_s if self.clock_s is None else self.clock_s)
         hud.draw_key(ui, state.board)
         if self.explained and state.board.has(self.explained):
             hud.draw_explanation(ui, self.explained, state.board[self.explained])
 
-    def suggest(self, state: State, action: Action | None) -> None:
-        self._suggested = (action.cell,) if isinstance(action, Turn | Move) else ()
-        if isinstance(action, Move):
+    def suggest(self, state: PuzzleState, action: Action | None) -> None:
+        self._suggested = (action.cell,) if isinstance(action, TurnPiece | MovePiece) else ()
+        if isinstance(action, MovePiece):
             self._suggested += (action.to,)
         self.mark({})
 
     def hold(self, cell: Cell | None, dragged_to: tuple[float, float] | None) -> None:
         """Lifts a piece that the player has picked up."""
         column, row = dragged_to or cell or (0, 0)
-        held = (cell, Pose(column, row, HELD_HEIGHT)) if cell else None
+        held = (cell, CellPose(column, row, HELD_HEIGHT)) if cell else None
         if held != self._held:
             self._held = held
-            self._present(self.tableau)
+            self._present(self.moment)
 
     def mark(self, colours: Mapping[Cell, str]) -> None:
         """Frames these cells, and those of a hint."""
@@ -122,27 +122,27 @@ class PuzzleScene(Scene):
         right, bottom = self.tabletop.on_screen(cell.column + 0.5, cell.row + 0.5, TILE_HEIGHT)
         return Rect(left, top, right - left, bottom - top)
 
-    def _present(self, tableau: Tableau) -> None:
-        before, self.tableau = self.tableau, tableau
-        state = tableau.state
+    def _present(self, moment: PuzzleMoment) -> None:
+        before, self.moment = self.moment, moment
+        state = moment.state
         if state.puzzle != before.state.puzzle:
             self.tabletop.lay(state.board if state.puzzle else None)
             self.layout()
-        if tableau != before:
+        if moment != before:
             self._rippling_s = RIPPLING_S
-        poses = dict(filter(None, (self._held, tableau.moving)))
-        self.tabletop.show(replace(tableau, reach=self._reach()), poses)
+        poses = dict(filter(None, (self._held, moment.moving)))
+        self.tabletop.show(replace(moment, reach=self._reach()), poses)
         self._ripple()
 
     def _reach(self) -> float:
         """No water runs through a piece that has been lifted."""
-        wet = [segment.cell for segment in self.tableau.state.wet]
+        wet = [segment.cell for segment in self.moment.state.wet]
         if self._held and self._held[0] in wet:
-            return min(self.tableau.reach, wet.index(self._held[0]))
-        return self.tableau.reach
+            return min(self.moment.reach, wet.index(self._held[0]))
+        return self.moment.reach
 
     def _ripple(self) -> None:
-        board, reach = self.tableau.state.board, self._reach()
+        board, reach = self.moment.state.board, self._reach()
         drift = round(self._drift * _RIPPLE_STEPS) / _RIPPLE_STEPS if reach else 0
         if self._rippled != (board, reach, drift):
             self._rippled = board, reach, drift
@@ -151,7 +151,7 @@ class PuzzleScene(Scene):
             self.stage.overlay_changed()
 
     def _draw_cell_names(self, ui: Ui) -> None:
-        rows, edge = self.tableau.state.board.rows, 0.5 + BORDER_CELLS * 0.46
+        rows, edge = self.moment.state.board.rows, 0.5 + BORDER_CELLS * 0.46
         letters = enumerate(ascii_uppercase[: len(rows[0])])
         names: list[tuple[float, float, str]]
         names = [(column, len(rows) - 1 + edge, letter) for column, letter in letters]

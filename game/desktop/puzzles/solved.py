@@ -4,31 +4,31 @@ import functools
 from typing import cast
 
 from game.core.errors import BadInput
-from game.core.game import Terms
-from game.core.records.sitting import Sitting
-from game.desktop import theme
-from game.desktop.app import App
+from game.core.game import MatchSetup
+from game.core.records.recorded_game import RecordedGame
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
 from game.desktop.puzzles.levels import begin, open_levels
 from game.desktop.puzzles.progress import at_level, earns_points, keep_progress, load_progress
 from game.desktop.puzzles.words import clock_text
-from game.desktop.rect import Rect
-from game.desktop.shell.dialogs import Dialog
-from game.desktop.ui.ui import Ui, paragraph_height
+from game.desktop.ui.painter import Ui, paragraph_height
 from game.desktop.ui.widgets import Button
 from game.desktop.viewer.screen import open_viewer
+from game.desktop.window.dialogs import Dialog
+from game.desktop.window.screen import App
 from game.puzzles.actions import LONGEST_CLOCK_S
-from game.puzzles.config import HIGHEST_LEVEL, Config
+from game.puzzles.config import HIGHEST_LEVEL, PuzzlesConfig
 from game.puzzles.rules import PuzzleRules
-from game.puzzles.state import Puzzle, State
+from game.puzzles.state import Puzzle, PuzzleState
 
 _WIDTH = 640
 _ROW_HEIGHT = 50
 
 
-def credit(terms: Terms, points: int) -> str:
+def credit(setup: MatchSetup, points: int) -> str:
     """Adds a solution to the player's progress. Gives a note on what came of it."""
-    level = cast(Config, terms.config).level
-    if not earns_points(terms):
+    level = cast(PuzzlesConfig, setup.config).level
+    if not earns_points(setup):
         return "Practice, bots and house rules do not count towards your total."
     # Read afresh, because another window may have solved levels meanwhile.
     before, notice = load_progress()
@@ -46,17 +46,17 @@ def credit(terms: Terms, points: int) -> str:
     return f"{notice}\n{news} You have {after.total:,} points in all.".strip()
 
 
-def next_level_button(app: App, terms: Terms) -> Button:
-    level = cast(Config, terms.config).level + 1
-    why_not = "This was the very last." * (level > HIGHEST_LEVEL)
-    go_on = functools.partial(begin, app, at_level(terms, level))
+def next_level_button(app: App, setup: MatchSetup) -> Button:
+    level = cast(PuzzlesConfig, setup.config).level + 1
+    why_not = "This was the very last." if level > HIGHEST_LEVEL else ""
+    go_on = functools.partial(begin, app, at_level(setup, level))
     return Button("Next level", go_on, "play", "enter", why_not=why_not, is_primary=True)
 
 
 class Solved(Dialog):
-    def __init__(self, app: App, sitting: Sitting, puzzle: Puzzle, note: str) -> None:
+    def __init__(self, app: App, recorded_game: RecordedGame, puzzle: Puzzle, note: str) -> None:
         super().__init__(app)
-        self._sitting, self._puzzle, self._note = sitting, puzzle, note
+        self._recorded_game, self._puzzle, self._note = recorded_game, puzzle, note
 
     def draw(self, ui: Ui) -> None:
         rows = self._rows()
@@ -76,8 +76,8 @@ class Solved(Dialog):
 
     def _rows(self) -> list[tuple[str, str, int]]:
         """The rules give only the sum, so each bonus is what it adds to an endlessly slow one."""
-        manager, puzzle = self._sitting.manager, self._puzzle
-        state, rules = cast(State, manager.state), cast(PuzzleRules, manager.rules)
+        manager, puzzle = self._recorded_game.manager, self._puzzle
+        state, rules = cast(PuzzleState, manager.state), cast(PuzzleRules, manager.rules)
         total, solved = state.points or 0, rules.config.points.solved
         for_moves = rules.points(puzzle, state.moves, LONGEST_CLOCK_S) - solved
         times = f"{clock_text(state.clock_s)}, and par is {clock_text(puzzle.par_s)}"
@@ -89,12 +89,12 @@ class Solved(Dialog):
         ]
 
     def _buttons(self) -> list[Button]:
-        app, terms, writer = self.app, self._sitting.manager.terms, self._sitting.writer
+        app, setup, writer = self.app, self._recorded_game.manager.setup, self._recorded_game.writer
         return [
             Button("Levels", lambda: open_levels(app), "list", "l"),
             Button(
                 "Watch the replay", lambda: open_viewer(app, writer.path), why_not=writer.warning
             ),
-            Button("Play again", lambda: begin(app, terms), "turn", "r"),
-            next_level_button(app, terms),
+            Button("Play again", lambda: begin(app, setup), "turn", "r"),
+            next_level_button(app, setup),
         ]

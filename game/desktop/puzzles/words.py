@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from game.puzzles.board import Content, Destination, Form, Ground, Mount, Pipe, Source
+from game.puzzles.board import Content, Destination, Form, Mount, Pipe, Source, Terrain
 
 
 class Explanation(NamedTuple):
@@ -23,8 +23,8 @@ _MOUNTS = {
 }
 _ONE_WAY = "Water runs only the way of the arrow."
 _GROUND = {
-    Ground.EMPTY: Explanation("Empty cell", "Only a movable piece can go here."),
-    Ground.BLOCKED: Explanation("Blocked cell", "Nothing gets through, and nothing can go here."),
+    Terrain.EMPTY: Explanation("Empty cell", "Only a movable piece can go here."),
+    Terrain.BLOCKED: Explanation("Blocked cell", "Nothing gets through, and nothing can go here."),
 }
 
 
@@ -45,7 +45,11 @@ def clock_text(seconds: int) -> str:
 
 def _explain_pipe(piece: Pipe) -> Explanation:
     is_plain = piece.mount is Mount.TURNS
-    names = ["" if is_plain else piece.mount.value, "one-way" * piece.one_way, piece.form.value]
+    names = [
+        "" if is_plain else piece.mount.value,
+        "one-way" if piece.one_way else "",
+        piece.form.value,
+    ]
     sentences = [_FORMS[piece.form], _ONE_WAY * piece.one_way]
     if piece.form is not Form.CROSSING:
         sentences.append(_MOUNTS[piece.mount])

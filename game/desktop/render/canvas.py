@@ -6,8 +6,8 @@ from typing import Literal
 
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
-from game.desktop import theme
-from game.desktop.rect import Rect
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
 from game.desktop.render import fonts
 
 XY = tuple[float, float]

@@ -7,7 +7,7 @@ from panda3d import core as p3d
 from PIL import Image
 
 from game.core.errors import RunFailed
-from game.desktop.quiet import silent_standard_error
+from game.desktop.common.quiet import silent_standard_error
 from game.desktop.render.textures import image_of
 
 TITLE = "Bricks & Barrels"

@@ -9,7 +9,7 @@ import numpy as np
 from panda3d import core as p3d
 
 from game.core.paths import data_path
-from game.desktop import theme
+from game.desktop.common import theme
 from game.desktop.render.meshes import Mesh
 
 MATERIAL_TAG = "material"

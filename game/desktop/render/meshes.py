@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from game.desktop import theme
+from game.desktop.common import theme
 
 Array = NDArray[Any]
 

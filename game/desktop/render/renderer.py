@@ -8,7 +8,7 @@ from typing import Final, cast
 
 from panda3d import core as p3d
 
-from game.desktop.camera import Camera
+from game.desktop.common.camera import Camera
 from game.desktop.render.display import Display
 from game.desktop.render.materials import (
     MATERIAL_TAG,
@@ -18,7 +18,7 @@ from game.desktop.render.materials import (
     shader,
     shader_state,
 )
-from game.desktop.render.sprites import Backdrop, SpriteLayer
+from game.desktop.render.sprites import BackgroundSprite, SpriteLayer
 from game.desktop.render.stage import Stage
 from game.desktop.render.textures import target_texture
 
@@ -227,7 +227,7 @@ class Renderer:
         picture.buffer.set_active(True)
         picture.regions.show(stage.root, stage.cameras, scale, quality.name)
         picture.regions.keep(self._shot.shared_with(earlier))
-        self._backdrop.show([Backdrop(picture.colour)])
+        self._backdrop.show([BackgroundSprite(picture.colour)])
         stage.overlay.set_shader_input("table_depth", picture.depth)
         self._overlay.show(stage.overlay, stage.cameras, scale, "OVERLAY")
 

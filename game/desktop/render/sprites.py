@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from panda3d import core as p3d
 
-from game.desktop import theme
+from game.desktop.common import theme
 from game.desktop.render.display import Display
 from game.desktop.render.materials import shader
 
 Area = tuple[float, float, float, float]
 
 
-class Box(NamedTuple):
+class BoxSprite(NamedTuple):
     area: Area
     top: str
     bottom: str
@@ -23,23 +23,23 @@ class Box(NamedTuple):
     blur: float
 
 
-class Lettering(NamedTuple):
+class TextSprite(NamedTuple):
     area: Area
     coverage: p3d.Texture
     colour: str
 
 
-class Picture(NamedTuple):
+class PictureSprite(NamedTuple):
     area: Area
     texture: p3d.Texture
     opacity: float
 
 
-class Backdrop(NamedTuple):
+class BackgroundSprite(NamedTuple):
     texture: p3d.Texture
 
 
-Sprite = Box | Lettering | Picture | Backdrop
+Sprite = BoxSprite | TextSprite | PictureSprite | BackgroundSprite
 
 
 class SpriteLayer:
@@ -89,9 +89,9 @@ class SpriteLayer:
 
 def _state(sprite: Sprite) -> p3d.RenderState:
     node = p3d.NodePath("state")
-    node.set_shader(shader("sprite.vert", "sprite.frag", type(sprite).__name__.upper()))
+    node.set_shader(shader("sprite.vert", "sprite.frag", type(sprite).__name__.removesuffix("Sprite").upper()))
     match sprite:
-        case Box(area, top, bottom, radius, line, line_width, blur):
+        case BoxSprite(area, top, bottom, radius, line, line_width, blur):
             node.set_shader_inputs(
                 area=area,
                 tint=theme.fractions(top),
@@ -99,11 +99,11 @@ def _state(sprite: Sprite) -> p3d.RenderState:
                 line=theme.fractions(line),
                 shape=(radius, line_width, blur),
             )
-        case Lettering(area, coverage, colour):
+        case TextSprite(area, coverage, colour):
             node.set_shader_inputs(area=area, image=coverage, tint=theme.fractions(colour))
-        case Picture(area, texture, opacity):
+        case PictureSprite(area, texture, opacity):
             node.set_shader_inputs(area=area, image=texture, tint=(1, 1, 1, opacity))
-        case Backdrop(texture):
+        case BackgroundSprite(texture):
             node.set_shader_input("image", texture)
             return node.get_state()
     node.set_transparency(p3d.TransparencyAttrib.M_alpha)

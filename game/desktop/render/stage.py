@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from panda3d.core import NodePath
 
-from game.desktop.camera import Camera, Point
+from game.desktop.common.camera import Camera, Point
 
 
 @dataclass(frozen=True)
@@ -26,14 +26,14 @@ class Lighting:
 
 
 class Stage:
-    """The table is drawn again only when told, so a still scene costs nothing.
+    """The scene is drawn again only when told, so a still scene costs nothing.
 
     What changes with the pointer goes under `overlay`, in FLAT or GHOST: that is drawn over the
-    kept picture, faintly where the table hides it, or as strongly as its finish glows.
+    kept picture, faintly where the scene hides it, or as strongly as its finish glows.
     """
 
     def __init__(self, lighting: Lighting) -> None:
-        self.root = NodePath("table")
+        self.root = NodePath("scene")
         self.overlay = NodePath("overlay")
         self.lighting = lighting
         # Later ones draw over earlier ones. Assigning new cameras is enough to redraw.

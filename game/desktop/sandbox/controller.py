@@ -3,19 +3,17 @@
 from dataclasses import replace
 from enum import Enum
 
+from game.blocks.bodies import body_of
+from game.blocks.pieces import Kind, Piece
+from game.blocks.placement import Ghost, HeldShape, Place, flush_piece
+from game.blocks.stack import stack_of
 from game.core.errors import Refused
-from game.desktop.camera import Camera
-from game.desktop.sandbox.site import Site
-from game.desktop.tummple.controller import Aim
+from game.desktop.blocks.aiming import Aim
+from game.desktop.common.camera import Camera
+from game.desktop.sandbox.mat_placement import MatPlacement
 from game.sandbox.actions import Put
-from game.sandbox.events import State
+from game.sandbox.events import SandboxState
 from game.sandbox.rules import SandboxRules
-from game.tummple.actions import Place
-from game.tummple.bodies import body_of
-from game.tummple.die import Shape
-from game.tummple.pieces import Kind, Piece
-from game.tummple.placing import Ghost, ghost_of
-from game.tummple.structure import structure_of
 from physics import Hit, pick
 from physics.vectors import as_vector
 
@@ -30,9 +28,9 @@ class Tool(Enum):
     PULL = "Pull out"
 
     @property
-    def shape(self) -> Shape:
+    def shape(self) -> HeldShape:
         """A base piece is aimed like a large brick on its wide side."""
-        return Shape.__members__.get(self.name, Shape.WIDE)
+        return HeldShape.__members__.get(self.name, HeldShape.WIDE)
 
 
 class FreeAim(Aim):
@@ -41,8 +39,8 @@ class FreeAim(Aim):
     def __init__(
         self,
         rules: SandboxRules,
-        state: State,
-        site: Site,
+        state: SandboxState,
+        site: MatPlacement,
         tool: Tool,
         is_fixed: bool,
         heading_deg: float,
@@ -54,7 +52,7 @@ class FreeAim(Aim):
         if tool is Tool.BASE:
             bricks = config.bricks.model_copy(update={"size_mm": config.base.size_mm})
             config = config.model_copy(update={"bricks": bricks})
-        super().__init__(structure_of(config, pieces), self._ghost_at, tool.shape, heading_deg)
+        super().__init__(stack_of(config, pieces), self._ghost_at, tool.shape, heading_deg)
         self.place = replace(self.place, height_mm=0)
 
     def put(self) -> Put | None:
@@ -62,7 +60,7 @@ class FreeAim(Aim):
         return Put(self._site.in_world(self.ghost.piece)) if self.ghost else None
 
     def _ghost_at(self, place: Place) -> Ghost:
-        piece = ghost_of(self.structure, place, self._state.next_id).piece
+        piece = flush_piece(self.structure, place, self._state.next_id)
         piece = replace(piece, kind=self._kind, fixed=self._is_fixed)
         try:
             self._rules.check(self._state, Put(self._site.in_world(piece)))
@@ -79,9 +77,6 @@ class FreeAim(Aim):
     def _face_under(self, camera: Camera, x: float, y: float) -> Hit | None:
         face = super()._face_under(camera, x, y)
         return face or pick([], as_vector(camera.eye), as_vector(camera.ray(x, y)))
-
-    def _blame(self, face: Hit) -> None:
-        """No piece is closed here."""
 
     def _levels_mm(self) -> set[float]:
         return {0, *(round(top.centre[2], 2) for top in self.structure.tops)}

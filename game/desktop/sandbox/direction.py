@@ -2,7 +2,7 @@
 
 import functools
 
-from game.desktop import theme
+from game.desktop.common import theme
 from game.desktop.render import meshes
 from game.desktop.render.materials import Finish, Material, put
 from game.desktop.render.stage import Stage

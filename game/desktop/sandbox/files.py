@@ -5,22 +5,22 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from game.blocks.config import BlocksConfig
 from game.core.errors import BadInput
 from game.core.files.keep import unused_path
 from game.core.words import counted
-from game.desktop import theme
-from game.desktop.app import App
-from game.desktop.rect import Rect
-from game.desktop.sandbox.questions import structures_in
-from game.desktop.shell.dialogs import Dialog, Message, PathPrompt, Question, typed_path
+from game.core.worker import Job
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
+from game.desktop.sandbox.jobs import structures_in
 from game.desktop.ui import widgets
 from game.desktop.ui.controls import Control
-from game.desktop.ui.ui import Ui, paragraph_height
+from game.desktop.ui.painter import Ui, paragraph_height
 from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
-from game.desktop.worker import Job
+from game.desktop.window.dialogs import Dialog, Message, PathPrompt, Question, typed_path
+from game.desktop.window.screen import App
 from game.lab.files import ready_made
 from game.lab.structures import Structure
-from game.tummple.config import Config
 
 _WIDTH = 760
 _COLUMNS, _ROWS = 3, 5
@@ -61,7 +61,11 @@ class LoadDialog(Dialog):
     """Offers the ready-made structures, and then those of a file that holds many."""
 
     def __init__(
-        self, app: App, config: Config, last: Path | None, use: Callable[[Structure], object]
+        self,
+        app: App,
+        config: BlocksConfig,
+        last: Path | None,
+        use: Callable[[Structure], object],
     ) -> None:
         super().__init__(app)
         self._config, self._use = config, use

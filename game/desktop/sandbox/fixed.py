@@ -7,12 +7,12 @@ from collections.abc import Iterable
 import numpy as np
 from panda3d.core import NodePath
 
+from game.blocks.pieces import Kind, Piece
+from game.desktop.blocks.piece_meshes import mesh_of, set_placement
+from game.desktop.blocks.pose_tracks import Placement
 from game.desktop.render import meshes
 from game.desktop.render.materials import Finish, put
 from game.desktop.render.meshes import Mesh
-from game.desktop.tummple.reel import Placement
-from game.desktop.tummple.woodwork import mesh_of, set_placement
-from game.tummple.pieces import Kind, Piece
 from physics import Vector
 
 SLATE = "#66748a"

@@ -2,8 +2,8 @@
 
 import math
 
-from game.desktop.sandbox.site import in_steps
-from game.desktop.tummple.orbit import GLIDE_S, Orbit
+from game.desktop.blocks.orbit import GLIDE_S, Orbit
+from game.desktop.sandbox.mat_placement import in_steps
 from physics.vectors import Array
 
 # What the nearest view takes in between the panels: from corner to corner, and in height.

@@ -1,13 +1,13 @@
 """What anyone who watches the sandbox sees beside the table."""
 
+from game.blocks.pieces import Kind, Piece
 from game.core.words import counted
-from game.desktop import theme
-from game.desktop.rect import Rect
-from game.desktop.sandbox.animations import Tableau
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
+from game.desktop.sandbox.animations import SandboxMoment
 from game.desktop.ui import widgets
-from game.desktop.ui.ui import Ui
-from game.sandbox.events import State
-from game.tummple.pieces import Kind, Piece
+from game.desktop.ui.painter import Ui
+from game.sandbox.events import SandboxState
 
 _NAMES = {
     Kind.BASE: "base piece",
@@ -17,7 +17,7 @@ _NAMES = {
 }
 
 
-def draw_heading(ui: Ui, state: State) -> None:
+def draw_heading(ui: Ui, state: SandboxState) -> None:
     x = ui.text(28, 44, "Sandbox", 36, weight=800)
     count = counted(len(state.pieces), "piece")
     if fixed := sum(piece.fixed for piece in state.pieces):
@@ -25,16 +25,17 @@ def draw_heading(ui: Ui, state: State) -> None:
     ui.text(x + 18, 49, count, 19, theme.GOLD, theme.MEDIUM)
 
 
-def draw_shove(ui: Ui, tableau: Tableau) -> None:
-    shove, x = tableau.shove, ui.window.centre[0]
-    if tableau.tilt_deg:
+def draw_shove(ui: Ui, moment: SandboxMoment) -> None:
+    shove, x = moment.shove, ui.window.centre[0]
+    if moment.tilt_deg:
         widgets.pill(ui, x, 92, f"The table is tilted by {shove.tilt_deg:.3g}°", "balance")
     elif shove.bump_mm_s:
         widgets.pill(ui, x, 92, f"A bump of {shove.bump_mm_s:,.0f} mm/s", "next")
 
 
 def draw_piece_note(ui: Ui, beside: Rect, piece: Piece) -> None:
-    title = f"Piece {piece.id}: {'fixed ' * piece.fixed}{_NAMES[piece.kind]}"
+    title = f"Piece {piece.id}: {'fixed ' if piece.fixed else ''}{_NAMES[piece.kind]}"
     size = " × ".join(f"{side_mm:g}" for side_mm in piece.size_mm)
     place = ", ".join(f"{round(part_mm, 1) + 0:.10g}" for part_mm in piece.at_mm)
-    ui.tooltip(beside, f"{size} mm, at {place}.{' It never moves.' * piece.fixed}", title)
+    note = " It never moves." if piece.fixed else ""
+    ui.tooltip(beside, f"{size} mm, at {place}.{note}", title)

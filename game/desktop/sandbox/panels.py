@@ -5,13 +5,13 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from game.desktop import theme
-from game.desktop.rect import Rect
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
 from game.desktop.sandbox.art import paint_tool
 from game.desktop.sandbox.controller import Tool
 from game.desktop.ui import widgets
 from game.desktop.ui.controls import Control
-from game.desktop.ui.ui import Ui
+from game.desktop.ui.painter import Ui
 from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
 from physics import Shove
 
@@ -34,7 +34,7 @@ _TOOL_TIPS = {
 
 @dataclass
 class Dial:
-    """A figure with a slider, and a button at each end for single steps."""
+    """An amount with a slider, and a button at each end for single steps."""
 
     name: str
     unit: str
@@ -49,8 +49,8 @@ class Dial:
 
     def draw(self, ui: Ui, room: Rect) -> None:
         ui.text(room.x, room.y + 14, self.name, theme.SMALL, theme.GOLD, theme.MEDIUM)
-        figure = f"{self.value:,g}{self.unit}"
-        ui.text(room.right, room.y + 14, figure, 19, weight=theme.BOLD, align="right")
+        reading = f"{self.value:,g}{self.unit}"
+        ui.text(room.right, room.y + 14, reading, 19, weight=theme.BOLD, align="right")
         for x, icon, sign in ((room.x, "minus", -1), (room.right - 32, "plus", 1)):
             nudge = functools.partial(self.set, self.value + sign * self.step)
             label = f"{'More' if sign > 0 else 'Less'} {self.name.lower()}"

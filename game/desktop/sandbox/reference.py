@@ -1,15 +1,15 @@
-"""How the sandbox works, as the game shows it, with the figures in force."""
+"""How the sandbox works, as the game shows it, with the settings in force."""
 
-from game.desktop.looks import Page
+from game.blocks.config import BlocksConfig
+from game.blocks.limits import MOST_PIECES
+from game.desktop.blocks.art import draw_tower
+from game.desktop.frontend.registry import Page
 from game.desktop.render.canvas import Canvas
 from game.desktop.sandbox.art import draw_overhang
-from game.desktop.tummple.art import draw_tower
-from game.sandbox.limits import MOST_PIECES
-from game.tummple.config import Config
 from physics.shove import TILT_S
 
 
-def pages(config: Config) -> list[Page]:
+def pages(config: BlocksConfig) -> list[Page]:
     friction = config.friction
     return [
         Page(

@@ -9,59 +9,59 @@ from collections.abc import Iterable
 import numpy as np
 from panda3d.core import Quat, Vec3
 
-from game.core.game import Terms
+from game.blocks.film import Frame, unpack
+from game.blocks.pieces import Piece
+from game.blocks.stack import Stack, stack_of
+from game.core.game import MatchSetup
 from game.core.turns import Step
-from game.desktop.app import App
-from game.desktop.inputs import Hover, Input
-from game.desktop.rect import Rect
+from game.desktop.blocks.aiming import hit_under
+from game.desktop.blocks.mat import scale_of
+from game.desktop.blocks.tabletop import Tabletop, lighting_for
+from game.desktop.common.inputs import Hover, Input
+from game.desktop.common.rect import Rect
+from game.desktop.frontend.scene import Animation
 from game.desktop.render.materials import SHADOW_MASK
 from game.desktop.sandbox import hud
-from game.desktop.sandbox.animations import Falling, Laying, Tableau
+from game.desktop.sandbox.animations import Falling, LayingOut, SandboxMoment
 from game.desktop.sandbox.fixed import FixedNodes
 from game.desktop.sandbox.framing import Framing
-from game.desktop.sandbox.site import Site, bounds_of
-from game.desktop.scene import Animation
-from game.desktop.tummple.controller import hit_under
-from game.desktop.tummple.places import scale_of
-from game.desktop.tummple.tabletop import Tabletop, lighting_for
-from game.desktop.ui.ui import Ui
+from game.desktop.sandbox.mat_placement import MatPlacement, bounds_of
+from game.desktop.ui.painter import Ui
+from game.desktop.window.screen import App
 from game.sandbox.actions import LayOut, LetGo, Pull, Put
-from game.sandbox.events import State
-from game.tummple.film import Frame, unpack
-from game.tummple.pieces import Piece
-from game.tummple.structure import Structure, structure_of
+from game.sandbox.events import SandboxState
 from physics import Vector
 
 
 class SandboxScene(Tabletop):
     orbit: Framing
 
-    def __init__(self, app: App, terms: Terms) -> None:
-        super().__init__(app, terms)
+    def __init__(self, app: App, setup: MatchSetup) -> None:
+        super().__init__(app, setup)
         self.scale = scale_of(self.config)
         self.orbit = Framing(self.scale)
-        self.site = Site()
-        self.tableau = Tableau(State())
-        self._at_rest = self.tableau.state
+        self.site = MatPlacement()
+        self.moment = SandboxMoment(SandboxState())
+        self._at_rest = self.moment.state
         self._fixed = FixedNodes(self.tray)
         self._pointed: tuple[Rect, Piece] | None = None
-        self._walnut_mm = self.walnut.get_z()
+        self._table_surface_mm = self.table_surface.get_z()
         self._mat_corners = list(itertools.product(*np.array(self.mat.get_tight_bounds()).T))
         self._swayed: object = None
         self.mat.show(SHADOW_MASK)
 
     @property
-    def structure(self) -> Structure:
+    def structure(self) -> Stack:
         """What is at rest on the table, in the site's coordinates."""
-        return structure_of(self.config, self.site.local_pieces(self._at_rest.pieces))
+        return stack_of(self.config, self.site.local_pieces(self._at_rest.pieces))
 
-    def show(self, state: State) -> None:
+    def show(self, state: SandboxState) -> None:
         self._show(state, is_new=_make_up(state) != _make_up(self._at_rest))
 
     def animation(self, step: Step) -> Animation:
         action = step.move.action
         if isinstance(action, LayOut):
-            return Laying(functools.partial(self._show, is_new=True), step.after)
+            return LayingOut(functools.partial(self._show, is_new=True), step.after)
         self._take_in((*step.before.pieces, *step.after.pieces), is_new=False)
         falling = self.live_animation(step.before, action)
         # Damaged keyframes cost only the motion: the events still say how it ended.
@@ -71,13 +71,13 @@ class SandboxScene(Tabletop):
         falling.complete(step)
         return falling
 
-    def live_animation(self, state: State, action: Put | Pull | LetGo) -> Falling:
+    def live_animation(self, state: SandboxState, action: Put | Pull | LetGo) -> Falling:
         return Falling(self._present, state, action, self.app.settings.reduced_motion)
 
     def handle(self, event: Input) -> None:
         super().handle(event)
         self._pointed = None
-        is_still = self.tableau == Tableau(self._at_rest)
+        is_still = self.moment == SandboxMoment(self._at_rest)
         if isinstance(event, Hover) and is_still and (piece := self.piece_at(event.x, event.y)):
             self._pointed = Rect.around(event.x, event.y, 40, 50), piece
 
@@ -86,16 +86,16 @@ class SandboxScene(Tabletop):
         return self._at_rest.pieces[hit.index] if hit else None
 
     def draw(self, ui: Ui) -> None:
-        hud.draw_heading(ui, self.tableau.state)
-        hud.draw_shove(ui, self.tableau)
+        hud.draw_heading(ui, self.moment.state)
+        hud.draw_shove(ui, self.moment)
         if self._pointed:
             hud.draw_piece_note(ui, *self._pointed)
 
-    def _show(self, state: State, is_new: bool) -> None:
+    def _show(self, state: SandboxState, is_new: bool) -> None:
         is_first_sight = not self._at_rest.pieces and len(state.pieces) > 1
         self._at_rest, self._pointed = state, None
         self._take_in(state.pieces, is_new, at_once=is_first_sight)
-        self._present(Tableau(state))
+        self._present(SandboxMoment(state))
 
     def _take_in(self, pieces: Iterable[Piece], is_new: bool, at_once: bool = False) -> None:
         """New pieces get a mat that takes them. Pieces that merely fall may spill over its edge."""
@@ -106,43 +106,43 @@ class SandboxScene(Tabletop):
         self.orbit.take_in_bounds(None if bounds is None else np.array([*map(site.local, bounds)]))
         if site != before:
             self.mat.set_scale(site.growth)
-            self.walnut.set_scale(max(1, site.growth / 4))
+            self.table_surface.set_scale(max(1, site.growth / 4))
             self.stage.lighting = lighting_for(self.scale * site.growth)
         if at_once or (site.x_mm, site.y_mm) != (before.x_mm, before.y_mm):
             self.orbit.glide(math.inf)
             self.update(0)
 
-    def _present(self, tableau: Tableau) -> None:
-        self.tableau = tableau
-        pieces = self.site.local_pieces(tableau.state.pieces)
+    def _present(self, moment: SandboxMoment) -> None:
+        self.moment = moment
+        pieces = self.site.local_pieces(moment.state.pieces)
         moving = {
             piece_id: placement._replace(at_mm=self.site.local(placement.at_mm))
-            for piece_id, placement in tableau.moving.items()
+            for piece_id, placement in moment.moving.items()
         }
         self.show_pieces([piece for piece in pieces if not piece.fixed], moving)
         if self._fixed.show(pieces):
             self.stage.changed()
-        self._sway(tableau, [placement.at_mm for placement in moving.values()])
+        self._sway(moment, [placement.at_mm for placement in moving.values()])
 
-    def _sway(self, tableau: Tableau, moving_mm: list[Vector]) -> None:
+    def _sway(self, moment: SandboxMoment, moving_mm: list[Vector]) -> None:
         """Tilts the mat like a tray. The camera goes with it, so the walnut seems to sink."""
-        shove, growth = tableau.shove, self.site.growth
+        shove, growth = moment.shove, self.site.growth
         dip = _towards(shove.tilt_towards_deg)
         on_tray = [np.multiply(corner, growth) for corner in self._mat_corners] + moving_mm
         reach_mm = max(dip.x * x + dip.y * y for x, y, _ in on_tray)
-        sunk_mm = reach_mm * math.sin(math.radians(tableau.tilt_deg))
-        swayed = tableau.tilt_deg, tableau.jolt_mm, sunk_mm, self.site
+        sunk_mm = reach_mm * math.sin(math.radians(moment.tilt_deg))
+        swayed = moment.tilt_deg, moment.jolt_mm, sunk_mm, self.site
         if swayed == self._swayed:
             return
         self._swayed = swayed
         turn = Quat()
-        turn.set_from_axis_angle(tableau.tilt_deg, Vec3.up().cross(dip))
-        self.tray.set_pos_quat(_towards(shove.bump_towards_deg) * tableau.jolt_mm, turn)
-        self.walnut.set_z(self._walnut_mm * growth - sunk_mm)
+        turn.set_from_axis_angle(moment.tilt_deg, Vec3.up().cross(dip))
+        self.tray.set_pos_quat(_towards(shove.bump_towards_deg) * moment.jolt_mm, turn)
+        self.table_surface.set_z(self._table_surface_mm * growth - sunk_mm)
         self.stage.changed()
 
 
-def _make_up(state: State) -> list[tuple[int, Vector]]:
+def _make_up(state: SandboxState) -> list[tuple[int, Vector]]:
     return [(piece.id, piece.size_mm) for piece in state.pieces]
 
 

@@ -8,15 +8,15 @@ from collections.abc import Sequence
 import numpy as np
 from panda3d.core import NodePath, Texture
 
+from game.desktop.blocks.pose_tracks import Placement, blend
+from game.desktop.frontend.scene import eased
 from game.desktop.render import meshes
 from game.desktop.render.canvas import Canvas
 from game.desktop.render.materials import Finish, Material, put
 from game.desktop.render.meshes import Array
 from game.desktop.render.textures import make_texture
-from game.desktop.scene import eased
 from game.desktop.tummple.art import DIE_RED, draw_symbol
 from game.desktop.tummple.places import Places
-from game.desktop.tummple.reel import Placement, blend
 from game.tummple.die import Face
 from physics import Quat, compose, rotate, turn_about, yaw_quat
 from physics.vectors import as_vector

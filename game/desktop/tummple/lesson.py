@@ -1,17 +1,17 @@
 """A short guided first game. The real rules run; a note says what to try and why."""
 
+from game.blocks.placement import Place
 from game.core.config import load_config
 from game.core.files.document import Document
-from game.core.game import Terms
-from game.core.records.sitting import Sitting
+from game.core.game import MatchSetup
+from game.core.records.recorded_game import RecordedGame
 from game.core.words import counted
-from game.desktop import theme
-from game.desktop.app import App
-from game.desktop.inputs import Drag, Input, Key, Wheel
-from game.desktop.rect import Rect
-from game.desktop.tummple.table import TummpleTable
-from game.desktop.ui.ui import Ui, paragraph_height
-from game.tummple.actions import Place
+from game.desktop.common import theme
+from game.desktop.common.inputs import Drag, Input, Key, Wheel
+from game.desktop.common.rect import Rect
+from game.desktop.tummple.screen import TummpleScreen
+from game.desktop.ui.painter import Ui, paragraph_height
+from game.desktop.window.screen import App
 from game.tummple.die import Face
 from game.tummple.events import PiecesTaken
 from game.tummple.game import GAME
@@ -43,13 +43,13 @@ _FACE_NOTES = {
 
 def begin_lesson(app: App) -> None:
     config = load_config(GAME, [Document({"bricks": {"count": LESSON_BRICKS}}, "the lesson")])
-    terms = Terms(GAME, config, GAME.seat(["Rose", "bot:easy"]), LESSON_SEED, practice=True)
-    app.go_home(then=Lesson(app, Sitting.begin(terms)))
+    setup = MatchSetup(GAME, config, GAME.seat(["Rose", "bot:easy"]), LESSON_SEED, practice=True)
+    app.go_home(then=TummpleLesson(app, RecordedGame.begin(setup)))
 
 
-class Lesson(TummpleTable):
-    def __init__(self, app: App, sitting: Sitting) -> None:
-        super().__init__(app, sitting)
+class TummpleLesson(TummpleScreen):
+    def __init__(self, app: App, recorded_game: RecordedGame) -> None:
+        super().__init__(app, recorded_game)
         self._has_orbited = self._has_turned = False
 
     def handle(self, event: Input) -> None:
@@ -68,7 +68,7 @@ class Lesson(TummpleTable):
         super().draw_prompt(ui)
 
     def _note(self) -> tuple[str, str]:
-        state = self.scene.tableau.state
+        state = self.scene.moment.state
         if state.phase in (Phase.FIRST_PLAYER, Phase.BASE):
             return "Lay the base", (
                 "You take turns to build on it, and keep every brick that you bring down. "

@@ -1,12 +1,10 @@
 """Where things lie around the structure: the box, the die and each player's hand."""
 
-from game.desktop.tummple.reel import Placement
-from game.tummple.config import Config
-from game.tummple.pieces import Kind
+from game.blocks.config import BlocksConfig
+from game.blocks.pieces import Kind
+from game.desktop.blocks.mat import scale_of
+from game.desktop.blocks.pose_tracks import Placement
 from physics import yaw_quat
-
-# The sizes for which the table is laid out.
-USUAL_BRICK_MM, USUAL_BASE_MM = 75, 120
 
 BRICK_COLUMNS, BRICK_ROWS, BRICK_LAYERS = 2, 6, 5
 TUMP_COLUMNS, TUMP_ROWS = 3, 9
@@ -17,13 +15,8 @@ COASTER_MM = 1.5
 _PLAY_MM = 1.5
 
 
-def scale_of(config: Config) -> float:
-    brick, base = config.bricks.size_mm[0], max(config.base.size_mm)
-    return max(brick / USUAL_BRICK_MM, base / USUAL_BASE_MM)
-
-
 class Places:
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: BlocksConfig) -> None:
         scale = self.scale = scale_of(config)
         self._brick_mm = length, width, _ = config.bricks.size_mm
         self._tump_pitch_mm = 2 * config.tumps.radius_mm + _PLAY_MM

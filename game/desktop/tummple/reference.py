@@ -1,18 +1,30 @@
-"""The rules of tummple! as the game shows them, with the figures in force."""
+"""The rules of tummple! as the game shows them, with the settings in force."""
 
+from game.blocks.config import SIDE_COUNT, BlocksConfig
+from game.blocks.placement import HeldShape
 from game.core.words import counted
-from game.desktop import theme
-from game.desktop.looks import Page
+from game.desktop.blocks.art import (
+    BASE_WOOD,
+    BLOCKED_WOOD,
+    EXTENTS,
+    TUMPS,
+    WOOD,
+    draw_block,
+    draw_dome,
+    draw_tower,
+    isometric,
+)
+from game.desktop.common import theme
+from game.desktop.frontend.registry import Page
 from game.desktop.render.canvas import Canvas
 from game.desktop.tummple import art
 from game.desktop.tummple.hud import FACE_TEXTS
-from game.tummple.config import Config
-from game.tummple.die import SIDE_COUNT, Face, Shape
+from game.tummple.die import Face, sides_of
 
 
-def pages(config: Config) -> list[Page]:
+def pages(config: BlocksConfig) -> list[Page]:
     length, width, height = config.bricks.size_mm
-    counts = tuple(config.die.sides.count(face) for face in Face)
+    counts = tuple(sides_of(config.die).count(face) for face in Face)
     return [
         Page(
             "The game",
@@ -108,7 +120,7 @@ def pages(config: Config) -> list[Page]:
 
 
 def _paint_tower(canvas: Canvas) -> None:
-    art.draw_tower(canvas, (canvas.width / 2, canvas.height * 0.75), 0.95)
+    draw_tower(canvas, (canvas.width / 2, canvas.height * 0.75), 0.95)
 
 
 def _paint_bases(canvas: Canvas) -> None:
@@ -121,7 +133,7 @@ def _paint_bases(canvas: Canvas) -> None:
     for number, (name, pieces) in enumerate(layouts.items()):
         x = canvas.width * (number + 0.5) / len(layouts)
         for at, size in pieces:
-            art.draw_block(canvas, (x, 86), 0.85, at, size, art.BASE_WOOD)
+            draw_block(canvas, (x, 86), 0.85, at, size, BASE_WOOD)
         canvas.text(x, 168, name, fill=theme.MUTED, align="centre")
 
 
@@ -137,20 +149,20 @@ def _paint_faces(canvas: Canvas, counts: tuple[int, ...]) -> None:
 
 def _paint_tumps(canvas: Canvas) -> None:
     examples = (
-        (Shape.WHITE, art.WOOD, "The rest of this brick is free"),
-        (Shape.YELLOW, art.BLOCKED_WOOD, "All of this brick is blocked"),
+        (HeldShape.WHITE, WOOD, "The rest of this brick is free"),
+        (HeldShape.YELLOW, BLOCKED_WOOD, "All of this brick is blocked"),
     )
     for number, (shape, shades, caption) in enumerate(examples):
         origin = canvas.width * (number + 0.5) / 2, 100
-        art.draw_block(canvas, origin, 1.9, (0, 0, 0), art.EXTENTS[Shape.WIDE], shades)
-        art.draw_dome(canvas, *art.isometric(origin, 1.9, (-18, 0, 15)), 20, art.TUMPS[shape])
+        draw_block(canvas, origin, 1.9, (0, 0, 0), EXTENTS[HeldShape.WIDE], shades)
+        draw_dome(canvas, *isometric(origin, 1.9, (-18, 0, 15)), 20, TUMPS[shape])
         canvas.text(origin[0], 168, caption, fill=theme.MUTED, align="centre")
 
 
 def _paint_collapse(canvas: Canvas) -> None:
-    origin, wide = (canvas.width * 0.33, 80), art.EXTENTS[Shape.WIDE]
-    art.draw_block(canvas, origin, 1.1, (0, 0, 0), (120, 50, 10), art.BASE_WOOD)
-    art.draw_block(canvas, origin, 1.1, (0, 38, 0), wide, art.BLOCKED_WOOD)
+    origin, wide = (canvas.width * 0.33, 80), EXTENTS[HeldShape.WIDE]
+    draw_block(canvas, origin, 1.1, (0, 0, 0), (120, 50, 10), BASE_WOOD)
+    draw_block(canvas, origin, 1.1, (0, 38, 0), wide, BLOCKED_WOOD)
     canvas.text(origin[0], 168, "Touches the base: it stays", fill=theme.MUTED, align="centre")
-    art.draw_block(canvas, (canvas.width * 0.7, 100), 1.1, (0, 0, 0), (25, 75, 15))
+    draw_block(canvas, (canvas.width * 0.7, 100), 1.1, (0, 0, 0), (25, 75, 15))
     canvas.text(canvas.width * 0.7, 168, "Clear of it: yours", fill=theme.MUTED, align="centre")

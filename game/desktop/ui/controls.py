@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from game.desktop.inputs import Key, Typed
-from game.desktop.rect import Rect
+from game.desktop.common.inputs import Key, Typed
+from game.desktop.common.rect import Rect
 
 _DIRECTIONS = {
     "arrow_left": (-1, 0),

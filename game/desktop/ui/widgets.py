@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from game.core.words import initials
-from game.desktop import theme
-from game.desktop.inputs import Key, Typed
-from game.desktop.rect import Rect
+from game.desktop.common import theme
+from game.desktop.common.inputs import Key, Typed
+from game.desktop.common.rect import Rect
 from game.desktop.render import fonts
 from game.desktop.ui.controls import Control
 from game.desktop.ui.icons import ICON_SIZE, paint_icon
-from game.desktop.ui.ui import Touch, Ui
+from game.desktop.ui.painter import Touch, Ui
 
 T = TypeVar("T")
 

@@ -13,16 +13,16 @@ from game.core.files.keep import written_whole
 from game.core.records.reader import Record, read_record
 from game.core.rules import Watcher
 from game.core.words import counted, listed
-from game.desktop.app import App
-from game.desktop.looks import find_look
+from game.desktop.common.settings import Settings
+from game.desktop.frontend.registry import find_frontend
+from game.desktop.frontend.scene import BOTTOM_BAR_HEIGHT
 from game.desktop.render.renderer import Quality
-from game.desktop.scene import BOTTOM_BAR_HEIGHT
-from game.desktop.screen import Screen
-from game.desktop.settings import Settings
 from game.desktop.ui import widgets
-from game.desktop.ui.ui import Ui
+from game.desktop.ui.painter import Ui
 from game.desktop.viewer.movies import why_no_mp4, write_gif, write_mp4
-from game.desktop.viewer.projector import Projector
+from game.desktop.viewer.timeline import Timeline
+from game.desktop.window.app import DesktopApp
+from game.desktop.window.screen import Screen
 
 SIZES_PX = {".png": (1600, 900), ".gif": (800, 450), ".mp4": (1280, 720)}
 FRAMES_PER_S = {".gif": 15, ".mp4": 24}
@@ -59,18 +59,20 @@ class Export:
 
 
 class _Film(Screen):
-    def __init__(self, app: App, record: Record) -> None:
+    app: DesktopApp
+
+    def __init__(self, app: DesktopApp, record: Record) -> None:
         super().__init__(app)
-        self.scene = find_look(record.terms.game.name).scene(app, record.terms)
+        self.scene = find_frontend(record.setup.game.name).scene(app, record.setup)
         self.stage = self.scene.stage
-        self.projector = Projector(self.scene, record.terms, record.steps, app.sounds)
+        self.timeline = Timeline(self.scene, record.setup, record.steps, app.sounds)
 
     def layout(self) -> None:
         self.scene.layout()
 
     def draw(self, ui: Ui) -> None:
         self.scene.draw(ui)
-        if caption := self.projector.caption:
+        if caption := self.timeline.caption:
             y = ui.window.bottom - BOTTOM_BAR_HEIGHT / 2
             widgets.pill(ui, ui.window.centre[0], y, caption, colour="#ffffff40")
 
@@ -80,11 +82,11 @@ def export(order: Export, watch: Watcher) -> str:
     order.check()
     record = read_record(order.record, find_game)
     first, last = _range_of(order, len(record.steps))
-    app = App(Settings(), order.size_px or SIZES_PX[order.suffix], offscreen=True)
+    app = DesktopApp(Settings(), order.size_px or SIZES_PX[order.suffix], offscreen=True)
     try:
         film = _Film(app, record)
         app.push(film)
-        film.projector.seek(last if order.suffix == ".png" else first - 1)
+        film.timeline.seek(last if order.suffix == ".png" else first - 1)
         if order.viewpoint is not None:
             film.scene.viewpoint = order.viewpoint
         film.scene.update(_SETTLING_S)
@@ -111,15 +113,15 @@ def _range_of(order: Export, count: int) -> tuple[int, int]:
 
 
 def _frames(film: _Film, order: Export, last: int, watch: Watcher) -> Iterator[Image.Image]:
-    projector, start = film.projector, film.projector.done
+    timeline, start = film.timeline, film.timeline.done
     frames_per_s = FRAMES_PER_S[order.suffix]
     quality = Quality.MEDIUM if film.app.display.is_software else Quality.HIGH
     # Into the first step, or a film of a recorded fall would open on an empty table.
-    projector.advance(0)
-    while projector.done < last:
-        watch((projector.done - start, last - start))
+    timeline.advance(0)
+    while timeline.done < last:
+        watch((timeline.done - start, last - start))
         yield film.app.screenshot(quality)
-        projector.advance(order.speed / frames_per_s)
+        timeline.advance(order.speed / frames_per_s)
         film.scene.update(1 / frames_per_s)
     watch((last - start, last - start))
     yield from [film.app.screenshot(quality)] * (FINAL_PAUSE_S * frames_per_s)

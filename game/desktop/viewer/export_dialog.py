@@ -8,17 +8,17 @@ import platformdirs
 from game.core.errors import BadInput
 from game.core.files.keep import unused_path
 from game.core.records.reader import Record
-from game.desktop import theme
-from game.desktop.app import App
-from game.desktop.looks import find_look
-from game.desktop.rect import Rect
-from game.desktop.shell.dialogs import Dialog, Message, typed_path
+from game.core.worker import Job, Worker
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
+from game.desktop.frontend.registry import find_frontend
 from game.desktop.ui import widgets
-from game.desktop.ui.ui import Ui, paragraph_height
+from game.desktop.ui.painter import Ui, paragraph_height
 from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
 from game.desktop.viewer.export import FRAMES_PER_S, Export, export
-from game.desktop.viewer.projector import Projector
-from game.desktop.worker import Job, Worker
+from game.desktop.viewer.timeline import Timeline
+from game.desktop.window.dialogs import Dialog, Message, typed_path
+from game.desktop.window.screen import App
 
 _WIDTH = 780
 _ROW_HEIGHT = 56
@@ -27,14 +27,14 @@ _FIRST_OFFER_ACTIONS = 6
 
 
 class ExportDialog(Dialog):
-    def __init__(self, app: App, record: Record, projector: Projector, speed: float) -> None:
+    def __init__(self, app: App, record: Record, timeline: Timeline, speed: float) -> None:
         super().__init__(app)
-        self._record, self._projector, self._speed = record, projector, speed
-        self._save_structure = find_look(record.terms.game.name).save_structure
+        self._record, self._timeline, self._speed = record, timeline, speed
+        self._save_structure = find_frontend(record.setup.game.name).save_structure
         self._formats = {".png": "Picture", ".gif": "GIF", ".mp4": "MP4"}
         if self._save_structure:
             self._formats[_STRUCTURE] = "Structure file"
-        last = max(1, projector.begun)
+        last = max(1, timeline.begun)
         self._range = {"From": max(1, last - _FIRST_OFFER_ACTIONS + 1), "To": last}
         self._problem = ""
         self._choose(".png")
@@ -52,7 +52,7 @@ class ExportDialog(Dialog):
             for row, end in zip(rows[1:], self._range, strict=False):
                 self._draw_end(ui, row, end)
         else:
-            note = f"The table as it is after action {self._projector.done}."
+            note = f"The table as it is after action {self._timeline.done}."
             ui.text(room.x, rows[1].centre[1], note, colour=theme.MUTED)
         widgets.text_field(ui, rows[3], "File", self._path, self._edit)
         ui.paragraph(room.x, rows[4].y, _WIDTH, self._problem, colour=theme.BAD)
@@ -72,7 +72,7 @@ class ExportDialog(Dialog):
             for word, icon, by in (("earlier", "minus", -1), ("later", "plus", 1))
         ]
         x = widgets.button_row(ui, track.right + 20, row.y, steps).right + 14
-        caption = "".join(self._projector.captions[number - 1 : number])
+        caption = "".join(self._timeline.captions[number - 1 : number])
         ui.text(x, y, caption, theme.SMALL, theme.MUTED, max_width=row.right - x)
 
     def _move(self, end: str, number: int) -> None:
@@ -101,14 +101,14 @@ class ExportDialog(Dialog):
             self._problem = str(problem)[:400]
 
     def _write(self, out: Path) -> None:
-        projector = self._projector
+        timeline = self._timeline
         if self._save_structure and self._suffix == _STRUCTURE:
-            self._save_structure(out, self._record.terms.config, projector.state)
+            self._save_structure(out, self._record.setup.config, timeline.state)
             self.app.pop()
             self.app.notify(f"Saved {out}")
             return
-        first, last = self._range.values() if self._suffix in FRAMES_PER_S else (1, projector.done)
-        viewpoint = projector.scene.viewpoint
+        first, last = self._range.values() if self._suffix in FRAMES_PER_S else (1, timeline.done)
+        viewpoint = timeline.scene.viewpoint
         order = Export(self._record.file.path, out, first, last, None, self._speed, viewpoint)
         order.check()
         self.app.pop()

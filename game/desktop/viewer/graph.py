@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from game.core.words import initials
-from game.desktop import theme
-from game.desktop.jobs import Reading
-from game.desktop.rect import Rect
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
+from game.desktop.frontend.jobs import Reading
 from game.desktop.render.canvas import XY, Canvas
 from game.desktop.ui import widgets
-from game.desktop.ui.ui import Ui
+from game.desktop.ui.painter import Ui
 
 GRAPH_HEIGHT = 190
 _LEGEND_HEIGHT = 46
 _INSET = 10
 
 
-class Line(NamedTuple):
+class GraphLine(NamedTuple):
     label: str
     unit: str
     seat: int | None
@@ -28,16 +28,16 @@ class Line(NamedTuple):
 
 class Graph:
     def __init__(self, step_count: int, names: Sequence[str]) -> None:
-        self.values: dict[Line, dict[int, float]] = {}
+        self.values: dict[GraphLine, dict[int, float]] = {}
         self._step_count = max(1, step_count)
         self._names = names
-        self._shares: tuple[tuple[Line, tuple[XY, ...]], ...] = ()
+        self._shares: tuple[tuple[GraphLine, tuple[XY, ...]], ...] = ()
 
     def add(self, batch: Sequence[tuple[int, Sequence[Reading]]]) -> None:
         """Takes the readings after so many steps."""
         for done, readings in batch:
             for label, value, unit, seat in readings:
-                self.values.setdefault(Line(label, unit, seat), {})[done] = value
+                self.values.setdefault(GraphLine(label, unit, seat), {})[done] = value
         self._shares = tuple((line, self._scaled(line)) for line in self.values)
 
     def draw(self, ui: Ui, panel: Rect, track: Rect, done: int) -> None:
@@ -53,32 +53,32 @@ class Graph:
         for cell, line in zip(legend.columns(len(self.values)), self.values, strict=True):
             self._draw_key(ui, cell, line, done)
 
-    def _scaled(self, line: Line) -> tuple[XY, ...]:
+    def _scaled(self, line: GraphLine) -> tuple[XY, ...]:
         alike = [values for other, values in self.values.items() if other.unit == line.unit]
         everything = [0.0, *(value for values in alike for value in values.values())]
         least, span = min(everything), max(everything) - min(everything) or 1
         points = self.values[line].items()
         return tuple((done / self._step_count, (value - least) / span) for done, value in points)
 
-    def _draw_key(self, ui: Ui, cell: Rect, line: Line, done: int) -> None:
+    def _draw_key(self, ui: Ui, cell: Rect, line: GraphLine, done: int) -> None:
         x, y = cell.x + 12, cell.centre[1]
         if line.seat is None:
             ui.box(Rect.around(x, y, 22, 2), line.colour)
         else:
             widgets.player_badge(ui, x, y, line.seat, self._names[line.seat], 12)
         so_far = [value for step, value in self.values[line].items() if step <= done]
-        figure = _figure_text(so_far[-1], line.unit) if so_far else ""
+        reading = _value_text(so_far[-1], line.unit) if so_far else ""
         x = ui.text(x + 20, y, line.label, theme.SMALL, theme.MUTED, max_width=cell.width - 130)
-        ui.text(x + 8, y, figure, weight=theme.BOLD)
+        ui.text(x + 8, y, reading, weight=theme.BOLD)
 
 
-def _figure_text(value: float, unit: str) -> str:
+def _value_text(value: float, unit: str) -> str:
     number = f"{value:,.1f}".removesuffix(".0")
     return f"${number}".replace("$-", "-$") if unit == "$" else f"{number}{unit}"
 
 
 def _paint_lines(
-    canvas: Canvas, lines: tuple[tuple[Line, tuple[XY, ...]], ...], names: tuple[str, ...]
+    canvas: Canvas, lines: tuple[tuple[GraphLine, tuple[XY, ...]], ...], names: tuple[str, ...]
 ) -> None:
     height = canvas.height - 2 * _INSET
     for level in (0, 0.5, 1):

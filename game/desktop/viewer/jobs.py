@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from game.catalog import find_game
-from game.core.game import Terms
+from game.core.game import MatchSetup
 from game.core.records.library import recent_records
 from game.core.records.reader import read_record
 from game.core.rules import Result, Watcher
-from game.desktop.jobs import Reading
+from game.desktop.frontend.jobs import Reading
 
 MOST_GRAPH_POINTS = 240
 _REPORT_EVERY_S = 0.5
@@ -20,21 +20,21 @@ _REPORT_EVERY_S = 0.5
 @dataclass(frozen=True)
 class Summary:
     path: Path
-    terms: Terms
+    setup: MatchSetup
     actions: int
     result: Result | None
 
 
 def summarise(path: Path, watch: Watcher) -> Summary:
     record = read_record(path, find_game)
-    return Summary(path, record.terms, len(record.steps), record.result)
+    return Summary(path, record.setup, len(record.steps), record.result)
 
 
 def latest_unfinished(watch: Watcher) -> Summary | None:
     for record in recent_records(find_game):
         watch(None)  # Lets the search be dropped.
         if record.can_go_on:
-            return Summary(record.file.path, record.terms, len(record.steps), None)
+            return Summary(record.file.path, record.setup, len(record.steps), None)
     return None
 
 
@@ -43,7 +43,7 @@ def measure_game(
 ) -> list[tuple[int, Sequence[Reading]]]:
     """Reports the graph's readings in batches. Gives the last batch."""
     record = read_record(path, find_game)
-    rules, count = record.terms.rules(), len(record.steps)
+    rules, count = record.setup.rules(), len(record.steps)
     stride = count // MOST_GRAPH_POINTS + 1
     batch, reported_s = [], time.monotonic()
     for done in sorted({*range(1, count + 1, stride), count} - {0}):

@@ -4,13 +4,13 @@ import bisect
 import functools
 from collections.abc import Callable, Mapping
 
-from game.desktop import theme
-from game.desktop.rect import Rect
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
 from game.desktop.render import fonts
 from game.desktop.ui import widgets
 from game.desktop.ui.controls import Control
-from game.desktop.ui.ui import Ui
-from game.desktop.viewer.projector import Projector
+from game.desktop.ui.painter import Ui
+from game.desktop.viewer.timeline import Timeline
 
 Seek = Callable[[int], None]
 
@@ -18,16 +18,16 @@ _ROW_HEIGHT = 46
 
 
 def draw_scrub_bar(
-    ui: Ui, track: Rect, projector: Projector, marks: Mapping[int, str], seek: Seek
+    ui: Ui, track: Rect, timeline: Timeline, marks: Mapping[int, str], seek: Seek
 ) -> None:
-    count, y = max(1, len(projector.steps)), track.y + 18
+    count, y = max(1, len(timeline.steps)), track.y + 18
     ui.add(Control(track, "Scrub bar", on_slide=lambda share: seek(round(share * count))))
-    played = track.width * projector.progress / count
+    played = track.width * timeline.progress / count
     ui.box(Rect(track.x, y - 3, track.width, 6), theme.BUTTON_TOP, 3)
     ui.box(Rect(track.x, y - 3, played, 6), theme.GOLD, 3)
     for number, word in marks.items():
         x = track.x + track.width * (number - 1) / count
-        tip = f"{word}. {projector.captions[number - 1]}"
+        tip = f"{word}. {timeline.captions[number - 1]}"
         go = functools.partial(seek, number - 1)
         touch = ui.add(Control(Rect(x - 6, track.y - 2, 12, 14), word, go, tip))
         is_lit = touch.is_hovered or touch.is_focused
@@ -36,16 +36,16 @@ def draw_scrub_bar(
 
 
 class MoveList:
-    def __init__(self, projector: Projector, marks: Mapping[int, str], seek: Seek) -> None:
-        self._projector, self._marks, self._seek = projector, marks, seek
-        self._numbers = [n for n, caption in enumerate(projector.captions, 1) if caption]
+    def __init__(self, timeline: Timeline, marks: Mapping[int, str], seek: Seek) -> None:
+        self._timeline, self._marks, self._seek = timeline, marks, seek
+        self._numbers = [n for n, caption in enumerate(timeline.captions, 1) if caption]
         self._scroll = widgets.Scroll()
         self._followed: int | None = None
 
     def draw(self, ui: Ui, panel: Rect) -> None:
         ui.panel(panel)
         room = panel.inset(10)
-        current = bisect.bisect_right(self._numbers, self._projector.begun) - 1
+        current = bisect.bisect_right(self._numbers, self._timeline.begun) - 1
         if current != self._followed:
             self._followed = current
             in_sight = int(room.height // _ROW_HEIGHT)
@@ -55,7 +55,7 @@ class MoveList:
             self._draw_row(ui, row, self._numbers[index], index == current)
 
     def _draw_row(self, ui: Ui, row: Rect, number: int, is_current: bool) -> None:
-        caption, width = self._projector.captions[number - 1], row.width - 62
+        caption, width = self._timeline.captions[number - 1], row.width - 62
         lines = fonts.wrapped(caption, width, theme.SMALL, theme.REGULAR)
         tip = caption if len(lines) > 2 else ""
         touch = ui.add(Control(row, f"Move {number}", functools.partial(self._seek, number), tip))

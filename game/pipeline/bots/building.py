@@ -275,16 +275,16 @@ def _tokens_by_threat(survey: Survey) -> list[Upgrade]:
 def _with_upgrades(
     survey: Survey, plant: Plant, chosen: tuple[Upgrade, ...], breadth: Breadth
 ) -> Plant:
-    figures, gifts = survey.config.upgrades, NO_GIFTS
+    settings, gifts = survey.config.upgrades, NO_GIFTS
     after = plant.then(*map(BuyUpgrade, chosen))
     for upgrade in chosen:
         after.upgrades += (upgrade,)
-        level = figures.levels[upgrade][after.upgrades.count(upgrade)]
+        level = settings.levels[upgrade][after.upgrades.count(upgrade)]
         after.perks, gifts = (
             _improved(survey, after.perks, upgrade, after.upgrades.count(upgrade)),
             gifts.plus(level.gift),
         )
-    after.cash -= figures.price * len(chosen)
+    after.cash -= settings.price * len(chosen)
     after.rebuild(survey, plant.works.layout)
     face_up = tuple(upgrade for upgrade in plant.supply.face_up if upgrade not in chosen)
     for threat in _tokens_by_threat(survey):
@@ -307,12 +307,12 @@ def _improved(survey: Survey, perks: Perks, upgrade: Upgrade, level: int) -> Per
 def upgrade_moves(
     survey: Survey, plant: Plant, breadth: Breadth, appraise: Appraise
 ) -> Iterator[Plant]:
-    figures = survey.config.upgrades
-    if plant.cash < figures.price:
+    settings = survey.config.upgrades
+    if plant.cash < settings.price:
         return
     singles = {u: _with_upgrades(survey, plant, (u,), breadth) for u in _on_sale(survey, plant)}
     yield from singles.values()
-    if plant.cash >= 2 * figures.price and figures.most_per_action >= 2:
+    if plant.cash >= 2 * settings.price and settings.most_per_action >= 2:
         best = sorted(singles, key=lambda upgrade: -appraise(singles[upgrade]))[:_UPGRADES_PAIRED]
         for pair in itertools.combinations(best, 2):
             yield _with_upgrades(survey, plant, pair, breadth)

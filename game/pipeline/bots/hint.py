@@ -7,12 +7,12 @@ from game.pipeline import actions as act
 from game.pipeline import events as ev
 from game.pipeline.bots.levels import HARD
 from game.pipeline.bots.outlook import tuned_weights
-from game.pipeline.bots.plans import Step, rest_of_plan
-from game.pipeline.names import SPACE_TITLES, UPGRADE_TITLES, Stage
+from game.pipeline.bots.plans import PlannedStep, rest_of_plan
+from game.pipeline.names import SPACE_TITLES, UPGRADE_TITLES, PromptKind
 from game.pipeline.oil import CRUDE, GRADE_NAMES
 from game.pipeline.preview import preview
 from game.pipeline.rules import PipelineRules
-from game.pipeline.state import State
+from game.pipeline.state import PipelineState
 from game.pipeline.tiles import LaidTile
 from game.pipeline.words.cards import upgrade_text
 from game.pipeline.words.things import ORDINALS, barrels_text
@@ -21,7 +21,7 @@ _OPENINGS = (act.Visit, act.RunTile, act.RunMachine, act.MachinePhase)
 _TAKING_TILES = (act.BuyGovernmentTiles, act.BuyShopTiles, act.TakeGiftTile)
 
 
-def hint(rules: PipelineRules, state: State) -> tuple[act.Action, str]:
+def hint(rules: PipelineRules, state: PipelineState) -> tuple[act.Action, str]:
     """The hard bot's choice at any prompt of an unfinished game, with a one-line reason."""
     if rules.actor(state) is None:
         return rules.choices(state)[0], "The table does this itself."
@@ -29,7 +29,7 @@ def hint(rules: PipelineRules, state: State) -> tuple[act.Action, str]:
     return plan[0].action, _reason(rules, plan)
 
 
-def _reason(rules: PipelineRules, plan: Sequence[Step]) -> str:
+def _reason(rules: PipelineRules, plan: Sequence[PlannedStep]) -> str:
     state, action = plan[0]
     if isinstance(action, _OPENINGS + _TAKING_TILES):
         length = next((n for n, step in enumerate(plan) if step.action == act.Done()), len(plan))
@@ -41,7 +41,7 @@ def _reason(rules: PipelineRules, plan: Sequence[Step]) -> str:
     return _single_reason(rules, state, event) or f"This lets you {_aims(rules, plan[:1])[0]}."
 
 
-def _single_reason(rules: PipelineRules, state: State, event: ev.Event) -> str:
+def _single_reason(rules: PipelineRules, state: PipelineState, event: ev.Event) -> str:
     """For the actions whose point is not a sum of barrels, dollars or segments."""
     match event:
         case ev.TanksPlaced():
@@ -68,12 +68,12 @@ def _single_reason(rules: PipelineRules, state: State, event: ev.Event) -> str:
         case ev.Refined():
             return "These are the best barrels that this run can make."
         case ev.Prompted() | ev.GiftsDue():
-            more = "to take" if state.stage is Stage.GIFTS else "worth its price"
+            more = "to take" if state.stage is PromptKind.GIFTS else "worth its price"
             return f"There is nothing more {more} here."
     return ""
 
 
-def _aims(rules: PipelineRules, plan: Sequence[Step]) -> list[str]:
+def _aims(rules: PipelineRules, plan: Sequence[PlannedStep]) -> list[str]:
     events = [event for state, action in plan for event in rules.judge(state, action, None)]
     aims = _trade_aims(events) + _building_aims(rules, plan[0].state, events)
     for event in events:
@@ -97,7 +97,9 @@ def _trade_aims(events: Sequence[ev.Event]) -> list[str]:
     return aims
 
 
-def _building_aims(rules: PipelineRules, state: State, events: Sequence[ev.Event]) -> list[str]:
+def _building_aims(
+    rules: PipelineRules, state: PipelineState, events: Sequence[ev.Event]
+) -> list[str]:
     aims, seat = [], state.turn.seat
     tiles = [LaidTile(e.tile, e.place) for e in events if isinstance(e, ev.TileLaid)]
     machines = [event.cell for event in events if isinstance(event, ev.MachineTaken)]

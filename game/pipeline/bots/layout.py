@@ -9,8 +9,8 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from game.pipeline.network import Network, Segment, Spot
-from game.pipeline.tiles import EAST, OPPOSITE, PORTS, STEPS, Cell, Place, Tile, halves
+from game.pipeline.network import Network, Segment, SegmentKey
+from game.pipeline.tiles import EAST, OPPOSITE, PORTS, STEPS, Cell, Tile, TilePlace, halves
 
 # Wider than any network, counted from its first tile.
 _SPAN = 1024
@@ -86,19 +86,19 @@ class Layout:
     def packed(self, cell: Cell) -> int:
         return (cell[0] - self.origin[0]) * _SPAN + cell[1] - self.origin[1]
 
-    def packed_spot(self, spot: Spot) -> int:
+    def packed_spot(self, spot: SegmentKey) -> int:
         return self.packed((spot.x, spot.y)) * 4 + spot.port
 
     def unpacked(self, cell: int) -> Cell:
         x, y = divmod(cell + _SPAN // 2, _SPAN)
         return x + self.origin[0], y - _SPAN // 2 + self.origin[1]
 
-    def place(self, cell: int, turns: int) -> Place:
-        return Place(*self.unpacked(cell), turns)
+    def place(self, cell: int, turns: int) -> TilePlace:
+        return TilePlace(*self.unpacked(cell), turns)
 
-    def name_of(self, line: Line) -> Spot:
+    def name_of(self, line: Line) -> SegmentKey:
         cell, port = divmod(min(line.segments), 4)
-        return Spot(*self.unpacked(cell), port)
+        return SegmentKey(*self.unpacked(cell), port)
 
     def open_ends(self, line: Line) -> int:
         return (line.head >> 2 not in self.tile_at) + (line.tail >> 2 not in self.tile_at)

@@ -9,7 +9,7 @@ from game.pipeline.bots.plans import rest_of_plan
 from game.pipeline.bots.search import Skill
 from game.pipeline.names import MARKETS, Space
 from game.pipeline.rules import PipelineRules
-from game.pipeline.state import State
+from game.pipeline.state import PipelineState
 
 EASY = Skill(
     tiles=Breadth(width=1, kept=1),
@@ -24,5 +24,7 @@ class PlanningBot:
     def __init__(self, skill: Skill) -> None:
         self.skill = skill
 
-    def choose(self, rules: PipelineRules, state: State, generator: random.Random) -> Action:
+    def choose(
+        self, rules: PipelineRules, state: PipelineState, generator: random.Random
+    ) -> Action:
         return rest_of_plan(rules, state, self.skill, tuned_weights())[0].action

@@ -8,26 +8,28 @@ from game.pipeline.actions import Action, Done, EndTurn
 from game.pipeline.bots import building, runs
 from game.pipeline.bots.outlook import Weights
 from game.pipeline.bots.plant import plant_of
-from game.pipeline.bots.search import Option, Search, Skill
+from game.pipeline.bots.search import Search, Skill, TurnCandidate
 from game.pipeline.bots.survey import Survey
-from game.pipeline.names import Stage
+from game.pipeline.names import PromptKind
 from game.pipeline.play import rounds
 from game.pipeline.rules import PipelineRules
-from game.pipeline.state import State
+from game.pipeline.state import PipelineState
 
 
-class Step(NamedTuple):
-    state: State
+class PlannedStep(NamedTuple):
+    state: PipelineState
     action: Action
 
 
-def rest_of_plan(rules: PipelineRules, state: State, skill: Skill, weights: Weights) -> list[Step]:
+def rest_of_plan(
+    rules: PipelineRules, state: PipelineState, skill: Skill, weights: Weights
+) -> list[PlannedStep]:
     """Follows the plan made for the turn's first prompt. Off that plan, it plans afresh.
 
     So the answer depends on the state alone, and the cache only saves time.
     """
-    if state.stage is Stage.TANKS:
-        return [Step(state, rules.choices(state)[0])]
+    if state.stage is PromptKind.TANKS:
+        return [PlannedStep(state, rules.choices(state)[0])]
     plan = plan_from(rules, first_prompt(rules, state), skill, weights)
     for index, step in enumerate(plan):
         if step.state == state:
@@ -35,7 +37,7 @@ def rest_of_plan(rules: PipelineRules, state: State, skill: Skill, weights: Weig
     return plan_from(rules, state, skill, weights)
 
 
-def first_prompt(rules: PipelineRules, state: State) -> State:
+def first_prompt(rules: PipelineRules, state: PipelineState) -> PipelineState:
     opening = state.turn.opening
     if opening is None:
         return state
@@ -43,34 +45,42 @@ def first_prompt(rules: PipelineRules, state: State) -> State:
 
 
 @functools.lru_cache(maxsize=16)
-def plan_from(rules: PipelineRules, state: State, skill: Skill, weights: Weights) -> list[Step]:
+def plan_from(
+    rules: PipelineRules, state: PipelineState, skill: Skill, weights: Weights
+) -> list[PlannedStep]:
     search = Search(Survey(rules.config, state), skill, weights)
     options = options_from(search)
     if not options:
-        return [Step(state, _single_step(rules, search))]
+        return [PlannedStep(state, _single_step(rules, search))]
     return steps_of(rules, state, search.best(options).plant.actions)
 
 
-def steps_of(rules: PipelineRules, state: State, actions: Sequence[Action]) -> list[Step]:
+def steps_of(
+    rules: PipelineRules, state: PipelineState, actions: Sequence[Action]
+) -> list[PlannedStep]:
     """The rest of a turn. It ends as early in the next order as it may."""
     steps = []
     for action in actions:
-        steps.append(Step(state, action))
+        steps.append(PlannedStep(state, action))
         state = rules.after(state, action)
-    return [*steps, Step(state, EndTurn(rounds.places_on_offer(state)[0]))]
+    return [*steps, PlannedStep(state, EndTurn(rounds.places_on_offer(state)[0]))]
 
 
-def options_from(search: Search) -> list[Option]:
+def options_from(search: Search) -> list[TurnCandidate]:
     """The ways to finish the turn. None in the middle of an action that somebody else began."""
     survey, breadth = search.survey, search.skill.tiles
     state = survey.state
     turn, plant = state.turn, plant_of(survey, state)
-    if turn.hand or (turn.deeds and state.stage is not Stage.GIFTS) or state.stage is Stage.RUN:
+    if (
+        turn.hand
+        or (turn.deeds and state.stage is not PromptKind.GIFTS)
+        or state.stage is PromptKind.RUN
+    ):
         return []
-    if state.stage is Stage.ACTION:
+    if state.stage is PromptKind.ACTION:
         assert turn.space is not None
         return search.finish(search.moves_at(plant, turn.space, breadth), breadth)
-    if state.stage is Stage.GIFTS:
+    if state.stage is PromptKind.GIFTS:
         plant = building.with_gifts(survey, plant, turn.gifts, breadth)
     if turn.machine_phase_used:
         return [search.ended(runs.deliver(survey, plant))]
@@ -97,6 +107,6 @@ def _single_step(rules: PipelineRules, search: Search) -> Action:
 def _worth_after(rules: PipelineRules, search: Search, action: Action) -> tuple[float, bool]:
     """As if the action or run were finished there. Among equals, finishing comes first."""
     state = rules.after(search.survey.state, action)
-    if state.stage is Stage.RUN:
+    if state.stage is PromptKind.RUN:
         state = rules.after(state, runs.DONE)
     return search.appraise(plant_of(search.survey, state)), isinstance(action, Done)

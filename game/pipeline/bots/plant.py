@@ -7,11 +7,11 @@ from game.pipeline.actions import Action
 from game.pipeline.bots.layout import Layout
 from game.pipeline.bots.survey import BARRELS, Offer, Oil, Survey, remembered
 from game.pipeline.bots.works import Works, works_of
-from game.pipeline.names import QUADRANTS, SHOP_DISPLAYS, Display, Space, Upgrade
+from game.pipeline.names import QUADRANTS, SHOP_DISPLAYS, Space, TileDisplay, Upgrade
 from game.pipeline.network import Network
 from game.pipeline.oil import CRUDE, Deal
 from game.pipeline.perks import Cards, Perks
-from game.pipeline.state import Contract, Shelf, State, full_shelf
+from game.pipeline.state import Contract, PipelineState, Shelf, full_shelf
 
 Shown = tuple[tuple[Deal | None, ...], ...]
 
@@ -33,13 +33,13 @@ class Trade:
         self.offers = offers
 
 
-class Supply(NamedTuple):
+class MarketSupply(NamedTuple):
     """What the board has left, markets and orders apart."""
 
     tanks: tuple[Offer, ...]
     machines: tuple[Offer, ...]
     tiles: int  # A bit for each of `Survey.tiles` that is still there.
-    open_quadrants: tuple[Display, ...]
+    open_quadrants: tuple[TileDisplay, ...]
     opened_this_year: bool
     contracts: Shown
     face_up: tuple[Upgrade, ...]
@@ -60,7 +60,7 @@ class Plant:
     penalties: int
     trade: Trade
     orders: Shown
-    supply: Supply
+    supply: MarketSupply
     year: int
     round: int
     spent: frozenset[int]
@@ -96,11 +96,11 @@ class Plant:
         self.works = works_of(survey, layout, self.perks.pipeline_bonus)
 
 
-def plant_of(survey: Survey, state: State) -> Plant:
+def plant_of(survey: Survey, state: PipelineState) -> Plant:
     """`state` has the tiles on display that the survey found."""
     player, board = state.player, state.board
     layout = _layout_of(survey, player.network)
-    supply = Supply(
+    supply = MarketSupply(
         tanks=stock_of(board.tanks),
         machines=stock_of(board.machines),
         tiles=(1 << len(survey.tiles)) - 1,
@@ -150,7 +150,7 @@ def _duty(contract: Contract) -> Duty:
     return Duty(contract.asks, empty, contract.filling)
 
 
-def _trade(survey: Survey, state: State) -> Trade:
+def _trade(survey: Survey, state: PipelineState) -> Trade:
     offers = []
     real_rows = (row for rows in state.markets for row in rows)
     for row, (barrel, _, oil) in zip(survey.rows, real_rows, strict=True):
@@ -196,12 +196,12 @@ def _restocked(survey: Survey, trade: Trade) -> Trade:
 
 
 @remembered
-def _refilled(survey: Survey, supply: Supply, year: int) -> Supply:
+def _refilled(survey: Survey, supply: MarketSupply, year: int) -> MarketSupply:
     """What the refresh will draw is unknown, so the shops are left without tiles."""
     board = survey.state.board
     all_open = survey.config.government.most_open_in(year) == len(QUADRANTS)
     tops = [row.top if year == survey.state.year + 1 else None for row in board.contracts]
-    return Supply(
+    return MarketSupply(
         tanks=stock_of(full_shelf(board.tanks.prices)),
         machines=stock_of(full_shelf(board.machines.prices)),
         tiles=supply.tiles & ~sum(survey.display_masks[shop] for shop in SHOP_DISPLAYS.values()),

@@ -7,7 +7,7 @@ from game.pipeline.actions import Action, Deliver, Done, FillOrder, MachinePhase
 from game.pipeline.bots.layout import Layout
 from game.pipeline.bots.plant import Duty, Plant, Shown, fresh_duty
 from game.pipeline.bots.survey import BARRELS, KINDS, Oil, Survey, remembered
-from game.pipeline.bots.works import Crew, Pipe
+from game.pipeline.bots.works import PipeGroup, RefiningLine
 from game.pipeline.names import Space
 from game.pipeline.oil import GRADES, HIGH, Deal
 from game.pipeline.perks import Perks
@@ -21,18 +21,23 @@ _MACHINE_PHASE = MachinePhase()
 _FINISHING_UNITS = 6
 
 
-class Batch(NamedTuple):
+class RunOutcome(NamedTuple):
     """The outcome of a run."""
 
     oil: Oil
-    loads: tuple[tuple[Pipe, int, int], ...]  # Each with the kinds before and after.
+    loads: tuple[tuple[RefiningLine, int, int], ...]  # Each with the kinds before and after.
     gain: float
 
 
 @remembered
 def batch(
-    survey: Survey, crew: Crew, oil: Oil, tanks: tuple[int, ...], per_pipe: int, finishing: bool
-) -> Batch:
+    survey: Survey,
+    crew: PipeGroup,
+    oil: Oil,
+    tanks: tuple[int, ...],
+    per_pipe: int,
+    finishing: bool,
+) -> RunOutcome:
     """Loads the pipes greedily, the greatest rise in price first."""
     prices, per_tank = survey.prices, survey.config.barrels_per_tank
     room = [tanks[grade] * per_tank - sum(oil[grade::4]) for grade in GRADES]
@@ -59,11 +64,11 @@ def batch(
             gain += prices[target] - prices[source]
             # The room that this made may let a better load in.
             index = 0 if source % 4 else index - 1
-    return Batch(tuple(after), tuple(loads), gain)
+    return RunOutcome(tuple(after), tuple(loads), gain)
 
 
 @remembered
-def _options(survey: Survey, crew: Crew, finishing: bool) -> list[tuple[int, int, int]]:
+def _options(survey: Survey, crew: PipeGroup, finishing: bool) -> list[tuple[int, int, int]]:
     """Each pipe's number with each step that it can make, best first, weaker pipes first."""
     extra = _FINISHING_UNITS * survey.unit * finishing
     ranked = []
@@ -79,16 +84,18 @@ def _options(survey: Survey, crew: Crew, finishing: bool) -> list[tuple[int, int
 
 
 @remembered
-def _unspent(survey: Survey, crew: Crew, spent: frozenset[int]) -> Crew:
-    return Crew(tuple(pipe for pipe in crew.pipes if spent.isdisjoint(pipe.line.segments)))
+def _unspent(survey: Survey, crew: PipeGroup, spent: frozenset[int]) -> PipeGroup:
+    return PipeGroup(tuple(pipe for pipe in crew.pipes if spent.isdisjoint(pipe.line.segments)))
 
 
 @remembered
-def _loading(survey: Survey, layout: Layout, pipe: Pipe, source: int, target: int) -> Refine:
+def _loading(
+    survey: Survey, layout: Layout, pipe: RefiningLine, source: int, target: int
+) -> Refine:
     return Refine(layout.name_of(pipe.line), BARRELS[source], target % 4)
 
 
-def runs(survey: Survey, plant: Plant, crew: Crew, *start: Action) -> Iterator[Plant]:
+def runs(survey: Survey, plant: Plant, crew: PipeGroup, *start: Action) -> Iterator[Plant]:
     if plant.spent:
         crew = _unspent(survey, crew, plant.spent)
     last = plant.oil

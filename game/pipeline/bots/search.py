@@ -31,7 +31,7 @@ class Skill:
     buys_machines: bool = True
 
 
-class Option(NamedTuple):
+class TurnCandidate(NamedTuple):
     worth: float
     plant: Plant  # At the start of the next turn, with this turn's actions.
     worked: tuple[Space, ...]
@@ -40,8 +40,8 @@ class Option(NamedTuple):
 class _Line(NamedTuple):
     """Some turns played one after another."""
 
-    first: Option
-    last: Option
+    first: TurnCandidate
+    last: TurnCandidate
 
 
 class Search:
@@ -50,9 +50,9 @@ class Search:
         self.skill = skill
         self.weights = weights
 
-    def ended(self, plant: Plant) -> Option:
+    def ended(self, plant: Plant) -> TurnCandidate:
         after = turn_over(self.survey, plant)
-        return Option(outlook(self.survey, after, self.weights), after, plant.worked)
+        return TurnCandidate(outlook(self.survey, after, self.weights), after, plant.worked)
 
     def appraise(self, plant: Plant) -> float:
         return self.ended(runs.deliver(self.survey, plant)).worth
@@ -95,12 +95,12 @@ class Search:
             spaces += [space for space in INNER_SPACES if space is not first]
         return self._visits(plant, spaces, plant.perks.secondary_action_fee, breadth)
 
-    def endings(self, plant: Plant) -> list[Option]:
+    def endings(self, plant: Plant) -> list[TurnCandidate]:
         """Ends the turn after the work phase, with a machine phase or without."""
         phases = [runs.deliver(self.survey, ran) for ran in runs.machine_phases(self.survey, plant)]
         return [self.ended(each) for each in (plant, *phases)]
 
-    def finish(self, moves: Iterable[Plant], breadth: Breadth) -> list[Option]:
+    def finish(self, moves: Iterable[Plant], breadth: Breadth) -> list[TurnCandidate]:
         """The ways to end the turn after each of some actions, with a second one or without."""
         options, open_ended = [], []
         for move in moves:
@@ -119,7 +119,9 @@ class Search:
                 options += self.endings(runs.deliver(self.survey, second))
         return options
 
-    def whole_turns(self, plant: Plant, breadth: Breadth, early_phase: bool = True) -> list[Option]:
+    def whole_turns(
+        self, plant: Plant, breadth: Breadth, early_phase: bool = True
+    ) -> list[TurnCandidate]:
         plant = runs.deliver(self.survey, plant)
         starts = [plant]
         if early_phase and plant.perks.early_machine_phase:
@@ -132,7 +134,7 @@ class Search:
             options += self.endings(start.then(_PASS))
         return options
 
-    def best(self, options: list[Option]) -> Option:
+    def best(self, options: list[TurnCandidate]) -> TurnCandidate:
         """The option that leads to the best outlook, as many turns on as the budget reaches."""
         lines, weighed = [_Line(option, option) for option in options], 0
         while weighed < self.skill.budget and turns_left(self.survey, lines[0].last.plant):
@@ -145,7 +147,7 @@ class Search:
             weighed += len(lines)
         return max(lines, key=lambda line: line.last.worth).first
 
-    def next_turns(self, plant: Plant) -> list[Option]:
+    def next_turns(self, plant: Plant) -> list[TurnCandidate]:
         plant = plant.then()
         if plant.round == 1 and any(gifts := yearly_gifts(self.survey.config, plant.upgrades)):
             plant = building.with_gifts(self.survey, plant, gifts, _GLANCE)

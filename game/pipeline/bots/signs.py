@@ -11,11 +11,11 @@ from game.pipeline.bots.plant import Duty, Plant, Shown, Trade, turns_left_in_ye
 from game.pipeline.bots.runs import batch
 from game.pipeline.bots.survey import BARRELS, Oil, Survey, remembered
 from game.pipeline.bots.trading import nearest_order, orders_within_reach
-from game.pipeline.bots.works import Crew, Works
+from game.pipeline.bots.works import PipeGroup, Works
 from game.pipeline.names import TOP_LEVEL, UPGRADE_LEVELS, Upgrade
 from game.pipeline.oil import COLOURS, CRUDE, MID, Deal
 from game.pipeline.perks import Cards, Perks
-from game.pipeline.state import Player
+from game.pipeline.state import PlayerState
 
 _WORKS_SIGNS = (
     "constant",
@@ -58,13 +58,13 @@ _MOST_TURNS_LATE = 2.0
 _IS_REFINED = tuple(int(barrel.grade != CRUDE) for barrel in BARRELS)
 
 
-class Reading(NamedTuple):
+class Features(NamedTuple):
     score: float  # If the game ended now, open contracts aside.
     signs: tuple[float, ...]
 
 
 def _rate(
-    survey: Survey, crew: Crew, tanks: tuple[int, ...], perks: Perks, by_worker: bool
+    survey: Survey, crew: PipeGroup, tanks: tuple[int, ...], perks: Perks, by_worker: bool
 ) -> float:
     """Dollars a turn from running these pipes steadily, with the actions that trading takes."""
     per_tank = survey.config.barrels_per_tank
@@ -91,7 +91,7 @@ def _rate(
     return max(0.0, earned) / math.hypot(1 / runs, turns)
 
 
-def _works_score(survey: Survey, works: Works, player: Player) -> int:
+def _works_score(survey: Survey, works: Works, player: PlayerState) -> int:
     pipelines, attached = (
         tuple(BARRELS[p.colour * 4 + p.reach[CRUDE]] for p in crew.pipes if p.reach[CRUDE])
         for crew in (works.all, works.attached)
@@ -116,18 +116,18 @@ def _read_course(
         held, pile = upgrades.count(upgrade), survey.state.board.pile(upgrade)
         in_time = held < TOP_LEVEL <= held + years + (upgrade in face_up)
         levels.append(held if pile and in_time and all(pile.cards[held:]) else 0)
-    top = Player(0, survey.state.player.perks, upgrades=(Upgrade.HR,) * TOP_LEVEL)
+    top = PlayerState(0, survey.state.player.perks, upgrades=(Upgrade.HR,) * TOP_LEVEL)
     return (*(piece * held for held in levels), survey.score(top) * sum(levels) / TOP_LEVEL)
 
 
 @remembered
-def _best_crew(survey: Survey, works: Works, perks: Perks) -> Crew:
+def _best_crew(survey: Survey, works: Works, perks: Perks) -> PipeGroup:
     """The pipes that a worker would run."""
     machines = works.machine_crews if perks.worker_runs_machine else ()
     return max(
         (crew for _, crew in (*works.tile_crews, *machines)),
         key=lambda crew: sum(survey.margins[p.colour * 4 + p.reach[CRUDE]] for p in crew.pipes),
-        default=Crew(()),
+        default=PipeGroup(()),
     )
 
 
@@ -140,11 +140,11 @@ def _levels(survey: Survey, upgrades: Cards) -> tuple[float, ...]:
 @remembered
 def _read_works(
     survey: Survey, works: Works, tanks: tuple[int, ...], upgrades: Cards, perks: Perks
-) -> Reading:
+) -> Features:
     piece = _PIECE_UNITS * survey.unit
     by_machine = _rate(survey, works.attached, tanks, perks, by_worker=False)
     by_worker = _rate(survey, _best_crew(survey, works, perks), tanks, perks, by_worker=True)
-    score = _works_score(survey, works, Player(0, perks, tanks, upgrades=upgrades))
+    score = _works_score(survey, works, PlayerState(0, perks, tanks, upgrades=upgrades))
     crude_tanks = min(tanks[CRUDE], _USEFUL_CRUDE_TANKS)
     made = {pipe.reach[CRUDE] for pipe in works.all.pipes} - {CRUDE}
     product_tanks = sum(min(tanks[grade], _USEFUL_PRODUCT_TANKS) for grade in made)
@@ -167,13 +167,13 @@ def _read_works(
         piece * (sum(tanks) - crude_tanks - product_tanks),
         *_levels(survey, upgrades),
     )
-    return Reading(score, signs)
+    return Features(score, signs)
 
 
 @remembered
 def _read_oil(
     survey: Survey, works: Works, oil: Oil, tanks: tuple[int, ...], perks: Perks
-) -> Reading:
+) -> Features:
     crew = works.attached if works.attached.pipes else _best_crew(survey, works, perks)
     first = batch(survey, crew, oil, tanks, perks.barrels_per_pipeline, False)
     second = batch(survey, crew, first.oil, tanks, perks.barrels_per_pipeline, False)
@@ -184,7 +184,7 @@ def _read_oil(
         useful += min(held, most) * survey.margins[colour * 4 + best]
         idle += max(0, held - most) * survey.prices[colour * 4]
     score = sum(map(mul, oil, survey.barrel_scores))
-    return Reading(score, (first.gain, second.gain, useful, idle, score))
+    return Features(score, (first.gain, second.gain, useful, idle, score))
 
 
 @remembered
@@ -253,7 +253,7 @@ def _read_duties(
     crude: Oil,
     turns: int,
     years: int,
-) -> Reading:
+) -> Features:
     """`turns` are left in this year, and `years` after it."""
     piece, rates = _PIECE_UNITS * survey.unit, survey.config.contracts.pay
     due = beyond = future_pay = future_beyond = 0.0
@@ -276,18 +276,20 @@ def _read_duties(
             turns_needed = needed / (lines or _WORKER_RUNS_PER_TURN) + (crude[colour] < needed)
             late += piece * min(_MOST_TURNS_LATE, max(0.0, turns_needed + 1 - turns))
     score = _deals_score(survey, tuple(duty.asks for duty in duties), filled)
-    return Reading(score, (due, late, beyond, future_pay, future_beyond))
+    return Features(score, (due, late, beyond, future_pay, future_beyond))
 
 
 @remembered
 def _deals_score(survey: Survey, contracts: tuple[Deal, ...], filled: tuple[Deal, ...]) -> int:
-    return survey.score(Player(0, survey.state.player.perks, orders=filled), contracts=contracts)
+    return survey.score(
+        PlayerState(0, survey.state.player.perks, orders=filled), contracts=contracts
+    )
 
 
-_NO_DUTIES = Reading(0, (0.0,) * len(_DUTY_SIGNS))
+_NO_DUTIES = Features(0, (0.0,) * len(_DUTY_SIGNS))
 
 
-def _read_rest(survey: Survey, plant: Plant) -> Reading:
+def _read_rest(survey: Survey, plant: Plant) -> Features:
     """All but the works, whose reading changes far less often."""
     works, oil, cash, unit = plant.works, plant.oil, plant.cash, survey.unit
     config = survey.config
@@ -311,10 +313,10 @@ def _read_rest(survey: Survey, plant: Plant) -> Reading:
         stock.signs[0] if is_short else 0,
         penalty,
     )
-    return Reading(cash + stock.score + duties.score - penalty, signs)
+    return Features(cash + stock.score + duties.score - penalty, signs)
 
 
-def read(survey: Survey, plant: Plant) -> Reading:
+def read(survey: Survey, plant: Plant) -> Features:
     works = _read_works(survey, plant.works, plant.tanks, plant.upgrades, plant.perks)
     rest = _read_rest(survey, plant)
-    return Reading(works.score + rest.score, works.signs + rest.signs)
+    return Features(works.score + rest.score, works.signs + rest.signs)

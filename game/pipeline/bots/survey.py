@@ -8,11 +8,11 @@ from collections.abc import Callable, Hashable
 from statistics import fmean
 from typing import Any, NamedTuple, TypeVar, cast
 
-from game.pipeline.config import Config
-from game.pipeline.names import DISPLAYS, MARKETS, QUADRANTS, Display, Space
+from game.pipeline.config import PipelineConfig
+from game.pipeline.names import DISPLAYS, MARKETS, QUADRANTS, Space, TileDisplay
 from game.pipeline.oil import COLOURS, CRUDE, GRADES, MID, Barrel, Deal, barrel_of
-from game.pipeline.scoring import Estate, card_dollars
-from game.pipeline.state import Player, State
+from game.pipeline.scoring import Holdings, card_dollars
+from game.pipeline.state import PipelineState, PlayerState
 from game.pipeline.tiles import Tile
 
 BARRELS = tuple(barrel_of(colour, grade) for colour in COLOURS for grade in GRADES)
@@ -26,7 +26,7 @@ Offer = tuple[int, int]  # A price and its space.
 Remembered = TypeVar("Remembered", bound=Callable[..., Any])
 
 
-class MarketRow(NamedTuple):
+class SurveyedRow(NamedTuple):
     market: Space
     kind: int
     spaces: tuple[Offer, ...]  # Crude cheapest first, refined dearest first.
@@ -34,13 +34,13 @@ class MarketRow(NamedTuple):
 
 
 class ShownTile(NamedTuple):
-    display: Display | None  # None for a tile in hand.
+    display: TileDisplay | None  # None for a tile in hand.
     slot: int
     tile: Tile
 
 
 class Survey:
-    def __init__(self, config: Config, state: State) -> None:
+    def __init__(self, config: PipelineConfig, state: PipelineState) -> None:
         self.config = config
         self.state = state
         self.costs = state.board.costs
@@ -73,12 +73,12 @@ class Survey:
         self.stars = {quadrant: self._stars(quadrant) for quadrant in QUADRANTS}
         valuation = config.valuation
         self._cards = [valuation.tile, *(valuation.cards[number] for number in state.board.cards)]
-        self._nobody = Player(0, state.player.perks)
+        self._nobody = PlayerState(0, state.player.perks)
         self.barrel_scores = tuple(self.score(barrels=(barrel,)) for barrel in BARRELS)
 
     def score(
         self,
-        player: Player | None = None,
+        player: PlayerState | None = None,
         barrels: Deal = (),
         pipelines: Deal = (),
         attached: Deal = (),
@@ -86,7 +86,7 @@ class Survey:
     ) -> int:
         """What these things alone would score at the end, with the valuation cards in play."""
         owner = player or self._nobody
-        estate = Estate(self.config, owner, barrels, pipelines, attached, contracts)
+        estate = Holdings(self.config, owner, barrels, pipelines, attached, contracts)
         plain = estate.barrel_dollars(barrels) + estate.pipeline_dollars(pipelines)
         return plain + sum(card_dollars(estate, card) for card in self._cards)
 
@@ -95,7 +95,7 @@ class Survey:
         prices = [price for row in self.rows if row.kind == kind for price, _ in row.spaces]
         return fmean(prices) if prices else self.config.contracts.pay.at(barrel.grade)
 
-    def _stars(self, quadrant: Display) -> list[tuple[int, int]]:
+    def _stars(self, quadrant: TileDisplay) -> list[tuple[int, int]]:
         """For each tile of a quadrant: its bit, and those of all that can be bought with it."""
         bit_of = {at.slot: 1 << bit for bit, at in enumerate(self.tiles) if at.display is quadrant}
         slots = self.config.government.slots
@@ -118,23 +118,23 @@ def remembered(function: Remembered) -> Remembered:
     return cast(Remembered, recall)
 
 
-def _market_rows(config: Config, state: State) -> list[MarketRow]:
+def _market_rows(config: PipelineConfig, state: PipelineState) -> list[SurveyedRow]:
     rows = []
-    for market, figures in zip(MARKETS, config.markets.each, strict=True):
+    for market, settings in zip(MARKETS, config.markets.each, strict=True):
         for kind, prices, _ in state.rows(market):
             spaces = tuple((price, space) for space, price in enumerate(prices))
             if kind.grade == CRUDE:
                 rows.append(
-                    MarketRow(market, KINDS[kind], spaces, config.markets.crude_added_yearly)
+                    SurveyedRow(market, KINDS[kind], spaces, config.markets.crude_added_yearly)
                 )
             else:
                 rows.append(
-                    MarketRow(market, KINDS[kind], spaces[::-1], figures[kind].removed_yearly)
+                    SurveyedRow(market, KINDS[kind], spaces[::-1], settings[kind].removed_yearly)
                 )
     return rows
 
 
-def _shown_tiles(state: State) -> list[ShownTile]:
+def _shown_tiles(state: PipelineState) -> list[ShownTile]:
     shown = [
         ShownTile(display, slot, tile)
         for display in DISPLAYS

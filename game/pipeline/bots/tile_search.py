@@ -36,7 +36,7 @@ _PIPE_SEGMENTS = np.array([1 + (a // 3 != b // 3) for a, b in _PAIRS])
 _COLOUR_NUMBERS = np.arange(len(COLOURS))
 
 
-class Yardstick:
+class TileScorer:
     """What a line is worth by its colour, length, open ends and attachment."""
 
     def __init__(self, worth: Callable[[int, int, int, bool], float], longest: int) -> None:
@@ -175,7 +175,7 @@ def bits(mask: int) -> list[int]:
 class TileSearch:
     """A beam search over the order and places of tiles, with each tile known by a bit."""
 
-    def __init__(self, tiles: Sequence[Tile], yardstick: Yardstick) -> None:
+    def __init__(self, tiles: Sequence[Tile], yardstick: TileScorer) -> None:
         self._tiles = tiles
         self._yardstick = yardstick
         self._pipes = np.array([_pipe_numbers(tile) for tile in tiles], dtype=np.intp).reshape(

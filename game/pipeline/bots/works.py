@@ -5,7 +5,7 @@ from typing import NamedTuple
 from game.pipeline.actions import RunMachine, RunTile
 from game.pipeline.bots.layout import Layout, Line
 from game.pipeline.bots.survey import BARRELS, Survey, remembered
-from game.pipeline.bots.tile_search import TileSearch, Yardstick
+from game.pipeline.bots.tile_search import TileScorer, TileSearch
 from game.pipeline.oil import COLOURS, CRUDE, GRADES, HIGH, LOW
 from game.pipeline.perks import Perks
 from game.pipeline.values import reach, value_of
@@ -24,7 +24,7 @@ RUNS_PER_TURN = 0.6
 TURNS_TO_GROW = 8
 
 
-class Pipe(NamedTuple):
+class RefiningLine(NamedTuple):
     """A line that can refine something."""
 
     colour: int
@@ -67,7 +67,7 @@ def _power(survey: Survey, kind: int) -> float:
 
 
 @remembered
-def yardstick(survey: Survey, bonus: int, attached_bonus: float) -> Yardstick:
+def yardstick(survey: Survey, bonus: int, attached_bonus: float) -> TileScorer:
     rated = ratings(survey, bonus)
     state, rounds = survey.state, survey.config.rounds_per_year
     turns_left = sum(rounds[state.year - 1 :]) - state.round
@@ -83,7 +83,7 @@ def yardstick(survey: Survey, bonus: int, attached_bonus: float) -> Yardstick:
         earning = (power + promise * OPENNESS[open_ends] * growth) * (1 + attached_bonus * attached)
         return earning + (scores[colour * 4 + grade, attached] / runs if grade >= LOW else 0)
 
-    return Yardstick(worth, longest=len(rated[0]) - 1)
+    return TileScorer(worth, longest=len(rated[0]) - 1)
 
 
 @remembered
@@ -92,12 +92,12 @@ def tile_search(survey: Survey, bonus: int) -> TileSearch:
     return TileSearch(tiles, yardstick(survey, bonus, ATTACHED_BONUS))
 
 
-class Crew:
+class PipeGroup:
     """Pipes that run together. Compared by identity, which makes it a cheap key."""
 
     __slots__ = ("pipes",)
 
-    def __init__(self, pipes: tuple[Pipe, ...]) -> None:
+    def __init__(self, pipes: tuple[RefiningLine, ...]) -> None:
         self.pipes = pipes
 
 
@@ -120,18 +120,18 @@ class Works:
             self.hopes[colour] = max(self.hopes[colour], power + promise)
             if reaches != _NO_REACH:
                 best[colour] = max(best[colour], reaches[CRUDE])
-                pipes.append(Pipe(colour, reaches, line))
+                pipes.append(RefiningLine(colour, reaches, line))
                 if layout.is_attached(line):
                     attached.append(pipes[-1])
                     self.attached_power += power
                 else:
                     self.loose_power += power
-        self.all, self.attached = Crew(tuple(pipes)), Crew(tuple(attached))
+        self.all, self.attached = PipeGroup(tuple(pipes)), PipeGroup(tuple(attached))
         self.best = tuple(best)  # The grade that each colour reaches in one run.
         self.top = tuple(self._top(colour.number) for colour in COLOURS)
         self.tile_crews = self._tile_crews(survey)
         self.machine_crews = [
-            (RunMachine(index), Crew(tuple(p for p in attached if cell in _end_cells(p.line))))
+            (RunMachine(index), PipeGroup(tuple(p for p in attached if cell in _end_cells(p.line))))
             for index, cell in enumerate(layout.machines)
         ]
 
@@ -143,7 +143,7 @@ class Works:
             grade = better
         return grade
 
-    def _tile_crews(self, survey: Survey) -> list[tuple[RunTile, Crew]]:
+    def _tile_crews(self, survey: Survey) -> list[tuple[RunTile, PipeGroup]]:
         """The tiles worth running: none whose pipes all pass through another as well."""
         layout = self.layout
         blocked: set[int] = set()
@@ -158,7 +158,10 @@ class Works:
                     through[tile] = through.get(tile, 0) | 1 << number
         tiles = {mask: tile for tile, mask in through.items() if tile not in blocked}
         return [
-            (RunTile(tile), Crew(tuple(p for n, p in enumerate(self.all.pipes) if mask >> n & 1)))
+            (
+                RunTile(tile),
+                PipeGroup(tuple(p for n, p in enumerate(self.all.pipes) if mask >> n & 1)),
+            )
             for mask, tile in tiles.items()
             if not any(mask != other and mask & other == mask for other in tiles)
         ]

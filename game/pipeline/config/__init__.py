@@ -1,5 +1,5 @@
 """The model of `configs/pipeline.yaml`."""
 
-from game.pipeline.config.whole import Config
+from game.pipeline.config.whole import PipelineConfig
 
-__all__ = ["Config"]
+__all__ = ["PipelineConfig"]

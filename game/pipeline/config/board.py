@@ -1,4 +1,4 @@
-"""The figures of the markets, the shops, the government's pipes, contracts and orders."""
+"""The settings of the markets, the shops, the government's pipes, contracts and orders."""
 
 import functools
 from typing import Annotated, NamedTuple, Self
@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from game.core.files.models import Model, problem
 from game.core.words import shortened
-from game.pipeline.config.figures import (
+from game.pipeline.config.amounts import (
     MOST_LISTED,
     ByPlayers,
     ByRefinedGrade,

@@ -1,18 +1,11 @@
-"""The figures of the upgrade cards and the valuation cards."""
+"""The settings of the upgrade cards and the valuation cards."""
 
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from game.core.files.models import Model, problem
-from game.pipeline.config.figures import (
-    MOST_LISTED,
-    Count,
-    Dollars,
-    Positive,
-    Sparse,
-    check_deck,
-)
+from game.pipeline.config.amounts import MOST_LISTED, Count, Dollars, Positive, Sparse, check_deck
 from game.pipeline.names import TOP_LEVEL, Upgrade
 from game.pipeline.oil import Colour
 
@@ -26,7 +19,7 @@ class Gift(Sparse):
     machines: Count = 0
 
 
-class Level(Sparse):
+class UpgradeLevel(Sparse):
     """One upgrade card. Beside the gifts, its keys are the fields of `Perks` that it sets."""
 
     gift: Gift | None = None
@@ -54,7 +47,7 @@ class Upgrades(Model):
     deck: Annotated[tuple[Upgrade, ...], Field(max_length=MOST_LISTED)]
     drawn: Count
     segments_per_bonus: Positive
-    levels: dict[Upgrade, dict[Annotated[int, Field(ge=1, le=TOP_LEVEL)], Level]]
+    levels: dict[Upgrade, dict[Annotated[int, Field(ge=1, le=TOP_LEVEL)], UpgradeLevel]]
 
     @model_validator(mode="after")
     def _playable(self) -> Self:

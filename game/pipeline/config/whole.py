@@ -5,9 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from game.core.files.models import Model, problem
-from game.pipeline.config.board import Contracts, Government, Loan, Markets, Orders, Shops
-from game.pipeline.config.cards import Upgrades, Valuation
-from game.pipeline.config.figures import (
+from game.pipeline.config.amounts import (
     MOST_LISTED,
     SEATS,
     ByGrade,
@@ -16,6 +14,8 @@ from game.pipeline.config.figures import (
     Dollars,
     Positive,
 )
+from game.pipeline.config.board import Contracts, Government, Loan, Markets, Orders, Shops
+from game.pipeline.config.cards import Upgrades, Valuation
 from game.pipeline.names import QUADRANTS, SHOP_DISPLAYS
 from game.pipeline.oil import COLOURS, HIGH
 from game.pipeline.tiles import TILES
@@ -50,7 +50,7 @@ class Scoring(Model):
     penalty: Penalty
 
 
-class Config(Model):
+class PipelineConfig(Model):
     rounds_per_year: Annotated[tuple[Rounds, ...], Field(min_length=1, max_length=MOST_YEARS)]
     starting_cash: Dollars
     starting_tanks: Count

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 
 from game.core.errors import Refused
 from game.pipeline.actions import TakeContract, TakeLoan
-from game.pipeline.config import Config
+from game.pipeline.config import PipelineConfig
 from game.pipeline.events import ContractsFailed, ContractTaken, Event, LoanTaken
 from game.pipeline.names import Space
 from game.pipeline.play.refusals import require_space
-from game.pipeline.state import Player, State, item_at
+from game.pipeline.state import PipelineState, PlayerState, item_at
 
 _LOAN = TakeLoan()
 _take = functools.lru_cache(maxsize=512)(TakeContract)
 
 
 def offers(
-    config: Config, state: State, space: Space, cash: int
+    config: PipelineConfig, state: PipelineState, space: Space, cash: int
 ) -> Iterator[TakeContract | TakeLoan]:
     taken, borrowed = state.turn.deeds_of(ContractTaken), state.turn.deeds_of(LoanTaken)
     both = config.variants.contracts_with_loan
@@ -38,7 +38,7 @@ def _either_or() -> Refused:
     return Refused("contracts-or-loan", "An action takes contracts or a loan, not both.")
 
 
-def check_contract(config: Config, state: State, take: TakeContract) -> None:
+def check_contract(config: PipelineConfig, state: PipelineState, take: TakeContract) -> None:
     require_space(state, Space.CONTRACTS)
     turn, kind = state.turn, "order" if take.from_orders else "contract"
     if take.from_orders and not state.player.perks.orders_as_contracts:
@@ -54,11 +54,11 @@ def check_contract(config: Config, state: State, take: TakeContract) -> None:
         raise Refused("no-year-to-defer-to", "This is the last year, so nothing can be deferred.")
 
 
-def judge_contract(config: Config, state: State, take: TakeContract) -> list[Event]:
+def judge_contract(config: PipelineConfig, state: PipelineState, take: TakeContract) -> list[Event]:
     return [ContractTaken(take.row, take.slot, take.deferred, take.from_orders)]
 
 
-def check_loan(config: Config, state: State, take: TakeLoan) -> None:
+def check_loan(config: PipelineConfig, state: PipelineState, take: TakeLoan) -> None:
     require_space(state, Space.CONTRACTS)
     if state.turn.deeds_of(LoanTaken):
         raise Refused("one-loan-per-action", "An action takes only one loan.")
@@ -66,14 +66,14 @@ def check_loan(config: Config, state: State, take: TakeLoan) -> None:
         raise _either_or()
 
 
-def judge_loan(config: Config, state: State, take: TakeLoan) -> list[Event]:
+def judge_loan(config: PipelineConfig, state: PipelineState, take: TakeLoan) -> list[Event]:
     return [LoanTaken(config.loan.cash, config.loan.penalties)]
 
 
-def incomplete(player: Player) -> tuple[int, ...]:
+def incomplete(player: PlayerState) -> tuple[int, ...]:
     return tuple(index for index, contract in enumerate(player.contracts) if contract.is_due)
 
 
-def failures(state: State) -> list[Event]:
+def failures(state: PipelineState) -> list[Event]:
     failed = ((seat, incomplete(player)) for seat, player in enumerate(state.players))
     return [ContractsFailed(seat, indexes, len(indexes)) for seat, indexes in failed if indexes]

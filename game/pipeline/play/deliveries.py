@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from game.core.errors import Refused
 from game.pipeline.actions import Deliver, FillOrder
-from game.pipeline.config import Config
-from game.pipeline.config.figures import ByRefinedGrade
+from game.pipeline.config import PipelineConfig
+from game.pipeline.config.amounts import ByRefinedGrade
 from game.pipeline.events import Delivered, Event, OrderFilled
-from game.pipeline.names import Stage
+from game.pipeline.names import PromptKind
 from game.pipeline.oil import COLOURS, Barrel, Deal
 from game.pipeline.perks import Perks
 from game.pipeline.play.refusals import no_such, not_now
-from game.pipeline.state import Contract, Player, State, item_at
+from game.pipeline.state import Contract, PipelineState, PlayerState, item_at
 
 
 def open_slots(perks: Perks, contract: Contract) -> Sequence[int]:
@@ -24,7 +24,9 @@ def open_slots(perks: Perks, contract: Contract) -> Sequence[int]:
     return [slot for slot, barrel in enumerate(contract.filled) if barrel is None]
 
 
-def pay_for(config: Config, perks: Perks, rates: ByRefinedGrade, given: Deal, asked: Deal) -> int:
+def pay_for(
+    config: PipelineConfig, perks: Perks, rates: ByRefinedGrade, given: Deal, asked: Deal
+) -> int:
     paying = given if config.variants.deliveries_pay_by == "own_grade" else asked
     return sum(rates.at(barrel.grade) + perks.delivery_bonus for barrel in paying)
 
@@ -49,12 +51,12 @@ def fillings(held: Sequence[Barrel], asked: Deal) -> list[Deal]:
     return [sum(groups, ()) for groups in itertools.product(*by_colour)]
 
 
-def refined_barrels(player: Player) -> tuple[Barrel, ...]:
+def refined_barrels(player: PlayerState) -> tuple[Barrel, ...]:
     _, low, mid, high = player.barrels
     return low + mid + high
 
 
-def offers(state: State) -> Iterator[Deliver | FillOrder]:
+def offers(state: PipelineState) -> Iterator[Deliver | FillOrder]:
     player = state.player
     held = refined_barrels(player)
     if not held:
@@ -70,14 +72,14 @@ def offers(state: State) -> Iterator[Deliver | FillOrder]:
                 yield from (FillOrder(row, slot, barrels) for barrels in fillings(held, asked))
 
 
-def _require_free_moment(state: State) -> None:
-    if state.stage is Stage.ACTION or state.stage is Stage.RUN:
+def _require_free_moment(state: PipelineState) -> None:
+    if state.stage is PromptKind.ACTION or state.stage is PromptKind.RUN:
         raise Refused("no-delivery-in-action", "You cannot deliver inside an action or a run.")
-    if state.turn.hand or not (state.stage is Stage.TURN or state.stage is Stage.GIFTS):
+    if state.turn.hand or not (state.stage is PromptKind.TURN or state.stage is PromptKind.GIFTS):
         raise not_now(state)
 
 
-def check_delivery(config: Config, state: State, delivery: Deliver) -> None:
+def check_delivery(config: PipelineConfig, state: PipelineState, delivery: Deliver) -> None:
     _require_free_moment(state)
     player, barrel = state.player, delivery.barrel
     contract = item_at(player.contracts, delivery.contract)
@@ -97,21 +99,21 @@ def check_delivery(config: Config, state: State, delivery: Deliver) -> None:
         raise Refused("barrel-not-held", f"You have no {barrel.words} oil.")
 
 
-def judge_delivery(config: Config, state: State, delivery: Deliver) -> list[Event]:
+def judge_delivery(config: PipelineConfig, state: PipelineState, delivery: Deliver) -> list[Event]:
     barrel, index, slot = delivery.barrel, delivery.contract, delivery.slot
     perks, contract = state.player.perks, state.player.contracts[index]
     pay = pay_for(config, perks, config.contracts.pay, (barrel,), (contract.asks[slot],))
     return [Delivered(barrel, index, slot, pay, afresh=contract.is_complete)]
 
 
-def _order_at(state: State, filling: FillOrder) -> Deal:
+def _order_at(state: PipelineState, filling: FillOrder) -> Deal:
     asked = item_at(item_at(state.board.orders, filling.row) or (), filling.slot)
     if asked is None:
         raise Refused("space-empty", "No order lies there.")
     return asked
 
 
-def check_order(config: Config, state: State, filling: FillOrder) -> None:
+def check_order(config: PipelineConfig, state: PipelineState, filling: FillOrder) -> None:
     _require_free_moment(state)
     if not fills(filling.barrels, _order_at(state, filling)):
         reason = "An order is filled all at once, in its colours and at its grades or better."
@@ -123,7 +125,7 @@ def check_order(config: Config, state: State, filling: FillOrder) -> None:
             raise Refused("barrel-not-held", reason)
 
 
-def judge_order(config: Config, state: State, filling: FillOrder) -> list[Event]:
+def judge_order(config: PipelineConfig, state: PipelineState, filling: FillOrder) -> list[Event]:
     asked = _order_at(state, filling)
     pay = pay_for(config, state.player.perks, config.orders.pay, filling.barrels, asked)
     return [OrderFilled(filling.row, filling.slot, filling.barrels, pay)]

@@ -4,28 +4,28 @@ from collections.abc import Iterator
 
 from game.core.errors import Refused
 from game.pipeline.actions import Action, TakeGiftTile
-from game.pipeline.config import Config
+from game.pipeline.config import PipelineConfig
 from game.pipeline.events import Event, GiftsDue, Prompted, TilesTaken
-from game.pipeline.names import QUADRANTS, SHOP_DISPLAYS, Display, Stage
+from game.pipeline.names import QUADRANTS, SHOP_DISPLAYS, PromptKind, TileDisplay
 from game.pipeline.perks import NO_GIFTS, Gifts
 from game.pipeline.play import government, shops
 from game.pipeline.play.laying import require_room
 from game.pipeline.play.refusals import not_now
-from game.pipeline.state import State
+from game.pipeline.state import PipelineState
 
 
 def granting(gifts: Gifts) -> list[Event]:
-    return [GiftsDue(gifts), Prompted(Stage.GIFTS)] if any(gifts) else []
+    return [GiftsDue(gifts), Prompted(PromptKind.GIFTS)] if any(gifts) else []
 
 
-def _tiles_in(state: State, displays: tuple[Display, ...]) -> Iterator[TakeGiftTile]:
+def _tiles_in(state: PipelineState, displays: tuple[TileDisplay, ...]) -> Iterator[TakeGiftTile]:
     if state.player.network.has_room_for(1):
         for display in displays:
             tiles = state.board.display(display)
             yield from (TakeGiftTile(display, slot) for slot, tile in enumerate(tiles) if tile)
 
 
-def compulsory(state: State) -> Iterator[Action]:
+def compulsory(state: PipelineState) -> Iterator[Action]:
     """While any of these is left, the player is not done."""
     gifts = state.turn.gifts
     if gifts.government_tiles:
@@ -38,7 +38,7 @@ def compulsory(state: State) -> Iterator[Action]:
         yield from shops.machine_offers(state, None)
 
 
-def optional(config: Config, state: State) -> Iterator[TakeGiftTile]:
+def optional(config: PipelineConfig, state: PipelineState) -> Iterator[TakeGiftTile]:
     """The tiles whose taking would open a quadrant."""
     board = state.board
     if state.turn.gifts.government_tiles and not board.opened_this_year:
@@ -46,8 +46,8 @@ def optional(config: Config, state: State) -> Iterator[TakeGiftTile]:
         yield from _tiles_in(state, tuple(q for q in on_sale if q not in board.open_quadrants))
 
 
-def check_tile(config: Config, state: State, take: TakeGiftTile) -> None:
-    if state.stage is not Stage.GIFTS:
+def check_tile(config: PipelineConfig, state: PipelineState, take: TakeGiftTile) -> None:
+    if state.stage is not PromptKind.GIFTS:
         raise Refused("not-a-gift", "You have no gifts to take.")
     if state.turn.hand:
         raise not_now(state)
@@ -65,7 +65,7 @@ def check_tile(config: Config, state: State, take: TakeGiftTile) -> None:
     require_room(state.player.network, 1)
 
 
-def judge_tile(config: Config, state: State, take: TakeGiftTile) -> list[Event]:
+def judge_tile(config: PipelineConfig, state: PipelineState, take: TakeGiftTile) -> list[Event]:
     gifts, taken = state.turn.gifts, TilesTaken(take.display, (take.slot,), 0)
     if take.display not in QUADRANTS:
         return [taken, GiftsDue(gifts._replace(shop_tiles=gifts.shop_tiles - 1))]
@@ -73,11 +73,11 @@ def judge_tile(config: Config, state: State, take: TakeGiftTile) -> list[Event]:
     return [*government.opening(state, take.display), taken, GiftsDue(left)]
 
 
-def check_done(state: State) -> None:
+def check_done(state: PipelineState) -> None:
     if next(compulsory(state), None) is not None:
         raise Refused("gifts-are-compulsory", "You must take every gift that can be taken.")
 
 
-def judge_done(state: State) -> list[Event]:
+def judge_done(state: PipelineState) -> list[Event]:
     lost: list[Event] = [GiftsDue(NO_GIFTS)] if any(state.turn.gifts) else []
-    return [*lost, Prompted(Stage.TURN)]
+    return [*lost, Prompted(PromptKind.TURN)]

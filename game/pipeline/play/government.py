@@ -7,25 +7,27 @@ from collections.abc import Iterator
 from game.core.errors import Refused
 from game.core.words import counted
 from game.pipeline.actions import BuyGovernmentTiles
-from game.pipeline.config import Config
+from game.pipeline.config import PipelineConfig
 from game.pipeline.config.board import QuadrantSlot
 from game.pipeline.events import Event, QuadrantOpened, TilesTaken
-from game.pipeline.names import QUADRANTS, Display, Space
+from game.pipeline.names import QUADRANTS, Space, TileDisplay
 from game.pipeline.play.laying import require_room
 from game.pipeline.play.refusals import no_such, require_cash, require_space
 from game.pipeline.play.shops import require_tiles
-from game.pipeline.state import State
+from game.pipeline.state import PipelineState
 
 
-def may_open_another(config: Config, state: State) -> bool:
+def may_open_another(config: PipelineConfig, state: PipelineState) -> bool:
     return len(state.board.open_quadrants) < config.government.most_open_in(state.year)
 
 
-def quadrants_on_sale(config: Config, state: State) -> tuple[Display, ...]:
+def quadrants_on_sale(config: PipelineConfig, state: PipelineState) -> tuple[TileDisplay, ...]:
     return QUADRANTS if may_open_another(config, state) else state.board.open_quadrants
 
 
-def offers(config: Config, state: State, space: Space, cash: int) -> Iterator[BuyGovernmentTiles]:
+def offers(
+    config: PipelineConfig, state: PipelineState, space: Space, cash: int
+) -> Iterator[BuyGovernmentTiles]:
     if state.turn.deeds:
         return
     network, prices = state.player.network, config.government.tile_prices
@@ -44,7 +46,7 @@ def offers(config: Config, state: State, space: Space, cash: int) -> Iterator[Bu
 @functools.lru_cache(maxsize=1024)
 def _purchases(
     slots: tuple[QuadrantSlot, ...],
-    quadrant: Display,
+    quadrant: TileDisplay,
     present: tuple[bool, ...],
     counts: tuple[int, ...],
 ) -> tuple[BuyGovernmentTiles, ...]:
@@ -61,18 +63,22 @@ def _purchases(
 _purchase = functools.lru_cache(maxsize=2048)(BuyGovernmentTiles)
 
 
-def require_within_limit(config: Config, state: State, quadrant: Display) -> None:
+def require_within_limit(
+    config: PipelineConfig, state: PipelineState, quadrant: TileDisplay
+) -> None:
     if quadrant not in quadrants_on_sale(config, state):
         most = counted(config.government.most_open_in(state.year), "quadrant")
         reason = f"Quadrant {quadrant} is closed: only {most} may be open in year {state.year}."
         raise Refused("quadrant-closed", reason)
 
 
-def opening(state: State, quadrant: Display) -> list[Event]:
+def opening(state: PipelineState, quadrant: TileDisplay) -> list[Event]:
     return [] if quadrant in state.board.open_quadrants else [QuadrantOpened(quadrant)]
 
 
-def check_purchase(config: Config, state: State, purchase: BuyGovernmentTiles) -> None:
+def check_purchase(
+    config: PipelineConfig, state: PipelineState, purchase: BuyGovernmentTiles
+) -> None:
     require_space(state, Space.GOVERNMENT)
     if state.turn.deeds:
         raise Refused("tiles-once-per-action", "The government sells only once in an action.")
@@ -90,7 +96,9 @@ def check_purchase(config: Config, state: State, purchase: BuyGovernmentTiles) -
     require_room(state.player.network, count)
 
 
-def judge_purchase(config: Config, state: State, purchase: BuyGovernmentTiles) -> list[Event]:
+def judge_purchase(
+    config: PipelineConfig, state: PipelineState, purchase: BuyGovernmentTiles
+) -> list[Event]:
     price = config.government.tile_prices[len(purchase.others)]
     taken = TilesTaken(purchase.quadrant, purchase.slots, price)
     return [*opening(state, purchase.quadrant), taken]

@@ -6,15 +6,15 @@ from typing import overload
 from game.core.errors import Refused
 from game.core.words import counted
 from game.pipeline.actions import Action, Lay
-from game.pipeline.config import Config
+from game.pipeline.config import PipelineConfig
 from game.pipeline.events import Event, TileLaid
 from game.pipeline.network import Network
 from game.pipeline.play.refusals import no_such
-from game.pipeline.state import State
-from game.pipeline.tiles import TURNS, Cell, LaidTile, Place
+from game.pipeline.state import PipelineState
+from game.pipeline.tiles import TURNS, Cell, LaidTile, TilePlace
 
 
-def legal_places(state: State) -> Sequence[Place]:
+def legal_places(state: PipelineState) -> Sequence[TilePlace]:
     """Where the player can lay a tile and still have a place for the rest of their hand."""
     network, hand = state.player.network, state.turn.hand
     if len(hand) <= 1 or network.is_unbounded:
@@ -22,7 +22,7 @@ def legal_places(state: State) -> Sequence[Place]:
     return [place for place in network.places if _leaves_room(state, place)]
 
 
-def machine_cells(state: State) -> Sequence[Cell]:
+def machine_cells(state: PipelineState) -> Sequence[Cell]:
     """Where the player can put a machine and still have a place for the tiles in their hand."""
     network, held = state.player.network, len(state.turn.hand)
     if not held:
@@ -33,7 +33,7 @@ def machine_cells(state: State) -> Sequence[Cell]:
 class LayChoices(Sequence[Action]):
     """Every tile in hand at every place, then the other choices. Each is made when asked for."""
 
-    def __init__(self, state: State, others: Sequence[Action]) -> None:
+    def __init__(self, state: PipelineState, others: Sequence[Action]) -> None:
         self._tiles = state.turn.hand
         self._places = legal_places(state)
         self._others = others
@@ -69,7 +69,7 @@ def require_room(network: Network, tile_count: int) -> None:
         raise Refused("no-place-for-tile", reason)
 
 
-def check_place(network: Network, place: Place) -> None:
+def check_place(network: Network, place: TilePlace) -> None:
     """Whether any tile could lie there, whoever's it is."""
     if place.turns not in TURNS:
         raise no_such("way to turn a tile")
@@ -89,21 +89,21 @@ def check_cell(network: Network, cell: Cell) -> None:
         raise Refused("machine-needs-tile", "A machine must cover half of one of your tiles.")
 
 
-def check_machine_cell(state: State, cell: Cell) -> None:
+def check_machine_cell(state: PipelineState, cell: Cell) -> None:
     network = state.player.network
     check_cell(network, cell)
     if not network.with_machine(cell).has_room_for(len(state.turn.hand)):
         raise Refused("no-place-for-tile", "A machine here would leave no place for your tiles.")
 
 
-def _leaves_room(state: State, place: Place) -> bool:
+def _leaves_room(state: PipelineState, place: TilePlace) -> bool:
     network, hand = state.player.network, state.turn.hand
     if network.is_unbounded:
         return True
     return network.with_tile(LaidTile(hand[0], place)).has_room_for(len(hand) - 1)
 
 
-def check_lay(config: Config, state: State, lay: Lay) -> None:
+def check_lay(config: PipelineConfig, state: PipelineState, lay: Lay) -> None:
     if lay.tile not in state.turn.hand:
         raise Refused("tile-not-held", "That tile is not in your hand.")
     check_place(state.player.network, lay.place)
@@ -111,5 +111,5 @@ def check_lay(config: Config, state: State, lay: Lay) -> None:
         raise Refused("no-place-for-tile", "A tile here would leave no place for your other tiles.")
 
 
-def judge_lay(config: Config, state: State, lay: Lay) -> list[Event]:
+def judge_lay(config: PipelineConfig, state: PipelineState, lay: Lay) -> list[Event]:
     return [TileLaid(lay.tile, lay.place)]

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from game.core.errors import Refused
 from game.pipeline.actions import Buy, Sell
-from game.pipeline.config import Config
+from game.pipeline.config import PipelineConfig
 from game.pipeline.events import Bought, Event, Sold
 from game.pipeline.names import MARKET_NUMBERS, REFINED_MARKETS, SPACE_TITLES, Space
 from game.pipeline.oil import CRUDE, GRADE_NAMES, Barrel, barrel_of
 from game.pipeline.perks import Perks
 from game.pipeline.play.refusals import elsewhere, no_such, require_cash
-from game.pipeline.state import Row, State
+from game.pipeline.state import PipelineState, Row
 
 # Finding an action again is several times quicker than making it.
 _sell = functools.lru_cache(maxsize=4096)(Sell)
@@ -31,7 +31,7 @@ def takes_any_colour(perks: Perks, market: Space) -> bool:
     return perks.sells_any_colour and market is not Space.CRUDE
 
 
-def sales(state: State, space: Space) -> Iterator[Sell]:
+def sales(state: PipelineState, space: Space) -> Iterator[Sell]:
     player = state.player
     held = dict.fromkeys(barrel for row in player.barrels for barrel in row)
     if not held:
@@ -48,7 +48,9 @@ def sales(state: State, space: Space) -> Iterator[Sell]:
                             yield _sell(barrel, market, kind, index)
 
 
-def purchases(config: Config, state: State, space: Space, cash: int) -> Iterator[Buy]:
+def purchases(
+    config: PipelineConfig, state: PipelineState, space: Space, cash: int
+) -> Iterator[Buy]:
     player = state.player
     for market in markets_visited(player.perks, space):
         for kind, prices, oil in state.rows(market):
@@ -61,18 +63,20 @@ def purchases(config: Config, state: State, space: Space, cash: int) -> Iterator
                         yield _buy(market, kind, index)
 
 
-def has_bought(state: State) -> bool:
+def has_bought(state: PipelineState) -> bool:
     deeds = state.turn.deeds
     return bool(deeds) and type(deeds[-1]) is Bought
 
 
-def offers(config: Config, state: State, space: Space, cash: int) -> Iterator[Sell | Buy]:
+def offers(
+    config: PipelineConfig, state: PipelineState, space: Space, cash: int
+) -> Iterator[Sell | Buy]:
     yield from purchases(config, state, space, cash)
     if not has_bought(state):
         yield from sales(state, space)
 
 
-def _row_at(state: State, action: Sell | Buy) -> Row:
+def _row_at(state: PipelineState, action: Sell | Buy) -> Row:
     if action.market not in MARKET_NUMBERS:
         raise no_such("market")
     at = state.turn.space
@@ -84,7 +88,7 @@ def _row_at(state: State, action: Sell | Buy) -> Row:
     return row
 
 
-def check_sale(config: Config, state: State, sale: Sell) -> None:
+def check_sale(config: PipelineConfig, state: PipelineState, sale: Sell) -> None:
     row, barrel, player = _row_at(state, sale), sale.barrel, state.player
     if has_bought(state):
         raise Refused("sell-before-buying", "You have begun buying, so you can no longer sell.")
@@ -99,7 +103,7 @@ def check_sale(config: Config, state: State, sale: Sell) -> None:
         raise Refused("space-taken", "A barrel already lies on this space.")
 
 
-def judge_sale(config: Config, state: State, sale: Sell) -> list[Event]:
+def judge_sale(config: PipelineConfig, state: PipelineState, sale: Sell) -> list[Event]:
     price = price_at(state.player.perks, _row_at(state, sale), sale.space)
     return [Sold(sale.barrel, sale.market, sale.row, sale.space, price)]
 
@@ -111,7 +115,7 @@ def _on_sale(row: Row, space: int) -> Barrel:
     return barrel_of(colour, row.kind.grade)
 
 
-def check_purchase(config: Config, state: State, purchase: Buy) -> None:
+def check_purchase(config: PipelineConfig, state: PipelineState, purchase: Buy) -> None:
     row, player = _row_at(state, purchase), state.player
     barrel = _on_sale(row, purchase.space)
     require_cash(player.cash, price_at(player.perks, row, purchase.space), "This barrel")
@@ -119,7 +123,7 @@ def check_purchase(config: Config, state: State, purchase: Buy) -> None:
         raise Refused("no-tank-room", f"You have no room in a {GRADE_NAMES[barrel.grade]} tank.")
 
 
-def judge_purchase(config: Config, state: State, purchase: Buy) -> list[Event]:
+def judge_purchase(config: PipelineConfig, state: PipelineState, purchase: Buy) -> list[Event]:
     row, space = _row_at(state, purchase), purchase.space
     price = price_at(state.player.perks, row, space)
     return [Bought(_on_sale(row, space), purchase.market, purchase.row, space, price)]

@@ -6,34 +6,34 @@ from typing import NamedTuple
 from game.core.errors import Refused
 from game.core.words import counted
 from game.pipeline.actions import Refine
-from game.pipeline.config import Config
+from game.pipeline.config import PipelineConfig
 from game.pipeline.events import Event, Loaded, Prompted, Refined
-from game.pipeline.names import Space, Stage
+from game.pipeline.names import PromptKind, Space
 from game.pipeline.network import Pipeline
 from game.pipeline.oil import GRADE_NAMES, GRADES, HIGH, barrel_of
 from game.pipeline.play.refusals import no_such, not_now
-from game.pipeline.state import State
+from game.pipeline.state import PipelineState
 from game.pipeline.values import reach, value_of
 
 
-def unspent(state: State, pipelines: Sequence[Pipeline]) -> Sequence[Pipeline]:
+def unspent(state: PipelineState, pipelines: Sequence[Pipeline]) -> Sequence[Pipeline]:
     spent = state.turn.spent
     return [line for line in pipelines if spent.isdisjoint(line.spots)] if spent else pipelines
 
 
-def on_tile(config: Config, state: State, index: int) -> Sequence[Pipeline]:
+def on_tile(config: PipelineConfig, state: PipelineState, index: int) -> Sequence[Pipeline]:
     """The pipelines that a worker on a tile may run, spent ones included."""
     through = state.player.network.through_tile[index]
     free = [pipeline for pipeline in through if not pipeline.machines]
     return () if len(free) < len(through) and config.variants.machines_block == "tile" else free
 
 
-def on_machine(state: State, index: int) -> Sequence[Pipeline]:
+def on_machine(state: PipelineState, index: int) -> Sequence[Pipeline]:
     network = state.player.network
     return [line for line in network.attached if network.machines[index] in line.machines]
 
 
-def _in_reach(config: Config, state: State) -> Sequence[Pipeline]:
+def _in_reach(config: PipelineConfig, state: PipelineState) -> Sequence[Pipeline]:
     worker = state.player.worker
     if state.turn.space is None or worker is None or worker.at is None:
         return state.player.network.attached
@@ -42,7 +42,7 @@ def _in_reach(config: Config, state: State) -> Sequence[Pipeline]:
     return on_tile(config, state, worker.at)
 
 
-def running(config: Config, state: State) -> Sequence[Pipeline]:
+def running(config: PipelineConfig, state: PipelineState) -> Sequence[Pipeline]:
     """The pipelines of the open run."""
     return unspent(state, _in_reach(config, state))
 
@@ -50,8 +50,8 @@ def running(config: Config, state: State) -> Sequence[Pipeline]:
 class Run(NamedTuple):
     """The pipelines of one run, and what has been loaded into them."""
 
-    config: Config
-    state: State
+    config: PipelineConfig
+    state: PipelineState
     pipelines: Sequence[Pipeline]
     loads: tuple[Loaded, ...] = ()
 
@@ -113,7 +113,9 @@ class Run(NamedTuple):
         return tuple(sorted(used))
 
 
-def able(config: Config, state: State, pipelines: Sequence[Pipeline]) -> list[Pipeline]:
+def able(
+    config: PipelineConfig, state: PipelineState, pipelines: Sequence[Pipeline]
+) -> list[Pipeline]:
     """Those that could refine a barrel alone. A run can start only if it has one of them.
 
     For in any run that fits, the load that starts at the highest grade would fit by itself.
@@ -124,7 +126,9 @@ def able(config: Config, state: State, pipelines: Sequence[Pipeline]) -> list[Pi
     return [pipeline for pipeline in run.pipelines if pipeline.name in names]
 
 
-def require_startable(config: Config, state: State, pipelines: Sequence[Pipeline]) -> None:
+def require_startable(
+    config: PipelineConfig, state: PipelineState, pipelines: Sequence[Pipeline]
+) -> None:
     if able(config, state, pipelines):
         return
     run = Run(config, state, unspent(state, pipelines))
@@ -142,7 +146,7 @@ def _already_run() -> Refused:
     return Refused("pipeline-has-run", "A pipeline runs only once in a turn.")
 
 
-def open_run(config: Config, state: State) -> Run:
+def open_run(config: PipelineConfig, state: PipelineState) -> Run:
     return Run(config, state, running(config, state), tuple(state.turn.deeds_of(Loaded)))
 
 
@@ -174,8 +178,8 @@ def _check_capacity(run: Run, refine: Refine) -> None:
         raise Refused("one-starting-grade", "The barrels in one pipeline must start at one grade.")
 
 
-def check_load(config: Config, state: State, refine: Refine) -> None:
-    if state.stage is not Stage.RUN:
+def check_load(config: PipelineConfig, state: PipelineState, refine: Refine) -> None:
+    if state.stage is not PromptKind.RUN:
         raise not_now(state)
     run, barrel, grade = open_run(config, state), refine.barrel, refine.grade
     pipeline = _running_pipeline(run, refine)
@@ -201,11 +205,11 @@ def check_load(config: Config, state: State, refine: Refine) -> None:
         )
 
 
-def judge_load(config: Config, state: State, refine: Refine) -> list[Event]:
+def judge_load(config: PipelineConfig, state: PipelineState, refine: Refine) -> list[Event]:
     return [Loaded(refine.pipeline, refine.barrel, refine.grade)]
 
 
-def check_done(config: Config, state: State) -> None:
+def check_done(config: PipelineConfig, state: PipelineState) -> None:
     run = open_run(config, state)
     if not run.loads:
         raise Refused("must-do-something", "A run must refine at least one barrel.")
@@ -217,8 +221,8 @@ def check_done(config: Config, state: State) -> None:
             )
 
 
-def judge_done(config: Config, state: State) -> list[Event]:
+def judge_done(config: PipelineConfig, state: PipelineState) -> list[Event]:
     turn = state.turn
     is_early = not (turn.worked or turn.passed)
     counts = config.variants.pipeline_runs_once_per == "turn" and not is_early
-    return [Refined(tuple(turn.deeds_of(Loaded)), counts), Prompted(Stage.TURN)]
+    return [Refined(tuple(turn.deeds_of(Loaded)), counts), Prompted(PromptKind.TURN)]

@@ -5,21 +5,21 @@ from collections.abc import Iterator
 from game.core.errors import Refused
 from game.core.words import counted
 from game.pipeline.actions import BuyUpgrade, TurnToken
-from game.pipeline.config import Config
+from game.pipeline.config import PipelineConfig
 from game.pipeline.events import Event, TokenTurned, UpgradeBought
 from game.pipeline.names import TOP_LEVEL, UPGRADE_TITLES, Space, Upgrade
 from game.pipeline.perks import NO_GIFTS, Gifts
 from game.pipeline.play.refusals import require_cash, require_space
-from game.pipeline.state import State, UpgradePile
+from game.pipeline.state import PipelineState, UpgradePile
 
 
-def _has_turned_a_token(state: State) -> bool:
+def _has_turned_a_token(state: PipelineState) -> bool:
     deeds = state.turn.deeds
     return bool(deeds) and type(deeds[-1]) is TokenTurned
 
 
 def offers(
-    config: Config, state: State, space: Space, cash: int
+    config: PipelineConfig, state: PipelineState, space: Space, cash: int
 ) -> Iterator[BuyUpgrade | TurnToken]:
     if _has_turned_a_token(state):
         return
@@ -33,14 +33,14 @@ def offers(
         yield from (TurnToken(pile.upgrade) for pile in piles if pile.face_up)
 
 
-def gifts_bought(config: Config, state: State) -> Gifts:
+def gifts_bought(config: PipelineConfig, state: PipelineState) -> Gifts:
     gifts = NO_GIFTS
     for bought in state.turn.deeds_of(UpgradeBought):
         gifts = gifts.plus(config.upgrades.levels[bought.upgrade][bought.level].gift)
     return gifts
 
 
-def _face_up_pile(state: State, upgrade: Upgrade) -> UpgradePile:
+def _face_up_pile(state: PipelineState, upgrade: Upgrade) -> UpgradePile:
     require_space(state, Space.UPGRADES)
     pile, title = state.board.pile(upgrade), UPGRADE_TITLES[upgrade]
     if pile is None:
@@ -54,7 +54,7 @@ def _face_up_pile(state: State, upgrade: Upgrade) -> UpgradePile:
     return pile
 
 
-def check_purchase(config: Config, state: State, purchase: BuyUpgrade) -> None:
+def check_purchase(config: PipelineConfig, state: PipelineState, purchase: BuyUpgrade) -> None:
     pile, title = _face_up_pile(state, purchase.upgrade), UPGRADE_TITLES[purchase.upgrade]
     held, most = state.player.level(purchase.upgrade), config.upgrades.most_per_action
     if len(state.turn.deeds) >= most:
@@ -66,16 +66,18 @@ def check_purchase(config: Config, state: State, purchase: BuyUpgrade) -> None:
     require_cash(state.player.cash, config.upgrades.price, "An upgrade")
 
 
-def judge_purchase(config: Config, state: State, purchase: BuyUpgrade) -> list[Event]:
+def judge_purchase(
+    config: PipelineConfig, state: PipelineState, purchase: BuyUpgrade
+) -> list[Event]:
     level = state.player.level(purchase.upgrade) + 1
     return [UpgradeBought(purchase.upgrade, level, config.upgrades.price)]
 
 
-def check_token(config: Config, state: State, turning: TurnToken) -> None:
+def check_token(config: PipelineConfig, state: PipelineState, turning: TurnToken) -> None:
     _face_up_pile(state, turning.upgrade)
     if not state.turn.deeds:
         raise Refused("token-comes-last", "Buy an upgrade before you turn a token down.")
 
 
-def judge_token(config: Config, state: State, turning: TurnToken) -> list[Event]:
+def judge_token(config: PipelineConfig, state: PipelineState, turning: TurnToken) -> list[Event]:
     return [TokenTurned(turning.upgrade)]

@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterator
 from game.core.errors import Refused
 from game.core.words import listed
 from game.pipeline.actions import Action, Done, MachinePhase, Pass, RunMachine, RunTile, Visit
-from game.pipeline.config import Config
+from game.pipeline.config import PipelineConfig
 from game.pipeline.events import Event, MachinesStarted, Passed, Prompted, WorkBegan
-from game.pipeline.names import BOARD_SPACES, INNER_SPACES, MARKETS, SPACE_TITLES, Space, Stage
+from game.pipeline.names import BOARD_SPACES, INNER_SPACES, MARKETS, SPACE_TITLES, PromptKind, Space
 from game.pipeline.oil import HIGH
 from game.pipeline.play import contracts, gifts, government, markets, refining, shops, upgrades
 from game.pipeline.play.refusals import no_such, not_now, require_cash, require_stage
-from game.pipeline.state import State
+from game.pipeline.state import PipelineState
 
 MOST_ACTIONS = 2
 
 # What can be done at each space with so much cash. Outside an action: what could be done first.
-OFFERS: dict[Space, Callable[[Config, State, Space, int], Iterator[Action]]] = {
+OFFERS: dict[Space, Callable[[PipelineConfig, PipelineState, Space, int], Iterator[Action]]] = {
     **dict.fromkeys(MARKETS, markets.offers),
     Space.UPGRADES: upgrades.offers,
     Space.TANKS: shops.offers,
@@ -36,23 +36,23 @@ _VISITS = {space: Visit(space) for space in BOARD_SPACES}
 _PASS, _MACHINE_PHASE = Pass(), MachinePhase()
 
 
-def has_worked(state: State) -> bool:
+def has_worked(state: PipelineState) -> bool:
     """Whether the player has passed or begun an action, so that the turn may end."""
     return state.turn.passed or bool(state.turn.worked)
 
 
-def _work_is_over(state: State) -> bool:
+def _work_is_over(state: PipelineState) -> bool:
     turn = state.turn
     return turn.passed or turn.machine_phase_used or len(turn.worked) >= MOST_ACTIONS
 
 
-def may_take_main_action(state: State) -> bool:
+def may_take_main_action(state: PipelineState) -> bool:
     return not _work_is_over(state) and (
         not state.turn.worked or state.player.perks.two_main_actions
     )
 
 
-def next_spaces(state: State) -> tuple[Space, ...]:
+def next_spaces(state: PipelineState) -> tuple[Space, ...]:
     """Where on the board the worker may go next, whether or not anything can be done there."""
     if _work_is_over(state):
         return ()
@@ -67,21 +67,21 @@ def next_spaces(state: State) -> tuple[Space, ...]:
     return (across,)
 
 
-def next_fee(state: State) -> int:
+def next_fee(state: PipelineState) -> int:
     return 0 if may_take_main_action(state) else state.player.perks.secondary_action_fee
 
 
-def _has_use(config: Config, state: State, space: Space, cash: int) -> bool:
+def _has_use(config: PipelineConfig, state: PipelineState, space: Space, cash: int) -> bool:
     return next(OFFERS[space](config, state, space, cash), None) is not None
 
 
-def _machine_phase_is_due(state: State) -> bool:
+def _machine_phase_is_due(state: PipelineState) -> bool:
     if has_worked(state):
         return not state.turn.machine_phase_used
     return state.player.perks.early_machine_phase and not state.turn.early_phase_used
 
 
-def offers(config: Config, state: State) -> list[Action]:
+def offers(config: PipelineConfig, state: PipelineState) -> list[Action]:
     player = state.player
     cash = player.cash - next_fee(state)
     spaces = next_spaces(state) if cash >= 0 else ()
@@ -93,7 +93,7 @@ def offers(config: Config, state: State) -> list[Action]:
     return found
 
 
-def _run_offers(config: Config, state: State) -> Iterator[Action]:
+def _run_offers(config: PipelineConfig, state: PipelineState) -> Iterator[Action]:
     player, network = state.player, state.player.network
     if may_take_main_action(state):
         able = refining.able(config, state, network.pipelines)
@@ -113,8 +113,8 @@ def _run_offers(config: Config, state: State) -> Iterator[Action]:
         yield _MACHINE_PHASE
 
 
-def _require_work_left(state: State) -> None:
-    require_stage(state, Stage.TURN)
+def _require_work_left(state: PipelineState) -> None:
+    require_stage(state, PromptKind.TURN)
     if state.turn.passed:
         raise Refused("passed", "You have passed, so you take no action this turn.")
     if len(state.turn.worked) >= MOST_ACTIONS:
@@ -123,13 +123,13 @@ def _require_work_left(state: State) -> None:
         raise Refused("work-phase-over", "Your machine phase has ended your work phase.")
 
 
-def _require_main_action(state: State) -> None:
+def _require_main_action(state: PipelineState) -> None:
     _require_work_left(state)
     if not may_take_main_action(state):
         raise Refused("main-action-taken", "That is a main action, and you have taken yours.")
 
 
-def check_visit(config: Config, state: State, visit: Visit) -> None:
+def check_visit(config: PipelineConfig, state: PipelineState, visit: Visit) -> None:
     _require_work_left(state)
     if visit.space not in BOARD_SPACES:
         raise no_such("space on the board")
@@ -145,11 +145,11 @@ def check_visit(config: Config, state: State, visit: Visit) -> None:
         raise Refused("nothing-to-do-there", f"{means}, {_NOTHING_TO_DO[visit.space]}.")
 
 
-def judge_visit(config: Config, state: State, visit: Visit) -> list[Event]:
+def judge_visit(config: PipelineConfig, state: PipelineState, visit: Visit) -> list[Event]:
     return [WorkBegan(visit.space, next_fee(state))]
 
 
-def check_run_tile(config: Config, state: State, run: RunTile) -> None:
+def check_run_tile(config: PipelineConfig, state: PipelineState, run: RunTile) -> None:
     _require_main_action(state)
     if not 0 <= run.index < len(state.player.network.tiles):
         raise no_such("tile in your network")
@@ -162,11 +162,11 @@ def check_run_tile(config: Config, state: State, run: RunTile) -> None:
     refining.require_startable(config, state, pipelines)
 
 
-def judge_run_tile(config: Config, state: State, run: RunTile) -> list[Event]:
+def judge_run_tile(config: PipelineConfig, state: PipelineState, run: RunTile) -> list[Event]:
     return [WorkBegan(Space.OWN_TILE, 0, run.index)]
 
 
-def check_run_machine(config: Config, state: State, run: RunMachine) -> None:
+def check_run_machine(config: PipelineConfig, state: PipelineState, run: RunMachine) -> None:
     _require_main_action(state)
     if not state.player.perks.worker_runs_machine:
         raise Refused("upgrade-needed", "You need an upgrade for your worker to run a machine.")
@@ -175,12 +175,12 @@ def check_run_machine(config: Config, state: State, run: RunMachine) -> None:
     refining.require_startable(config, state, refining.on_machine(state, run.index))
 
 
-def judge_run_machine(config: Config, state: State, run: RunMachine) -> list[Event]:
+def judge_run_machine(config: PipelineConfig, state: PipelineState, run: RunMachine) -> list[Event]:
     return [WorkBegan(Space.OWN_MACHINE, 0, run.index)]
 
 
-def check_machine_phase(config: Config, state: State, phase: MachinePhase) -> None:
-    require_stage(state, Stage.TURN)
+def check_machine_phase(config: PipelineConfig, state: PipelineState, phase: MachinePhase) -> None:
+    require_stage(state, PromptKind.TURN)
     player = state.player
     if not player.network.attached:
         raise Refused("nothing-attached", "None of your pipelines is attached to a machine.")
@@ -192,36 +192,38 @@ def check_machine_phase(config: Config, state: State, phase: MachinePhase) -> No
     refining.require_startable(config, state, player.network.attached)
 
 
-def judge_machine_phase(config: Config, state: State, phase: MachinePhase) -> list[Event]:
+def judge_machine_phase(
+    config: PipelineConfig, state: PipelineState, phase: MachinePhase
+) -> list[Event]:
     return [MachinesStarted(state.player.perks.machine_phase_fee, early=not has_worked(state))]
 
 
-def check_pass(config: Config, state: State, passing: Pass) -> None:
-    require_stage(state, Stage.TURN)
+def check_pass(config: PipelineConfig, state: PipelineState, passing: Pass) -> None:
+    require_stage(state, PromptKind.TURN)
     if has_worked(state):
         raise Refused("main-action-taken", "You have already taken an action or passed.")
 
 
-def judge_pass(config: Config, state: State, passing: Pass) -> list[Event]:
+def judge_pass(config: PipelineConfig, state: PipelineState, passing: Pass) -> list[Event]:
     return [Passed()]
 
 
-def check_done(config: Config, state: State, done: Done) -> None:
+def check_done(config: PipelineConfig, state: PipelineState, done: Done) -> None:
     if state.turn.hand:
         raise not_now(state)
-    if state.stage is Stage.GIFTS:
+    if state.stage is PromptKind.GIFTS:
         gifts.check_done(state)
-    elif state.stage is Stage.RUN:
+    elif state.stage is PromptKind.RUN:
         refining.check_done(config, state)
-    elif state.stage is not Stage.ACTION:
+    elif state.stage is not PromptKind.ACTION:
         raise not_now(state)
     elif not state.turn.deeds:
         raise Refused("must-do-something", "An action must trade or take something.")
 
 
-def judge_done(config: Config, state: State, done: Done) -> list[Event]:
-    if state.stage is Stage.GIFTS:
+def judge_done(config: PipelineConfig, state: PipelineState, done: Done) -> list[Event]:
+    if state.stage is PromptKind.GIFTS:
         return gifts.judge_done(state)
-    if state.stage is Stage.RUN:
+    if state.stage is PromptKind.RUN:
         return refining.judge_done(config, state)
-    return gifts.granting(upgrades.gifts_bought(config, state)) or [Prompted(Stage.TURN)]
+    return gifts.granting(upgrades.gifts_bought(config, state)) or [Prompted(PromptKind.TURN)]

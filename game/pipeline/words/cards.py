@@ -1,10 +1,10 @@
-"""The text of the upgrade and valuation cards, made from the configuration's figures."""
+"""The text of the upgrade and valuation cards, made from the configuration's settings."""
 
 from collections.abc import Callable
 from typing import Any
 
 from game.core.words import counted
-from game.pipeline.config import Config
+from game.pipeline.config import PipelineConfig
 from game.pipeline.config.cards import Card, Counted
 from game.pipeline.names import TOP_LEVEL, Upgrade
 from game.pipeline.perks import NO_GIFTS
@@ -15,7 +15,7 @@ def _costs(dollars: int) -> str:
     return f"costs ${dollars}" if dollars else "is free"
 
 
-_FIGURES: dict[str, Callable[[Config, Any], str]] = {
+_SETTING_TEXTS: dict[str, Callable[[PipelineConfig, Any], str]] = {
     "secondary_action_fee": lambda _, fee: f"Your secondary action {_costs(fee)}.",
     "machine_phase_fee": lambda _, fee: f"A machine phase {_costs(fee)}.",
     "pipeline_bonus": lambda config, bonus: (
@@ -43,15 +43,15 @@ _ABILITIES = {
 }
 
 
-def upgrade_text(config: Config, upgrade: Upgrade, level: int) -> str:
+def upgrade_text(config: PipelineConfig, upgrade: Upgrade, level: int) -> str:
     card = config.upgrades.levels[upgrade][level]
     sentences = []
     for when, gift in (("Now", card.gift), ("Each later year", card.yearly)):
         if any(gifts := NO_GIFTS.plus(gift)):
             sentences.append(f"{when}: {gifts_text(gifts)}.")
     for key, value in card:
-        if key in _FIGURES and value is not None:
-            sentences.append(_FIGURES[key](config, value))
+        if key in _SETTING_TEXTS and value is not None:
+            sentences.append(_SETTING_TEXTS[key](config, value))
         elif key in _ABILITIES and value:
             sentences.append(_ABILITIES[key])
     return " ".join(sentences) or "No effect."

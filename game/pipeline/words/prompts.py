@@ -2,18 +2,18 @@
 
 from game.core.words import counted, listed
 from game.pipeline import actions as act
-from game.pipeline.config import Config
-from game.pipeline.names import SPACE_TITLES, Stage
+from game.pipeline.config import PipelineConfig
+from game.pipeline.names import SPACE_TITLES, PromptKind
 from game.pipeline.oil import GRADE_NAMES
 from game.pipeline.play import refining, work
 from game.pipeline.play.choices import CHOICES
-from game.pipeline.state import State
+from game.pipeline.state import PipelineState
 from game.pipeline.words.things import gifts_text
 
 _TABLE_PROMPTS = {
-    Stage.SET_UP: "The table is being set up.",
-    Stage.REFRESH: "The year has ended, and the table is being refreshed.",
-    Stage.OVER: "The game has ended.",
+    PromptKind.SET_UP: "The table is being set up.",
+    PromptKind.REFRESH: "The year has ended, and the table is being refreshed.",
+    PromptKind.OVER: "The game has ended.",
 }
 
 _IN_ACTION: dict[type, str] = {
@@ -32,20 +32,20 @@ _IN_ACTION: dict[type, str] = {
 }
 
 
-def prompt_text(config: Config, state: State) -> str:
+def prompt_text(config: PipelineConfig, state: PipelineState) -> str:
     if state.stage in _TABLE_PROMPTS:
         return _TABLE_PROMPTS[state.stage]
-    if state.stage is Stage.TANKS:
+    if state.stage is PromptKind.TANKS:
         return f"Put your {counted(config.starting_tanks, 'tank')} into grade rows."
     if state.turn.hand:
         return f"Lay {counted(len(state.turn.hand), 'pipe tile')} in your network."
     choices = CHOICES[state.stage](config, state)
     kinds = {type(choice) for choice in choices}
-    if state.stage is Stage.GIFTS:
+    if state.stage is PromptKind.GIFTS:
         return _gifts_prompt(state, kinds)
-    if state.stage is Stage.TURN:
+    if state.stage is PromptKind.TURN:
         options = _turn_options(state, list(choices), kinds)
-    elif state.stage is Stage.RUN and min(room := refining.open_run(config, state).room()) < 0:
+    elif state.stage is PromptKind.RUN and min(room := refining.open_run(config, state).room()) < 0:
         grade = GRADE_NAMES[room.index(min(room))]
         options = [f"refine a {grade} barrel too, to make room in your {grade} tanks"]
     else:
@@ -54,7 +54,7 @@ def prompt_text(config: Config, state: State) -> str:
     return f"{sentence[0].upper()}{sentence[1:]}."
 
 
-def _gifts_prompt(state: State, kinds: set[type]) -> str:
+def _gifts_prompt(state: PipelineState, kinds: set[type]) -> str:
     due = gifts_text(state.turn.gifts)
     if act.Done not in kinds:
         return f"Take your gifts: {due}."
@@ -63,7 +63,7 @@ def _gifts_prompt(state: State, kinds: set[type]) -> str:
     return f"You cannot take {due}. Confirm to go on." if due else "Confirm your gifts."
 
 
-def _turn_options(state: State, choices: list[act.Action], kinds: set[type]) -> list[str]:
+def _turn_options(state: PipelineState, choices: list[act.Action], kinds: set[type]) -> list[str]:
     options = []
     spaces = [choice.space for choice in choices if isinstance(choice, act.Visit)]
     if work.may_take_main_action(state):

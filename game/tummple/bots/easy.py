@@ -2,12 +2,12 @@
 
 import random
 
-from game.tummple.actions import Place
+from game.blocks.placement import Place
 from game.tummple.bots.eye import Eye, PlacingBot
 from game.tummple.rules import TummpleRules
-from game.tummple.state import State
+from game.tummple.state import TummpleState
 
 
 class EasyBot(PlacingBot):
-    def place(self, rules: TummpleRules, state: State, generator: random.Random) -> Place:
+    def place(self, rules: TummpleRules, state: TummpleState, generator: random.Random) -> Place:
         return next(Eye(rules.structure(state), generator).sensible_places(state.shapes))

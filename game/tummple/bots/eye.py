@@ -7,14 +7,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from game.blocks.pieces import Kind
+from game.blocks.placement import HeldShape, Place
+from game.blocks.tops import Top
 from game.tummple import grid
-from game.tummple.actions import Action, Place
-from game.tummple.die import Shape
-from game.tummple.pieces import Kind
+from game.tummple.actions import Action
 from game.tummple.rules import TummpleRules
-from game.tummple.state import Phase, State
-from game.tummple.structure import Structure
-from game.tummple.tops import Top
+from game.tummple.state import Phase, TummpleState
+from game.tummple.structure import Tower
 from physics.vectors import Array
 
 RIGHT_ANGLE_DEG = 90
@@ -29,14 +29,14 @@ DOUBLING_HEIGHT_MM = 120
 class Eye:
     """Glances over one structure, and learns which of its faces have no room."""
 
-    def __init__(self, structure: Structure, generator: random.Random) -> None:
+    def __init__(self, structure: Tower, generator: random.Random) -> None:
         self._structure = structure
         self._generator = generator
         self._scatter = np.random.RandomState(generator.getrandbits(32))
-        self._sieves: dict[tuple[Shape, int], grid.Sieve] = {}
-        self._misses: dict[tuple[Shape, int], int] = {}
+        self._sieves: dict[tuple[HeldShape, int], grid.Sieve] = {}
+        self._misses: dict[tuple[HeldShape, int], int] = {}
 
-    def places(self, shapes: tuple[Shape, ...], boldness: float) -> Iterator[Place]:
+    def places(self, shapes: tuple[HeldShape, ...], boldness: float) -> Iterator[Place]:
         """Legal places, for as long as it sees any.
 
         `boldness` is how far from the middle of a face it typically aims: 1 is the edge.
@@ -50,7 +50,7 @@ class Eye:
             else:
                 self._misses[shape, top.index] = self._misses.get((shape, top.index), 0) + 1
 
-    def sensible_places(self, shapes: tuple[Shape, ...]) -> Iterator[Place]:
+    def sensible_places(self, shapes: tuple[HeldShape, ...]) -> Iterator[Place]:
         """Of every few places, the one that is most over the base.
 
         There is one at least, or the die would have been rolled again.
@@ -67,7 +67,7 @@ class Eye:
         outside_mm = np.maximum(bounds[:, 0] - point, point - bounds[:, 1]).clip(min=0)
         return float(np.linalg.norm(outside_mm, axis=1).min())
 
-    def _glance(self, shape: Shape, top: Top, off_centre: float) -> Place | None:
+    def _glance(self, shape: HeldShape, top: Top, off_centre: float) -> Place | None:
         """A place on one face, as near as there is room to that share of the way to its edge."""
         if (shape, top.index) not in self._sieves:
             self._sieves[shape, top.index] = grid.Sieve(self._structure, shape, top)
@@ -78,7 +78,7 @@ class Eye:
         points = sieve.fitting(self._points(sieve, shares), heading_deg)
         return next(sieve.legal_places(points[:1], heading_deg), None)
 
-    def _faces(self, shapes: tuple[Shape, ...]) -> list[tuple[Shape, Top]]:
+    def _faces(self, shapes: tuple[HeldShape, ...]) -> list[tuple[HeldShape, Top]]:
         return [
             (shape, top)
             for shape in shapes
@@ -86,7 +86,7 @@ class Eye:
             if self._misses.get((shape, top.index), 0) < GLANCES_A_TOP
         ]
 
-    def _heading_deg(self, shape: Shape, top: Top) -> float:
+    def _heading_deg(self, shape: HeldShape, top: Top) -> float:
         if shape.kind.is_tump:
             return 0
         askew_deg = self._generator.uniform(0, grid.HALF_TURN_DEG)
@@ -103,10 +103,12 @@ class Eye:
 class PlacingBot(ABC):
     """Lays any ready-made base, and leaves only the placing to its kind."""
 
-    def choose(self, rules: TummpleRules, state: State, generator: random.Random) -> Action:
+    def choose(self, rules: TummpleRules, state: TummpleState, generator: random.Random) -> Action:
         if state.phase is Phase.PLACE:
             return self.place(rules, state, generator)
         return generator.choice(rules.choices(state))
 
     @abstractmethod
-    def place(self, rules: TummpleRules, state: State, generator: random.Random) -> Place: ...
+    def place(
+        self, rules: TummpleRules, state: TummpleState, generator: random.Random
+    ) -> Place: ...

@@ -1,16 +1,16 @@
 """What the statics say of places that are only being thought about."""
 
-from game.tummple.actions import Place
-from game.tummple.bodies import body_of
+from game.blocks.bodies import body_of
+from game.blocks.pieces import Kind, Piece
+from game.blocks.placement import Place
 from game.tummple.collapse import play_out
-from game.tummple.pieces import Kind, Piece
 from game.tummple.rules import TummpleRules
-from game.tummple.state import State
+from game.tummple.state import TummpleState
 from physics import Body, Prospect, loose_bodies
 
 
 class Foresight:
-    def __init__(self, rules: TummpleRules, state: State) -> None:
+    def __init__(self, rules: TummpleRules, state: TummpleState) -> None:
         self.structure = rules.structure(state)
         self._rules, self._state = rules, state
         self._prospect = Prospect(self.structure.bodies, self.structure.settings)

@@ -5,18 +5,16 @@ import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from game.blocks.bodies import body_of
+from game.blocks.pieces import Kind
+from game.blocks.placement import ATTITUDES, HeldShape, Place, posed
+from game.blocks.tops import top_of
 from game.core.words import counted
-from game.tummple.actions import Place
-from game.tummple.bodies import body_of
 from game.tummple.bots.eye import SENSIBLE_BOLDNESS, Eye, PlacingBot
 from game.tummple.bots.foresight import Foresight
-from game.tummple.die import ATTITUDES, Shape
 from game.tummple.grid import least_overhanging
-from game.tummple.pieces import Kind
-from game.tummple.placing import posed
 from game.tummple.rules import TummpleRules
-from game.tummple.state import State
-from game.tummple.tops import top_of
+from game.tummple.state import TummpleState
 from physics import Box
 
 # How far from the middle of a face it aims: 1 is the edge.
@@ -38,7 +36,7 @@ TRAP_WORTH = 5
 
 
 @dataclass(frozen=True)
-class Advice:
+class PlacementAdvice:
     place: Place
     reason: str
 
@@ -64,11 +62,11 @@ class _Merit:
 
 
 class HardBot(PlacingBot):
-    def place(self, rules: TummpleRules, state: State, generator: random.Random) -> Place:
+    def place(self, rules: TummpleRules, state: TummpleState, generator: random.Random) -> Place:
         return advise(rules, state, generator).place
 
 
-def advise(rules: TummpleRules, state: State, generator: random.Random) -> Advice:
+def advise(rules: TummpleRules, state: TummpleState, generator: random.Random) -> PlacementAdvice:
     foresight = Foresight(rules, state)
     eye = Eye(foresight.structure, generator)
     unsafe: list[Place] = []
@@ -88,16 +86,16 @@ def advise(rules: TummpleRules, state: State, generator: random.Random) -> Advic
         itertools.islice(least_overhanging(foresight.structure, state.shapes), MOST_CLOSE_LOOKS),
     )
     if place := next(safe_among(last_resorts), None):
-        return Advice(place, "It stands, which few places here do.")
+        return PlacementAdvice(place, "It stands, which few places here do.")
     return _cheapest_fall(generator.sample(unsafe, min(len(unsafe), FALLS_WEIGHED)), foresight)
 
 
-def _most_awkward(safe: list[Place], foresight: Foresight, eye: Eye) -> Advice:
+def _most_awkward(safe: list[Place], foresight: Foresight, eye: Eye) -> PlacementAdvice:
     replies = itertools.islice(eye.places(ATTITUDES, SENSIBLE_BOLDNESS), REPLIES_FORESEEN)
     good = [reply for reply in replies if foresight.is_safe(reply)]
     merits = [_merit(place, good, foresight) for place in safe]
     best = max(merits, key=lambda merit: merit.score)
-    return Advice(best.place, best.reason)
+    return PlacementAdvice(best.place, best.reason)
 
 
 def _merit(place: Place, good: list[Place], foresight: Foresight) -> _Merit:
@@ -109,7 +107,7 @@ def _merit(place: Place, good: list[Place], foresight: Foresight) -> _Merit:
 def _spoils(place: Place, reply: Place, foresight: Foresight) -> bool:
     structure = foresight.structure
     mine, theirs = foresight.body(place), foresight.body(reply)
-    if place.shape is Shape.YELLOW:
+    if place.shape is HeldShape.YELLOW:
         host = structure.piece_under_centre(mine, structure.within(*mine.bounds))
         if host is not None and structure.carries(structure.bodies[host], theirs):
             return True
@@ -124,14 +122,14 @@ def _bricks_on_top_stand(place: Place, foresight: Foresight) -> Iterator[bool]:
     top = top_of(len(foresight.structure.pieces), body, body.shape)
     for share in TEMPTING_SHARES:
         x, y, z = top.point(share * top.half_length_mm, 0)
-        reply = Place(Shape.UPRIGHT, x, y, z, top.heading_deg)
+        reply = Place(HeldShape.UPRIGHT, x, y, z, top.heading_deg)
         theirs = body_of(posed(config, reply, z, top.normal, piece_id=0), config)
         others = (foresight.structure.bodies[i] for i in foresight.structure.within(*theirs.bounds))
         if not any(foresight.structure.touches(other, theirs) for other in others):
             yield foresight.is_safe(place, theirs)
 
 
-def _cheapest_fall(places: list[Place], foresight: Foresight) -> Advice:
+def _cheapest_fall(places: list[Place], foresight: Foresight) -> PlacementAdvice:
     loosened = {place: foresight.bricks_loosened(place) for place in places}
     ranked = sorted(places, key=lambda place: (loosened[place], place.height_mm))
     small = [place for place in ranked if loosened[place] <= MOST_BRICKS_PLAYED_OUT]
@@ -139,8 +137,12 @@ def _cheapest_fall(places: list[Place], foresight: Foresight) -> Advice:
     for place in small[:FALLS_PLAYED_OUT]:
         costs[place] = foresight.bricks_lost(place)
         if not costs[place]:
-            return Advice(place, "Nothing safe was found, but this fall takes no brick off.")
+            return PlacementAdvice(
+                place, "Nothing safe was found, but this fall takes no brick off."
+            )
     costs = costs or {ranked[0]: loosened[ranked[0]]}
     cheapest = min(costs, key=costs.__getitem__)
     cost = counted(costs[cheapest], "brick")
-    return Advice(cheapest, f"Nothing safe was found, and this fall costs least: about {cost}.")
+    return PlacementAdvice(
+        cheapest, f"Nothing safe was found, and this fall costs least: about {cost}."
+    )

@@ -7,10 +7,10 @@ from game.tummple.actions import Action, ArrangeBase
 from game.tummple.base import layouts
 from game.tummple.bots.hard import advise
 from game.tummple.rules import TummpleRules
-from game.tummple.state import Phase, State
+from game.tummple.state import Phase, TummpleState
 
 
-def hint(rules: TummpleRules, state: State) -> tuple[Action, str]:
+def hint(rules: TummpleRules, state: TummpleState) -> tuple[Action, str]:
     """The same position always gets the same hint. Refused if no player is to decide."""
     if state.phase is Phase.BASE:
         compact = min(layouts(rules.config).values(), key=_spread_mm)

@@ -3,11 +3,11 @@
 import itertools
 import random
 
-from game.tummple.actions import Place
+from game.blocks.placement import Place
 from game.tummple.bots.eye import Eye, PlacingBot
 from game.tummple.bots.foresight import Foresight
 from game.tummple.rules import TummpleRules
-from game.tummple.state import State
+from game.tummple.state import TummpleState
 
 MOST_LOOKS = 8
 # How often it takes a place that would fall for one that stands.
@@ -15,7 +15,7 @@ MISJUDGED_SHARE = 0.15
 
 
 class MediumBot(PlacingBot):
-    def place(self, rules: TummpleRules, state: State, generator: random.Random) -> Place:
+    def place(self, rules: TummpleRules, state: TummpleState, generator: random.Random) -> Place:
         foresight = Foresight(rules, state)
         places = Eye(foresight.structure, generator).sensible_places(state.shapes)
         unsafe = []

@@ -5,12 +5,12 @@ import typing
 
 from game.core.config import load_config
 from game.core.files.document import Document
-from game.core.game import Terms
+from game.core.game import MatchSetup
 from game.core.turns import TurnManager
-from game.desktop.pipeline.plan import UNDER_WAY
+from game.desktop.pipeline.planning.plan import UNDER_WAY
 from game.pipeline import actions as act
 from game.pipeline.game import GAME
-from game.pipeline.names import Stage
+from game.pipeline.names import PromptKind
 
 NAMES = ("Red", "Blue", "Violet", "Green")
 ONE_BARREL = ["T1", "O1", "S1"] * 2
@@ -44,14 +44,14 @@ BARE = {
 PLAYERS_KINDS = set(typing.get_args(act.Action)) - {act.SetUp, act.Refresh}
 
 
-def terms_of(*house_rules, players=NAMES[:2], seed=1, practice=False):
+def setup_of(*house_rules, players=NAMES[:2], seed=1, practice=False):
     layers = [each if isinstance(each, str) else Document(each, "test") for each in house_rules]
-    return Terms(GAME, load_config(GAME, layers), GAME.seat(players), seed, practice)
+    return MatchSetup(GAME, load_config(GAME, layers), GAME.seat(players), seed, practice)
 
 
-def at_first_turn(terms):
-    manager = TurnManager(terms)
-    while manager.state.stage is not Stage.TURN:
+def at_first_turn(setup):
+    manager = TurnManager(setup)
+    while manager.state.stage is not PromptKind.TURN:
         manager.play(manager.choices()[0])
     return manager
 
@@ -80,9 +80,9 @@ def whole_action(rules, state, choose):
     return actions
 
 
-def random_game(terms):
+def random_game(setup):
     """Gives the manager at each prompt, and then plays on at random."""
-    manager, generator = TurnManager(terms), random.Random(terms.seed)
+    manager, generator = TurnManager(setup), random.Random(setup.seed)
     while not manager.result:
         if manager.actor is not None:
             yield manager

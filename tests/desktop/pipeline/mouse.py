@@ -1,7 +1,7 @@
 """Plays actions at a real table, by pointing and clicking where things are drawn."""
 
-from game.desktop.pipeline import targets as at
-from game.desktop.pipeline.options import priced_label
+from game.desktop.pipeline.planning import targets as at
+from game.desktop.pipeline.planning.options import priced_label
 from game.pipeline import actions as act
 from game.pipeline.events import Loaded
 from game.pipeline.oil import GRADES
@@ -11,7 +11,7 @@ class Mouse:
     def __init__(self, window):
         self.window = window
         self.table = window.screen
-        self.tableau = self.table.scene.tableau
+        self.viewport = self.table.scene.viewport
 
     @property
     def plan(self):
@@ -19,16 +19,16 @@ class Mouse:
 
     def settle(self):
         self.window.frames()
-        while any(pane.is_gliding for pane in self.tableau.panes):
+        while any(pane.is_gliding for pane in self.viewport.panes):
             self.window.frames()
 
     def place_of(self, target):
         self.settle()
-        if self.tableau.screen_rect(target) is None:
+        if self.viewport.screen_rect(target) is None:
             is_on_sheet = isinstance(target, at.UpgradeCards | at.UpgradeToken | at.ValuationCard)
             self.window.press("Upgrades" if is_on_sheet else "Overview")
             self.settle()
-        rect = self.tableau.screen_rect(target)
+        rect = self.viewport.screen_rect(target)
         # The middle of a row or a card may hold a piece, which would be picked instead.
         is_holder = isinstance(target, at.TankRow) or getattr(target, "slot", 0) is None
         if is_holder:
@@ -98,7 +98,7 @@ class Mouse:
     def _unload(self):
         while loads := self.plan.state.turn.deeds_of(Loaded):
             spot = loads[-1].pipeline
-            self.click(at.Ground(spot[:2], spot))
+            self.click(at.NetworkCell(spot[:2], spot))
             if self.table.picking.menu:
                 self.window.press("Leave this pipeline empty")
 

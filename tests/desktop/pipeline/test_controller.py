@@ -1,27 +1,29 @@
 import pytest
 
 from game.core.errors import Refused
-from game.desktop.pipeline import targets as at
-from game.desktop.pipeline.aiming import aim_at
-from game.desktop.pipeline.controller import Controller
-from game.desktop.pipeline.fit import snapped
-from game.desktop.pipeline.options import priced_label
-from game.desktop.pipeline.plan import why_refused
+from game.desktop.pipeline.panels.aiming import aim_at
+from game.desktop.pipeline.planning import targets as at
+from game.desktop.pipeline.planning.controller import Controller
+from game.desktop.pipeline.planning.options import priced_label
+from game.desktop.pipeline.planning.plan import why_refused
+from game.desktop.pipeline.scene.network_fit import snapped
 from game.pipeline import actions as act
-from game.pipeline.names import Display, Space
+from game.pipeline.names import Space, TileDisplay
 from game.pipeline.network import Network
 from game.pipeline.oil import Barrel
 from game.pipeline.state import empty_contract, replaced
-from game.pipeline.tiles import LaidTile, Place
-from tests.desktop.pipeline.games import at_first_turn, terms_of
+from game.pipeline.tiles import LaidTile, TilePlace
+from tests.desktop.pipeline.games import at_first_turn, setup_of
 
 ORANGE_AT_5 = at.MarketSpace(Space.CRUDE, Barrel.O0, 0)
 # Two tiles in a row: a teal pipeline of 4.
-TEAL_FOUR = Network((LaidTile("WE-TOS", Place(0, 0, 0)), LaidTile("WE-TSS", Place(2, 0, 0))))
+TEAL_FOUR = Network(
+    (LaidTile("WE-TOS", TilePlace(0, 0, 0)), LaidTile("WE-TSS", TilePlace(2, 0, 0)))
+)
 
 
 def controller_with(*house_rules, held=(), **fields):
-    manager = at_first_turn(terms_of(*house_rules))
+    manager = at_first_turn(setup_of(*house_rules))
     state = manager.state
     barrels = tuple(tuple(sorted(b for b in held if b.grade == grade)) for grade in range(4))
     player = state.player._replace(barrels=barrels, **fields)
@@ -37,7 +39,7 @@ def click(controller, *targets):
 def try_tiles(controller, display, *slots):
     for slot in slots:
         row = len(controller.plan.tried)
-        click(controller, at.DisplaySlot(display, slot), at.Berth(Place(0, row, 0)))
+        click(controller, at.DisplaySlot(display, slot), at.Berth(TilePlace(0, row, 0)))
 
 
 def labels(controller, target):
@@ -108,8 +110,8 @@ def test_what_cannot_be_done_gives_the_reason_of_the_rules():
 def test_tiles_from_anywhere_can_be_tried_together_with_no_money():
     controller = controller_with(cash=0)
 
-    try_tiles(controller, Display.A, 0)
-    try_tiles(controller, Display.TANK_SHOP, 0, 1)
+    try_tiles(controller, TileDisplay.A, 0)
+    try_tiles(controller, TileDisplay.TANK_SHOP, 0, 1)
 
     assert len(controller.plan.shown.player.network.tiles) == 3
     assert why_refused(controller.plan.finished) == "One action buys from one quadrant or one shop."
@@ -119,17 +121,17 @@ def test_tiles_from_anywhere_can_be_tried_together_with_no_money():
 def test_the_worker_stands_on_whichever_tried_tile_touches_the_others():
     controller = controller_with()
 
-    try_tiles(controller, Display.A, 0, 3, 2)
+    try_tiles(controller, TileDisplay.A, 0, 3, 2)
 
-    assert act.BuyGovernmentTiles(Display.A, 2, (0, 3)) in controller.plan.finished().actions
+    assert act.BuyGovernmentTiles(TileDisplay.A, 2, (0, 3)) in controller.plan.finished().actions
     assert controller.plan.cost == 20
 
 
 def test_a_shop_refuses_one_tile_at_confirm_but_not_when_it_is_picked():
     controller = controller_with()
-    assert not controller.offer(at.DisplaySlot(Display.TANK_SHOP, 0)).why_not
+    assert not controller.offer(at.DisplaySlot(TileDisplay.TANK_SHOP, 0)).why_not
 
-    try_tiles(controller, Display.TANK_SHOP, 0)
+    try_tiles(controller, TileDisplay.TANK_SHOP, 0)
 
     with pytest.raises(Refused, match="exactly 2 or 4"):
         controller.plan.finished()
@@ -137,20 +139,20 @@ def test_a_shop_refuses_one_tile_at_confirm_but_not_when_it_is_picked():
 
 def test_lifting_a_tried_tile_sends_back_only_those_that_rested_on_it():
     controller = controller_with(network=TEAL_FOUR)
-    for slot, place in enumerate([Place(0, 1, 0), Place(0, 2, 0), Place(0, -1, 0)]):
-        click(controller, at.DisplaySlot(Display.A, slot), at.Berth(place))
+    for slot, place in enumerate([TilePlace(0, 1, 0), TilePlace(0, 2, 0), TilePlace(0, -1, 0)]):
+        click(controller, at.DisplaySlot(TileDisplay.A, slot), at.Berth(place))
 
-    click(controller, at.Ground((0, 1)))
+    click(controller, at.NetworkCell((0, 1)))
 
-    assert controller.plan.held == at.DisplaySlot(Display.A, 0)
+    assert controller.plan.held == at.DisplaySlot(TileDisplay.A, 0)
     assert [tried.source.slot for tried in controller.plan.tried] == [2]
 
 
 def test_a_machine_can_stand_on_a_tile_bought_in_the_same_action():
     controller = controller_with()
-    try_tiles(controller, Display.MACHINE_SHOP, 0, 1)
+    try_tiles(controller, TileDisplay.MACHINE_SHOP, 0, 1)
 
-    click(controller, at.ShelfSpace(Space.MACHINES, 0), at.Ground((0, 1)))
+    click(controller, at.ShelfSpace(Space.MACHINES, 0), at.NetworkCell((0, 1)))
 
     assert controller.plan.finished().state.player.network.machines == ((0, 1),)
     assert controller.plan.cost == 35
@@ -158,7 +160,7 @@ def test_a_machine_can_stand_on_a_tile_bought_in_the_same_action():
 
 def test_undo_reopens_a_confirmed_action_and_then_takes_back_tile_by_tile():
     controller = controller_with()
-    try_tiles(controller, Display.A, 0, 1)
+    try_tiles(controller, TileDisplay.A, 0, 1)
     played = controller.commit(controller.plan.finished())
 
     assert controller.undo() == len(played)
@@ -175,7 +177,7 @@ def test_a_run_opens_loaded_and_its_load_can_be_changed():
     markers = {"refinement_markers": [2] * 9}
     controller = controller_with(markers, held=[Barrel.T0], network=TEAL_FOUR)
     teal = max(TEAL_FOUR.pipelines, key=lambda line: len(line.segments)).name
-    pipe = at.Ground(teal[:2], teal)
+    pipe = at.NetworkCell(teal[:2], teal)
 
     click(controller, pipe)
 
@@ -201,11 +203,13 @@ def test_a_held_tile_snaps_to_a_free_place_and_shows_what_it_would_join():
     displays = replaced(state.board.displays, 0, ("WE-TOO",) * 8)
     state = state._replace(board=state.board._replace(displays=displays))
     controller = Controller(controller.plan.rules, state)
-    click(controller, at.DisplaySlot(Display.A, 0))
+    click(controller, at.DisplaySlot(TileDisplay.A, 0))
 
     place = snapped(TEAL_FOUR, (5.2, 0.2), turns=0)
     [joined] = [change for change in aim_at(controller, at.Berth(place)).changes if change.before]
 
-    assert place == Place(4, 0, 0)
+    assert place == TilePlace(4, 0, 0)
     assert (joined.before[0].value, joined.after.value) == (4, 6)
-    assert aim_at(controller, at.Berth(Place(1, 0, 0))).why_not == "A tile cannot overlap another."
+    assert (
+        aim_at(controller, at.Berth(TilePlace(1, 0, 0))).why_not == "A tile cannot overlap another."
+    )

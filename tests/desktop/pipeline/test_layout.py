@@ -4,13 +4,14 @@ import itertools
 
 import pytest
 
-from game.desktop.looks import PAGE_PICTURE_SIZE
-from game.desktop.pipeline import floorplan, journal
-from game.desktop.pipeline import targets as at
-from game.desktop.pipeline.explain import explain
-from game.desktop.pipeline.fit import Fit, ground_at, spot_point
-from game.desktop.pipeline.look import LOOK
-from game.desktop.pipeline.pieces import Arrangement
+from game.desktop.frontend.registry import PAGE_PICTURE_SIZE
+from game.desktop.pipeline.art import layout
+from game.desktop.pipeline.frontend import FRONTEND
+from game.desktop.pipeline.panels import log
+from game.desktop.pipeline.planning import targets as at
+from game.desktop.pipeline.scene.arrangement import Arrangement
+from game.desktop.pipeline.scene.network_fit import NetworkFit, ground_at, spot_point
+from game.desktop.pipeline.scene.tooltip_text import explain
 from game.desktop.render.canvas import Canvas
 from game.pipeline import actions as act
 from game.pipeline.names import Space
@@ -22,21 +23,21 @@ from tests.desktop.pipeline.games import (
     RICH,
     at_first_turn,
     random_game,
-    terms_of,
+    setup_of,
 )
 
 
 def late_table(house_rules):
-    terms = terms_of(RICH, house_rules, players=NAMES)
-    *_, manager = random_game(terms)
-    printed = floorplan.printed_spots(terms.config, manager.rules.initial())
-    return Arrangement(terms.config, manager.state, 0, printed)
+    setup = setup_of(RICH, house_rules, players=NAMES)
+    *_, manager = random_game(setup)
+    printed = layout.printed_spots(setup.config, manager.rules.initial())
+    return Arrangement(setup.config, manager.state, 0, printed)
 
 
 @pytest.mark.parametrize("house_rules", [{}, CROWDED, BARE], ids=["usual", "crowded", "bare"])
 def test_everything_has_a_place_of_its_own_on_a_board_and_explains_itself(house_rules):
     table = late_table(house_rules)
-    boards = floorplan.BOARD, floorplan.SHEET, floorplan.NETWORK_BOARD, floorplan.MAT
+    boards = layout.BOARD, layout.SHEET, layout.NETWORK_BOARD, layout.MAT
     holders = [t for t in table.spots if isinstance(t, at.TankRow) or getattr(t, "slot", 0) is None]
     rects = [rect.inset(0.01) for target, rect in table.spots.items() if target not in holders]
 
@@ -50,20 +51,20 @@ def test_everything_has_a_place_of_its_own_on_a_board_and_explains_itself(house_
 
 def test_a_network_fits_its_board_and_each_segment_can_be_pointed_at():
     network = max((p.network for p in late_table({}).state.players), key=lambda n: len(n.tiles))
-    fit = Fit.of(network, is_laying=False)
+    fit = NetworkFit.of(network, is_laying=False)
 
     assert len(network.tiles) > 10
     for spot in network.pipeline_at:
         cell = fit.cell_rect(spot.x, spot.y)
-        assert cell.kept_inside(floorplan.NETWORK) == cell
+        assert cell.kept_inside(layout.NETWORK) == cell
         assert ground_at(network, spot_point(network, spot)).spot == spot
 
 
 @pytest.mark.parametrize("house_rules", [CROWDED, BARE], ids=["crowded", "bare"])
 def test_the_reference_takes_its_figures_from_the_rules_in_force(house_rules):
-    config = terms_of(house_rules, {"machine_phase_fee": 77, "loan": {"cash": 321}}).config
+    config = setup_of(house_rules, {"machine_phase_fee": 77, "loan": {"cash": 321}}).config
 
-    pages = LOOK.reference(config)
+    pages = FRONTEND.reference(config)
 
     text = " ".join(paragraph for page in pages for paragraph in page.paragraphs)
     assert "$77" in text
@@ -75,21 +76,24 @@ def test_the_reference_takes_its_figures_from_the_rules_in_force(house_rules):
 
 
 def test_the_log_gives_each_turn_one_line():
-    manager = at_first_turn(terms_of())
+    manager = at_first_turn(setup_of())
     first = manager.actor
     buys = [act.Buy(Space.CRUDE, Barrel.O0, space) for space in (0, 1)]
     for action in (act.Visit(Space.CRUDE), *buys, act.Done(), act.EndTurn(0), act.Pass()):
         manager.play(action)
 
-    assert journal.latest_turns(manager.steps, 2) == [
+    assert log.latest_turns(manager.steps, 2) == [
         (first, "got 2 barrels"),
         (1 - first, "passed"),
     ]
 
 
 def test_the_viewer_marks_each_years_end_and_graphs_the_scores():
-    *_, manager = random_game(terms_of({"rounds_per_year": [1, 1]}))
+    *_, manager = random_game(setup_of({"rounds_per_year": [1, 1]}))
 
-    assert list(filter(None, map(LOOK.mark, manager.steps))) == ["End of year 1", "End of year 2"]
-    worths = [reading.value for reading in LOOK.readings(manager.rules, manager.state)]
+    assert list(filter(None, map(FRONTEND.mark, manager.steps))) == [
+        "End of year 1",
+        "End of year 2",
+    ]
+    worths = [reading.value for reading in FRONTEND.readings(manager.rules, manager.state)]
     assert worths == list(manager.result.scores)

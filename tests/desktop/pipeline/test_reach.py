@@ -5,21 +5,21 @@ import random
 
 import pytest
 
-from game.desktop.pipeline import targets as at
-from game.desktop.pipeline.controller import Controller
-from game.desktop.pipeline.plan import Plan, unless_refused
-from game.desktop.pipeline.prompts import prompt_for
+from game.desktop.pipeline.panels.prompt_text import prompt_for
+from game.desktop.pipeline.planning import targets as at
+from game.desktop.pipeline.planning.controller import Controller
+from game.desktop.pipeline.planning.plan import Plan, unless_refused
 from game.pipeline import actions as act
-from game.pipeline.names import Stage
+from game.pipeline.names import PromptKind
 from game.pipeline.oil import GRADES
 from game.pipeline.play.laying import legal_places
-from tests.desktop.pipeline.games import NAMES, PLAYERS_KINDS, RICH, random_game, terms_of
+from tests.desktop.pipeline.games import NAMES, PLAYERS_KINDS, RICH, random_game, setup_of
 
 
 def controller_at(manager):
     """As a player would have it: the action under way is still only a plan."""
     steps, planned = list(manager.steps), []
-    while steps[-1].after.stage in (Stage.ACTION, Stage.RUN):
+    while steps[-1].after.stage in (PromptKind.ACTION, PromptKind.RUN):
         planned.insert(0, steps.pop().move.action)
     return resumed(Plan.at_start(manager.rules, steps[-1].after).then(*planned))
 
@@ -65,7 +65,7 @@ def plans_after_picks(controller, action):
 def reached_kinds(preset, seat_count, seed):
     kinds = set()
     house_rules = [preset, RICH] if seed % 2 else [preset]
-    for manager in random_game(terms_of(*house_rules, players=NAMES[:seat_count], seed=seed)):
+    for manager in random_game(setup_of(*house_rules, players=NAMES[:seat_count], seed=seed)):
         plan = controller_at(manager).plan
         assert all(prompt_for(plan)[:2])
         for action in manager.choices():
@@ -90,8 +90,8 @@ def test_those_games_offer_every_kind_of_action():
 
 def test_whatever_is_picked_the_plan_stays_one_that_the_rules_accept():
     generator = random.Random(4)
-    for manager in random_game(terms_of(RICH, {"rounds_per_year": [5, 4]}, seed=7)):
-        if manager.state.stage in (Stage.ACTION, Stage.RUN):
+    for manager in random_game(setup_of(RICH, {"rounds_per_year": [5, 4]}, seed=7)):
+        if manager.state.stage in (PromptKind.ACTION, PromptKind.RUN):
             continue
         controller = controller_at(manager)
         for _ in range(12):

@@ -1,7 +1,7 @@
-from game.desktop.inputs import Click, Drag, Drop, Key, Leave
+from game.desktop.common.inputs import Click, Drag, Drop, Key, Leave
 from game.desktop.puzzles.controller import Hand
 from game.desktop.puzzles.words import explain
-from game.puzzles.actions import Move, Turn
+from game.puzzles.actions import MovePiece, TurnPiece
 from game.puzzles.board import Cell
 from game.puzzles.drawing import read_board
 
@@ -20,7 +20,10 @@ def drag(start, end):
 
 
 def test_a_click_turns_a_piece_and_a_right_click_turns_it_the_other_way():
-    assert moves_from(Click(*PLAIN), Click(*PLAIN, "right")) == [Turn(PLAIN), Turn(PLAIN, False)]
+    assert moves_from(Click(*PLAIN), Click(*PLAIN, "right")) == [
+        TurnPiece(PLAIN),
+        TurnPiece(PLAIN, False),
+    ]
 
 
 def test_clicks_beside_the_board_or_on_an_empty_cell_do_nothing():
@@ -28,17 +31,17 @@ def test_clicks_beside_the_board_or_on_an_empty_cell_do_nothing():
 
 
 def test_two_clicks_carry_a_movable_piece_in_one_move():
-    assert moves_from(Click(*MOVABLE), Click(*GAP)) == [Move(MOVABLE, GAP)]
+    assert moves_from(Click(*MOVABLE), Click(*GAP)) == [MovePiece(MOVABLE, GAP)]
 
 
 def test_a_piece_that_is_picked_up_turns_at_the_next_click():
     moves = moves_from(Click(*MOVABLE), Click(*MOVABLE), Click(*GAP))
 
-    assert moves == [Turn(MOVABLE), Move(MOVABLE, GAP)]
+    assert moves == [TurnPiece(MOVABLE), MovePiece(MOVABLE, GAP)]
 
 
 def test_only_a_movable_piece_is_dragged():
-    assert moves_from(drag(MOVABLE, GAP), Drop(*GAP)) == [Move(MOVABLE, GAP)]
+    assert moves_from(drag(MOVABLE, GAP), Drop(*GAP)) == [MovePiece(MOVABLE, GAP)]
     assert moves_from(drag(PLAIN, GAP), Drop(*GAP)) == []
 
 
@@ -50,11 +53,11 @@ def test_a_piece_dragged_off_the_board_or_out_of_the_window_stays_where_it_was()
 def test_the_keys_start_at_the_water_and_stop_at_the_edge():
     keys = map(Key, ("arrow_up", "arrow_up", "space", "q", "e"))
 
-    assert moves_from(*keys) == [Turn(PLAIN), Turn(PLAIN, False), Turn(PLAIN)]
+    assert moves_from(*keys) == [TurnPiece(PLAIN), TurnPiece(PLAIN, False), TurnPiece(PLAIN)]
 
 
 def test_a_key_held_down_turns_once():
-    assert moves_from(Key("arrow_up"), Key("e"), Key("e", is_repeat=True)) == [Turn(PLAIN)]
+    assert moves_from(Key("arrow_up"), Key("e"), Key("e", is_repeat=True)) == [TurnPiece(PLAIN)]
 
 
 def test_every_kind_of_cell_has_a_name_of_its_own():

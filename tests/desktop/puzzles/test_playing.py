@@ -3,27 +3,27 @@ import numpy as np
 from game.catalog import find_game
 from game.core.records.library import record_paths
 from game.core.records.reader import read_record
-from game.core.records.sitting import Sitting
-from game.desktop.looks import start_game
+from game.core.records.recorded_game import RecordedGame
+from game.desktop.frontend.registry import start_game
 from game.desktop.puzzles.levels import LevelList
 from game.desktop.puzzles.progress import (
     Progress,
     keep_progress,
     load_progress,
     progress_path,
-    terms_of_level,
+    setup_of_level,
 )
 from game.desktop.puzzles.reference import pages
 from game.desktop.puzzles.solved import Solved
 from game.desktop.render.renderer import Quality
 from game.desktop.viewer.screen import open_viewer
-from game.puzzles.actions import Move
+from game.puzzles.actions import MovePiece
 from game.puzzles.board import Cell
 from game.puzzles.solver import solve
 
 
 def at_level(window, level):
-    start_game(window.app, terms_of_level(level))
+    start_game(window.app, setup_of_level(level))
     window.wait_for_prompt()
     return window.screen
 
@@ -66,7 +66,7 @@ def test_a_new_player_solves_the_first_levels_and_their_points_are_kept(window):
 def test_pieces_are_turned_carried_and_taken_back(window):
     table = at_level(window, 18)
     start = table.state.board
-    carry = next(move for move in solve(start) if isinstance(move, Move))
+    carry = next(move for move in solve(start) if isinstance(move, MovePiece))
     window.hover(*spot(window, carry.cell))
     assert window.shows("can be carried to any empty cell")
     assert window.misplaced_texts() == []
@@ -105,7 +105,7 @@ def test_a_fixed_piece_refuses_and_the_reference_explains_it(window):
     assert window.shows("That piece is fixed.")
     window.frames(each_s=5)
     window.key("f1")
-    for page in pages(table.manager.terms.config):
+    for page in pages(table.manager.setup.config):
         window.press(page.title)
         assert window.shows(page.paragraphs[-1][-20:])
         assert window.misplaced_texts() == []
@@ -130,26 +130,26 @@ def test_generated_levels_follow_the_last_one_and_fit_beside_the_panels(window):
 
 
 def test_a_replay_shows_the_water_run_and_the_same_picture_whichever_way_it_came(window, tmp_path):
-    with Sitting.begin(terms_of_level(18), tmp_path / "solved.jsonl") as sitting:
-        sitting.manager.play_on()
-        for move in solve(sitting.manager.state.board):
-            sitting.manager.play(move)
+    with RecordedGame.begin(setup_of_level(18), tmp_path / "solved.jsonl") as recorded_game:
+        recorded_game.manager.play_on()
+        for move in solve(recorded_game.manager.state.board):
+            recorded_game.manager.play(move)
     window.app.change_settings(reduced_motion=True)
-    open_viewer(window.app, sitting.writer.path)
-    projector, scene = window.screen.projector, window.screen.scene
+    open_viewer(window.app, recorded_game.writer.path)
+    timeline, scene = window.screen.timeline, window.screen.scene
     first = np.asarray(window.app.screenshot(Quality.LOW))
 
     reaches = []
-    while projector.advance(0.05):
-        reaches.append(scene.tableau.reach)
+    while timeline.advance(0.05):
+        reaches.append(scene.moment.reach)
     last = np.asarray(window.app.screenshot(Quality.LOW))
-    assert reaches[-1] == len(projector.state.wet)
+    assert reaches[-1] == len(timeline.state.wet)
     assert any(reach % 1 for reach in reaches), "the water is seen part of the way through a pipe"
-    assert scene.tableau.basin_share == 1
+    assert scene.moment.basin_share == 1
     assert _blue_pixels(last) > 2 * _blue_pixels(first)
 
-    while projector.done > 1 or projector.begun > 1:
-        projector.advance(-0.2)
+    while timeline.done > 1 or timeline.begun > 1:
+        timeline.advance(-0.2)
     assert np.array_equal(window.app.screenshot(Quality.LOW), first)
     assert load_progress()[0] == Progress()
 

@@ -9,7 +9,7 @@ from game.desktop.puzzles.progress import (
     keep_progress,
     load_progress,
     progress_path,
-    terms_of_level,
+    setup_of_level,
 )
 from game.desktop.puzzles.solved import credit
 
@@ -23,7 +23,7 @@ def test_solving_a_level_unlocks_the_next_and_only_the_best_points_count():
 
 
 def test_a_locked_level_earns_nothing():
-    assert "still locked" in credit(terms_of_level(3), 250)
+    assert "still locked" in credit(setup_of_level(3), 250)
     assert load_progress() == (Progress(), "")
 
 
@@ -50,11 +50,11 @@ def test_a_damaged_file_is_set_aside_with_a_notice(text):
 def test_points_that_cannot_be_written_are_reported(user_home):
     user_home.write_text("a file in the folder's place", encoding="utf-8")
 
-    assert "could not be kept" in credit(terms_of_level(1), 250)
+    assert "could not be kept" in credit(setup_of_level(1), 250)
 
 
 def test_only_the_standard_levels_played_fairly_earn_points():
-    made, generated = terms_of_level(3), terms_of_level(30)
+    made, generated = setup_of_level(3), setup_of_level(30)
     richer = made.config.points.model_copy(update={"solved": 9000})
 
     assert earns_points(made)

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from game.blocks.pieces import Kind
 from game.core.records.library import record_paths
 from game.desktop.sandbox.reference import pages
 from game.lab.structures import load_structure
-from game.tummple.pieces import Kind
 
 
 @pytest.fixture

@@ -3,13 +3,13 @@ import itertools
 import numpy as np
 import pytest
 
-from game.desktop.looks import find_look
+from game.desktop.frontend.registry import find_frontend
+from game.desktop.frontend.scene import BOTTOM_BAR_HEIGHT
 from game.desktop.render.renderer import Quality
-from game.desktop.sandbox.site import Site
-from game.desktop.scene import BOTTOM_BAR_HEIGHT
+from game.desktop.sandbox.mat_placement import MatPlacement
 from game.desktop.viewer.screen import open_viewer
 from game.lab.structures import build_structure, load_structure
-from game.sandbox.events import State
+from game.sandbox.events import SandboxState
 from game.sandbox.game import record_fall
 from physics import Shove
 
@@ -47,7 +47,7 @@ def test_any_structure_fills_the_view_without_leaving_it(window, tmp_path):
     frame = frame._replace(height=frame.height - BOTTOM_BAR_HEIGHT)
 
     for name, pieces in STRUCTURES.items():
-        scene.show(State(build_structure(pieces).pieces))
+        scene.show(SandboxState(build_structure(pieces).pieces))
         scene.update(60)
         bounds = scene.structure.bounds.reshape(-1, 3)
         corners = itertools.product(*zip(bounds.min(axis=0), bounds.max(axis=0), strict=True))
@@ -60,23 +60,23 @@ def test_a_recorded_tilt_opens_on_the_structure_and_is_seen(window, tmp_path):
     post = {"kind": "brick", "side": "upright", "at": [-50, 0, 137.5]}
     structure = build_structure([LEDGE, post])
     viewer = watch(window, tmp_path / "fall.jsonl", structure, Shove(20, 90))
-    scene, projector = viewer.scene, viewer.projector
+    scene, timeline = viewer.scene, viewer.timeline
     assert window.shows("2 pieces, 1 fixed")
     site = scene.site
     level = np.asarray(window.app.screenshot(Quality.LOW))
 
-    projector.advance(1)
+    timeline.advance(1)
     window.app.redraw()
     window.frames()
     assert window.shows("tilted by 20°")
     up = scene.tray.get_quat().get_up()
     assert tuple(up) == pytest.approx((0, 0.342, 0.940), abs=1e-3)
-    assert scene.mat.get_tight_bounds(scene.stage.root)[0].z > scene.walnut.get_z() - 1
+    assert scene.mat.get_tight_bounds(scene.stage.root)[0].z > scene.table_surface.get_z() - 1
 
     window.key("end")
     assert scene.site == site
     assert scene.tray.get_quat().is_almost_identity(1e-6)
-    find_look("sandbox").save_structure(tmp_path / "end.yaml", structure.config, projector.state)
+    find_frontend("sandbox").save_structure(tmp_path / "end.yaml", structure.config, timeline.state)
     assert load_structure(tmp_path / "end.yaml").pieces[1].at_mm[2] < 115
 
     viewer.seek(1)
@@ -88,7 +88,7 @@ def test_the_mat_stays_where_it_is_while_it_takes_the_structure():
     near_edge = np.array([(150, 100, 0), (220, 200, 300)])
     beyond = np.array([(0, 0, 0), (400, 50, 15)])
 
-    assert Site().fitted_to(near_edge, scale=1) == Site()
-    assert Site().fitted_to(beyond, scale=1) == Site(growth=1.5)
-    assert Site(growth=1.5).fitted_to(near_edge, scale=1) == Site(growth=1.5)
-    assert Site(9e6, 0, 20).fitted_to(near_edge, scale=1) == Site()
+    assert MatPlacement().fitted_to(near_edge, scale=1) == MatPlacement()
+    assert MatPlacement().fitted_to(beyond, scale=1) == MatPlacement(growth=1.5)
+    assert MatPlacement(growth=1.5).fitted_to(near_edge, scale=1) == MatPlacement(growth=1.5)
+    assert MatPlacement(9e6, 0, 20).fitted_to(near_edge, scale=1) == MatPlacement()

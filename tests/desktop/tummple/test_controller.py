@@ -2,30 +2,31 @@ import functools
 
 import pytest
 
+from game.blocks.events import PiecePlaced
+from game.blocks.placement import HeldShape, Place
 from game.core.turns import TurnManager
-from game.desktop.camera import Camera
-from game.desktop.inputs import Click, Drag, Hover, Key, Leave, Wheel
-from game.desktop.rect import Rect
-from game.desktop.tummple.controller import Aim, Arranger
-from game.tummple.actions import Place
+from game.desktop.blocks.aiming import Aim
+from game.desktop.common.camera import Camera
+from game.desktop.common.inputs import Click, Drag, Hover, Key, Leave, Wheel
+from game.desktop.common.rect import Rect
+from game.desktop.tummple.controller import Arranger
 from game.tummple.base import check_base
-from game.tummple.die import Shape
-from game.tummple.events import PiecePlaced
-from tests.games import terms_for
+from tests.games import setup_for
 
 CAMERA = Camera(Rect(0, 0, 1600, 900), (0, 0, 50), 900, heading_deg=0, pitch_deg=40)
 BASE_MM, PILLAR_MM = 10, 85
-PILLARS = [Place(Shape.UPRIGHT, x, -25, BASE_MM, 90) for x in (-30, 30)]
+PILLARS = [Place(HeldShape.UPRIGHT, x, -25, BASE_MM, 90) for x in (-30, 30)]
 
 
-def aim_over(*places, shape=Shape.WIDE):
+def aim_over(*places, shape=HeldShape.WIDE):
     """Above a base that is 120 mm along x and 100 mm along y."""
-    manager = TurnManager(terms_for("tummple", "Red,Blue"))
+    manager = TurnManager(setup_for("tummple", "Red,Blue"))
     manager.play_on()
     rules, state = manager.rules, manager.play(manager.choices()[0]).after
     for place in places:
         state = rules.evolve(state, PiecePlaced(rules.ghost(state, place).piece))
-    return Aim(rules.structure(state), functools.partial(rules.ghost, state), shape, 0)
+    tower = rules.structure(state)
+    return Aim(tower, functools.partial(rules.ghost, state), shape, 0, tower.refusals)
 
 
 def point_at(aim, *points):
@@ -49,7 +50,7 @@ def test_the_ghost_keeps_its_height_past_an_edge_so_that_a_bridge_can_be_aimed()
     for point in ((-30, -25, PILLAR_MM), (0, -25, PILLAR_MM)):
         aim.handle(Hover(*steep.project(point)), steep)
 
-    assert aim.place == Place(Shape.WIDE, 0, -25, PILLAR_MM)
+    assert aim.place == Place(HeldShape.WIDE, 0, -25, PILLAR_MM)
     assert len(aim.ghost.rests_on) == 2
 
 
@@ -60,7 +61,7 @@ def test_the_ghost_comes_down_once_nothing_carries_it_up_there():
 
 
 def test_an_illegal_place_says_why():
-    aim = aim_over(PILLARS[0], Place(Shape.YELLOW, -30, -19, PILLAR_MM))
+    aim = aim_over(PILLARS[0], Place(HeldShape.YELLOW, -30, -19, PILLAR_MM))
 
     point_at(aim, (200, -100, BASE_MM))
     assert aim.ghost.refusal.rule == "rest-on-something"
@@ -97,7 +98,7 @@ def test_a_trembling_click_keeps_a_nudge():
     for event in (Hover(x, y), Key("arrow_right"), Hover(x + 3, y - 2)):
         aim.handle(event, CAMERA)
 
-    assert aim.click(Click(x + 3, y - 2), CAMERA, False) == Place(Shape.WIDE, 12, 10, BASE_MM)
+    assert aim.click(Click(x + 3, y - 2), CAMERA, False) == Place(HeldShape.WIDE, 12, 10, BASE_MM)
 
 
 def test_only_a_pinned_ghost_stays_when_the_pointer_leaves():
@@ -112,7 +113,7 @@ def test_only_a_pinned_ghost_stays_when_the_pointer_leaves():
 
 
 def test_s_takes_the_ghost_under_an_overhang_and_w_back_up():
-    aim = aim_over(*PILLARS, Place(Shape.WIDE, 0, -25, PILLAR_MM), shape=Shape.WHITE)
+    aim = aim_over(*PILLARS, Place(HeldShape.WIDE, 0, -25, PILLAR_MM), shape=HeldShape.WHITE)
     point_at(aim, (0, -25, PILLAR_MM + 15))
 
     aim.handle(Key("s"), CAMERA)
@@ -127,11 +128,11 @@ def test_with_confirmation_only_a_second_click_in_the_same_place_places():
 
     clicks = [aim.click(click, CAMERA, asks_twice=True) for click in (here, there, there)]
 
-    assert clicks == [None, None, Place(Shape.WIDE, 20, 0, BASE_MM)]
+    assert clicks == [None, None, Place(HeldShape.WIDE, 20, 0, BASE_MM)]
 
 
 def test_the_second_base_piece_is_dragged_round_the_first_and_stays_legal():
-    config = terms_for("tummple").config
+    config = setup_for("tummple").config
     arranger = Arranger(config)
     start = CAMERA.project((0, 25, BASE_MM))
 
@@ -144,6 +145,6 @@ def test_the_second_base_piece_is_dragged_round_the_first_and_stays_legal():
 
 
 def test_a_drag_that_starts_beside_the_base_is_left_to_the_camera():
-    arranger = Arranger(terms_for("tummple").config)
+    arranger = Arranger(setup_for("tummple").config)
 
     assert not arranger.handle(Drag(400, 400, 5, 5, (100, 800)), CAMERA)

@@ -1,0 +1,154 @@
+"""The model of `configs/tummple.yaml`, which the sandbox and the lab take their pieces from."""
+
+import re
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from game.core.files.models import Model, problem
+
+SIDE_COUNT = 12
+MOST_BRICKS = 500
+MOST_TUMPS = 200
+MOST_LAYOUTS = 50
+# The search for a legal place tries every point of the grid within a brick's reach.
+MOST_GRID_STEPS_A_BRICK = 100
+# Pieces must be much thicker than the gap within which they touch.
+LEAST_TOUCHES_A_SIDE = 5
+
+LAYOUT_NAME = re.compile(r"[^\W\d_][\w-]{0,39}")
+
+Length = Annotated[float, Field(ge=2, le=1000)]
+Size = tuple[Length, Length, Length]
+Density = Annotated[float, Field(ge=50, le=25_000)]
+Coefficient = Annotated[float, Field(ge=0, le=2)]
+Sides = Annotated[int, Field(ge=0, le=SIDE_COUNT)]
+Share = Annotated[float, Field(ge=-1, le=1)]
+
+
+class BaseLayout(Model):
+    """Where the second base piece lies, as shares of the distances at which the two just touch."""
+
+    along: Share
+    across: Share
+    turned: bool = False
+
+    @model_validator(mode="after")
+    def _pieces_touch(self) -> Self:
+        if max(abs(self.along), abs(self.across)) != 1:
+            raise problem("the two pieces would overlap: along or across must be 1 or -1")
+        return self
+
+
+class Base(Model):
+    size_mm: Size
+    density_kg_m3: Density
+    layouts: Annotated[dict[str, BaseLayout], Field(min_length=1, max_length=MOST_LAYOUTS)]
+
+    def __hash__(self) -> int:
+        # Configurations key caches, and the layouts cannot be hashed.
+        return hash(self.size_mm)
+
+    @field_validator("size_mm")
+    @classmethod
+    def _lies_flat(cls, size_mm: Size) -> Size:
+        if size_mm[2] > min(size_mm[:2]):
+            raise problem("a base piece lies flat: its height, given last, is its shortest side")
+        return size_mm
+
+    @field_validator("layouts")
+    @classmethod
+    def _names_are_words(cls, layouts: dict[str, BaseLayout]) -> dict[str, BaseLayout]:
+        for name in layouts:
+            if not LAYOUT_NAME.fullmatch(name):
+                cause = "a layout's name starts with a letter and has at most 40 letters, "
+                raise problem(cause + "digits and hyphens, with no spaces", name)
+        return layouts
+
+
+class Bricks(Model):
+    count: Annotated[int, Field(ge=1, le=MOST_BRICKS)]
+    size_mm: Size
+    density_kg_m3: Density
+
+    @field_validator("size_mm")
+    @classmethod
+    def _longest_first(cls, size_mm: Size) -> Size:
+        length, width, height = sorted(size_mm, reverse=True)
+        return length, width, height
+
+
+class Tumps(Model):
+    white: Annotated[int, Field(ge=0, le=MOST_TUMPS)]
+    yellow: Annotated[int, Field(ge=0, le=MOST_TUMPS)]
+    radius_mm: Annotated[float, Field(ge=2, le=200)]
+    density_kg_m3: Density
+
+
+class Die(Model):
+    wide: Sides
+    small: Sides
+    upright: Sides
+    choice: Sides
+    white: Sides
+    yellow: Sides
+
+    @model_validator(mode="after")
+    def _is_playable(self) -> Self:
+        if (total := sum(count for _, count in self)) != SIDE_COUNT:
+            raise problem(f"the die has {SIDE_COUNT} sides, but these add up to {total}")
+        if not self.wide + self.small + self.upright + self.choice:
+            raise problem("no side of the die places a brick, so the box would never empty")
+        return self
+
+
+class FrictionConfig(Model):
+    wood_on_wood: Coefficient
+    plastic_on_wood: Coefficient
+    table: Coefficient
+
+
+class PlacingConfig(Model):
+    level_deg: Annotated[float, Field(ge=0.1, le=5)]
+    grid_mm: Annotated[float, Field(ge=0.5, le=100)]
+    grid_deg: Annotated[float, Field(ge=3, le=90)]
+
+
+class PhysicsConfig(Model):
+    engine: Literal["auto", "bullet"]
+    touch_mm: Annotated[float, Field(ge=0.05, le=1)]
+    rest_speed_mm_s: Annotated[float, Field(ge=0.01, le=20)]
+    rest_s: Annotated[float, Field(ge=0.1, le=5)]
+    longest_fall_s: Annotated[float, Field(ge=1, le=60)]
+
+
+class BlocksConfig(Model):
+    base: Base
+    bricks: Bricks
+    tumps: Tumps
+    die: Die
+    friction: FrictionConfig
+    placing: PlacingConfig
+    physics: PhysicsConfig
+
+    @model_validator(mode="after")
+    def _grid_suits_the_pieces(self) -> Self:
+        grid_mm = self.placing.grid_mm
+        if grid_mm > min(self.base.size_mm[:2]):
+            cause = f"a grid of {grid_mm:g} mm is wider than the base, and could miss it"
+            raise problem(cause, "placing", "grid_mm")
+        longest_mm = max(*self.bricks.size_mm, *self.base.size_mm, 2 * self.tumps.radius_mm)
+        if longest_mm > grid_mm * MOST_GRID_STEPS_A_BRICK:
+            least_mm = longest_mm / MOST_GRID_STEPS_A_BRICK
+            cause = f"pieces of {longest_mm:g} mm need a grid of at least {least_mm:g} mm"
+            raise problem(cause, "placing", "grid_mm")
+        return self
+
+    @model_validator(mode="after")
+    def _pieces_are_thicker_than_a_touch(self) -> Self:
+        thinnest_mm = min(*self.bricks.size_mm, *self.base.size_mm, self.tumps.radius_mm)
+        if thinnest_mm < self.physics.touch_mm * LEAST_TOUCHES_A_SIDE:
+            most_mm = thinnest_mm / LEAST_TOUCHES_A_SIDE
+            cause = f"with a piece {thinnest_mm:g} mm thin, touch_mm may be at most {most_mm:g}"
+            raise problem(cause, "physics", "touch_mm")
+        return self

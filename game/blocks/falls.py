@@ -1,0 +1,100 @@
+"""Lets go of pieces, and keeps what follows as a film and the poses at rest."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from game.blocks.bodies import body_of, physics_settings
+from game.blocks.config import BlocksConfig
+from game.blocks.film import Frame, as_stored, pack, unpack
+from game.blocks.pieces import Piece, Pose
+from physics import NO_SHOVE, Keyframe, Shove, settle
+
+
+@dataclass(frozen=True)
+class FallStage:
+    """One fall. The pieces that are off then vanish together, which may start the next."""
+
+    film: str
+    poses: tuple[Pose, ...]  # At rest, of the pieces that changed.
+    off: tuple[int, ...]
+    came_to_rest: bool  # False if the fall was cut short at its longest time.
+
+
+@dataclass(frozen=True)
+class Aftermath:
+    """The outcome of a placement. It has no stages if nothing moved."""
+
+    stages: tuple[FallStage, ...] = ()
+
+
+@dataclass(frozen=True)
+class TakenOff:
+    """These pieces vanish, after the frames so far."""
+
+    ids: tuple[int, ...]
+
+
+Progress = Frame | TakenOff
+
+
+def progress_of(aftermath: Aftermath) -> Iterator[Progress]:
+    """The animation of a recorded outcome. Raises `ValueError` if its keyframes are damaged."""
+    for stage in aftermath.stages:
+        yield from unpack(stage.film)
+        if stage.off:
+            yield TakenOff(stage.off)
+
+
+class FallSequence:
+    """Plays one fall after another, on one clock. `watch` gets each frame as it is computed."""
+
+    def __init__(
+        self,
+        config: BlocksConfig,
+        watch: Callable[[Frame], None] | None,
+        cuts_stillness: bool = False,
+    ) -> None:
+        self._config = config
+        self._watch = watch
+        self._cuts_stillness = cuts_stillness
+        self._start_s = 0.0
+        self.frames: list[Frame] = []  # Of the latest fall.
+
+    def play(self, pieces: Sequence[Piece], shove: Shove = NO_SHOVE) -> FallStage:
+        if self.frames:
+            self._start_s = self.frames[-1].time_s
+        self.frames = []
+        held_back: list[Frame] = []
+
+        def add(keyframe: Keyframe) -> None:
+            poses = (Pose(pieces[pose.index].id, pose.at, pose.quat) for pose in keyframe.poses)
+            frame = Frame(self._start_s + keyframe.time_s, tuple(poses))
+            if self._cuts_stillness and not frame.poses:
+                held_back[:] = [frame]
+                return
+            for kept in (*held_back, frame):
+                self.frames.append(kept)
+                if self._watch:
+                    self._watch(as_stored(kept))
+            held_back.clear()
+
+        bodies = [body_of(piece, self._config) for piece in pieces]
+        settled = settle(bodies, physics_settings(self._config), add, shove)
+        changed = tuple(
+            Pose(piece.id, after.at, after.quat, after.prop)
+            for piece, before, after in zip(pieces, bodies, settled.bodies, strict=True)
+            if after != before
+        )
+        return FallStage(pack(self.frames), changed, (), settled.came_to_rest)
+
+
+def let_go(
+    config: BlocksConfig,
+    pieces: Sequence[Piece],
+    shove: Shove = NO_SHOVE,
+    watch: Callable[[Frame], None] | None = None,
+) -> Aftermath:
+    """One fall, after which nothing is taken off."""
+    falls = FallSequence(config, watch)
+    stage = falls.play(pieces, shove)
+    return Aftermath((stage,) if falls.frames else ())

@@ -1,0 +1,92 @@
+"""Pieces as they lie: what touches what, what rests on what, and which faces are level.
+
+Everything is worked out when first asked for. Pieces are named by their index in `pieces`.
+"""
+
+import functools
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from game.blocks.bodies import body_of, physics_settings
+from game.blocks.config import BlocksConfig
+from game.blocks.pieces import Piece
+from game.blocks.tops import Top, top_of
+from physics import TABLE, Body, Box, find_contacts, separation
+from physics.vectors import Array
+
+# A contact carries a piece if its normal rises by this much: about 6°, so never a level side.
+LEAST_LIFT = 0.1
+CACHED_STACKS = 8
+
+
+class Stack:
+    def __init__(self, config: BlocksConfig, pieces: tuple[Piece, ...]) -> None:
+        self.config = config
+        self.pieces = pieces
+        self.settings = physics_settings(config)
+        self.touch_mm = config.physics.touch_mm
+        self.bodies = [body_of(piece, config) for piece in pieces]
+        self._carriers: dict[int, list[int]] = {}
+
+    @cached_property
+    def bounds(self) -> Array:
+        """For each piece, its least and its greatest x, y and z."""
+        return np.array([body.bounds for body in self.bodies]).reshape(-1, 2, 3)
+
+    def within(self, least: Iterable[float], greatest: Iterable[float]) -> list[int]:
+        """The pieces that may touch something inside these bounds."""
+        below = self.bounds[:, 0] <= np.array(greatest) + self.touch_mm
+        above = self.bounds[:, 1] >= np.array(least) - self.touch_mm
+        indexes: list[int] = np.flatnonzero((below & above).all(axis=1)).tolist()
+        return indexes
+
+    def touches(self, first: Body, second: Body) -> bool:
+        return separation(first, second, self.touch_mm)[0] < self.touch_mm
+
+    def carries(self, lower: Body, upper: Body) -> bool:
+        return any(
+            contact.first != TABLE and contact.normal[2] > LEAST_LIFT
+            for contact in find_contacts([lower, upper], self.settings)
+        )
+
+    def carriers(self, index: int) -> list[int]:
+        """The pieces that a piece rests on."""
+        if index not in self._carriers:
+            body = self.bodies[index]
+            near = self.neighbours(index)
+            self._carriers[index] = [i for i in near if self.carries(self.bodies[i], body)]
+        return self._carriers[index]
+
+    def piece_under_centre(self, tump: Body, among: Iterable[int]) -> int | None:
+        """The piece that touches the centre of a tump's flat side. On a seam, the nearer one."""
+        gaps = [(_gap_to_point_mm(self.bodies[index], tump), index) for index in among]
+        gap_mm, index = min(gaps, default=(self.touch_mm, None))
+        return index if gap_mm < self.touch_mm else None
+
+    @cached_property
+    def tops(self) -> list[Top]:
+        """The top of every level box, the highest first."""
+        tops = [
+            top_of(index, body, body.shape)
+            for index, body in enumerate(self.bodies)
+            if isinstance(body.shape, Box) and body.tilt_deg <= self.config.placing.level_deg
+        ]
+        return sorted(tops, key=lambda top: -round(top.centre[2]))
+
+    def neighbours(self, index: int) -> list[int]:
+        return [other for other in self.within(*self.bodies[index].bounds) if other != index]
+
+    def touches_table(self, index: int) -> bool:
+        return self.bodies[index].bounds[0][2] < self.touch_mm
+
+
+@functools.lru_cache(maxsize=CACHED_STACKS)
+def stack_of(config: BlocksConfig, pieces: tuple[Piece, ...]) -> Stack:
+    """The same object for the same position, so that nothing is worked out twice."""
+    return Stack(config, pieces)
+
+
+def _gap_to_point_mm(body: Body, tump: Body) -> float:
+    return float((body.hull.normals @ tump.at - body.hull.offsets).max())

@@ -1,0 +1,46 @@
+"""From flags to the set-up of a game, and from a finished game to its output."""
+
+from collections.abc import Sequence
+
+from game.cli.output import print_json, say, warn
+from game.core.config import load_config
+from game.core.errors import BadInput
+from game.core.game import Game, MatchSetup
+from game.core.own_bots import with_own_bots
+from game.core.rules import Result
+from game.core.tournament import Played
+from game.core.words import counted, winners_text
+
+
+def setup_from_flags(
+    game: Game, players: str, rules: Sequence[str] | None, seed: int, practice: bool = False
+) -> MatchSetup:
+    game, entries = with_own_bots(game, players.split(","))
+    seated = game.seat(entries)
+    return MatchSetup(
+        game, load_config(game, rules or ()), seated, seed, practice or game.is_always_practice
+    )
+
+
+def refuse_people(setup: MatchSetup, advice: str, source: object) -> None:
+    for number, player in enumerate(setup.players, 1):
+        if player.bot is None:
+            raise BadInput(f"{player.name!r} is not a bot. {advice}", source, f"player {number}")
+
+
+def result_text(result: Result, names: Sequence[str]) -> str:
+    scores = ", ".join(f"{name} {score}" for name, score in zip(names, result.scores, strict=True))
+    return f"{winners_text(result.winners, names)} ({scores})"
+
+
+def report_game(played: Played, as_json: bool) -> None:
+    setup, result = played.setup, played.result
+    if played.warning:
+        warn(played.warning)
+    if as_json:
+        fields = {"seed": setup.seed, "winners": result.winners, "scores": result.scores}
+        timing = {"actions": played.actions, "seconds": round(played.seconds, 4)}
+        print_json(fields | timing | played.statistics | {"players": setup.names})
+    else:
+        length = counted(played.actions, "action")
+        say(f"Seed {setup.seed}: {result_text(result, setup.names)} after {length}")

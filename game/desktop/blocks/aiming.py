@@ -1,0 +1,172 @@
+"""Turns the pointer and the keys into a place. Whether it is legal, only the rules say."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from game.blocks.placement import Ghost, HeldShape, Place
+from game.blocks.stack import Stack
+from game.core.errors import Refused
+from game.desktop.common.camera import Camera
+from game.desktop.common.inputs import Click, Hover, Input, Key, Leave, Wheel
+from physics import TABLE, Hit, pick
+from physics.vectors import as_vector
+
+TURN_DEG, FINE_TURN_DEG = 15, 1
+NUDGE_MM, FINE_NUDGE_MM = 2, 0.2
+# How far the pointer may wander before it takes a ghost back from the keys.
+STEADY_HAND = 14
+FARTHEST_MM = 5000
+_UPWARD = 0.5
+ARROWS = {"arrow_left": (-1, 0), "arrow_right": (1, 0), "arrow_up": (0, 1), "arrow_down": (0, -1)}
+_TURN_KEYS = {"q": 1, "e": -1}
+_LEVEL_KEYS = {"w": 1, "s": -1}
+
+
+def hit_under(structure: Stack, camera: Camera, x: float, y: float) -> Hit | None:
+    """Where the pointer meets a piece."""
+    hit = pick(structure.bodies, as_vector(camera.eye), as_vector(camera.ray(x, y)))
+    return hit if hit and hit.index != TABLE else None
+
+
+def nudge_mm(camera: Camera, key: Key) -> tuple[float, float]:
+    """An arrow moves things as it points on the screen."""
+    right, away = ARROWS[key.name]
+    step_mm, heading = FINE_NUDGE_MM if key.shift else NUDGE_MM, math.radians(camera.heading_deg)
+    cos, sin = step_mm * math.cos(heading), step_mm * math.sin(heading)
+    return right * cos - away * sin, right * sin + away * cos
+
+
+class Aim:
+    """The ghost of the piece that a player is about to set down."""
+
+    def __init__(
+        self,
+        structure: Stack,
+        ghost_of: Callable[[Place], Ghost],
+        shape: HeldShape,
+        heading_deg: float,
+        closed: Mapping[int, Refused] | None = None,
+    ) -> None:
+        """`closed` says, by index, why nothing may be placed on a piece."""
+        self._closed = closed or {}
+        self.structure = structure
+        self._ghost_of = ghost_of
+        lowest_mm = min((top.centre[2] for top in structure.tops), default=0)
+        self.place = Place(shape, 0, 0, round(lowest_mm, 2), heading_deg)
+        # None while there is nothing to show.
+        self.ghost: Ghost | None = None
+        # Keys, a suggestion or a first click hold the ghost still against a trembling pointer.
+        self.is_pinned = False
+        self.awaits_second_click = False
+        self._pointer: tuple[float, float] | None = None
+
+    @property
+    def is_legal(self) -> bool:
+        return self.ghost is not None and self.ghost.refusal is None
+
+    def handle(self, event: Input, camera: Camera) -> bool:
+        """Tells whether the event was the ghost's."""
+        match event:
+            case Hover(x, y):
+                self._hover(camera, x, y)
+            case Leave():
+                self._pointer = None
+                self.ghost = self.ghost if self.is_pinned else None
+            case Wheel(steps=steps, shift=shift, ctrl=False):
+                self._turn(steps, shift)
+            case Key(name, shift) if name in _TURN_KEYS:
+                self._turn(_TURN_KEYS[name], shift)
+            case Key(name) if name in ARROWS:
+                dx, dy = nudge_mm(camera, event)
+                self.pin(self._moved_to(self.place.x_mm + dx, self.place.y_mm + dy))
+            case Key(name) if name in _LEVEL_KEYS:
+                self._change_level(_LEVEL_KEYS[name])
+            case _:
+                return False
+        return True
+
+    def click(self, event: Click, camera: Camera, asks_twice: bool) -> Place | None:
+        """The place to play, unless this click only aims."""
+        is_second = self.awaits_second_click and self._is_steady(event.x, event.y)
+        if not is_second and (self.awaits_second_click or not self.is_pinned):
+            self._follow(camera, event.x, event.y)
+        if asks_twice and not is_second and self.is_legal:
+            self._pointer = event.x, event.y
+            self.is_pinned = self.awaits_second_click = True
+            return None
+        return self.place if self.ghost else None
+
+    def pin(self, place: Place) -> None:
+        self.is_pinned = True
+        self._set(place)
+
+    def choose(self, shape: HeldShape) -> None:
+        self.place = replace(self.place, shape=shape)
+        if self.ghost:
+            self._set(self.place)
+
+    def _set(self, place: Place) -> None:
+        self.place, self.ghost = place, self._ghost_of(place)
+
+    def _moved_to(self, x_mm: float, y_mm: float, height_mm: float | None = None) -> Place:
+        height_mm = self.place.height_mm if height_mm is None else round(height_mm, 2)
+        return replace(self.place, x_mm=round(x_mm, 2), y_mm=round(y_mm, 2), height_mm=height_mm)
+
+    def _is_steady(self, x: float, y: float) -> bool:
+        return self._pointer is not None and math.dist(self._pointer, (x, y)) < STEADY_HAND
+
+    def _hover(self, camera: Camera, x: float, y: float) -> None:
+        if self.awaits_second_click:
+            return
+        if self.is_pinned and (self._is_steady(x, y) or not self._face_under(camera, x, y)):
+            return
+        self._follow(camera, x, y)
+
+    def _face_under(self, camera: Camera, x: float, y: float) -> Hit | None:
+        hit = hit_under(self.structure, camera, x, y)
+        is_box = hit and not self.structure.pieces[hit.index].kind.is_tump
+        return hit if hit and is_box and hit.normal[2] > _UPWARD else None
+
+    def _follow(self, camera: Camera, x: float, y: float) -> None:
+        """Keeps its height while it still rests on something there, so bridges can be aimed."""
+        was_shown = self.ghost is not None
+        self._pointer, self.is_pinned, self.awaits_second_click = (x, y), False, False
+        self.ghost = None
+        face = self._face_under(camera, x, y)
+        if face is None or (was_shown and face.point[2] < self.place.height_mm - 1):
+            level = camera.point_at_height(x, y, self.place.height_mm)
+            if level and math.dist(level, camera.target) < FARTHEST_MM:
+                self._set(self._moved_to(*level[:2]))
+        if face and not self._is_carried:
+            self._set(self._moved_to(*face.point))
+            self._blame(face)
+
+    @property
+    def _is_carried(self) -> bool:
+        return self.is_legal and bool(self.ghost and self.ghost.rests_on)
+
+    def _blame(self, face: Hit) -> None:
+        """Of all that is wrong with a place on a closed piece, say that it is closed."""
+        closed = self._closed.get(face.index)
+        if closed and self.ghost and self.ghost.refusal:
+            self.ghost = replace(self.ghost, refusal=closed)
+
+    def _turn(self, notches: int, is_fine: bool) -> None:
+        heading_deg = self.place.heading_deg + notches * (FINE_TURN_DEG if is_fine else TURN_DEG)
+        self.place = replace(self.place, heading_deg=round(heading_deg % 180, 3))
+        if self.ghost:
+            self._set(self.place)
+
+    def _levels_mm(self) -> set[float]:
+        tops = self.structure.tops
+        return {round(top.centre[2], 2) for top in tops if top.index not in self._closed}
+
+    def _change_level(self, direction: int) -> None:
+        """To the next height, up or down, at which it could lie right here."""
+        for height_mm in sorted(self._levels_mm())[::direction]:
+            place = replace(self.place, height_mm=height_mm)
+            is_beyond = (height_mm - self.place.height_mm) * direction > 1
+            if is_beyond and self._ghost_of(place).refusal is None:
+                self.pin(place)
+                return

@@ -1,0 +1,1 @@
+"""Plain values that every part of the window uses. Nothing here imports Panda3D."""

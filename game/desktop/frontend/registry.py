@@ -1,0 +1,73 @@
+"""What a game's desktop folder supplies, as `FRONTEND` in its module `frontend`."""
+
+import importlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from game.core.game import MatchSetup
+from game.core.records.library import remember
+from game.core.records.recorded_game import RecordedGame
+from game.core.turns import Step
+from game.desktop.frontend.jobs import Hinter, Reading
+from game.desktop.frontend.scene import Scene
+from game.desktop.render.canvas import Canvas
+from game.desktop.window.screen import App, Screen
+
+PAGE_PICTURE_SIZE = (760, 190)
+
+
+class Page(NamedTuple):
+    """A page of the rules reference. Its picture is painted on a canvas of PAGE_PICTURE_SIZE."""
+
+    title: str
+    paragraphs: Sequence[str]
+    paint: Callable[..., None] | None = None
+    paint_arguments: tuple[Any, ...] = ()
+
+
+@dataclass(frozen=True)
+class Frontend:
+    tagline: str
+    paint_cover: Callable[[Canvas], None]
+    scene: Callable[[App, MatchSetup], Scene]
+    play_screen: Callable[[App, RecordedGame], Screen]
+    # The rules in our words, from the configuration in force.
+    reference: Callable[[Any], Sequence[Page]]
+    # These two run in the worker, on the rules and a state. Keep them in modules without Panda3D.
+    readings: Callable[[Any, Any], Sequence[Reading]] | None = None
+    hint: Hinter | None = None
+    # A word for the steps that the viewer's bar marks, such as "Collapse"; else empty.
+    mark: Callable[[Step], str] = lambda step: ""
+    # Whether a step only lays the table. The viewer opens after those.
+    is_set_up: Callable[[Step], bool] = lambda step: step.seat is None
+    # How a score reads, such as "$120".
+    score_text: Callable[[int], str] = str
+    # Writes a position as a structure file. Takes the path, the configuration and the state.
+    save_structure: Callable[[Path, Any, Any], None] | None = None
+    # Opens a guided first game.
+    lesson: Callable[[App], None] | None = None
+    # Opens the game's own first screen, in place of the usual one that seats the players.
+    first_screen: Callable[[App], None] | None = None
+
+
+def find_frontend(game_name: str) -> Frontend:
+    frontend: Frontend = importlib.import_module(f"game.desktop.{game_name}.frontend").FRONTEND
+    return frontend
+
+
+def open_play_screen(app: App, recorded_game: RecordedGame) -> None:
+    """Opens the play screen of a new or resumed game, straight over the menu."""
+    remember(recorded_game.writer.path)
+    app.go_home(
+        then=find_frontend(recorded_game.manager.setup.game.name).play_screen(app, recorded_game)
+    )
+    if recorded_game.notice:
+        app.notify(recorded_game.notice)
+
+
+def start_game(
+    app: App, setup: MatchSetup, path: Path | None = None, steps: Sequence[Step] = ()
+) -> None:
+    open_play_screen(app, RecordedGame.begin(setup, path, steps))

@@ -1,0 +1,121 @@
+"""A game drawn from its state. Live play, the viewer and exports share it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from game.core.game import MatchSetup
+from game.core.turns import Step
+from game.desktop.common import theme
+from game.desktop.common.inputs import Input
+from game.desktop.render.stage import Stage
+from game.desktop.ui.painter import Ui
+from game.desktop.window.screen import App
+from game.desktop.window.sounds import SoundName, Sounds
+
+# A scene's own panels leave these free, for the prompt or the viewer's bar and for the buttons.
+BOTTOM_BAR_HEIGHT = 92
+BUTTONS_WIDTH = 440
+
+
+class Cue(NamedTuple):
+    time_s: float
+    sound: SoundName
+    strength: float = 1
+
+
+class Animation:
+    """One step in motion. This base has no length."""
+
+    duration_s: float = 0
+    cues: Sequence[Cue] = ()
+    # False while physics is still adding to it.
+    is_complete = True
+
+    def seek(self, time_s: float) -> None:
+        """Poses the scene as at that moment. Times come in any order: replays run backwards."""
+
+
+class LiveAnimation(Animation):
+    """A step that begins to play while physics is still computing it."""
+
+    is_complete = False
+
+    def add(self, progress: Any) -> None:
+        """Takes what the rules' `resolve` streams."""
+
+    def complete(self, step: Step) -> None:
+        self.is_complete = True
+
+
+class Scene(ABC):
+    stage: Stage
+    # Where the row of buttons at the top right goes.
+    buttons_top: float = theme.MARGIN
+    # How far down the window a hint's reason goes.
+    hint_middle: float = 84
+    # Where the viewer has moved the camera, as a value that pickles, so that exports can follow.
+    viewpoint: Any = None
+
+    def __init__(self, app: App, setup: MatchSetup) -> None:
+        self.app = app
+        self.setup = setup
+
+    @abstractmethod
+    def layout(self) -> None:
+        """Fits the stage's cameras to `app.ui.window`."""
+
+    @abstractmethod
+    def show(self, state: Any) -> None:
+        """Puts everything where the state has it, whatever an animation left behind."""
+
+    @abstractmethod
+    def animation(self, step: Step) -> Animation:
+        """The way from `step.before`, which is being shown, to `step.after`."""
+
+    @abstractmethod
+    def draw(self, ui: Ui) -> None:
+        """What anyone watching sees beside the table. It offers no action."""
+
+    @abstractmethod
+    def handle(self, event: Input) -> None:
+        """Moves the camera, or explains what is pointed at."""
+
+    def live_animation(self, state: Any, action: Any) -> LiveAnimation:
+        """For an action that uses physics, before its outcome is known."""
+        return LiveAnimation()
+
+    def update(self, elapsed_s: float) -> None:  # noqa: B027
+        """Moves whatever follows the clock and not the game, such as a gliding camera."""
+
+    def suggest(self, state: Any, action: Any | None) -> None:  # noqa: B027
+        """Marks an action on the table, as a hint. None clears the mark."""
+
+
+class Playback:
+    """Runs an animation in time, with its sounds."""
+
+    def __init__(self, animation: Animation, sounds: Sounds, time_s: float = 0) -> None:
+        self.animation = animation
+        self.time_s = time_s
+        self._sounds = sounds
+        animation.seek(time_s)
+
+    @property
+    def is_over(self) -> bool:
+        return self.animation.is_complete and self.time_s >= self.animation.duration_s
+
+    def advance(self, elapsed_s: float) -> None:
+        """Negative time runs it backwards, in silence."""
+        before_s = self.time_s
+        self.time_s = min(max(0, before_s + elapsed_s), self.animation.duration_s)
+        due = [cue for cue in self.animation.cues if before_s <= cue.time_s < self.time_s]
+        for cue in sorted(due, key=lambda cue: -cue.strength)[:2]:
+            self._sounds.play(cue.sound, cue.strength)
+        self.animation.seek(self.time_s)
+
+
+def eased(share: float) -> float:
+    """From 0 to 1, gently at both ends. Shares outside that range count as its ends."""
+    share = min(1, max(0, share))
+    return share * share * (3 - 2 * share)

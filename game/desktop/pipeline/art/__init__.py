@@ -1,0 +1,1 @@
+"""Pipeline's colours, layout, prints and meshes."""

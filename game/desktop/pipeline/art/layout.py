@@ -1,0 +1,311 @@
+"""Where everything lies on the table. Lengths are table units; x grows east and y south."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from game.desktop.common.rect import Rect
+from game.desktop.pipeline.planning import targets as at
+from game.pipeline.config import PipelineConfig
+from game.pipeline.names import MARKETS, QUADRANTS, SHOP_DISPLAYS, Space, TileDisplay
+from game.pipeline.oil import COLOURS, GRADES, HIGH
+from game.pipeline.state import PipelineState, Row
+
+HEADER = 27
+
+BOARD = Rect(0, 0, 940, 762)
+MARKET_CARDS = {
+    market: Rect(14 + 278 * (number % 2), 14 + 195 * (number // 2), 270, 188)
+    for number, market in enumerate(MARKETS)
+}
+COSTS = Rect(570, 14, 250, 100)
+LOAN = Rect(827, 14, 99, 100)
+CONTRACTS = Rect(570, 121, 356, 134)
+ORDERS = Rect(570, 262, 356, 135)
+MAP = Rect(14, 405, 548, 343)
+SHOP_CARDS = {Space.TANKS: Rect(570, 405, 356, 168), Space.MACHINES: Rect(570, 580, 356, 168)}
+
+# A second board, far enough north to stay out of a tall window.
+SHEET = BOARD.moved(0, -1140)
+UPGRADES = Rect(14, SHEET.y + 14, 912, 576)
+VALUATION = Rect(14, SHEET.y + 598, 912, 150)
+
+NETWORK_BOARD = Rect(958, 0, 650, 452)
+NETWORK_CARD = NETWORK_BOARD.inset(11)
+NETWORK = Rect(NETWORK_CARD.x, NETWORK_CARD.y + HEADER, NETWORK_CARD.width, 403)
+MAT = Rect(958, 466, 650, 296)
+FARM = Rect(969, 477, 318, 274)
+OWN_CONTRACTS = Rect(1294, 477, 303, 165)
+OWN_UPGRADES = Rect(1294, 649, 303, 102)
+
+WHOLE = Rect(0, 0, MAT.right, BOARD.bottom)
+BOOKMARKS = {
+    "Overview": BOARD,
+    "Markets": Rect(6, 6, 564, 399),
+    "Deals": Rect(562, 6, 372, 399),
+    "Pipes": Rect(6, 397, 564, 359),
+    "Shops": Rect(562, 397, 372, 359),
+    "Upgrades": SHEET,
+}
+
+ARM_WIDTH, ARM_HEIGHT = 109, 55
+# The arms of the cross, in the order of `MARKETS`.
+_ARMS = ((1, 0), (-1, 0), (0, -1), (0, 1))
+_SIGN_WIDTH = 68
+_MOST_SPACES_IN_A_LINE = 8
+_GRADE_LABEL_WIDTH = 52
+_CHIP_PITCH = 26
+
+Spots = dict[at.Target, Rect]
+
+
+class MarketLine(NamedTuple):
+    """Rows of one grade that are printed side by side."""
+
+    grade: int
+    rect: Rect
+    spaces: dict[at.MarketSpace, Rect]
+
+
+def body(card: Rect, margin: float = 5) -> Rect:
+    """What a card's header leaves."""
+    return Rect(card.x, card.y + HEADER, card.width, card.height - HEADER).inset(margin)
+
+
+def rows_of(area: Rect, count: int, gap: float = 3) -> list[Rect]:
+    height = (area.height - gap * (count - 1)) / max(1, count)
+    return [Rect(area.x, area.y + i * (height + gap), area.width, height) for i in range(count)]
+
+
+def packed(area: Rect, count: int, width: float, height: float) -> list[Rect]:
+    """Cells of one shape in reading order from the top left, shrunk until all fit."""
+
+    def scale_with(columns: int) -> float:
+        lines = math.ceil(count / columns)
+        return min(1, area.width / columns / width, area.height / lines / height)
+
+    if not count:
+        return []
+    columns = max(range(count, 0, -1), key=scale_with)
+    width, height = width * scale_with(columns), height * scale_with(columns)
+    cells = (divmod(index, columns) for index in range(count))
+    return [Rect(area.x + x * width, area.y + y * height, width, height) for y, x in cells]
+
+
+def centred(cells: list[Rect], area: Rect, sideways: bool = True) -> list[Rect]:
+    right = max((cell.right for cell in cells), default=0)
+    bottom = max((cell.bottom for cell in cells), default=0)
+    shift = (area.right - right) / 2 * sideways, (area.bottom - bottom) / 2
+    return [cell.moved(*shift) for cell in cells]
+
+
+def market_lines(market: Space, rows: Sequence[Row]) -> list[MarketLine]:
+    groups: list[list[Row]] = []
+    for grade in reversed(GRADES):
+        alike = [row for row in rows if row.kind.grade == grade and row.prices]
+        is_short = sum(len(row.prices) for row in alike) <= _MOST_SPACES_IN_A_LINE
+        groups += [alike] if alike and is_short else [[row] for row in alike]
+    lines = []
+    for group, rect in zip(
+        groups, rows_of(body(MARKET_CARDS[market], 4), len(groups), 2), strict=True
+    ):
+        spaces = [at.MarketSpace(market, r.kind, i) for r in group for i in range(len(r.prices))]
+        room = Rect(
+            rect.x + _GRADE_LABEL_WIDTH, rect.y, rect.width - _GRADE_LABEL_WIDTH, rect.height
+        )
+        cells = dict(zip(spaces, room.columns(len(spaces), 1.5), strict=True))
+        lines.append(MarketLine(group[0].kind.grade, rect, cells))
+    return lines
+
+
+def cross_space(arm: int, is_tip: bool) -> Rect:
+    (east, south), steps = _ARMS[arm], 2 if is_tip else 1
+    x, y = MAP.centre
+    if east:
+        return Rect.around(x + east * steps * ARM_WIDTH, y, ARM_WIDTH, ARM_HEIGHT).inset(2)
+    height = (MAP.height - ARM_HEIGHT) / 4
+    y += south * (ARM_HEIGHT / 2 + (steps - 0.5) * height)
+    return Rect.around(x, y, ARM_WIDTH, height).inset(2)
+
+
+def quadrant_area(quadrant: TileDisplay) -> Rect:
+    south, east = divmod(QUADRANTS.index(quadrant), 2)
+    width, height = (MAP.width - ARM_WIDTH) / 2, (MAP.height - ARM_HEIGHT) / 2
+    x, y = MAP.x + east * (MAP.width - width), MAP.y + south * (MAP.height - height)
+    return Rect(x, y, width, height)
+
+
+def _quadrant_spots(
+    config: PipelineConfig, quadrant: TileDisplay
+) -> Iterator[tuple[at.Target, Rect]]:
+    area, is_east = quadrant_area(quadrant).inset(3), QUADRANTS.index(quadrant) % 2
+    sign_x = area.right - _SIGN_WIDTH / 2 - 1 if is_east else area.x + _SIGN_WIDTH / 2 + 1
+    yield at.QuadrantSign(quadrant), Rect.around(sign_x, area.centre[1], _SIGN_WIDTH - 4, 92)
+    slots = config.government.slots
+    cells = [cell for slot in slots for cell in slot.cells]
+    columns, lines = (max(axis) + 1 for axis in zip(*cells, strict=True))
+    side = min((area.width - _SIGN_WIDTH) / columns, area.height / lines)
+    middle = area.centre[0] + (-_SIGN_WIDTH if is_east else _SIGN_WIDTH) / 2
+    grid = Rect.around(middle, area.centre[1], columns * side, lines * side)
+    for index, slot in enumerate(slots):
+        (left, top), (right, bottom) = sorted(slot.cells)
+        size = (right - left + 1) * side, (bottom - top + 1) * side
+        yield (
+            at.DisplaySlot(quadrant, index),
+            Rect(grid.x + left * side, grid.y + top * side, *size),
+        )
+
+
+def shelf_groups(shop: Space, prices: Sequence[int]) -> list[tuple[int, Rect]]:
+    """Each price, and the part of the shelf that sells at it."""
+    room, distinct = body(SHOP_CARDS[shop]), list(dict.fromkeys(prices))
+    parts = Rect(room.x, room.y, room.width, 50).columns(len(distinct), 4) if distinct else []
+    return list(zip(distinct, parts, strict=True))
+
+
+def _shop_spots(
+    config: PipelineConfig, state: PipelineState, shop: Space
+) -> Iterator[tuple[at.Target, Rect]]:
+    prices = (state.board.tanks if shop is Space.TANKS else state.board.machines).prices
+    for price, part in shelf_groups(shop, prices):
+        room = Rect(part.x, part.y, part.width * 0.66, part.height)
+        cells = centred(packed(room, prices.count(price), 40, 40), room)
+        for index, cell in enumerate(cells, prices.index(price)):
+            yield at.ShelfSpace(shop, index), cell
+    room = body(SHOP_CARDS[shop], 3)
+    room = Rect(room.x, room.y + 54, room.width, room.height - 54)
+    count = config.shops.tiles_per_player * len(state.players)
+    for slot, cell in enumerate(centred(packed(room, count, 86, 42), room)):
+        side = min(cell.height, cell.width / 2) * 0.94
+        yield at.DisplaySlot(SHOP_DISPLAYS[shop], slot), Rect.around(*cell.centre, 2 * side, side)
+
+
+def _deal_spots(config: PipelineConfig, seat_count: int) -> Iterator[tuple[at.Target, Rect]]:
+    shown = config.contracts.shown.at(seat_count)
+    for row, line in enumerate(rows_of(body(CONTRACTS, 4), HIGH)):
+        stack, *cells = line.columns(shown + 1, 4)
+        yield at.ContractStack(row), stack
+        yield from ((at.DealSlot(row, slot, False), cell) for slot, cell in enumerate(cells))
+    shown = config.orders.shown.at(seat_count)
+    for row, line in enumerate(rows_of(body(ORDERS, 4), HIGH)):
+        cells = line.columns(shown, 4) if shown else []
+        yield from ((at.DealSlot(row, slot, True), cell) for slot, cell in enumerate(cells))
+
+
+def printed_spots(config: PipelineConfig, state: PipelineState) -> Spots:
+    """Those that are the same all game long."""
+    spots: Spots = {at.LoanOffice(): LOAN, at.Ledger(): OWN_CONTRACTS._replace(height=HEADER)}
+    for arm, market in enumerate(MARKETS):
+        spots[at.ActionSpace(market)] = cross_space(arm, is_tip=True)
+        for line in market_lines(market, state.rows(market)):
+            spots.update(line.spaces.items())
+    for quadrant in QUADRANTS:
+        spots.update(_quadrant_spots(config, quadrant))
+    for shop in SHOP_DISPLAYS:
+        spots.update(_shop_spots(config, state, shop))
+    spots.update(_deal_spots(config, len(state.players)))
+    spots.update(
+        zip(map(at.CostRow, COLOURS), rows_of(body(COSTS, 4), len(COLOURS), 2), strict=True)
+    )
+    spots.update(
+        zip(map(at.TankRow, reversed(GRADES)), rows_of(body(FARM), len(GRADES)), strict=True)
+    )
+    return spots
+
+
+def dealt_spots(state: PipelineState) -> Spots:
+    """Those that the set-up decides."""
+    board = state.board
+    spots: Spots = {at.ActionSpace(s): cross_space(arm, False) for arm, s in enumerate(board.inner)}
+    lines = rows_of(body(UPGRADES, 7), max(5, len(board.upgrades)), 6)
+    for pile, line in zip(board.upgrades, lines, strict=False):
+        spots[at.UpgradeCards(pile.upgrade)] = Rect(
+            line.x + 140, line.y, line.width - 140, line.height
+        )
+        spots[at.UpgradeToken(pile.upgrade)] = line._replace(width=134)
+    numbers = (None, *board.cards) if board.inner else ()
+    cells = packed(body(VALUATION, 4), len(numbers), 226, 115)
+    spots.update(
+        (at.ValuationCard(n), cell.inset(3)) for n, cell in zip(numbers, cells, strict=True)
+    )
+    return spots
+
+
+def tank_cells(row: Rect, count: int) -> list[Rect]:
+    room = Rect(row.x + 62, row.y, row.width - 64, row.height)
+    return centred(packed(room, count, 56, 56), room, sideways=False)
+
+
+def barrel_cells(tank: Rect, capacity: int) -> list[Rect]:
+    share = 0.74 if capacity <= 2 else 0.62
+    room = Rect.around(*tank.centre, tank.width * share, tank.height * share)
+    return centred(packed(room, capacity, room.width / 2, room.width / 2), room)
+
+
+def chip_cells(card: Rect, count: int, label_width: float = 0) -> list[Rect]:
+    """Where the barrels that a deal asks for are printed, from its left."""
+    pitch = min(_CHIP_PITCH, (card.width - 4 - label_width) / count)
+    return [Rect(card.x + 2 + index * pitch, card.y, pitch, card.height) for index in range(count)]
+
+
+OWN_CONTRACT_SIZE = (144, 40)
+OWN_CONTRACT_LABEL = 56
+
+
+def hand_cells(count: int) -> list[Rect]:
+    tray = Rect(NETWORK.x + 6, NETWORK.bottom - 50, NETWORK.width - 12, 46)
+    return [
+        Rect.around(*c.centre, c.height * 1.8, c.height * 0.9) for c in packed(tray, count, 90, 46)
+    ]
+
+
+def personal_spots(
+    config: PipelineConfig, state: PipelineState, seat: int, printed: Spots
+) -> Spots:
+    """Those of the player in view. Where two overlap, the later is on top."""
+    player = state.players[seat]
+    spots: Spots = {}
+    for grade, barrels in enumerate(player.barrels):
+        tanks = tank_cells(printed[at.TankRow(grade)], player.tanks[grade])
+        cells = itertools.chain(*(barrel_cells(tank, config.barrels_per_tank) for tank in tanks))
+        spots.update(zip((at.OwnBarrel(b, i) for i, b in enumerate(barrels)), cells, strict=False))
+    width, height = OWN_CONTRACT_SIZE
+    cards = packed(body(OWN_CONTRACTS, 3), len(player.contracts), width + 4, height + 4)
+    for index, (contract, cell) in enumerate(zip(player.contracts, cards, strict=True)):
+        scale = cell.width / (width + 4)
+        card = spots[at.OwnContract(index)] = Rect.around(
+            *cell.centre, width * scale, height * scale
+        )
+        chips = chip_cells(Rect(0, 0, width, height), len(contract.asks), OWN_CONTRACT_LABEL)
+        for slot, chip in enumerate(chips):
+            spots[at.OwnContract(index, slot)] = Rect(*(side * scale for side in chip)).moved(
+                *card[:2]
+            )
+    kinds = list(dict.fromkeys(player.upgrades))
+    cells_of_kinds = packed(body(OWN_UPGRADES, 2), len(kinds), 149, 23.6)
+    spots.update((at.OwnUpgrade(k), c.inset(1)) for k, c in zip(kinds, cells_of_kinds, strict=True))
+    hand = state.turn.hand if seat == state.turn.seat else ()
+    spots.update(zip(map(at.HandTile, hand), hand_cells(len(hand)), strict=True))
+    return spots
+
+
+def card_around(area: Rect) -> Rect | None:
+    """The part of the board whose other things a player is likely to look at next."""
+    cards = (*MARKET_CARDS.values(), *SHOP_CARDS.values(), COSTS, CONTRACTS, ORDERS, MAP, SHEET)
+    return next(
+        (card for card in (*cards, FARM, OWN_CONTRACTS) if card.contains(*area.centre)), None
+    )
+
+
+def areas_of(space: Space) -> tuple[Rect, ...]:
+    """What an action at a space opens."""
+    if space in MARKET_CARDS:
+        return (MARKET_CARDS[space],)
+    if space in SHOP_CARDS:
+        return (SHOP_CARDS[space],)
+    return {
+        Space.CONTRACTS: (CONTRACTS, LOAN),
+        Space.UPGRADES: (UPGRADES,),
+        Space.GOVERNMENT: tuple(map(quadrant_area, QUADRANTS)),
+    }.get(space, ())

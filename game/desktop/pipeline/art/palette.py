@@ -1,0 +1,130 @@
+"""Pipeline's colours and printed signs. Oil always has its glyph, and a grade its bars."""
+
+import math
+
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
+from game.desktop.pipes.palette import NAVY
+from game.desktop.render import fonts
+from game.desktop.render.canvas import ALIGN_SHARE, XY, Align, Canvas, arc
+from game.pipeline.names import Space
+from game.pipeline.oil import HIGH, Barrel, Colour
+
+PAPER = "#f7f0e0"
+CARD = "#fffcf3"
+SAND = "#e3d6b8"
+CREAM = "#fff8e8"
+SOFT_INK = "#3c4452"
+MARKET_RED = "#8c4034"
+UPGRADE_VIOLET = "#62528f"
+MOSS = "#4f5d4a"
+EMPTY_BAR = "#cfc4aa"
+
+OIL = {Colour.TEAL: "#17b3ac", Colour.ORANGE: "#f58325", Colour.SILVER: "#bcc7d4"}
+OIL_TINT = {Colour.TEAL: "#b7e0d8", Colour.ORANGE: "#f8d0a4", Colour.SILVER: "#d2d9e2"}
+OIL_SHADE = {Colour.TEAL: "#0a6f6c", Colour.ORANGE: "#a8480a", Colour.SILVER: "#56657a"}
+OIL_GLOW = {Colour.TEAL: "#7dfff2", Colour.ORANGE: "#ffd9a0", Colour.SILVER: "#9fd4ff"}
+GLYPH_INK = {Colour.TEAL: "#ffffff", Colour.ORANGE: "#ffffff", Colour.SILVER: "#27364a"}
+
+PRINT = 15.5
+ROMAN = ("", "I", "II", "III")
+
+
+def glyph_outline(colour: Colour, x: float, y: float, radius: float) -> list[XY]:
+    if colour is Colour.TEAL:
+        angles = (math.tau * step / 14 for step in range(14))
+        corners = [(0.92 * math.cos(angle), 0.92 * math.sin(angle)) for angle in angles]
+    elif colour is Colour.ORANGE:
+        corners = [(0, -1.1), (1.08, 0.78), (-1.08, 0.78)]
+    else:
+        corners = [(0, -1.15), (1.05, 0), (0, 1.15), (-1.05, 0)]
+    return [(x + east * radius, y + south * radius) for east, south in corners]
+
+
+def chip(canvas: Canvas, colour: Colour, x: float, y: float, side: float = 18) -> None:
+    fill = "#aab7c7" if colour is Colour.SILVER else OIL[colour]
+    canvas.box(Rect.around(x, y, side, side), fill, side * 0.22)
+    canvas.polygon(glyph_outline(colour, x, y, side * 0.29), GLYPH_INK[colour])
+
+
+def paint_chip(canvas: Canvas, colour: Colour) -> None:
+    chip(canvas, colour, canvas.width / 2, canvas.height / 2, canvas.height - 1)
+
+
+def bars(canvas: Canvas, grade: int, area: Rect, full: str = NAVY, empty: str = EMPTY_BAR) -> None:
+    for step, bar in enumerate(area.columns(HIGH, area.width * 0.09), 1):
+        height = area.height * (step + 0.6) / (HIGH + 0.6)
+        rect = Rect(bar.x, area.bottom - height, bar.width, height)
+        canvas.box(rect, full if step <= grade else empty, 0.8)
+
+
+def paint_bars(canvas: Canvas, grade: int) -> None:
+    bars(canvas, grade, Rect(0, 0, canvas.width, canvas.height), theme.TEXT, "#ffffff38")
+
+
+def barrel_sign(canvas: Canvas, barrel: Barrel, area: Rect) -> None:
+    """A colour's chip over its grade's bars."""
+    side = min(area.width - 2.5, area.height * 0.56)
+    x, top = area.centre[0], area.centre[1] - side * 0.8
+    chip(canvas, barrel.colour, x, top + side / 2, side)
+    bars(canvas, barrel.grade, Rect(x - side / 2, top + side * 1.07, side, side * 0.53))
+
+
+def label(
+    canvas: Canvas,
+    area: Rect,
+    text: str,
+    size: float = PRINT,
+    ink: str = theme.INK,
+    weight: int = theme.MEDIUM,
+    align: Align = "centre",
+) -> None:
+    """One line, made smaller where house rules leave it too little room."""
+    size *= min(1, area.width / max(1, fonts.text_width(text, size, weight)))
+    x = area.x + area.width * ALIGN_SHARE[align]
+    canvas.text(x, area.centre[1], text, max(1, round(size, 1)), ink, weight, align)
+
+
+def prose(canvas: Canvas, area: Rect, text: str, size: float = PRINT, ink: str = SOFT_INK) -> None:
+    spacing = 1.17
+    lines = fonts.wrapped(text, area.width, size, theme.REGULAR)
+    if len(lines) * size * spacing > area.height and size > 4:
+        prose(canvas, area, text, size - 0.5, ink)
+        return
+    for number, line in enumerate(lines):
+        canvas.text(area.x, area.y + (number + 0.5) * size * spacing, line, size, ink)
+
+
+def drop(canvas: Canvas, x: float, y: float, radius: float, ink: str) -> None:
+    canvas.polygon([(x, y - 1.5 * radius), *arc(x, y + 0.4 * radius, radius, -32, 212)], ink)
+
+
+def paint_drop(canvas: Canvas, ink: str) -> None:
+    drop(canvas, canvas.width / 2, canvas.height / 2, canvas.height / 3.1, ink)
+
+
+def gear_outline(x: float, y: float, radius: float) -> list[XY]:
+    steps = ((radius * (1 if i % 4 < 2 else 0.74), math.tau * i / 32) for i in range(32))
+    return [(x + reach * math.cos(angle), y + reach * math.sin(angle)) for reach, angle in steps]
+
+
+def emblem(canvas: Canvas, space: Space, x: float, y: float, ground: str) -> None:
+    """The sign of an action space, about 20 units square."""
+    ink = "#f3d795"
+    if space is Space.CRUDE:
+        drop(canvas, x, y, 6.4, ink)
+    elif space is Space.TANKS:
+        canvas.box(Rect(x - 10, y - 3, 20, 11), ink, 2)
+        canvas.polygon([(x - 10, y - 4.5), (x, y - 9), (x + 10, y - 4.5)], ink)
+    elif space is Space.MACHINES:
+        canvas.polygon(gear_outline(x, y, 9.5), ink)
+        canvas.dot(x, y, 3.2, ground)
+    elif space is Space.UPGRADES:
+        for tip in (y - 7, y):
+            canvas.line([(x - 7, tip + 6), (x, tip), (x + 7, tip + 6)], ink, 3)
+    elif space is Space.CONTRACTS:
+        canvas.box(Rect.around(x, y, 14, 17), ink, 2)
+        for line in (-4.5, -0.8, 3):
+            canvas.box(Rect(x - 4, y + line, 8, 1.6), ground)
+    else:
+        bars(canvas, HIGH, Rect.around(x, y, 19, 17), ink)

@@ -1,0 +1,1 @@
+"""A position of Pipeline in 3D, with its animations, highlights and tooltips."""

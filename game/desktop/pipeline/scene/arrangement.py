@@ -1,0 +1,275 @@
+"""Every piece that a position puts on the table, and where. Nothing here draws."""
+
+from collections.abc import Callable, Hashable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from game.desktop.common.rect import Rect
+from game.desktop.pipeline.art import card_faces, palette, piece_meshes
+from game.desktop.pipeline.art import layout as floor
+from game.desktop.pipeline.art.board_prints import barrel_seat
+from game.desktop.pipeline.art.tile_art import PIPE_HEIGHT, place_centre, tile_mesh
+from game.desktop.pipeline.planning import targets as at
+from game.desktop.pipes.paths import TILE_HEIGHT
+from game.desktop.render.meshes import Mesh
+from game.pipeline.config import PipelineConfig
+from game.pipeline.names import MARKETS, QUADRANTS, UPGRADE_LEVELS, Space, TileDisplay
+from game.pipeline.oil import COLOURS, Colour
+from game.pipeline.play import deliveries, government
+from game.pipeline.preview import longest_pipelines
+from game.pipeline.scoring import asked_pay
+from game.pipeline.state import Contract, PipelineState, PlayerState, UpgradePile
+from game.pipeline.tiles import Tile
+from game.pipeline.values import Rated
+from game.pipeline.words.cards import card_text, upgrade_text
+
+CARD_HEIGHT = 2.4
+# Poses in this zone are in cells of the network's grid, and all others in table units.
+NETWORK_ZONE = "network"
+FARM_ZONE = "farm"
+_WORKER_WIDTH = 21
+
+
+class SolidModel(NamedTuple):
+    make: Callable[..., Mesh]
+    arguments: tuple[Any, ...] = ()
+
+
+class CardFace(NamedTuple):
+    """A card, painted on a canvas of its size."""
+
+    paint: Callable[..., None]
+    arguments: tuple[Any, ...]
+    width: float
+    height: float
+
+
+class ShownPose(NamedTuple):
+    x: float
+    y: float
+    z: float
+    size: float
+    heading_deg: float = 0
+
+
+class ShownPiece(NamedTuple):
+    # Pieces with one name can stand in for each other: when one goes and one comes, it has moved.
+    name: Hashable
+    model: SolidModel | CardFace
+    pose: ShownPose
+    zone: str  # Solids of one zone are drawn as one mesh.
+
+
+def _card(name: Hashable, rect: Rect, paint: Callable[..., None], *arguments: Any) -> ShownPiece:
+    face = CardFace(paint, arguments, round(rect.width, 1), round(rect.height, 1))
+    return ShownPiece(name, face, ShownPose(*rect.centre, 0, rect.width), "cards")
+
+
+def barrel_piece(colour: Colour, pose: ShownPose, zone: str) -> ShownPiece:
+    return ShownPiece(colour, SolidModel(piece_meshes.barrel_mesh, (colour,)), pose, zone)
+
+
+def _loose_tile(tile: Tile, rect: Rect, zone: str, z: float = 0) -> ShownPiece:
+    is_upright = rect.height > rect.width
+    pose = ShownPose(*rect.centre, z, min(rect.width, rect.height) * 0.93, -90 * is_upright)
+    return ShownPiece(tile, SolidModel(tile_mesh, (tile, False)), pose, zone)
+
+
+def quadrant_status(config: PipelineConfig, state: PipelineState, quadrant: TileDisplay) -> str:
+    if quadrant in state.board.open_quadrants:
+        return "Open"
+    return "Unused" if quadrant in government.quadrants_on_sale(config, state) else "Closed"
+
+
+def contract_status(player: PlayerState, contract: Contract) -> str:
+    if contract.deferred:
+        return "Later"
+    held = deliveries.refined_barrels(player)
+    wanted = (contract.asks[slot] for slot in deliveries.open_slots(player.perks, contract))
+    if any(barrel.stands_in_for(asked) for asked in wanted for barrel in held):
+        return "Fill"
+    return "Done" if contract.is_complete else "Due"
+
+
+class Arrangement:
+    """A position, with one player's network and mat in view."""
+
+    def __init__(
+        self, config: PipelineConfig, state: PipelineState, seat: int, printed: floor.Spots
+    ) -> None:
+        self.config, self.state, self.seat = config, state, seat
+        self.player = state.players[seat]
+        personal = floor.personal_spots(config, state, seat, printed)
+        self.spots = printed | floor.dealt_spots(state) | personal
+
+    @cached_property
+    def pieces(self) -> list[ShownPiece]:
+        return [
+            *self._markets(),
+            *self._shops(),
+            *self._deals(),
+            *self._set_up(),
+            *self._sheet_headers(),
+            *self._network(),
+            *self._farm(),
+            *self._own_cards(),
+            *(self.worker(seat) for seat in range(len(self.state.players))),
+        ]
+
+    @cached_property
+    def longest(self) -> dict[Colour, Rated | None]:
+        return longest_pipelines(self.config, self.state, self.seat)
+
+    def stored(self, target: at.OwnBarrel) -> ShownPiece:
+        cell = self.spots[target]
+        pose = ShownPose(*cell.centre, piece_meshes.TANK_FLOOR * cell.width * 3, cell.width * 0.98)
+        return barrel_piece(target.barrel.colour, pose, FARM_ZONE)
+
+    def _markets(self) -> Iterator[ShownPiece]:
+        for market in MARKETS:
+            for row in self.state.rows(market):
+                for space, colour in enumerate(row.oil):
+                    if colour:
+                        x, y, side = barrel_seat(
+                            self.spots[at.MarketSpace(market, row.kind, space)]
+                        )
+                        yield barrel_piece(colour, ShownPose(x, y, 0, side), market)
+
+    def _shops(self) -> Iterator[ShownPiece]:
+        board = self.state.board
+        for display in TileDisplay:
+            for slot, tile in enumerate(board.display(display)):
+                if tile:
+                    yield _loose_tile(tile, self.spots[at.DisplaySlot(display, slot)], display)
+        for shop, shelf, mesh in (
+            (Space.TANKS, board.tanks, piece_meshes.tank_mesh),
+            (Space.MACHINES, board.machines, piece_meshes.machine_mesh),
+        ):
+            for space in (space for space, is_there in enumerate(shelf.stocked) if is_there):
+                cell = self.spots[at.ShelfSpace(shop, space)]
+                yield ShownPiece(
+                    shop, SolidModel(mesh), ShownPose(*cell.centre, 0, cell.width * 0.92), shop
+                )
+        for quadrant in QUADRANTS:
+            status = quadrant_status(self.config, self.state, quadrant)
+            sign = at.QuadrantSign(quadrant)
+            yield _card(sign, self.spots[sign], card_faces.paint_quadrant_sign, quadrant, status)
+
+    def _deals(self) -> Iterator[ShownPiece]:
+        board, config = self.state.board, self.config
+        for is_order, rates in ((False, config.contracts.pay), (True, config.orders.pay)):
+            for row, deals in enumerate(board.deals(is_order)):
+                for slot, asks in enumerate(deals):
+                    if asks:
+                        rect = self.spots[at.DealSlot(row, slot, is_order)]
+                        yield _card(
+                            asks, rect, card_faces.paint_deal, asks, asked_pay([asks], rates)
+                        )
+        for row, top in enumerate(each.top for each in board.contracts):
+            if top:
+                pay = asked_pay([top], config.contracts.pay)
+                yield _card(
+                    top, self.spots[at.ContractStack(row)], card_faces.paint_deal, top, pay, True
+                )
+
+    def _set_up(self) -> Iterator[ShownPiece]:
+        board, valuation = self.state.board, self.config.valuation
+        for space in map(at.ActionSpace, board.inner):
+            yield _card(space, self.spots[space], card_faces.paint_action_tile, space.space)
+        for row, costs in zip(map(at.CostRow, COLOURS), board.costs, strict=False):
+            yield _card(row, self.spots[row], card_faces.paint_costs, row.colour, costs)
+        for pile in board.upgrades:
+            yield from self._upgrade(pile)
+        for target, rect in self.spots.items():
+            if isinstance(target, at.ValuationCard):
+                card = valuation.cards[target.number] if target.number else valuation.tile
+                words = valuation_title(target), "", card_text(card)
+                yield _card(target, rect, card_faces.paint_text_card, *words, palette.MOSS)
+
+    def _sheet_headers(self) -> Iterator[ShownPiece]:
+        upgrades = self.config.upgrades
+        setup = f"${upgrades.price} each, up to {upgrades.most_per_action} in an action"
+        for area, *words in (
+            (floor.UPGRADES, "Upgrades", setup, palette.UPGRADE_VIOLET),
+            (floor.VALUATION, "Valuation", "scored at the end of the game", palette.MOSS),
+        ):
+            yield _card(area, area._replace(height=floor.HEADER), card_faces.paint_header, *words)
+
+    def _upgrade(self, pile: UpgradePile) -> Iterator[ShownPiece]:
+        upgrade, token = pile.upgrade, at.UpgradeToken(pile.upgrade)
+        yield _card(token, self.spots[token], card_faces.paint_upgrade_token, upgrade, pile.face_up)
+        cells = self.spots[at.UpgradeCards(upgrade)].columns(len(UPGRADE_LEVELS), 6)
+        for level, left, cell in zip(UPGRADE_LEVELS, pile.cards, cells, strict=True):
+            note = f"{left} left" if left else "none left"
+            words = f"Level {level}", note, upgrade_text(self.config, upgrade, level)
+            colour = palette.UPGRADE_VIOLET if left and pile.face_up else "#6b7280"
+            yield _card((upgrade, level), cell, card_faces.paint_text_card, *words, colour)
+
+    def _network(self) -> Iterator[ShownPiece]:
+        network = self.player.network
+        for tile, place in network.tiles:
+            pose = ShownPose(*place_centre(place), 0, 1, -90 * place.turns)
+            yield ShownPiece(tile, SolidModel(tile_mesh, (tile, True)), pose, NETWORK_ZONE)
+        for cell in network.machines:
+            pose = ShownPose(*cell, TILE_HEIGHT + 0.07, 1.04)
+            yield ShownPiece(
+                Space.MACHINES, SolidModel(piece_meshes.machine_mesh), pose, NETWORK_ZONE
+            )
+        for target, rect in self.spots.items():
+            if isinstance(target, at.HandTile):
+                yield _loose_tile(target.tile, rect, "hand", z=24)
+
+    def _farm(self) -> Iterator[ShownPiece]:
+        for grade, count in enumerate(self.player.tanks):
+            for cell in floor.tank_cells(self.spots[at.TankRow(grade)], count):
+                pose = ShownPose(*cell.centre, 0, cell.width * 0.95)
+                yield ShownPiece(Space.TANKS, SolidModel(piece_meshes.tank_mesh), pose, FARM_ZONE)
+        yield from (self.stored(spot) for spot in self.spots if isinstance(spot, at.OwnBarrel))
+
+    def _own_cards(self) -> Iterator[ShownPiece]:
+        player = self.player
+        for index, contract in enumerate(player.contracts):
+            rect, words = self.spots[at.OwnContract(index)], contract_status(player, contract)
+            face = CardFace(
+                card_faces.paint_own_contract, (contract, words), *floor.OWN_CONTRACT_SIZE
+            )
+            yield ShownPiece(contract.asks, face, ShownPose(*rect.centre, 0, rect.width), "cards")
+            for slot, barrel in enumerate(contract.filled):
+                if barrel:
+                    cell = self.spots[at.OwnContract(index, slot)]
+                    x, y = cell.centre[0], cell.y + cell.height * 0.38
+                    pose = ShownPose(x, y, CARD_HEIGHT, cell.width * 0.84)
+                    yield barrel_piece(barrel.colour, pose, "delivered")
+        for upgrade in dict.fromkeys(player.upgrades):
+            rect, level = self.spots[at.OwnUpgrade(upgrade)], player.level(upgrade)
+            yield _card(upgrade, rect, card_faces.paint_own_upgrade, upgrade, level)
+
+    def worker(self, seat: int) -> ShownPiece:
+        worker, model = (
+            self.state.players[seat].worker,
+            SolidModel(piece_meshes.worker_mesh, (seat,)),
+        )
+        area = Rect.around(*floor.MAP.centre, floor.ARM_WIDTH - 20, floor.ARM_HEIGHT)
+        if worker and worker.quadrant and worker.at is not None:
+            area = self.spots[at.DisplaySlot(worker.quadrant, worker.at)]
+        elif worker and worker.at is not None and seat == self.seat:
+            network = self.player.network
+            if worker.space is Space.OWN_MACHINE:
+                pose = ShownPose(*network.machines[worker.at], 0.5, 0.42)
+            else:
+                x, y = place_centre(network.tiles[worker.at].place)
+                pose = ShownPose(x, y, PIPE_HEIGHT, 0.42)
+            return ShownPiece(("worker", seat), model, pose, NETWORK_ZONE)
+        elif worker:
+            area = self.spots.get(at.ActionSpace(worker.space), area)
+        # Each seat has its own corner, which keeps the workers off each other and off the print.
+        south, east = divmod(seat, 2)
+        x = area.right - 6 if east else area.x + 6
+        y = area.bottom - 8 if south else area.y + 16
+        return ShownPiece(
+            ("worker", seat), model, ShownPose(x, y, CARD_HEIGHT, _WORKER_WIDTH), "workers"
+        )
+
+
+def valuation_title(card: at.ValuationCard) -> str:
+    return f"Card {card.number}" if card.number else "Valuation tile"

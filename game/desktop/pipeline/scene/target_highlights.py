@@ -1,0 +1,157 @@
+"""Gold rings on what can be picked, and veils over what cannot."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
+from game.desktop.pipeline.art import layout as floor
+from game.desktop.pipeline.art.palette import paint_chip
+from game.desktop.pipeline.planning import targets as at
+from game.desktop.pipeline.planning.plan import Plan
+from game.desktop.pipeline.scene.viewport import Viewport
+from game.desktop.render import fonts
+from game.desktop.ui.painter import Ui
+from game.pipeline import actions as act
+from game.pipeline.events import Loaded
+from game.pipeline.names import BOARD_SPACES, QUADRANTS, PromptKind, Space
+from game.pipeline.network import Pipeline
+from game.pipeline.oil import GRADE_NAMES, GRADES
+from game.pipeline.play import government, markets, refining
+from game.pipeline.state import PipelineState
+
+# Choices that are few enough to ring one by one.
+_RINGED = (
+    act.Visit,
+    act.Sell,
+    act.Deliver,
+    act.FillOrder,
+    act.RunMachine,
+    act.MachinePhase,
+    act.BuyUpgrade,
+    act.TurnToken,
+)
+_LABELS_TOP, _LABEL_PITCH = 46, 30
+_DEEP_GOLD = "#d99a0b"
+
+
+class TargetHighlights(NamedTuple):
+    areas: Sequence[Rect] = ()  # What the action under way has opened.
+    inviting: Sequence[at.Target] = ()
+    chosen: Sequence[at.Target] = ()
+    veiled: Sequence[at.Target] = ()
+    running: Sequence[tuple[Pipeline, str]] = ()  # Each with a word on its load.
+
+
+def marks_of(plan: Plan) -> TargetHighlights:
+    state = plan.state
+    choices = () if state.turn.hand else plan.rules.choices(state)
+    on_sale = government.quadrants_on_sale(plan.rules.config, plan.shown)
+    closed = [quadrant for quadrant in QUADRANTS if quadrant not in on_sale]
+    areas = {area for space in _open_spaces(plan) for area in floor.areas_of(space)}
+    closed_signs = {at.QuadrantSign(quadrant) for quadrant in closed}
+    inviting = [target for target in _inviting(plan, choices) if target not in closed_signs]
+    has_moved_on = state.stage is PromptKind.TURN and state.turn.worked
+    unavailable = (space for space in BOARD_SPACES if act.Visit(space) not in choices)
+    return TargetHighlights(
+        sorted(areas.difference(map(floor.quadrant_area, closed))),
+        inviting,
+        _chosen(plan),
+        list(map(at.ActionSpace, unavailable)) if has_moved_on else (),
+        _running(plan),
+    )
+
+
+def _inviting(plan: Plan, choices: Sequence[act.Action]) -> list[at.Target]:
+    held = plan.held
+    if isinstance(held, at.TankRow) or (
+        isinstance(held, at.ShelfSpace) and held.shop is Space.TANKS
+    ):
+        return list(map(at.TankRow, GRADES))
+    if held or plan.tried:
+        return []
+    ringed = (at.targets_of(plan.state, each) for each in choices if isinstance(each, _RINGED))
+    return list(dict.fromkeys(target for targets in ringed for target in targets))
+
+
+def _open_spaces(plan: Plan) -> Sequence[Space]:
+    state, gifts = plan.state, plan.shown.turn.gifts
+    if state.stage is PromptKind.GIFTS:
+        due = {
+            Space.GOVERNMENT: gifts.government_tiles,
+            Space.TANKS: gifts.tanks or gifts.shop_tiles,
+            Space.MACHINES: gifts.machines or gifts.shop_tiles,
+        }
+        return [space for space, count in due.items() if count]
+    space = plan.shown.turn.space
+    return markets.markets_visited(state.player.perks, space) if space else ()
+
+
+def _chosen(plan: Plan) -> list[at.Target]:
+    chosen: list[at.Target] = [plan.held] if plan.held else []
+    for source, laid in plan.tried:
+        chosen += [source, at.Berth(laid.place)]
+    for step in plan.steps:
+        if not isinstance(step.action, act.Visit | act.Refine | act.RunTile | act.MachinePhase):
+            targets = at.targets_of(step.before, step.action)
+            chosen += [each for each in targets if not isinstance(each, at.TankRow | at.HandTile)]
+    return chosen
+
+
+def _running(plan: Plan) -> list[tuple[Pipeline, str]]:
+    state = plan.state
+    if state.stage is not PromptKind.RUN:
+        return []
+    run = refining.open_run(plan.rules.config, state)
+    able = {load.pipeline for load in (*run.loads, *run.candidates())}
+    return [(line, _load_text(state, line)) for line in run.pipelines if line.name in able]
+
+
+def _load_text(state: PipelineState, pipeline: Pipeline) -> str:
+    loads = [load for load in state.turn.deeds_of(Loaded) if load.pipeline == pipeline.name]
+    if not loads:
+        return "empty"
+    grades = " + ".join(GRADE_NAMES[load.grade] for load in loads)
+    return f"{GRADE_NAMES[loads[0].barrel.grade]} → {grades}"
+
+
+def draw_marks(ui: Ui, viewport: Viewport, marks: TargetHighlights) -> None:
+    for veil in filter(None, map(viewport.screen_rect, marks.veiled)):
+        ui.box(veil, "#141c2690", 7)
+    for area in filter(None, map(viewport.panes.screen_rect, marks.areas)):
+        ui.box(area.inset(-4), theme.CLEAR, 12, line=theme.faded(theme.GOLD, 0.4), line_width=4)
+        ui.box(area.inset(-2), theme.CLEAR, 10, line=theme.GOLD, line_width=3)
+    for target in marks.inviting:
+        if rect := viewport.screen_rect(target):
+            is_on_paper = not isinstance(target, at.ActionSpace | at.QuadrantSign | at.NetworkCell)
+            line = _DEEP_GOLD if is_on_paper else theme.GOLD
+            ui.box(rect.inset(-1), theme.CLEAR, 7, line=line, line_width=2.4)
+    for target in marks.chosen:
+        if rect := viewport.screen_rect(target):
+            fill, width = (0, 1.4) if isinstance(target, at.Berth | at.NetworkCell) else (0.4, 2.4)
+            ui.box(rect.inset(-1), theme.faded(theme.GOLD, fill), 6, None, _DEEP_GOLD, width)
+    _draw_loads(ui, viewport.panes.network.room, marks)
+
+
+def load_labels(room: Rect, marks: TargetHighlights) -> dict[at.NetworkCell, Rect]:
+    """A list beside the network. Pointing at an entry is pointing at its pipeline."""
+    texts = [text for _, text in marks.running]
+    width = max((fonts.text_width(t, theme.SMALL, theme.BOLD) for t in texts), default=0) + 40
+    per_column = max(1, int((room.height - _LABELS_TOP) // _LABEL_PITCH))
+    labels = {}
+    for number, (pipeline, _) in enumerate(marks.running):
+        column, row = divmod(number, per_column)
+        corner = room.x + 26 + column * (width + 4), room.y + _LABELS_TOP + row * _LABEL_PITCH
+        labels[at.NetworkCell(pipeline.name[:2], pipeline.name)] = Rect(
+            *corner, width, _LABEL_PITCH - 3
+        )
+    return labels
+
+
+def _draw_loads(ui: Ui, room: Rect, marks: TargetHighlights) -> None:
+    labels = load_labels(room, marks).values()
+    for (pipeline, text), label in zip(marks.running, labels, strict=True):
+        y = label.centre[1]
+        ui.box(label, theme.PANEL_TOP, 13, line=theme.GOLD)
+        ui.picture(Rect.around(label.x + 17, y, 17, 17), paint_chip, pipeline.colour)
+        ui.text(label.x + 30, y, text, theme.SMALL, weight=theme.BOLD)

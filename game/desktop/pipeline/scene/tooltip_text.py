@@ -1,0 +1,298 @@
+"""What each thing on the table says about itself on hover."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from game.core.words import counted, listed
+from game.desktop.pipeline.art.card_faces import space_title
+from game.desktop.pipeline.planning import targets as at
+from game.desktop.pipeline.scene.arrangement import Arrangement, quadrant_status, valuation_title
+from game.pipeline.config import PipelineConfig
+from game.pipeline.names import (
+    DISPLAY_TITLES,
+    MARKETS,
+    QUADRANTS,
+    UPGRADE_LEVELS,
+    UPGRADE_TITLES,
+    Space,
+)
+from game.pipeline.oil import CRUDE, GRADE_NAMES, HIGH, Deal, barrel_of
+from game.pipeline.play import markets
+from game.pipeline.scoring import asked_pay, card_dollars, estate_of
+from game.pipeline.state import item_at
+from game.pipeline.tiles import Tile
+from game.pipeline.values import Rated, rated_pipelines, reach
+from game.pipeline.words.cards import card_text, upgrade_text
+from game.pipeline.words.things import barrels_text
+
+
+class Note(NamedTuple):
+    title: str
+    text: str = ""
+    tile: Tile | None = None  # These two are shown enlarged.
+    deal: Deal | None = None
+
+
+def explain(table: Arrangement, target: at.Target) -> Note | None:
+    teller = _TELLERS.get(type(target))
+    return teller(table, target) if teller else None
+
+
+def government_prices(config: PipelineConfig) -> str:
+    prices = config.government.tile_prices
+    counts = f"1 to {len(prices)} tiles cost" if len(prices) > 1 else "A tile costs"
+    return f"{counts} {', '.join(f'${price}' for price in prices)}."
+
+
+def shop_prices(config: PipelineConfig) -> str:
+    lots = sorted(config.shops.tile_prices.items())
+    return (
+        listed([f"{counted(count, 'tile')} for ${price}" for count, price in lots], "or")
+        or "no tiles"
+    )
+
+
+def space_purpose(config: PipelineConfig, space: Space) -> str:
+    if space in MARKETS:
+        return "Sell barrels into empty spaces, and buy the barrels that lie there."
+    upgrades, joint = config.upgrades, "and" if config.variants.contracts_with_loan else "or"
+    return {
+        Space.UPGRADES: f"Buy up to {upgrades.most_per_action} for ${upgrades.price} each.",
+        Space.TANKS: f"Buy tanks, and {shop_prices(config)}.",
+        Space.MACHINES: f"Buy machines, and {shop_prices(config)}.",
+        Space.CONTRACTS: f"Take up to one contract from each row, {joint} a loan.",
+        Space.GOVERNMENT: f"Buy a tile and any that touch it. {government_prices(config)}",
+    }[space]
+
+
+def _action_space(table: Arrangement, target: at.ActionSpace) -> Note:
+    space, board = target.space, table.state.board
+    text = space_purpose(table.config, space)
+    if board.inner and (across := board.across(space)):
+        fee = table.player.perks.secondary_action_fee
+        text += f" Afterwards {space_title(across)} may follow {f'for ${fee}' if fee else 'free'}."
+    if space not in MARKETS:
+        text += " An inner space lets you choose your place in the next turn order."
+    return Note(space_title(space), text)
+
+
+def _quadrant_sign(table: Arrangement, target: at.QuadrantSign) -> Note:
+    config, state = table.config, table.state
+    status = quadrant_status(config, state, target.quadrant).lower()
+    limit = f"{config.government.most_open_in(state.year)} may be open in year {state.year}"
+    text = (
+        f"{space_purpose(config, Space.GOVERNMENT)} The first purchase opens a quadrant; {limit}."
+    )
+    return Note(f"Government pipes {target.quadrant}: {status}", text)
+
+
+def _market_space(table: Arrangement, target: at.MarketSpace) -> Note | None:
+    row = table.state.row(target.market, target.row)
+    if row is None:
+        return None
+    price, colour = markets.price_at(table.player.perks, row, target.space), row.oil[target.space]
+    bonus = " The price includes an upgrade." if price != row.prices[target.space] else ""
+    if colour:
+        barrel = barrel_of(colour, row.kind.grade)
+        return Note(f"{barrel.words.capitalize()}: costs ${price}", bonus.strip())
+    better = " or better" if row.kind.grade < HIGH else ""
+    return Note(f"Empty space: pays ${price}", f"It takes {row.kind.words}{better}.{bonus}")
+
+
+def _display_slot(table: Arrangement, target: at.DisplaySlot) -> Note | None:
+    tile = item_at(table.state.board.display(target.display), target.slot)
+    is_government = target.display in QUADRANTS
+    if tile is None:
+        return Note(
+            "Empty", "It stays empty." if is_government else "It is refilled each new year."
+        )
+    config = table.config
+    price = government_prices(config) if is_government else f"The shop sells {shop_prices(config)}."
+    return Note(f"A pipe tile in {DISPLAY_TITLES[target.display]}", price, tile=tile)
+
+
+def _shelf_space(table: Arrangement, target: at.ShelfSpace) -> Note:
+    board, is_tank = table.state.board, target.shop is Space.TANKS
+    shelf = board.tanks if is_tank else board.machines
+    if not shelf.stocked[target.space]:
+        return Note("Sold", "The shop is refilled each new year.")
+    price = shelf.prices[target.space]
+    if is_tank:
+        holds = counted(table.config.barrels_per_tank, "barrel")
+        return Note(f"A tank: ${price}", f"It holds {holds} of one grade, and never moves.")
+    return Note(f"A machine: ${price}", _machine_text(table))
+
+
+def _machine_text(table: Arrangement) -> str:
+    return (
+        "It covers half a tile and cuts the pipes there. After your work, pay "
+        f"${table.player.perks.machine_phase_fee} to run every pipeline that ends at a machine."
+    )
+
+
+def _contract_terms(config: PipelineConfig, asks: Deal) -> str:
+    return (
+        f"It asks for {barrels_text(asks)} every year, and pays "
+        f"${asked_pay([asks], config.contracts.pay)}. Unfinished at a year's end, it is a penalty."
+    )
+
+
+def _deal_slot(table: Arrangement, target: at.DealSlot) -> Note | None:
+    deals = item_at(table.state.board.deals(target.is_order), target.row) or ()
+    asks = item_at(deals, target.slot)
+    if asks is None:
+        return None
+    if not target.is_order:
+        return Note("A contract", _contract_terms(table.config, asks), deal=asks)
+    pay = asked_pay([asks], table.config.orders.pay)
+    text = f"Deliver {barrels_text(asks)} all at once, for ${pay}. That takes no action."
+    return Note("An order", text, deal=asks)
+
+
+def _contract_stack(table: Arrangement, target: at.ContractStack) -> Note | None:
+    top = table.state.board.contracts[target.row].top
+    if top is None:
+        return None
+    text = f"It comes on display when a new year begins. {_contract_terms(table.config, top)}"
+    return Note("The next contract", text, deal=top)
+
+
+def _loan_office(table: Arrangement, target: at.LoanOffice) -> Note:
+    loan, cost, held = table.config.loan, table.config.scoring.penalty.cost, table.player.penalties
+    return Note(
+        f"A loan of ${loan.cash}",
+        f"It is never repaid, but brings {counted(loan.penalties, 'penalty marker')}: "
+        f"${cost(held + loan.penalties) - cost(held)} off the final score.",
+    )
+
+
+def _cost_row(table: Arrangement, target: at.CostRow) -> Note | None:
+    costs = item_at(table.state.board.costs, target.colour.number)
+    if costs is None:
+        return None
+    needs = [f"{sum(costs[:grade])} for {GRADE_NAMES[grade]}" for grade in range(1, HIGH + 1)]
+    text = f"The steps' costs add up. From crude, a pipeline must be worth {listed(needs)}."
+    return Note(f"Refining {target.colour} oil", text)
+
+
+def _upgrade_cards(table: Arrangement, target: at.UpgradeCards) -> Note:
+    level, title = table.player.level(target.upgrade) + 1, UPGRADE_TITLES[target.upgrade]
+    if level not in UPGRADE_LEVELS:
+        return Note(title, "Every level is held.")
+    return Note(
+        f"{title}: level {level} is next", upgrade_text(table.config, target.upgrade, level)
+    )
+
+
+def _upgrade_token(table: Arrangement, target: at.UpgradeToken) -> Note:
+    return Note(
+        f"The {UPGRADE_TITLES[target.upgrade]} token",
+        "While it is down, nobody can buy this type. A purchase turns it down for the year, "
+        "and the buyer may then turn one more down.",
+    )
+
+
+def _valuation_card(table: Arrangement, target: at.ValuationCard) -> Note:
+    valuation = table.config.valuation
+    card = valuation.cards[target.number] if target.number else valuation.tile
+    dollars = card_dollars(estate_of(table.config, table.state, table.seat), card)
+    worth = f"For the player in view it is now worth ${dollars}."
+    return Note(valuation_title(target), f"{card_text(card)} {worth}")
+
+
+def _tank_row(table: Arrangement, target: at.TankRow) -> Note:
+    player, grade = table.player, target.grade
+    room = counted(player.room(grade, table.config.barrels_per_tank), "more barrel")
+    return Note(
+        f"The {GRADE_NAMES[grade]} row",
+        f"{counted(player.tanks[grade], 'tank')}, with room for {room}.",
+    )
+
+
+def _own_barrel(table: Arrangement, target: at.OwnBarrel) -> Note:
+    dollars = table.config.scoring.barrels.at(target.barrel.grade)
+    return Note(
+        target.barrel.words.capitalize(), f"Left in its tank at the end, it scores ${dollars}."
+    )
+
+
+def _own_contract(table: Arrangement, target: at.OwnContract) -> Note:
+    contract = table.player.contracts[target.index]
+    missing = [ask for ask, given in zip(contract.asks, contract.filled, strict=True) if not given]
+    if contract.deferred:
+        status = "deferred to next year"
+    else:
+        status = f"needs {counted(len(missing), 'barrel')}" if missing else "filled this year"
+    text = _contract_terms(table.config, contract.asks)
+    return Note(f"Contract {target.index + 1}: {status}", text, deal=contract.asks)
+
+
+def _own_upgrade(table: Arrangement, target: at.OwnUpgrade) -> Note:
+    levels = UPGRADE_LEVELS[: table.player.level(target.upgrade)]
+    lines = [f"{level}. {upgrade_text(table.config, target.upgrade, level)}" for level in levels]
+    return Note(f"{UPGRADE_TITLES[target.upgrade]}, level {levels[-1]}", "\n".join(lines))
+
+
+def _ledger(table: Arrangement, target: at.Ledger) -> Note:
+    player, cost = table.player, table.config.scoring.penalty.cost
+    orders = "".join(f"\nOrder filled: {barrels_text(order)}." for order in player.orders)
+    return Note(
+        counted(player.penalties, "penalty marker"),
+        f"They cost ${cost(player.penalties)} at the end, and one more would make that "
+        f"${cost(player.penalties + 1)}.{orders}",
+    )
+
+
+def _hand_tile(table: Arrangement, target: at.HandTile) -> Note:
+    return Note("A tile still to be laid", tile=target.tile)
+
+
+def _ground(table: Arrangement, target: at.NetworkCell) -> Note | None:
+    network = table.player.network
+    if target.cell in network.machines:
+        attached = sum(target.cell in pipeline.machines for pipeline in network.attached)
+        return Note(f"A machine with {counted(attached, 'pipeline')}", _machine_text(table))
+    pipeline = network.pipeline_at.get(target.spot) if target.spot else None
+    rated = rated_pipelines(table.config, table.state, table.seat) if pipeline else ()
+    found = next((each for each in rated if each.pipeline == pipeline), None)
+    return _pipeline(table, found) if found else None
+
+
+def _pipeline(table: Arrangement, rated: Rated) -> Note:
+    pipeline, value, best_grade = rated
+    costs, length = table.state.board.costs[pipeline.colour.number], len(pipeline.segments)
+    reaches = ((grade, reach(costs, value, grade)) for grade in range(HIGH))
+    steps = [f"{GRADE_NAMES[a]} to {GRADE_NAMES[b]}" for a, b in reaches if b > a]
+    sentences = [f"It refines {listed(steps, 'or')}." if steps else "It is too short to refine."]
+    if best_grade < HIGH:
+        short = sum(costs[: best_grade + 1]) - value
+        sentences.append(f"{short} more would take crude to {GRADE_NAMES[best_grade + 1]}.")
+    if pipeline.machines:
+        sentences.append("It is attached to a machine.")
+    title = f"{pipeline.colour.title()}, {counted(length, 'segment')}"
+    title += f", worth {value}" if value != length else ""
+    title += f": crude to {GRADE_NAMES[best_grade]}" if best_grade != CRUDE else ""
+    return Note(title, " ".join(sentences))
+
+
+_TELLERS: dict[type, Callable[[Arrangement, Any], Note | None]] = {
+    at.ActionSpace: _action_space,
+    at.QuadrantSign: _quadrant_sign,
+    at.MarketSpace: _market_space,
+    at.DisplaySlot: _display_slot,
+    at.ShelfSpace: _shelf_space,
+    at.DealSlot: _deal_slot,
+    at.ContractStack: _contract_stack,
+    at.LoanOffice: _loan_office,
+    at.CostRow: _cost_row,
+    at.UpgradeCards: _upgrade_cards,
+    at.UpgradeToken: _upgrade_token,
+    at.ValuationCard: _valuation_card,
+    at.TankRow: _tank_row,
+    at.OwnBarrel: _own_barrel,
+    at.OwnContract: _own_contract,
+    at.OwnUpgrade: _own_upgrade,
+    at.Ledger: _ledger,
+    at.HandTile: _hand_tile,
+    at.NetworkCell: _ground,
+}

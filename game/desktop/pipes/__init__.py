@@ -1,0 +1,1 @@
+"""Pipes, as Pipeline and the puzzles both draw them."""

@@ -1,0 +1,57 @@
+"""The menu inside a game."""
+
+from pathlib import Path
+
+from game.core.files.keep import unused_path
+from game.core.records.library import remember
+from game.core.records.recorded_game import RecordedGame
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
+from game.desktop.ui.painter import Ui
+from game.desktop.ui.widgets import Button
+from game.desktop.window.dialogs import Dialog, PathPrompt, Question
+from game.desktop.window.screen import App
+from game.desktop.window.settings_dialog import SettingsDialog
+
+_ROW_HEIGHT = 56
+
+
+class PauseDialog(Dialog):
+    def __init__(self, app: App, recorded_game: RecordedGame) -> None:
+        super().__init__(app)
+        self._recorded_game = recorded_game
+
+    def draw(self, ui: Ui) -> None:
+        app = self.app
+        buttons = [
+            Button("Back to the game", self.back, key="enter", is_primary=True),
+            Button("Settings", lambda: app.push(SettingsDialog(app))),
+            Button("Save elsewhere", lambda: save_elsewhere(app, self._recorded_game)),
+            Button("Main menu", lambda: leave(app, self._recorded_game)),
+        ]
+        room = self.frame(ui, "Paused", 380, len(buttons) * _ROW_HEIGHT + 26)
+        for index, button in enumerate(buttons):
+            button.draw(ui, Rect(room.x, room.y + index * _ROW_HEIGHT, room.width, 48))
+        is_saved = not self._recorded_game.writer.warning
+        note = "Every move is saved as it is made." if is_saved else "This game is not saved."
+        colour = theme.MUTED if is_saved else theme.BAD
+        ui.text(room.centre[0], room.bottom - 8, note, theme.SMALL, colour, align="centre")
+
+
+def leave(app: App, recorded_game: RecordedGame) -> None:
+    """Goes to the main menu, but asks first if that would lose the game."""
+    if warning := recorded_game.writer.warning:
+        app.push(Question(app, "Leave without saving?", warning, "Leave", app.go_home))
+    else:
+        app.go_home()
+
+
+def save_elsewhere(app: App, recorded_game: RecordedGame) -> None:
+    def save(path: Path) -> None:
+        recorded_game.writer.move_to(path)
+        remember(path)
+        app.notify(recorded_game.writer.warning or f"The game is now saved in {path}")
+
+    present = recorded_game.writer.path
+    suggestion = unused_path(Path.home(), present.stem, present.suffix)
+    app.push(PathPrompt(app, "Save the game elsewhere", "Save", suggestion, save))

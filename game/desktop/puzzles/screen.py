@@ -1,0 +1,145 @@
+"""Playing a pipe puzzle."""
+
+from dataclasses import replace
+from typing import cast
+
+from game.core.records.recorded_game import RecordedGame
+from game.desktop.common import theme
+from game.desktop.common.inputs import Drop, Input
+from game.desktop.common.rect import Rect
+from game.desktop.play.pause import PauseDialog
+from game.desktop.play.screen import PlayScreen
+from game.desktop.puzzles import hud
+from game.desktop.puzzles.controller import Hand
+from game.desktop.puzzles.levels import begin, open_levels
+from game.desktop.puzzles.scene import PuzzleScene
+from game.desktop.puzzles.solved import Solved, credit, next_level_button
+from game.desktop.ui import widgets
+from game.desktop.ui.controls import Control
+from game.desktop.ui.painter import Ui
+from game.desktop.ui.widgets import Button
+from game.desktop.window.screen import App
+from game.puzzles.actions import LONGEST_CLOCK_S
+from game.puzzles.board import Cell
+from game.puzzles.state import PuzzleState
+
+_CONTROLS = "Click turns a piece, and right click turns it back. Keys: arrows, Space, Q and E."
+_CARRYING = (
+    "Choose an empty cell for this piece",
+    "Click it again to turn it where it is. Esc puts it down.",
+)
+_FREE_CELL = "#2f6fb5"
+
+
+class PuzzleScreen(PlayScreen):
+    scene: PuzzleScene
+    keeps_empty_record = False
+
+    def __init__(self, app: App, recorded_game: RecordedGame) -> None:
+        super().__init__(app, recorded_game)
+        self.hand = Hand(self.scene.tabletop.locate)
+        self._clock_s = float(self.state.clock_s)
+        self._ticked_s = app.time_s
+        self._note = ""
+
+    @property
+    def state(self) -> PuzzleState:
+        return cast(PuzzleState, self.manager.state)
+
+    def uncovered(self) -> None:
+        # The clock stands still under a dialog.
+        self._ticked_s = self.app.time_s
+
+    def update(self, elapsed_s: float) -> None:
+        if self.can_act:
+            self._clock_s += self.app.time_s - self._ticked_s
+        self._ticked_s = self.app.time_s
+        clock_s = min(int(self._clock_s), LONGEST_CLOCK_S) if self.can_act else None
+        if clock_s != self.scene.clock_s:
+            self.scene.clock_s = clock_s
+            self.app.redraw()
+        super().update(elapsed_s)
+        self._show_hand()
+
+    def handle(self, event: Input) -> None:
+        if not self.can_act:
+            self.scene.handle(event)
+            return
+        move = self.hand.handle(event, self.state.board)
+        self.scene.explained = self.hand.cursor
+        if move:
+            self.scene.is_dropped = isinstance(event, Drop)
+            self.play(replace(move, clock_s=min(int(self._clock_s), LONGEST_CLOCK_S)))
+            self.scene.is_dropped = False
+            # At once, so that leaving while the water still runs loses nothing.
+            self._credit()
+
+    def undo(self) -> None:
+        self.hand.let_go()
+        super().undo()
+
+    def restart(self) -> None:
+        """Takes every move back, so that one record serves all attempts."""
+        if self.manager.result:
+            begin(self.app, self.manager.setup)
+            return
+        while self.state.moves and not self.why_no_undo():
+            self.undo()
+        self._clock_s = self.state.clock_s
+
+    def back(self) -> None:
+        if self.hand.held and self.can_act:
+            self.hand.let_go()
+        else:
+            self.app.push(PauseDialog(self.app, self.recorded_game))
+
+    def why_no_undo(self) -> str:
+        if self.manager.result:
+            return "The level is solved."
+        return super().why_no_undo() if self.state.moves else "There is nothing to undo."
+
+    def buttons(self) -> list[Button]:
+        return [Button("Levels", lambda: open_levels(self.app), "list", "l"), *super().buttons()]
+
+    def draw_prompt(self, ui: Ui) -> None:
+        bar = hud.bottom_bar(ui.window)
+        ui.panel(bar, theme.faded(theme.GOLD, 0.7))
+        buttons = [self.undo_button(), Button("Restart", self.restart, "turn", "r")]
+        if self.manager.result:
+            buttons.append(next_level_button(self.app, self.manager.setup))
+        top = bar.centre[1] - widgets.BUTTON_HEIGHT / 2
+        right = widgets.button_row(ui, bar.right - 18, top, buttons, share_left=1).x
+        widgets.icon(ui, bar.x + 32, bar.centre[1], "bulb", theme.GOLD)
+        x, (headline, advice) = bar.x + 60, self._prompt()
+        ui.add(Control(Rect(x, bar.y, right - x - 16, bar.height / 2), tip=headline))
+        ui.text(x, bar.y + 26, headline, 19, weight=theme.BOLD, max_width=right - x - 16)
+        ui.text(x, bar.y + 54, advice, theme.SMALL, theme.MUTED, max_width=right - x - 16)
+
+    def show_result(self) -> None:
+        self._credit()
+        if puzzle := self.state.puzzle:
+            self.app.push(Solved(self.app, self.recorded_game, puzzle, self._note))
+
+    def _credit(self) -> None:
+        if self.state.points is not None and not self._note:
+            self._note = credit(self.manager.setup, self.state.points)
+
+    def _prompt(self) -> tuple[str, str]:
+        if self.state.puzzle is None:
+            return "Laying the pipes…", ""
+        if self.manager.result:
+            return "The water gets through!", self._note.replace("\n", " ")
+        if self.hand.held:
+            return _CARRYING
+        return self.state.puzzle.tip or "Lead the water to the destination.", _CONTROLS
+
+    def _show_hand(self) -> None:
+        hand, marks = self.hand, dict[Cell, str]()
+        if not self.can_act:
+            hand.let_go()
+        if hand.held:
+            marks = dict.fromkeys(self.state.board.empty_cells(), _FREE_CELL)
+        if hand.cursor and self.can_act:
+            marks[hand.cursor] = theme.GOLD
+        self.scene.mark(marks)
+        self.scene.hold(hand.held, hand.dragged_to)

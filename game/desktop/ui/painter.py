@@ -1,0 +1,223 @@
+"""The flat layer, described afresh at each redraw: screens call it, and keep no widgets."""
+
+import functools
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple
+
+from panda3d.core import Texture
+from PIL import Image
+
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
+from game.desktop.render import fonts
+from game.desktop.render.canvas import ALIGN_SHARE, Align, Canvas
+from game.desktop.render.sprites import Area, BoxSprite, PictureSprite, Sprite, TextSprite
+from game.desktop.render.textures import make_texture
+from game.desktop.ui.controls import Control, Controls
+
+DESIGN_SIZE = (1600, 900)
+LINE_SPACING = 1.42
+TIP_WIDTH = 380
+
+
+class Touch(NamedTuple):
+    is_hovered: bool
+    is_focused: bool
+
+
+class Ui:
+    """Lengths are interface units. The window is at least 1440 × 810 of them, at any size."""
+
+    def __init__(self) -> None:
+        self.scale = 1.0
+        self.window = Rect(0, 0, *DESIGN_SIZE)
+        self.pointer: tuple[float, float] | None = None
+        self.controls = Controls()
+        self.sprites: list[Sprite] = []
+        # Each text drawn since the last dialog opened, and where.
+        self.texts: list[tuple[str, Rect]] = []
+        self._is_covered = False
+
+    def resize(self, size_px: tuple[int, int], interface_size: float) -> None:
+        self.scale = min(size_px[0] / DESIGN_SIZE[0], size_px[1] / DESIGN_SIZE[1]) * interface_size
+        self.window = Rect(0, 0, size_px[0] / self.scale, size_px[1] / self.scale)
+
+    def begin(self) -> None:
+        self.sprites = []
+        self.start_layer(is_covered=False)
+
+    def start_layer(self, is_covered: bool) -> None:
+        """Whatever was drawn before stays in sight but no longer answers."""
+        self.controls.all, self.texts, self._is_covered = [], [], is_covered
+
+    def finish(self) -> None:
+        control = self.controls.at(*self.pointer) if self.pointer else None
+        if not (control and (control.why_not or control.tip)):
+            control = self.controls.focused
+        if control and (text := control.why_not or control.tip):
+            self.tooltip(control.rect, text)
+
+    def add(self, control: Control) -> Touch:
+        if self._is_covered:
+            return Touch(False, False)
+        self.controls.all.append(control)
+        is_hovered = self.pointer is not None and control.rect.contains(*self.pointer)
+        return Touch(is_hovered, control.takes_focus and control.identity == self.controls.focus)
+
+    def box(
+        self,
+        rect: Rect,
+        fill: str,
+        radius: float = 0,
+        bottom: str | None = None,
+        line: str = theme.CLEAR,
+        line_width: float = 1,
+        blur: float = 0,
+    ) -> None:
+        """A rounded rectangle. With `bottom`, its colour runs from `fill` down to that."""
+        box = _box(rect, fill, bottom or fill, radius, line, line_width, blur, self.scale)
+        self.sprites.append(box)
+
+    def dot(self, x: float, y: float, radius: float, fill: str, line: str = theme.CLEAR) -> None:
+        self.box(Rect.around(x, y, 2 * radius, 2 * radius), fill, radius, line=line)
+
+    def panel(
+        self,
+        rect: Rect,
+        line: str = theme.HAIRLINE,
+        line_width: float = 1,
+        radius: float = theme.PANEL_RADIUS,
+        blocks: bool = True,
+    ) -> None:
+        """With `blocks`, the pointer does not reach the table through it."""
+        self.box(rect.moved(0, 5), "#00000070", radius + 4, blur=12)
+        self.box(rect, theme.PANEL_TOP, radius, theme.PANEL_BOTTOM, line, line_width)
+        if blocks:
+            self.add(Control(rect))
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        size: float = theme.BODY,
+        colour: str = theme.TEXT,
+        weight: int = theme.REGULAR,
+        align: Align = "left",
+        max_width: float = 4000,
+    ) -> float:
+        """One line with its middle at `y`, shortened to fit. Gives the x at which it ends."""
+        text = fonts.fitted(text, max_width, size, weight)
+        if not text:
+            return x
+        sprite, rect = _line(x, y, text, size, colour, weight, align, self.scale)
+        self.sprites.append(sprite)
+        self.texts.append((text, rect))
+        return rect.right
+
+    def paragraph(
+        self,
+        x: float,
+        top: float,
+        width: float,
+        text: str,
+        size: float = theme.BODY,
+        colour: str = theme.TEXT,
+        weight: int = theme.REGULAR,
+        align: Align = "left",
+    ) -> float:
+        """Wrapped text in a column that starts at `x`. Gives the y below it."""
+        for line in fonts.wrapped(text, width, size, weight):
+            middle = top + size * LINE_SPACING / 2
+            self.text(x + width * ALIGN_SHARE[align], middle, line, size, colour, weight, align)
+            top += size * LINE_SPACING
+        return top
+
+    def picture(
+        self, rect: Rect, paint: Callable[..., None], *arguments: Hashable, opacity: float = 1
+    ) -> None:
+        """Shows what `paint(canvas, *arguments)` paints. It is painted once and then kept."""
+        texture = _painted(
+            paint, arguments, round(rect.width, 1), round(rect.height, 1), self.scale
+        )
+        area = (*_area(rect, self.scale)[:2], texture.get_x_size(), texture.get_y_size())
+        self.sprites.append(PictureSprite(area, texture, opacity))
+
+    def tooltip(self, beside: Rect, text: str, title: str = "", line: str = theme.HAIRLINE) -> None:
+        """A note below the rectangle, or above it where there is no room."""
+        lines = fonts.wrapped(text, TIP_WIDTH, theme.SMALL, theme.REGULAR) if text else ()
+        widths = [fonts.text_width(each, theme.SMALL, theme.REGULAR) for each in lines]
+        width = max([*widths, min(TIP_WIDTH, fonts.text_width(title, theme.BODY, theme.BOLD))])
+        title_height = 24 if title else 0
+        height = title_height + len(lines) * theme.SMALL * LINE_SPACING + 18
+        is_below = beside.bottom + height + 16 < self.window.bottom
+        top = beside.bottom + 8 if is_below else beside.y - 8 - height
+        rect = Rect(beside.centre[0] - width / 2 - 14, top, width + 28, height)
+        rect = rect.kept_inside(self.window.inset(8))
+        self.panel(rect, line, radius=10, blocks=False)
+        self.text(rect.x + 14, rect.y + 21, title, weight=theme.BOLD, max_width=TIP_WIDTH)
+        if text:
+            self.paragraph(rect.x + 14, rect.y + 9 + title_height, TIP_WIDTH, text, theme.SMALL)
+
+
+def paragraph_height(text: str, width: float, size: float = theme.BODY) -> float:
+    return len(fonts.wrapped(text, width, size, theme.REGULAR)) * size * LINE_SPACING
+
+
+def paint_image(canvas: Canvas, load: Callable[..., Image.Image], *arguments: Any) -> None:
+    """A painter for `Ui.picture` that fills it with `load(*arguments)`."""
+    canvas.image = load(*arguments).resize(canvas.image.size, Image.Resampling.LANCZOS)
+
+
+def _area(rect: Rect, scale: float) -> Area:
+    """On whole pixels, so that edges and letters stay sharp."""
+    size = max(1, round(rect.width * scale)), max(1, round(rect.height * scale))
+    return round(rect.x * scale), round(rect.y * scale), *size
+
+
+# Nearly every box and line of one redraw is also in the next.
+@functools.lru_cache(maxsize=400)
+def _box(
+    rect: Rect,
+    top: str,
+    bottom: str,
+    radius: float,
+    line: str,
+    line_width: float,
+    blur: float,
+    scale: float,
+) -> BoxSprite:
+    area = _area(rect, scale)
+    radius_px = min(radius * scale, area[2] / 2, area[3] / 2)
+    return BoxSprite(area, top, bottom, radius_px, line, max(1, line_width * scale), blur * scale)
+
+
+@functools.lru_cache(maxsize=300)
+def _line(
+    x: float, y: float, text: str, size: float, colour: str, weight: int, align: Align, scale: float
+) -> tuple[TextSprite, Rect]:
+    width = fonts.text_width(text, size, weight)
+    x -= width * ALIGN_SHARE[align]
+    coverage, left, top = _lettering(text, round(size * scale, 2), weight)
+    corner = round(x * scale) + left, round(y * scale) + top
+    area = (*corner, coverage.get_x_size(), coverage.get_y_size())
+    return TextSprite(area, coverage, colour), Rect(x, y - size / 2, width, size)
+
+
+@functools.lru_cache(maxsize=600)
+def _lettering(text: str, size_px: float, weight: int) -> tuple[Texture, int, int]:
+    mask, left, top = fonts.text_mask(text, size_px, weight)
+    return make_texture(mask, mipmaps=False), left, top
+
+
+@functools.lru_cache(maxsize=200)
+def _painted(
+    paint: Callable[..., None],
+    arguments: tuple[Any, ...],
+    width: float,
+    height: float,
+    scale: float,
+) -> Texture:
+    canvas = Canvas(width, height, scale)
+    paint(canvas, *arguments)
+    return make_texture(canvas.image, mipmaps=False)

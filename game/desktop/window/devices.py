@@ -1,0 +1,110 @@
+"""Reads the mouse and the keyboard of a Panda3D window."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, cast
+
+from panda3d.core import ButtonEvent, GraphicsWindow, GraphicsWindowInputDevice
+
+from game.desktop.common.inputs import Button, Key, Typed, Wheel
+
+_MOUSE_BUTTONS: dict[str, Button] = {"mouse1": "left", "mouse2": "middle", "mouse3": "right"}
+_WHEEL_STEPS = {"wheel_up": 1, "wheel_down": -1, "wheel_left": 1, "wheel_right": -1}
+# The command key of a Mac counts as Ctrl.
+_MODIFIERS = {"shift": "shift", "control": "ctrl", "meta": "ctrl", "alt": "alt"}
+
+
+class Moved(NamedTuple):
+    to: tuple[float, float] | None  # None is out of the window.
+    shift: bool
+
+
+class Pressed(NamedTuple):
+    button: Button
+
+
+class Released(NamedTuple):
+    button: Button
+
+
+class FocusChanged(NamedTuple):
+    has_focus: bool
+
+
+DeviceEvent = Moved | Pressed | Released | FocusChanged | Wheel | Key | Typed
+
+
+class Devices:
+    def __init__(self, window: GraphicsWindow) -> None:
+        self._window = window
+        self._device = cast(GraphicsWindowInputDevice, window.get_input_device(0))
+        self._device.enable_pointer_events()
+        self._held: set[str] = set()
+        self._pointer_px: tuple[int, int] | None = None
+        self._has_focus = window.get_properties().foreground
+
+    def poll(self, scale: float) -> Iterator[DeviceEvent]:
+        """All that happened since the last call, in order."""
+        if self._window.get_properties().foreground != self._has_focus:
+            self._has_focus = not self._has_focus
+            self._held.clear()
+            yield FocusChanged(self._has_focus)
+        # The events point into their list, which must outlive them.
+        event_list = self._device.get_button_events()
+        events = list(event_list.events)
+        # The device's pointer, because the window's own may be ahead of the queued buttons.
+        pointer = self._device.get_pointer()
+        last_px = (int(pointer.x), int(pointer.y)) if pointer.in_window else None
+        places_px = self._places_of_mouse_events(sum(map(_is_from_mouse, events)))
+        for event in events:
+            if _is_from_mouse(event):
+                yield from self._move(places_px.pop(0) if places_px else last_px, scale)
+            yield from self._translate(event, scale)
+        yield from self._move(last_px, scale)
+
+    def _places_of_mouse_events(self, count: int) -> list[tuple[int, int]]:
+        """Where the pointer was at each press and release, if that can be told.
+
+        Otherwise a whole drag within one slow frame would pass for a click at its end. Panda3D
+        queues moves apart from buttons, but reports the pointer again at each button.
+        """
+        path = self._device.get_pointer_events()
+        repeats, previous = [], self._pointer_px
+        for index in range(path.get_num_events()):
+            place = path.get_xpos(index), path.get_ypos(index)
+            if place == previous and path.get_in_window(index):
+                repeats.append(place)
+            previous = place
+        # Entering the window is reported twice as well, but comes before any button.
+        return repeats[len(repeats) - count :] if len(repeats) >= count else []
+
+    def _move(self, to_px: tuple[int, int] | None, scale: float) -> Iterator[Moved]:
+        if to_px != self._pointer_px:
+            self._pointer_px = to_px
+            place = (to_px[0] / scale, to_px[1] / scale) if to_px else None
+            yield Moved(place, "shift" in self._held)
+
+    def _translate(self, event: ButtonEvent, scale: float) -> Iterator[DeviceEvent]:
+        name, kind = event.button.name, event.type
+        is_down = kind in (ButtonEvent.T_down, ButtonEvent.T_repeat)
+        shift, ctrl = "shift" in self._held, "ctrl" in self._held
+        if kind == ButtonEvent.T_keystroke:
+            if chr(event.keycode).isprintable() and (not ctrl or "alt" in self._held):
+                yield Typed(chr(event.keycode))
+        elif name in _MODIFIERS:
+            if kind == ButtonEvent.T_up:
+                self._held.discard(_MODIFIERS[name])
+            elif is_down or kind == ButtonEvent.T_resume_down:
+                self._held.add(_MODIFIERS[name])
+        elif name in _MOUSE_BUTTONS:
+            if is_down or kind == ButtonEvent.T_up:
+                yield (Pressed if is_down else Released)(_MOUSE_BUTTONS[name])
+        elif name in _WHEEL_STEPS:
+            if is_down and self._pointer_px:
+                x, y = self._pointer_px[0] / scale, self._pointer_px[1] / scale
+                yield Wheel(x, y, _WHEEL_STEPS[name], shift, ctrl)
+        elif is_down:
+            yield Key(name, shift, ctrl, is_repeat=kind == ButtonEvent.T_repeat)
+
+
+def _is_from_mouse(event: ButtonEvent) -> bool:
+    return event.button.name in _MOUSE_BUTTONS or event.button.name in _WHEEL_STEPS

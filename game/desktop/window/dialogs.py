@@ -1,0 +1,126 @@
+"""Small windows over a screen: a message, a question, a file's name."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from game.core.errors import BadInput
+from game.core.paths import user_path
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
+from game.desktop.ui import widgets
+from game.desktop.ui.controls import Control
+from game.desktop.ui.painter import Ui, paragraph_height
+from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
+from game.desktop.window.screen import App, Screen
+
+PADDING = 32
+_TITLE_ROOM = 84
+_BUTTON_ROOM = BUTTON_HEIGHT + 24 + PADDING
+
+
+class Dialog(Screen):
+    is_dialog = True
+
+    def frame(
+        self, ui: Ui, title: str, width: float, height: float, buttons: Sequence[Button] = ()
+    ) -> Rect:
+        """Draws the panel, the title and the buttons. Gives the room for the rest, as asked for."""
+        below = _BUTTON_ROOM if buttons else PADDING
+        panel = Rect.around(*ui.window.centre, width + 2 * PADDING, _TITLE_ROOM + height + below)
+        ui.add(Control(ui.window))
+        ui.panel(panel, radius=18)
+        left = panel.x + PADDING
+        ui.text(left, panel.y + 46, title, theme.FIGURE, weight=theme.BOLD, max_width=width)
+        top = panel.bottom - PADDING - BUTTON_HEIGHT
+        widgets.button_row(ui, panel.right - PADDING, top, buttons, share_left=1)
+        return Rect(left, panel.y + _TITLE_ROOM, width, height)
+
+
+class Message(Dialog):
+    WIDTH = 600
+
+    def __init__(self, app: App, title: str, text: str) -> None:
+        super().__init__(app)
+        self._title, self._text = title, text[:1200]
+
+    def buttons(self) -> list[Button]:
+        return [Button("Close", self.back, key="enter", is_primary=True)]
+
+    def draw(self, ui: Ui) -> None:
+        height = paragraph_height(self._text, self.WIDTH)
+        room = self.frame(ui, self._title, self.WIDTH, height, self.buttons())
+        ui.paragraph(room.x, room.y, room.width, self._text)
+
+
+class Question(Message):
+    """Asks before something that cannot be taken back. Enter and Esc decline."""
+
+    def __init__(
+        self, app: App, title: str, text: str, answer: str, on_yes: Callable[[], object]
+    ) -> None:
+        super().__init__(app, title, text)
+        self._answer, self._on_yes = answer, on_yes
+
+    def buttons(self) -> list[Button]:
+        decline = Button("Go back", self.back, key="enter", is_primary=True)
+        return [Button(self._answer, self._accept), decline]
+
+    def _accept(self) -> None:
+        self.app.pop()
+        self._on_yes()
+
+
+class PathPrompt(Dialog):
+    """Asks for a file. If `use` raises `BadInput`, the dialog stays and says why."""
+
+    WIDTH = 760
+
+    def __init__(
+        self,
+        app: App,
+        title: str,
+        verb: str,
+        suggestion: Path,
+        use: Callable[[Path], object],
+    ) -> None:
+        super().__init__(app)
+        self._title, self._verb, self._use = title, verb, use
+        self._text = str(suggestion)
+        self._problem = ""
+
+    def draw(self, ui: Ui) -> None:
+        note = self._problem or "Type the file's path. Delete clears it."
+        buttons = [
+            Button("Cancel", self.back),
+            Button(self._verb, self._accept, key="enter", is_primary=True),
+        ]
+        height = BUTTON_HEIGHT + 12 + paragraph_height(note, self.WIDTH)
+        room = self.frame(ui, self._title, self.WIDTH, height, buttons)
+        field = Rect(room.x, room.y, room.width, BUTTON_HEIGHT)
+        if ui.controls.focused is None:
+            ui.controls.focus = Control(field, "File").identity
+        widgets.text_field(ui, field, "File", self._text, self._edit)
+        colour = theme.BAD if self._problem else theme.MUTED
+        ui.paragraph(room.x, field.bottom + 12, room.width, note, colour=colour)
+
+    def _edit(self, text: str) -> None:
+        self._text, self._problem = text, ""
+
+    def _accept(self) -> None:
+        self.app.pop()
+        try:
+            self._use(typed_path(self._text))
+        except BadInput as problem:
+            self._problem = str(problem)[:600]
+            self.app.push(self)
+
+
+def typed_path(text: str) -> Path:
+    path = user_path(text.strip())
+    try:
+        path.exists()
+    except OSError as error:
+        raise BadInput(f"this path cannot be used: {error.strerror}", path) from None
+    if path.name in ("", ".."):
+        raise BadInput("the path needs a file's name at its end")
+    return path

@@ -1,0 +1,115 @@
+"""Tells clicks from drags, and what belongs to a control from what belongs to the table."""
+
+import math
+from dataclasses import dataclass
+
+from game.desktop.common.inputs import Button, Click, Drag, Drop, Hover, Input, Leave, Wheel
+from game.desktop.ui.controls import Control
+from game.desktop.ui.painter import Ui
+from game.desktop.window.devices import DeviceEvent, FocusChanged, Moved, Pressed, Released
+
+DRAG_THRESHOLD = 6
+# The click that raises the window, or the second of a double click on a button, comes this soon.
+STRAY_CLICK_S = 0.4
+
+
+@dataclass
+class _Press:
+    button: Button
+    start: tuple[float, float]
+    control: Control | None
+    can_click: bool
+    is_drag: bool = False
+
+
+class Gestures:
+    def __init__(self, ui: Ui) -> None:
+        self._ui = ui
+        self._press: _Press | None = None
+        self._is_away = False
+        self._returned_s = -math.inf
+        self._button_click: tuple[float, tuple[float, float]] = -math.inf, (0, 0)
+
+    def cancel(self) -> None:
+        """Forgets a button that is down, because the screen changed under it."""
+        self._press = None
+
+    def read(self, event: DeviceEvent, now_s: float, arrows_move_focus: bool) -> Input | None:
+        """Works the controls. Gives what is left for the screen."""
+        controls = self._ui.controls
+        match event:
+            case FocusChanged(has_focus):
+                if has_focus and self._is_away:
+                    self._returned_s = now_s
+                self._is_away, self._press = not has_focus, None
+            case Moved():
+                return self._move(event)
+            case Pressed(button):
+                self._begin(button, now_s)
+            case Released(button):
+                return self._end(button, now_s)
+            case Wheel(x, y, steps) if controls.at(x, y):
+                controls.turn_wheel(x, y, steps)
+            case Wheel():
+                return event
+            case _:
+                return None if controls.press(event, arrows_move_focus) else event
+        return None
+
+    def _move(self, event: Moved) -> Input | None:
+        previous, press = self._ui.pointer, self._press
+        self._ui.pointer = event.to
+        if event.to is None:
+            self._press = None
+            return Leave()
+        if press is None or previous is None:
+            return Leave() if self._ui.controls.at(*event.to) else Hover(*event.to)
+        if press.control:
+            _slide(press.control, event.to[0])
+            return None
+        if not press.is_drag and math.dist(event.to, press.start) < DRAG_THRESHOLD:
+            return None
+        since = previous if press.is_drag else press.start
+        press.is_drag = True
+        dx, dy = event.to[0] - since[0], event.to[1] - since[1]
+        return Drag(*event.to, dx, dy, press.start, press.button, event.shift)
+
+    def _begin(self, button: Button, now_s: float) -> None:
+        place, controls = self._ui.pointer, self._ui.controls
+        if self._press:
+            self._press.can_click = False
+        if place is None or self._press:
+            return
+        control = controls.at(*place)
+        clicked_s, clicked_at = self._button_click
+        is_echo = (
+            now_s - clicked_s < STRAY_CLICK_S and math.dist(place, clicked_at) < DRAG_THRESHOLD
+        )
+        is_stray = is_echo or self._is_away or now_s - self._returned_s < STRAY_CLICK_S
+        self._press = _Press(button, place, control, can_click=bool(control) or not is_stray)
+        self._is_away = False
+        controls.focus = control.identity if control and control.on_key else None
+        if control:
+            _slide(control, place[0])
+
+    def _end(self, button: Button, now_s: float) -> Input | None:
+        press, place = self._press, self._ui.pointer
+        if press is None or press.button != button or place is None:
+            return None
+        self._press = None
+        if press.is_drag:
+            return Drop(*place)
+        if not press.can_click:
+            return None
+        control = self._ui.controls.at(*place)
+        if press.control is None:
+            return None if control else Click(*press.start, button)
+        if control and control.identity == press.control.identity and button == "left":
+            self._button_click = now_s, place
+            control.click()
+        return None
+
+
+def _slide(control: Control, x: float) -> None:
+    if control.on_slide:
+        control.on_slide(min(1, max(0, (x - control.rect.x) / control.rect.width)))
