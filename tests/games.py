@@ -1,4 +1,4 @@
-"""Ready terms, positions and records for the tests of what the games share."""
+"""Ready set-ups, positions and records for the tests of what the games share."""
 
 from pathlib import Path
 

@@ -7,7 +7,7 @@ from game.blocks.bodies import body_of, physics_settings
 from game.blocks.config import BlocksConfig
 from game.blocks.film import Frame, as_stored, pack, unpack
 from game.blocks.pieces import Piece, Pose
-from physics import NO_SHOVE, Keyframe, Shove, settle
+from physics import STILL_TABLE, Keyframe, TableMotion, settle
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class FallSequence:
         self._start_s = 0.0
         self.frames: list[Frame] = []  # Of the latest fall.
 
-    def play(self, pieces: Sequence[Piece], shove: Shove = NO_SHOVE) -> FallStage:
+    def play(self, pieces: Sequence[Piece], shove: TableMotion = STILL_TABLE) -> FallStage:
         if self.frames:
             self._start_s = self.frames[-1].time_s
         self.frames = []
@@ -81,7 +81,7 @@ class FallSequence:
         bodies = [body_of(piece, self._config) for piece in pieces]
         settled = settle(bodies, physics_settings(self._config), add, shove)
         changed = tuple(
-            Pose(piece.id, after.at, after.quat, after.prop)
+            Pose(piece.id, after.at, after.quat, after.holding_force)
             for piece, before, after in zip(pieces, bodies, settled.bodies, strict=True)
             if after != before
         )
@@ -91,7 +91,7 @@ class FallSequence:
 def let_go(
     config: BlocksConfig,
     pieces: Sequence[Piece],
-    shove: Shove = NO_SHOVE,
+    shove: TableMotion = STILL_TABLE,
     watch: Callable[[Frame], None] | None = None,
 ) -> Aftermath:
     """One fall, after which nothing is taken off."""

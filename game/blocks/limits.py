@@ -8,7 +8,7 @@ from game.blocks.config import BlocksConfig
 from game.blocks.pieces import Piece
 from game.blocks.stack import Stack
 from game.core.errors import Refused
-from physics import TABLE, Quat, Shove, overlaps
+from physics import TABLE, Quat, TableMotion, overlaps
 
 MOST_PIECES = 2000
 FURTHEST_MM = 10_000_000
@@ -48,7 +48,7 @@ def check_new_piece(structure: Stack, piece: Piece) -> None:
         _check_room(structure.config, [structure.pieces[index], piece])
 
 
-def check_shove(shove: Shove) -> None:
+def check_shove(shove: TableMotion) -> None:
     if not 0 <= shove.tilt_deg <= STEEPEST_TILT_DEG:
         raise Refused("within-limits", f"The table tilts by 0° to {STEEPEST_TILT_DEG}°.")
     if not 0 <= shove.bump_mm_s <= HARDEST_BUMP_MM_S:

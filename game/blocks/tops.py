@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from physics import Body, Box, Vector
-from physics.slabs import Outline, Slab
+from physics.level_boxes import LevelBox, Outline
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,9 @@ class Top:
 
     def under(self, corners: list[Vector], inset_mm: float) -> list[Vector]:
         """The part of the face beneath a convex outline, without a strip round its edge."""
-        face = Slab(0, 0, 1, 0, self.half_length_mm - inset_mm, self.half_width_mm - inset_mm, 0, 0)
+        face = LevelBox(
+            0, 0, 1, 0, self.half_length_mm - inset_mm, self.half_width_mm - inset_mm, 0, 0
+        )
         outline: Outline = [self.local(corner) for corner in corners]
         return [self.point(*corner) for corner in face.clip(outline)]
 

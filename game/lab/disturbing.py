@@ -10,7 +10,7 @@ from game.blocks.pieces import Piece
 from game.core.errors import BadInput
 from game.lab.factors import Disturbance
 from game.lab.structures import Structure
-from physics import TABLE, Shove, compose, overlaps, yaw_quat
+from physics import TABLE, TableMotion, compose, overlaps, yaw_quat
 
 MOST_DRAWS = 1000
 # A hand cannot push one piece into another, so a draw may overlap by no more than rounding does.
@@ -28,7 +28,7 @@ class DisturbedStructure:
     config: BlocksConfig
     placed: tuple[Piece, ...]  # Where they are meant to stay.
     released: tuple[Piece, ...]  # The same, but that the last may be held high.
-    shove: Shove
+    shove: TableMotion
 
     @property
     def is_dynamic(self) -> bool:
@@ -53,7 +53,7 @@ def disturbed(
 ) -> DisturbedStructure:
     """Raises `NoRoom` if the pieces are too tightly packed for such placement errors."""
     tilt_towards_deg, bump_towards_deg = chance.uniform(0, 360), chance.uniform(0, 360)
-    shove = Shove(
+    shove = TableMotion(
         disturbance.tilt_deg,
         tilt_towards_deg if disturbance.tilt_deg else 0.0,
         disturbance.bump_mm_s,

@@ -17,7 +17,7 @@ from game.core.files.models import Model, validate
 from game.core.words import suggestion
 from game.lab.structures import Name, Rules, Side, Structure, config_of, extents_mm
 from physics import Vector, yaw_quat
-from physics.slabs import Slab, side_gaps
+from physics.level_boxes import LevelBox, side_gaps
 
 _BOARD_MM = 10.0
 _LEDGE_MM = 100.0
@@ -38,10 +38,10 @@ class _Brick(NamedTuple):
     bottom: float  # Above the board.
     yaw_deg: float = 0.0
 
-    def slab(self) -> Slab:
+    def slab(self) -> LevelBox:
         length, width, height = self.extents_mm
         cos, sin = math.cos(math.radians(self.yaw_deg)), math.sin(math.radians(self.yaw_deg))
-        return Slab(
+        return LevelBox(
             self.x, self.y, cos, sin, length / 2, width / 2, self.bottom, self.bottom + height
         )
 
@@ -157,7 +157,7 @@ class Random(Generator):
             yield (brick := next(filter(None, tries), on_top))
             slabs.append(brick.slab())
 
-    def _try(self, size_mm: Vector, slabs: list[Slab], chance: random.Random) -> _Brick | None:
+    def _try(self, size_mm: Vector, slabs: list[LevelBox], chance: random.Random) -> _Brick | None:
         """None if something higher is in the way. `slabs` has the highest first."""
         support = chance.choice(slabs[:_TOPS_IN_REACH])
         along = self.spread * chance.uniform(-1, 1) * support.half_length

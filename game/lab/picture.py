@@ -51,7 +51,7 @@ def draw(
         depths[rows, columns][is_seen] = depth[is_seen]
         owners[rows, columns][is_seen] = index
         # A dome's facets stand for a curve, so no edges are drawn between them.
-        faces[rows, columns][is_seen] = 0 if body.shape.centre_of_mass_mm else face[is_seen]
+        faces[rows, columns][is_seen] = 0 if body.shape.is_round else face[is_seen]
         pixels[rows, columns][is_seen] = np.outer(light[face[is_seen]], colours[index])
     pixels[_edges(owners) | _edges(faces)] *= _EDGE_SHADE
     return Picture(pixels[::-1], owners[::-1])

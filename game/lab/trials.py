@@ -24,7 +24,7 @@ from game.sandbox.game import record_fall
 from game.tummple.base import layouts
 from game.tummple.events import PiecesTaken
 from game.tummple.game import GAME as TUMMPLE
-from physics import Body, Settings, full_verdict, quick_verdict, settle
+from physics import Body, PhysicsSettings, full_verdict, quick_verdict, settle
 from physics.verdict import BEDDING_MM
 
 # The engines are compared on the same draws.
@@ -150,7 +150,7 @@ def _judge_scene(scene: DisturbedStructure, quick: bool) -> Finding:
     )
 
 
-def _has_fallen(placed: Body, after: Body, settings: Settings) -> bool:
+def _has_fallen(placed: Body, after: Body, settings: PhysicsSettings) -> bool:
     """Whether it ends lower or lies another way up. Sliding along a face is not falling."""
     sunk_mm = placed.centre_of_mass[2] - after.centre_of_mass[2]
     turned_deg = math.degrees(math.dist(placed.rows[2], after.rows[2]))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from game.blocks.pieces import Kind, Piece
 from game.core.errors import Refused
 from game.core.words import shortened
-from physics import NO_SHOVE, Shove
+from physics import STILL_TABLE, TableMotion
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,10 @@ class Pull:
 class LetGo:
     """Lets go, and tilts or bumps the table if the shove says so."""
 
-    shove: Shove = NO_SHOVE
+    shove: TableMotion = STILL_TABLE
 
     def __str__(self) -> str:
-        if self.shove == NO_SHOVE:
+        if self.shove == STILL_TABLE:
             return "let go"
         tilt = f"tilt {_text(self.shove.tilt_deg)} towards {_text(self.shove.tilt_towards_deg)}"
         bump = f"bump {_text(self.shove.bump_mm_s)} towards {_text(self.shove.bump_towards_deg)}"
@@ -79,7 +79,7 @@ def parse_action(text: str) -> Action:
     if found := _PULL.fullmatch(words):
         return Pull(int(found[1]))
     if found := _SHOVE.fullmatch(words):
-        return LetGo(Shove(*map(float, found.groups())))
+        return LetGo(TableMotion(*map(float, found.groups())))
     raise Refused("not-an-action", f"{shortened(text)!r} is not an action of the sandbox.")
 
 

@@ -11,7 +11,7 @@ from game.core.players import Player
 from game.core.records.recorded_game import RecordedGame
 from game.sandbox.actions import LayOut, LetGo
 from game.sandbox.rules import SandboxRules
-from physics import NO_SHOVE, Shove
+from physics import STILL_TABLE, TableMotion
 
 GAME = Game(
     name="sandbox",
@@ -31,7 +31,7 @@ def sandbox_setup(config: BlocksConfig) -> MatchSetup:
 
 
 def record_fall(
-    path: Path, config: BlocksConfig, pieces: Sequence[Piece], shove: Shove = NO_SHOVE
+    path: Path, config: BlocksConfig, pieces: Sequence[Piece], shove: TableMotion = STILL_TABLE
 ) -> None:
     """Writes a record of two actions: the pieces are laid out, and then let go."""
     with RecordedGame.begin(sandbox_setup(config), path) as recorded_game:

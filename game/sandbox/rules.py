@@ -17,7 +17,7 @@ from game.core.rules import Result, Rules, Watcher
 from game.core.words import counted, listed
 from game.sandbox.actions import Action, LayOut, LetGo, Pull, Put, parse_action
 from game.sandbox.events import EVENT_TYPES, Event, PiecePulled, PiecesLaidOut, SandboxState, evolve
-from physics import NO_SHOVE, Shove
+from physics import STILL_TABLE, TableMotion
 
 
 class SandboxRules(Rules[SandboxState, Action, Aftermath, Event]):
@@ -53,7 +53,7 @@ class SandboxRules(Rules[SandboxState, Action, Aftermath, Event]):
     ) -> Aftermath | None:
         if isinstance(action, LayOut):
             return None
-        shove = action.shove if isinstance(action, LetGo) else NO_SHOVE
+        shove = action.shove if isinstance(action, LetGo) else STILL_TABLE
         return let_go(self.config, self.advance(state, _handled(action)).pieces, shove, watch)
 
     def judge(
@@ -131,7 +131,7 @@ def _in_words(action: Put | Pull | LetGo) -> str:
     return _shove_in_words(action.shove).capitalize() or "Let go"
 
 
-def _shove_in_words(shove: Shove) -> str:
+def _shove_in_words(shove: TableMotion) -> str:
     tilt = [f"tilted the table by {shove.tilt_deg:.3g}°"] if shove.tilt_deg else []
     bump = [f"bumped the table at {shove.bump_mm_s:,.0f} mm/s"] if shove.bump_mm_s else []
     return listed(tilt + bump)

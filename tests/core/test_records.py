@@ -127,7 +127,7 @@ def test_an_existing_record_is_never_overwritten(path):
     assert path.read_text(encoding="utf-8") == "precious"
 
 
-def test_two_sittings_cannot_write_one_record(path):
+def test_two_games_cannot_write_one_record(path):
     with (
         RecordedGame.begin(setup_for("tummple"), path),
         pytest.raises(BadInput, match="already open"),

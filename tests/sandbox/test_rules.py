@@ -12,7 +12,7 @@ from game.core.turns import TurnManager
 from game.sandbox.actions import LayOut, LetGo, Pull, Put, parse_action
 from game.sandbox.game import GAME, record_fall, sandbox_setup
 from game.tummple.game import GAME as TUMMPLE
-from physics import Shove, yaw_quat
+from physics import TableMotion, yaw_quat
 
 CONFIG = load_config(TUMMPLE)
 PILLAR = Piece(0, Kind.BRICK, (25.0, 15.0, 75.0), (0.0, 0.0, 37.5))
@@ -51,10 +51,10 @@ def test_what_rested_on_a_pulled_piece_falls():
 @pytest.mark.parametrize(
     ("shove", "height_mm"),
     [
-        (Shove(tilt_deg=11, tilt_towards_deg=90), 37.5),
-        (Shove(tilt_deg=12, tilt_towards_deg=90), 7.5),
-        (Shove(bump_mm_s=100, bump_towards_deg=90), 37.5),
-        (Shove(bump_mm_s=250, bump_towards_deg=90), 7.5),
+        (TableMotion(tilt_deg=11, tilt_towards_deg=90), 37.5),
+        (TableMotion(tilt_deg=12, tilt_towards_deg=90), 7.5),
+        (TableMotion(bump_mm_s=100, bump_towards_deg=90), 37.5),
+        (TableMotion(bump_mm_s=250, bump_towards_deg=90), 7.5),
     ],
 )
 def test_a_pillar_bears_a_small_tilt_or_bump_but_not_a_large_one(shove, height_mm):
@@ -81,8 +81,8 @@ def test_the_frames_that_are_streamed_are_those_that_are_recorded():
         (LayOut((PILLAR, replace(PILLAR, id=1))), "no-overlap"),
         (LayOut(tuple(replace(CAP, id=number) for number in range(2001))), "table-is-full"),
         (Pull(7), "pull-what-is-there"),
-        (LetGo(Shove(tilt_deg=120)), "within-limits"),
-        (LetGo(Shove(bump_mm_s=-1)), "within-limits"),
+        (LetGo(TableMotion(tilt_deg=120)), "within-limits"),
+        (LetGo(TableMotion(bump_mm_s=-1)), "within-limits"),
     ],
     ids=lambda value: str(value)[:40],
 )
@@ -110,7 +110,7 @@ def test_the_ghost_may_lie_on_the_table_but_not_inside_a_piece():
         Put(Piece(12, Kind.WHITE, (18, 18, 9), (-0.1, 1e-9, 3))),
         Pull(3),
         LetGo(),
-        LetGo(Shove(2.5, 123.456, 80, 7)),
+        LetGo(TableMotion(2.5, 123.456, 80, 7)),
     ],
 )
 def test_an_action_is_read_back_from_its_text(action):
@@ -125,7 +125,7 @@ def test_other_text_is_no_action(text):
 
 def test_each_step_is_told_in_words():
     manager = sandbox_with(PILLAR)
-    for action in (Put(CAP), LetGo(Shove(tilt_deg=2)), Pull(0)):
+    for action in (Put(CAP), LetGo(TableMotion(tilt_deg=2)), Pull(0)):
         manager.play(action)
     told = [manager.rules.describe(s.before, s.move.action, s.events, []) for s in manager.steps]
     assert told == [

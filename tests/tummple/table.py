@@ -39,7 +39,7 @@ def tump(kind, at, quat=NO_TURN):
     return Piece(0, kind, tump_size_mm(9.0), at, quat)
 
 
-def recorded_game(players, seed, **overrides):
+def game_between(players, seed, **overrides):
     return TurnManager(
         MatchSetup(GAME, config_with(**overrides), GAME.seat(players.split(",")), seed)
     )

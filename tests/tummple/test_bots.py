@@ -6,7 +6,7 @@ from game.tummple.bots.foresight import Foresight
 from game.tummple.bots.hint import hint
 from game.tummple.game import GAME
 from game.tummple.state import Phase
-from tests.tummple.table import Table, config_with, recorded_game, refused, upright, white, wide
+from tests.tummple.table import Table, config_with, game_between, refused, upright, white, wide
 
 # A brick that is only just balanced on the edge of a small base, and a safe one beside it.
 SMALL_BASE = config_with(base={"size_mm": [40, 25, 10]})
@@ -80,7 +80,7 @@ def test_when_a_fall_cannot_be_avoided_hard_picks_the_cheapest():
 
 
 def test_a_hint_is_a_legal_action_with_a_one_line_reason_and_does_not_waver():
-    game = recorded_game("Red,Blue", 0)
+    game = game_between("Red,Blue", 0)
     with refused("nothing-to-decide"):
         hint(game.rules, game.state)
     for phase in (Phase.BASE, Phase.PLACE, Phase.PLACE):

@@ -21,7 +21,7 @@ from game.tummple import grid
 from game.tummple.placing import is_legal
 from game.tummple.state import Phase
 from physics import overlaps
-from tests.tummple.table import NAMES, Table, recorded_game, white, wide
+from tests.tummple.table import NAMES, Table, game_between, white, wide
 
 SMALL_BOX = {"bricks": {"count": 12}, "tumps": {"white": 3, "yellow": 2}}
 OTHER_PIECES = {
@@ -43,7 +43,7 @@ MOST_STEPS = 500
 @pytest.fixture(scope="module", params=SITTINGS, ids=lambda setup: setup[0])
 def game(request):
     players, seed, overrides = request.param
-    manager = recorded_game(players, seed, **overrides)
+    manager = game_between(players, seed, **overrides)
     while manager.result is None and len(manager.steps) < MOST_STEPS:
         manager.play(manager.position.automatic_action(manager.setup, manager.rules))
     return manager
@@ -90,7 +90,7 @@ def test_there_is_always_a_choice_and_every_choice_is_accepted(game):
 
 
 def test_a_refused_action_changes_nothing():
-    game, generator = recorded_game("Red,Blue", 0), random.Random(0)
+    game, generator = game_between("Red,Blue", 0), random.Random(0)
     game.play_on()
     game.play(game.choices()[0])
     game.play_on()
@@ -155,8 +155,8 @@ def test_the_quick_search_agrees_with_asking_the_rules_point_by_point(game):
 
 
 PRINT_A_GAME = """
-from tests.tummple.table import sitting
-game = sitting("bot:random,bot:easy,bot:medium,bot:hard", 7, bricks={"count": 8})
+from tests.tummple.table import game_between
+game = game_between("bot:random,bot:easy,bot:medium,bot:hard", 7, bricks={"count": 8})
 game.play_on(lambda step: print(step.move, step.events))
 """
 

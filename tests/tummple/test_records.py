@@ -5,13 +5,13 @@ import pytest
 from game.catalog import find_game
 from game.core.records.recorded_game import RecordedGame
 from game.core.records.verify import WrongLine, verify_record
-from tests.tummple.table import recorded_game
+from tests.tummple.table import game_between
 
 
 @pytest.fixture(scope="module")
 def recorded(tmp_path_factory):
     path = tmp_path_factory.mktemp("records") / "game.jsonl"
-    setup = recorded_game("bot:random,bot:random", 1, bricks={"count": 10}).setup
+    setup = game_between("bot:random,bot:random", 1, bricks={"count": 10}).setup
     with RecordedGame.begin(setup, path) as game:
         game.manager.play_on()
     return path, game.manager.result

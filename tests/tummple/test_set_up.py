@@ -6,14 +6,14 @@ from game.blocks.pieces import Kind
 from game.tummple.actions import ArrangeBase, BaseSpot, RollDie
 from game.tummple.base import check_base, layouts, snap_base
 from game.tummple.state import Phase
-from tests.tummple.table import config_with, recorded_game, refused, wide
+from tests.tummple.table import config_with, game_between, refused, wide
 
 CONFIG = config_with()
 MIDDLE = BaseSpot(0, 0)
 
 
 def at_the_base_prompt(seed=0):
-    game = recorded_game("Red,Blue,Green", seed)
+    game = game_between("Red,Blue,Green", seed)
     game.play_on()
     return game
 

@@ -7,8 +7,8 @@ from panda3d import core as p3d
 from PIL import Image
 
 from game.core.errors import RunFailed
-from game.desktop.common.quiet import silent_standard_error
 from game.desktop.render.textures import image_of
+from physics.native_output import silenced_stderr
 
 TITLE = "Bricks & Barrels"
 
@@ -34,7 +34,7 @@ class Display:
     def __init__(self, size_px: tuple[int, int], offscreen: bool = False) -> None:
         self._settings = p3d.load_prc_file_data("bricks-and-barrels", _SETTINGS)
         self.engine = p3d.GraphicsEngine.get_global_ptr()
-        with silent_standard_error():
+        with silenced_stderr():
             self.output = self._open_buffer(size_px) if offscreen else self._open_window(size_px)
         self.output.disable_clears()
         self._snapshot = p3d.Texture()

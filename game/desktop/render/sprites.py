@@ -89,7 +89,9 @@ class SpriteLayer:
 
 def _state(sprite: Sprite) -> p3d.RenderState:
     node = p3d.NodePath("state")
-    node.set_shader(shader("sprite.vert", "sprite.frag", type(sprite).__name__.removesuffix("Sprite").upper()))
+    node.set_shader(
+        shader("sprite.vert", "sprite.frag", type(sprite).__name__.removesuffix("Sprite").upper())
+    )
     match sprite:
         case BoxSprite(area, top, bottom, radius, line, line_width, blur):
             node.set_shader_inputs(

@@ -14,8 +14,8 @@ from game.desktop.frontend.scene import Animation, Cue, LiveAnimation, eased
 from game.desktop.window.sounds import SoundName
 from game.sandbox.actions import LetGo, Pull, Put
 from game.sandbox.events import PiecePulled, SandboxState, evolve
-from physics import NO_SHOVE, Shove
-from physics.shove import TILT_S
+from physics import STILL_TABLE, TableMotion
+from physics.table_motion import TILT_S
 
 LAYING_S = 0.8
 # Physics tilts the table in an instant. The picture takes this long, before and after.
@@ -32,7 +32,7 @@ class SandboxMoment:
 
     state: SandboxState
     moving: Mapping[int, Placement] = field(default_factory=dict)
-    shove: Shove = NO_SHOVE
+    shove: TableMotion = STILL_TABLE
     tilt_deg: float = 0
     jolt_mm: float = 0
 
@@ -60,7 +60,7 @@ class Falling(LiveAnimation):
         is_calm: bool,
     ) -> None:
         self._show, self._is_calm = show, is_calm
-        self._shove = action.shove if isinstance(action, LetGo) else NO_SHOVE
+        self._shove = action.shove if isinstance(action, LetGo) else STILL_TABLE
         self._state = _handled(state, action)
         self._tracks = PoseTracks(self._state.pieces)
         self.cues = self._tracks.cues

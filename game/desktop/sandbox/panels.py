@@ -13,7 +13,7 @@ from game.desktop.ui import widgets
 from game.desktop.ui.controls import Control
 from game.desktop.ui.painter import Ui
 from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
-from physics import Shove
+from physics import TableMotion
 
 PANEL_WIDTH = 256
 PANEL_TOP = 88
@@ -66,13 +66,15 @@ class ShovePanel:
         self.tilt = Dial("Tilt", "°", 5, step=0.1, most=60)
         self.bump = Dial("Bump", " mm/s", 150, step=5, most=1500)
 
-    def draw(self, ui: Ui, shove: Callable[[Shove], object], why_not: str, weakest: Button) -> None:
+    def draw(
+        self, ui: Ui, shove: Callable[[TableMotion], object], why_not: str, weakest: Button
+    ) -> None:
         height = 3 * (_DIAL_HEIGHT + BUTTON_HEIGHT + _PADDING) + _PADDING
         panel = Rect(ui.window.right - theme.MARGIN - PANEL_WIDTH, PANEL_TOP, PANEL_WIDTH, height)
         ui.panel(panel)
         towards_deg = self.direction.value
-        tilt = functools.partial(shove, Shove(self.tilt.value, towards_deg))
-        bump = functools.partial(shove, Shove(0, 0, self.bump.value, towards_deg))
+        tilt = functools.partial(shove, TableMotion(self.tilt.value, towards_deg))
+        bump = functools.partial(shove, TableMotion(0, 0, self.bump.value, towards_deg))
         sections = (
             (self.direction, weakest),
             (self.tilt, Button("Tilt the table", tilt, "balance", "t", "Key T", why_not)),

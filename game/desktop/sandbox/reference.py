@@ -6,7 +6,7 @@ from game.desktop.blocks.art import draw_tower
 from game.desktop.frontend.registry import Page
 from game.desktop.render.canvas import Canvas
 from game.desktop.sandbox.art import draw_overhang
-from physics.shove import TILT_S
+from physics.table_motion import TILT_S
 
 
 def pages(config: BlocksConfig) -> list[Page]:

@@ -33,7 +33,7 @@ from game.lab.structures import Structure
 from game.sandbox.actions import LayOut, LetGo, Pull
 from game.sandbox.events import SandboxState
 from game.sandbox.rules import SandboxRules
-from physics import NO_SHOVE
+from physics import STILL_TABLE
 
 _PULLING_CONTROLS = (("Click", "pull out"), ("Arrows", "choose a piece"), *CAMERA_CONTROLS)
 _CHOOSING_KEYS = {"arrow_left": -1, "arrow_down": -1, "arrow_right": 1, "arrow_up": 1}
@@ -79,7 +79,7 @@ class SandboxScreen(PlayScreen):
         if self.aim:
             scene.ghost.show(ghost.piece if ghost else None, ghost_colour(self.aim))
         scene.outline(scene.site.local_pieces((self.to_pull,))[0] if self.to_pull else None)
-        is_level = scene.moment.shove == NO_SHOVE
+        is_level = scene.moment.shove == STILL_TABLE
         heading_deg = self.shoves.direction.value if self.state.pieces and is_level else None
         self._direction.show(heading_deg, scene.scale * scene.site.growth)
 

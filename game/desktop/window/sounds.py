@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from panda3d import core as p3d
 
-from game.desktop.common.quiet import silent_standard_error
+from physics.native_output import silenced_stderr
 
 SoundName = Literal["knock", "tap", "die", "coins", "flow", "chime", "refusal"]
 Samples = NDArray[np.float64]
@@ -108,7 +108,7 @@ class Sounds:
 
 
 def _open_device() -> p3d.AudioManager | None:
-    with silent_standard_error():
+    with silenced_stderr():
         manager = p3d.AudioManager.create_AudioManager()
     return manager if manager.is_valid() else None
 

@@ -6,14 +6,14 @@ from game.blocks.placement import Place
 from game.tummple.collapse import play_out
 from game.tummple.rules import TummpleRules
 from game.tummple.state import TummpleState
-from physics import Body, Prospect, loose_bodies
+from physics import Body, CandidateChecker, loose_bodies
 
 
 class Foresight:
     def __init__(self, rules: TummpleRules, state: TummpleState) -> None:
         self.structure = rules.structure(state)
         self._rules, self._state = rules, state
-        self._prospect = Prospect(self.structure.bodies, self.structure.settings)
+        self._prospect = CandidateChecker(self.structure.bodies, self.structure.settings)
         self._pieces: dict[Place, Piece] = {}
 
     def piece(self, place: Place) -> Piece:

@@ -11,7 +11,7 @@ from game.desktop.viewer.screen import open_viewer
 from game.lab.structures import build_structure, load_structure
 from game.sandbox.events import SandboxState
 from game.sandbox.game import record_fall
-from physics import Shove
+from physics import TableMotion
 
 
 def tower(x_mm, y_mm, layers):
@@ -42,7 +42,7 @@ def watch(window, path, structure, shove):
 
 
 def test_any_structure_fills_the_view_without_leaving_it(window, tmp_path):
-    scene = watch(window, tmp_path / "fall.jsonl", build_structure([LEDGE]), Shove()).scene
+    scene = watch(window, tmp_path / "fall.jsonl", build_structure([LEDGE]), TableMotion()).scene
     frame = window.app.ui.window
     frame = frame._replace(height=frame.height - BOTTOM_BAR_HEIGHT)
 
@@ -59,7 +59,7 @@ def test_any_structure_fills_the_view_without_leaving_it(window, tmp_path):
 def test_a_recorded_tilt_opens_on_the_structure_and_is_seen(window, tmp_path):
     post = {"kind": "brick", "side": "upright", "at": [-50, 0, 137.5]}
     structure = build_structure([LEDGE, post])
-    viewer = watch(window, tmp_path / "fall.jsonl", structure, Shove(20, 90))
+    viewer = watch(window, tmp_path / "fall.jsonl", structure, TableMotion(20, 90))
     scene, timeline = viewer.scene, viewer.timeline
     assert window.shows("2 pieces, 1 fixed")
     site = scene.site

@@ -87,7 +87,7 @@ def test_a_worker_that_dies_is_reported_and_replaced(worker):
 
 
 def test_the_worker_ends_when_the_window_is_killed():
-    code = "from game.desktop.worker import Worker; w = Worker(); print(flush=True); input()"
+    code = "from game.core.worker import Worker; w = Worker(); print(flush=True); input()"
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with psutil.Popen([sys.executable, "-c", code], **pipes) as window:
         window.stdout.readline()
