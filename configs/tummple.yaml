@@ -37,6 +37,8 @@ placing:                  # All assumed.
   level_deg: 2            # A piece this close to an attitude counts as level.
   grid_mm: 5              # The grid that is searched to tell whether a piece has a legal place,
   grid_deg: 15            # and the headings that are tried at each of its points.
+  sway_mm: 0              # How far a held piece sways, just above the base. 0 is an exact hand.
+  must_stay_put: false    # A house rule: a new brick that does not stay where it was put is kept.
 
 physics:
   # auto: statics proves what holds, and pybullet plays out the rest. bullet: pybullet alone.
@@ -45,3 +47,5 @@ physics:
   rest_speed_mm_s: 1      # Assumed. All is at rest once nothing has been faster than this
   rest_s: 0.5             # for this long,
   longest_fall_s: 10      # or when a fall has lasted this long.
+  restitution: 0          # Assumed. The share of its speed that a piece keeps when it bounces.
+  gravity_m_s2: 9.81

@@ -1,7 +1,7 @@
 """The model of `configs/tummple.yaml`, which the sandbox and the lab take their pieces from."""
 
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -24,6 +24,11 @@ Density = Annotated[float, Field(ge=50, le=25_000)]
 Coefficient = Annotated[float, Field(ge=0, le=2)]
 Sides = Annotated[int, Field(ge=0, le=SIDE_COUNT)]
 Share = Annotated[float, Field(ge=-1, le=1)]
+
+
+def _optional(default: float) -> Any:
+    """A key that is stored only when it is changed, so that older releases open the record."""
+    return Field(default=default, exclude_if=lambda value: value == default)
 
 
 class BaseLayout(Model):
@@ -112,6 +117,8 @@ class PlacingConfig(Model):
     level_deg: Annotated[float, Field(ge=0.1, le=5)]
     grid_mm: Annotated[float, Field(ge=0.5, le=100)]
     grid_deg: Annotated[float, Field(ge=3, le=90)]
+    sway_mm: Annotated[float, Field(ge=0, le=25)] = _optional(0.0)
+    must_stay_put: bool = _optional(False)
 
 
 class PhysicsConfig(Model):
@@ -120,6 +127,8 @@ class PhysicsConfig(Model):
     rest_speed_mm_s: Annotated[float, Field(ge=0.01, le=20)]
     rest_s: Annotated[float, Field(ge=0.1, le=5)]
     longest_fall_s: Annotated[float, Field(ge=1, le=60)]
+    restitution: Annotated[float, Field(ge=0, le=1)] = _optional(0.0)
+    gravity_m_s2: Annotated[float, Field(ge=0.1, le=100)] = _optional(9.81)
 
 
 class BlocksConfig(Model):

@@ -65,3 +65,19 @@ def test_an_unplayable_configuration_is_refused_with_its_key_and_cause(tmp_path,
     with pytest.raises(BadInput) as refusal:
         load_config(GAME, [path])
     assert all(part in str(refusal.value) for part in ("house.yaml", key, cause))
+
+
+@pytest.mark.parametrize(
+    ("section", "key", "changed"),
+    [
+        ("placing", "sway_mm", 2),
+        ("placing", "must_stay_put", True),
+        ("physics", "restitution", 0.3),
+        ("physics", "gravity_m_s2", 1.62),
+    ],
+)
+def test_a_key_that_older_releases_lack_is_stored_only_when_changed(section, key, changed):
+    stored = load_config(GAME).model_dump(mode="json")
+    assert key not in stored[section]
+    assert GAME.config_model.model_validate(stored) == load_config(GAME)
+    assert config_with(**{section: {key: changed}}).model_dump()[section][key] == changed
