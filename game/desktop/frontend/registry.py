@@ -10,9 +10,11 @@ from game.core.game import MatchSetup
 from game.core.records.library import remember
 from game.core.records.recorded_game import RecordedGame
 from game.core.turns import Step
+from game.desktop.common.rect import Rect
 from game.desktop.frontend.jobs import Hinter, Reading
 from game.desktop.frontend.scene import Scene
 from game.desktop.render.canvas import Canvas
+from game.desktop.ui.painter import Ui
 from game.desktop.window.screen import App, Screen
 
 PAGE_PICTURE_SIZE = (760, 190)
@@ -44,6 +46,10 @@ class Frontend:
     is_set_up: Callable[[Step], bool] = lambda step: step.seat is None
     # How a score reads, such as "$120".
     score_text: Callable[[int], str] = str
+    # How far a game has got, such as "Year 2, round 3", from the rules and a state. In the worker.
+    progress_text: Callable[[Any, Any], str] | None = None
+    # Makes what a replay ends on, from the last state: a panel that it draws within a rectangle.
+    score_sheet: Callable[[MatchSetup, Any], Callable[[Ui, Rect], None]] | None = None
     # Writes a position as a structure file. Takes the path, the configuration and the state.
     save_structure: Callable[[Path, Any, Any], None] | None = None
     # Opens a guided first game.

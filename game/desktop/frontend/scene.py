@@ -1,13 +1,14 @@
 """A game drawn from its state. Live play, the viewer and exports share it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from game.core.game import MatchSetup
 from game.core.turns import Step
 from game.desktop.common import theme
 from game.desktop.common.inputs import Input
+from game.desktop.common.rect import Rect
 from game.desktop.render.stage import Stage
 from game.desktop.ui.painter import Ui
 from game.desktop.window.screen import App
@@ -24,6 +25,13 @@ class Cue(NamedTuple):
     strength: float = 1
 
 
+class FallTime(NamedTuple):
+    """When an animation shows a moment of a fall."""
+
+    since_release_s: float  # Real time, as the record counts it.
+    time_s: float
+
+
 class Animation:
     """One step in motion. This base has no length."""
 
@@ -31,6 +39,8 @@ class Animation:
     cues: Sequence[Cue] = ()
     # False while physics is still adding to it.
     is_complete = True
+    # Where a piece is let go: the release, and then each keyframe. Both times only grow.
+    fall_times: Sequence[FallTime] = ()
 
     def seek(self, time_s: float) -> None:
         """Poses the scene as at that moment. Times come in any order: replays run backwards."""
@@ -56,14 +66,24 @@ class Scene(ABC):
     hint_middle: float = 84
     # Where the viewer has moved the camera, as a value that pickles, so that exports can follow.
     viewpoint: Any = None
+    # How much of the window the viewer's own panels take, at the right and below.
+    taken: tuple[float, float] = (0, 0)
+    # No panel will be drawn, so the table may fill the room.
+    is_clean = False
 
     def __init__(self, app: App, setup: MatchSetup) -> None:
         self.app = app
         self.setup = setup
 
+    @property
+    def room(self) -> Rect:
+        """What the cameras and the panels take for the window. Only a top bar may reach past it."""
+        window, (right, below) = self.app.ui.window, self.taken
+        return Rect(0, 0, window.width - right, window.height - below)
+
     @abstractmethod
     def layout(self) -> None:
-        """Fits the stage's cameras to `app.ui.window`."""
+        """Fits the stage's cameras to `room`."""
 
     @abstractmethod
     def show(self, state: Any) -> None:
@@ -84,6 +104,16 @@ class Scene(ABC):
     def live_animation(self, state: Any, action: Any) -> LiveAnimation:
         """For an action that uses physics, before its outcome is known."""
         return LiveAnimation()
+
+    def draw_labels(self, ui: Ui) -> None:  # noqa: B027
+        """The part of `draw` that a clean picture keeps: what is written on the table itself."""
+
+    def forces_question(self) -> Callable[[Any, Any], Any] | None:
+        """Works out the forces from the rules and a state, in the worker. None: there are none."""
+        return None
+
+    def show_forces(self, state: Any, forces: Any | None) -> None:  # noqa: B027
+        """Draws the answer on the state at rest, with its legend as a label. None clears it."""
 
     def update(self, elapsed_s: float) -> None:  # noqa: B027
         """Moves whatever follows the clock and not the game, such as a gliding camera."""
