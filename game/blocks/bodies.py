@@ -4,13 +4,13 @@ import functools
 
 from game.blocks.config import BlocksConfig
 from game.blocks.pieces import Kind, Piece
-from physics import Body, Box, Dome, MaterialFriction, PhysicsSettings, Substance, mass_of
+from physics import Body, MaterialFriction, PhysicsSettings, Substance, mass_of
 
 # A body works out its geometry once, so a piece that has not moved should keep its body.
-_CACHED_BODIES = 1024
+_CACHED_BODIES = 4096
 
 
-def physics_settings(config: BlocksConfig) -> PhysicsSettings:
+def physics_settings(config: BlocksConfig, in_plane_xz: bool = False) -> PhysicsSettings:
     friction, physics = config.friction, config.physics
     return PhysicsSettings(
         friction=MaterialFriction(friction.wood_on_wood, friction.plastic_on_wood, friction.table),
@@ -20,6 +20,9 @@ def physics_settings(config: BlocksConfig) -> PhysicsSettings:
         rest_s=physics.rest_s,
         longest_fall_s=physics.longest_fall_s,
         bullet_only=physics.engine == "bullet",
+        restitution=physics.restitution,
+        gravity_mm_s2=physics.gravity_m_s2 * 1000,
+        in_plane_xz=in_plane_xz,
     )
 
 
@@ -32,7 +35,16 @@ def body_of(piece: Piece, config: BlocksConfig) -> Body:
 
 @functools.lru_cache(maxsize=_CACHED_BODIES)
 def _body(piece: Piece, density_kg_m3: float) -> Body:
-    shape = Dome(piece.size_mm[2]) if piece.kind.is_tump else Box(piece.size_mm)
-    material = Substance.PLASTIC if piece.kind.is_tump else Substance.WOOD
-    mass_g = mass_of(shape, density_kg_m3)
-    return Body(shape, piece.at_mm, piece.quat, mass_g, material, piece.fixed, piece.holding_force)
+    shape = piece.shape
+    return Body(
+        shape,
+        piece.at_mm,
+        piece.quat,
+        piece.mass_g or mass_of(shape, density_kg_m3),
+        Substance.PLASTIC if piece.kind.is_tump else Substance.WOOD,
+        piece.fixed,
+        piece.holding_force,
+        piece.friction,
+        piece.velocity_mm_s,
+        piece.group,
+    )

@@ -7,7 +7,7 @@ from game.blocks.bodies import body_of, physics_settings
 from game.blocks.config import BlocksConfig
 from game.blocks.film import Frame, as_stored, pack, unpack
 from game.blocks.pieces import Piece, Pose
-from physics import STILL_TABLE, Keyframe, TableMotion, settle
+from physics import STILL_TABLE, AnyMotion, Keyframe, settle
 
 
 @dataclass(frozen=True)
@@ -53,14 +53,16 @@ class FallSequence:
         config: BlocksConfig,
         watch: Callable[[Frame], None] | None,
         cuts_stillness: bool = False,
+        in_plane_xz: bool = False,
     ) -> None:
         self._config = config
+        self._settings = physics_settings(config, in_plane_xz)
         self._watch = watch
         self._cuts_stillness = cuts_stillness
         self._start_s = 0.0
         self.frames: list[Frame] = []  # Of the latest fall.
 
-    def play(self, pieces: Sequence[Piece], shove: TableMotion = STILL_TABLE) -> FallStage:
+    def play(self, pieces: Sequence[Piece], shove: AnyMotion = STILL_TABLE) -> FallStage:
         if self.frames:
             self._start_s = self.frames[-1].time_s
         self.frames = []
@@ -79,7 +81,7 @@ class FallSequence:
             held_back.clear()
 
         bodies = [body_of(piece, self._config) for piece in pieces]
-        settled = settle(bodies, physics_settings(self._config), add, shove)
+        settled = settle(bodies, self._settings, add, shove)
         changed = tuple(
             Pose(piece.id, after.at, after.quat, after.holding_force)
             for piece, before, after in zip(pieces, bodies, settled.bodies, strict=True)
@@ -91,10 +93,11 @@ class FallSequence:
 def let_go(
     config: BlocksConfig,
     pieces: Sequence[Piece],
-    shove: TableMotion = STILL_TABLE,
+    shove: AnyMotion = STILL_TABLE,
     watch: Callable[[Frame], None] | None = None,
+    in_plane_xz: bool = False,
 ) -> Aftermath:
     """One fall, after which nothing is taken off."""
-    falls = FallSequence(config, watch)
+    falls = FallSequence(config, watch, in_plane_xz=in_plane_xz)
     stage = falls.play(pieces, shove)
     return Aftermath((stage,) if falls.frames else ())

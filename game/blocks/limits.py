@@ -1,6 +1,7 @@
 """What the table takes. Structure files and experiments keep to the same limits."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 from game.blocks.bodies import body_of
@@ -8,7 +9,7 @@ from game.blocks.config import BlocksConfig
 from game.blocks.pieces import Piece
 from game.blocks.stack import Stack
 from game.core.errors import Refused
-from physics import TABLE, Quat, TableMotion, overlaps
+from physics import TABLE, Quat, Shaking, TableMotion, overlaps
 
 MOST_PIECES = 2000
 FURTHEST_MM = 10_000_000
@@ -18,6 +19,17 @@ LONGEST_SIDE_MM = 100_000
 SHORTEST_QUAT = 1e-3
 STEEPEST_TILT_DEG = 90
 HARDEST_BUMP_MM_S = 10_000
+MOST_VERTICES_A_HULL = 256
+MOST_VERTICES = 50_000  # Of all hulls together.
+MOST_PIECES_A_GROUP = 100
+LONGEST_GROUP_NAME = 200
+LIGHTEST_G = 1e-6
+HEAVIEST_G = 1e14
+MOST_FRICTION = 10
+FASTEST_MM_S = 100_000
+MOST_SHAKING_SAMPLES = 100_000
+LONGEST_SHAKING_S = 600
+HARDEST_SHAKING_G = 100
 
 
 def is_a_turn(quat: Quat) -> bool:
@@ -33,16 +45,33 @@ def first_overlap(config: BlocksConfig, pieces: Sequence[Piece]) -> tuple[int, s
     return None
 
 
+def first_too_many(counts: Sequence[tuple[int, str | None]]) -> tuple[int, str] | None:
+    """The first piece past a limit, and the limit, given each one's vertex count and group."""
+    members: Counter[str | None] = Counter()
+    vertices = 0
+    for index, (vertex_count, group) in enumerate(counts):
+        members[group] += 1
+        vertices += vertex_count
+        if vertex_count > MOST_VERTICES_A_HULL:
+            most = f"a hull has at most {MOST_VERTICES_A_HULL} vertices"
+            return index, f"{most}, and this one has {vertex_count:,}"
+        if vertices > MOST_VERTICES:
+            return index, f"the hulls have at most {MOST_VERTICES:,} vertices together"
+        if group is not None and members[group] > MOST_PIECES_A_GROUP:
+            return index, f"a group has at most {MOST_PIECES_A_GROUP} pieces"
+    return None
+
+
 def check_pieces(config: BlocksConfig, pieces: Sequence[Piece]) -> None:
-    _check_ids(pieces)
-    _check_figures(pieces)
+    _check_counts(pieces)
+    _check_ranges(pieces)
     _check_room(config, pieces)
 
 
 def check_new_piece(structure: Stack, piece: Piece) -> None:
     """Pieces that a fall has left far away, or pressed together, are no reason to refuse it."""
-    _check_ids((*structure.pieces, piece))
-    _check_figures([piece])
+    _check_counts((*structure.pieces, piece))
+    _check_ranges([piece])
     _check_room(structure.config, [piece])
     for index in structure.within(*body_of(piece, structure.config).bounds):
         _check_room(structure.config, [structure.pieces[index], piece])
@@ -57,17 +86,34 @@ def check_shove(shove: TableMotion) -> None:
         raise Refused("within-limits", "A direction is a number of degrees.")
 
 
-def _check_ids(pieces: Sequence[Piece]) -> None:
+def check_shaking(shaking: Shaking) -> None:
+    samples_g = shaking.acceleration_g
+    if not (
+        2 <= len(samples_g) <= MOST_SHAKING_SAMPLES
+        and 0 < shaking.step_s * (len(samples_g) - 1) <= LONGEST_SHAKING_S
+        and all(abs(sample_g) <= HARDEST_SHAKING_G for sample_g in samples_g)
+        and math.isfinite(shaking.towards_deg)
+    ):
+        reason = (
+            f"Ground motion has 2 to {MOST_SHAKING_SAMPLES:,} samples of at most "
+            f"{HARDEST_SHAKING_G} g, and lasts at most {LONGEST_SHAKING_S} s."
+        )
+        raise Refused("within-limits", reason)
+
+
+def _check_counts(pieces: Sequence[Piece]) -> None:
+    if crowded := first_too_many([(len(piece.vertices_mm), piece.group) for piece in pieces]):
+        raise Refused("within-limits", f"There is no room for this: {crowded[1]}.")
     if len(pieces) > MOST_PIECES:
         raise Refused("table-is-full", f"The table takes at most {MOST_PIECES:,} pieces.")
     if len({piece.id for piece in pieces}) < len(pieces):
         raise Refused("one-id-a-piece", "Two pieces have the same id.")
 
 
-def _check_figures(pieces: Sequence[Piece]) -> None:
+def _check_ranges(pieces: Sequence[Piece]) -> None:
     for piece in pieces:
         if not _is_within_limits(piece):
-            reason = f"The size, place or turn of {_named(piece)} is out of range."
+            reason = f"The size, place, turn, mass or speed of {_named(piece)} is out of range."
             raise Refused("within-limits", reason)
 
 
@@ -82,6 +128,11 @@ def _is_within_limits(piece: Piece) -> bool:
         and all(SHORTEST_SIDE_MM <= side <= LONGEST_SIDE_MM for side in piece.size_mm)
         and all(abs(place) <= FURTHEST_MM for place in piece.at_mm)
         and is_a_turn(piece.quat)
+        and all(abs(part) <= FURTHEST_MM for vertex in piece.vertices_mm for part in vertex)
+        and LIGHTEST_G <= (piece.mass_g or LIGHTEST_G) <= HEAVIEST_G
+        and (piece.friction or 0) <= MOST_FRICTION
+        and all(abs(part) <= FASTEST_MM_S for part in piece.velocity_mm_s)
+        and len(piece.group or "") <= LONGEST_GROUP_NAME
     )
 
 

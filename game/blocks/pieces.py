@@ -1,21 +1,30 @@
 """The pieces on the table. Lengths are in millimetres, z is up, and the table is at z = 0."""
 
+import functools
 import math
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Annotated
 
+import numpy as np
 from pydantic import Field
 
-from physics import NO_TURN, Quat, Vector
+from physics import NO_TURN, Box, ConvexHull, Cylinder, Dome, Quat, Solid, Sphere, Vector
+from physics.vectors import ORIGIN, as_vector
 
 _QUAT_DECIMALS = 9
 _HOLDING_FORCE_PARTS = 6
 _SHORTEST_QUAT = 1e-9
+_COLOR = re.compile("#[0-9a-f]{6}")
+_CACHED_SHAPES = 4096
 
 # A force and a torque, or nothing. Records store it under the key `prop`.
 HoldingForce = Annotated[tuple[float, ...], Field(alias="prop")]
+# A field of format 2 is left out of a record while it has its default.
+UNLESS_EMPTY = Field(exclude_if=lambda value: value is None or value is False or value == ())
+_Velocity = Annotated[Vector, Field(exclude_if=lambda velocity: not any(velocity))]
 
 
 class Kind(StrEnum):
@@ -23,10 +32,18 @@ class Kind(StrEnum):
     BRICK = "brick"
     WHITE = "white"
     YELLOW = "yellow"
+    # Plain solids, which no game's box holds.
+    BOX = "box"
+    CYLINDER = "cylinder"
+    SPHERE = "sphere"
+    HULL = "hull"
 
     @property
     def is_tump(self) -> bool:
         return self in (Kind.WHITE, Kind.YELLOW)
+
+
+PLAIN_SOLIDS = (Kind.BOX, Kind.CYLINDER, Kind.SPHERE, Kind.HULL)
 
 
 @dataclass(frozen=True)
@@ -36,19 +53,78 @@ class Piece:
     id: int
     kind: Kind
     # The extents before `quat` turns them. A tump's are its diameter twice, then its radius.
+    # A cylinder's axis is its own z.
     size_mm: Vector
-    # A box's centre, or the centre of a tump's flat side.
+    # Its centre, the centre of a tump's flat side, or the point that a hull's vertices start from.
     at_mm: Vector
     quat: Quat = NO_TURN
     # Glued to the world. No piece of a game is.
     fixed: bool = False
     # The small helping force that keeps it at rest, after a fall whose end was not proved.
     holding_force: HoldingForce = ()
+    vertices_mm: Annotated[tuple[Vector, ...], UNLESS_EMPTY] = ()  # Of a hull.
+    # Without these two, a piece has the density and the friction of its kind.
+    mass_g: Annotated[float | None, UNLESS_EMPTY] = None
+    friction: Annotated[float | None, UNLESS_EMPTY] = None
+    velocity_mm_s: _Velocity = ORIGIN  # With which it starts, when it is next let go.
+    color: Annotated[str | None, UNLESS_EMPTY] = None  # As #rrggbb, in lower case.
+    group: Annotated[str | None, UNLESS_EMPTY] = None  # Pieces of one group are one rigid body.
 
     def __post_init__(self) -> None:
         _check_pose(self.at_mm, self.quat, self.holding_force)
         if not all(0 < side_mm < math.inf for side_mm in self.size_mm):
             raise ValueError("a piece's sides must be longer than zero")
+        if self.needs_format_2:
+            self._check_own_properties()
+
+    @property
+    def shape(self) -> Solid:
+        return _shape(self.kind, self.size_mm, self.vertices_mm)
+
+    @property
+    def rgb(self) -> Vector | None:
+        """Its own colour, as red, green and blue from 0 to 1."""
+        if self.color is None:
+            return None
+        red, green, blue = bytes.fromhex(self.color[1:])
+        return red / 255, green / 255, blue / 255
+
+    @property
+    def needs_format_2(self) -> bool:
+        """Whether a reader of format 1 would refuse the piece, or miss some of it."""
+        own = (self.vertices_mm or None, self.mass_g, self.friction, self.color, self.group)
+        return self.kind in PLAIN_SOLIDS or any(self.velocity_mm_s) or own != (None,) * len(own)
+
+    def _check_own_properties(self) -> None:
+        if bool(self.vertices_mm) != (self.kind is Kind.HULL):
+            raise ValueError("a hull has vertices, and no other piece has")
+        if self.mass_g is not None and not 0 < self.mass_g < math.inf:
+            raise ValueError("a piece's mass must be more than zero")
+        if self.friction is not None and not 0 <= self.friction < math.inf:
+            raise ValueError("a piece's friction cannot be less than zero")
+        if not math.isfinite(math.hypot(*self.velocity_mm_s)):
+            raise ValueError("the numbers are no velocity")
+        if self.color is not None and not _COLOR.fullmatch(self.color):
+            raise ValueError("a colour is written as #rrggbb")
+        _ = self.shape
+
+
+@functools.lru_cache(maxsize=_CACHED_SHAPES)
+def _shape(kind: Kind, size_mm: Vector, vertices_mm: tuple[Vector, ...]) -> Solid:
+    match kind:
+        case Kind.WHITE | Kind.YELLOW:
+            return Dome(size_mm[2])
+        case Kind.CYLINDER:
+            return Cylinder(size_mm[0] / 2, size_mm[2])
+        case Kind.SPHERE:
+            return Sphere(size_mm[0] / 2)
+        case Kind.HULL:
+            return ConvexHull(vertices_mm)
+    return Box(size_mm)
+
+
+def hull_size_mm(vertices_mm: Iterable[Vector]) -> Vector:
+    return as_vector(np.ptp(np.array(list(vertices_mm)), axis=0))
 
 
 def tump_size_mm(radius_mm: float) -> Vector:
@@ -79,7 +155,11 @@ def with_poses(pieces: tuple[Piece, ...], poses: Iterable[Pose]) -> tuple[Piece,
     by_id = {piece.id: piece for piece in pieces}
     for pose in poses:
         by_id[pose.id] = replace(
-            by_id[pose.id], at_mm=pose.at_mm, quat=pose.quat, holding_force=pose.holding_force
+            by_id[pose.id],
+            at_mm=pose.at_mm,
+            quat=pose.quat,
+            holding_force=pose.holding_force,
+            velocity_mm_s=ORIGIN,
         )
     return tuple(by_id.values())
 

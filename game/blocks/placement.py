@@ -87,7 +87,7 @@ def flush_piece(structure: Stack, place: Place, piece_id: int) -> Piece:
 
 def extents_mm(config: BlocksConfig, shape: HeldShape) -> Vector:
     """Along its heading, across it, and upwards."""
-    if shape.kind.is_tump:
+    if shape not in ATTITUDES:
         return tump_size_mm(config.tumps.radius_mm)
     sides_mm = list(config.bricks.size_mm)
     height_mm = sides_mm.pop(_ATTITUDE_TURNS[shape][1])
@@ -152,7 +152,7 @@ def _footprint(config: BlocksConfig, place: Place, normal: Vector) -> list[Vecto
     x, y, z = place.x_mm, place.y_mm, place.height_mm
     return [
         (x + a * ax + b * bx, y + a * ay + b * by, z + a * az + b * bz)
-        for a, b in _outline(extents_mm(config, place.shape), place.shape.kind.is_tump)
+        for a, b in _outline(extents_mm(config, place.shape), place.shape not in ATTITUDES)
     ]
 
 

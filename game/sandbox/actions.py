@@ -1,12 +1,15 @@
 """What can be done in the sandbox, and the text form of each action."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from urllib.parse import unquote
 
+from game.blocks.notation import number_text
 from game.blocks.pieces import Kind, Piece
 from game.core.errors import Refused
 from game.core.words import shortened
-from physics import STILL_TABLE, TableMotion
+from game.sandbox.events import TrialLabel
+from physics import STILL_TABLE, AnyMotion, Shaking, TableMotion, Vector
 
 
 @dataclass(frozen=True)
@@ -14,9 +17,12 @@ class LayOut:
     """Clears the table and lays out these pieces, which are held until the next action."""
 
     pieces: tuple[Piece, ...]
+    in_plane_xz: bool = False
+    trial: TrialLabel | None = field(default=None, compare=False)
 
     def __str__(self) -> str:
-        return f"lay out {'; '.join(map(_piece_text, self.pieces)) or 'nothing'}"
+        pieces = "; ".join(map(_piece_text, self.pieces)) or "nothing"
+        return f"lay out {pieces}{_IN_PLANE if self.in_plane_xz else ''}"
 
 
 @dataclass(frozen=True)
@@ -41,65 +47,120 @@ class Pull:
 
 @dataclass(frozen=True)
 class LetGo:
-    """Lets go, and tilts or bumps the table if the shove says so."""
+    """Lets go, and may tilt, bump or shake the table."""
 
     shove: TableMotion = STILL_TABLE
+    shaking: Shaking | None = None  # On top of the shove.
+
+    @property
+    def motion(self) -> AnyMotion:
+        return replace(self.shaking, along_with=self.shove) if self.shaking else self.shove
 
     def __str__(self) -> str:
-        if self.shove == STILL_TABLE:
+        if self.motion == STILL_TABLE:
             return "let go"
         tilt = f"tilt {_text(self.shove.tilt_deg)} towards {_text(self.shove.tilt_towards_deg)}"
         bump = f"bump {_text(self.shove.bump_mm_s)} towards {_text(self.shove.bump_towards_deg)}"
-        return f"{tilt} and {bump}"
+        if not (shaking := self.shaking):
+            return f"{tilt} and {bump}"
+        shake = f"shake every {_text(shaking.step_s)} towards {_text(shaking.towards_deg)}"
+        return f"{tilt} and {bump} and {shake} by {_text(*shaking.acceleration_g)}"
 
 
 Action = LayOut | Put | Pull | LetGo
 
+_IN_PLANE = " in plane xz"
 _NUMBER = r"[-+]?[0-9]{1,20}(?:\.[0-9]{1,30})?(?:e[-+]?[0-9]{1,3})?"
 _THREE = ",".join([_NUMBER] * 3)
-_ID = "([0-9]{1,9})"
+_ID = "[0-9]{1,9}"
 _PIECE = re.compile(
-    rf"(fixed )?({'|'.join(Kind)}) {_ID} sized ({_THREE}) at ({_THREE}) turned ({_THREE},{_NUMBER})"
+    rf"(?P<fixed>fixed )?(?P<kind>{'|'.join(Kind)}) (?P<id>{_ID}) sized (?P<size>{_THREE})"
+    rf" at (?P<at>{_THREE}) turned (?P<quat>{_THREE},{_NUMBER})"
+    rf"(?: vertices (?P<vertices>{_THREE}(?: {_THREE})*+))?"
+    rf"(?: mass (?P<mass>{_NUMBER}))?(?: friction (?P<friction>{_NUMBER}))?"
+    rf"(?: velocity (?P<velocity>{_THREE}))?(?: color (?P<color>#[0-9a-f]{{6}}))?"
+    r"(?: group (?P<group>[^ ]*))?"
 )
-_PULL = re.compile(rf"pull {_ID}")
+_PULL = re.compile(rf"pull ({_ID})")
 _TOWARDS = rf"({_NUMBER}) towards ({_NUMBER})"
-_SHOVE = re.compile(rf"tilt {_TOWARDS} and bump {_TOWARDS}")
+_SHOVE = re.compile(
+    rf"tilt {_TOWARDS} and bump {_TOWARDS}"
+    rf"(?: and shake every {_TOWARDS} by ({_NUMBER}(?:,{_NUMBER})*+))?"
+)
+# Actions are read in any case, so a group's name is spelt as in a URL, with its capitals escaped.
+_ESCAPED = re.compile("[^a-z0-9_.-]+")
 
 
 def parse_action(text: str) -> Action:
     words = " ".join(text.lower().split())
     if words == "let go":
         return LetGo()
-    if words == "lay out nothing":
-        return LayOut(())
     if words.startswith("lay out "):
-        return LayOut(tuple(map(_parse_piece, words.removeprefix("lay out ").split("; "))))
+        listed = words.removeprefix("lay out ").removesuffix(_IN_PLANE)
+        pieces = () if listed == "nothing" else tuple(map(_parse_piece, listed.split("; ")))
+        return LayOut(pieces, words.endswith(_IN_PLANE))
     if words.startswith("put "):
         return Put(_parse_piece(words.removeprefix("put ")))
     if found := _PULL.fullmatch(words):
         return Pull(int(found[1]))
     if found := _SHOVE.fullmatch(words):
-        return LetGo(TableMotion(*map(float, found.groups())))
+        *steady, step_s, towards_deg, samples_g = found.groups()
+        shaking = samples_g and Shaking(_numbers(samples_g), float(step_s), float(towards_deg))
+        return LetGo(TableMotion(*map(float, steady)), shaking or None)
     raise Refused("not-an-action", f"{shortened(text)!r} is not an action of the sandbox.")
 
 
 def _text(*numbers: float) -> str:
-    return ",".join(repr(float(number) + 0.0).removesuffix(".0") for number in numbers)
+    return ",".join(map(number_text, numbers))
+
+
+def _numbers(text: str) -> tuple[float, ...]:
+    return tuple(map(float, text.split(",")))
+
+
+def _vector(text: str) -> Vector:
+    x, y, z = _numbers(text)
+    return x, y, z
 
 
 def _piece_text(piece: Piece) -> str:
-    name = f"{'fixed ' if piece.fixed else ''}{piece.kind} {piece.id}"
-    pose = f"at {_text(*piece.at_mm)} turned {_text(*piece.quat)}"
-    return f"{name} sized {_text(*piece.size_mm)} {pose}"
+    words = [f"{'fixed ' if piece.fixed else ''}{piece.kind} {piece.id}"]
+    words += ["sized", _text(*piece.size_mm), "at", _text(*piece.at_mm)]
+    words += ["turned", _text(*piece.quat)]
+    if piece.vertices_mm:
+        words += ["vertices", *(_text(*vertex) for vertex in piece.vertices_mm)]
+    if piece.mass_g is not None:
+        words += ["mass", _text(piece.mass_g)]
+    if piece.friction is not None:
+        words += ["friction", _text(piece.friction)]
+    if any(piece.velocity_mm_s):
+        words += ["velocity", _text(*piece.velocity_mm_s)]
+    if piece.color:
+        words += ["color", piece.color]
+    if piece.group:
+        escaped = _ESCAPED.sub(lambda found: "%" + found[0].encode().hex("%"), piece.group)
+        words += ["group", escaped]
+    return " ".join(words)
 
 
 def _parse_piece(text: str) -> Piece:
     if not (found := _PIECE.fullmatch(text)):
         raise Refused("not-an-action", f"{shortened(text)!r} does not describe a piece.")
-    fixed, kind, piece_id, *numbers = found.groups()
-    length, width, height, x, y, z, qx, qy, qz, qw = map(float, ",".join(numbers).split(","))
-    size_mm, quat = (length, width, height), (qx, qy, qz, qw)
+    qx, qy, qz, qw = _numbers(found["quat"])
     try:
-        return Piece(int(piece_id), Kind(kind), size_mm, (x, y, z), quat, bool(fixed))
+        return Piece(
+            int(found["id"]),
+            Kind(found["kind"]),
+            _vector(found["size"]),
+            _vector(found["at"]),
+            (qx, qy, qz, qw),
+            bool(found["fixed"]),
+            vertices_mm=tuple(map(_vector, (found["vertices"] or "").split())),
+            mass_g=float(found["mass"]) if found["mass"] else None,
+            friction=float(found["friction"]) if found["friction"] else None,
+            velocity_mm_s=_vector(found["velocity"] or "0,0,0"),
+            color=found["color"],
+            group=unquote(found["group"]) if found["group"] else None,
+        )
     except ValueError as problem:
-        raise Refused("not-an-action", f"Piece {piece_id} cannot be: {problem}.") from None
+        raise Refused("not-an-action", f"Piece {found['id']} cannot be: {problem}.") from None

@@ -1,15 +1,31 @@
 """The sandbox's state and events. Events are a file format; two are tummple!'s own."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Annotated
 
 from game.blocks.events import PiecePlaced, PiecesMoved
-from game.blocks.pieces import Piece, with_poses, without
+from game.blocks.pieces import UNLESS_EMPTY, Piece, with_poses, without
+
+
+@dataclass(frozen=True)
+class TrialLabel:
+    """Which trial of the lab a record shows."""
+
+    experiment: str
+    row: int  # Its number in results.csv.
+    factors: tuple[tuple[str, str], ...] = ()  # The name and the value of each that is swept.
+
+
+# A label changes no fall, so an action's text lacks it, and verifying does not compare it.
+Label = Annotated[TrialLabel | None, UNLESS_EMPTY]
 
 
 @dataclass(frozen=True)
 class SandboxState:
     pieces: tuple[Piece, ...] = ()
     next_id: int = 0
+    in_plane_xz: bool = False
+    trial: Label = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -17,6 +33,8 @@ class PiecesLaidOut:
     """They replace all that was on the table."""
 
     pieces: tuple[Piece, ...]
+    in_plane_xz: Annotated[bool, UNLESS_EMPTY] = False
+    trial: Label = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -36,10 +54,12 @@ EVENT_TYPES: dict[str, type] = {
 
 def evolve(state: SandboxState, event: Event) -> SandboxState:
     match event:
-        case PiecesLaidOut(pieces):
-            return SandboxState(pieces, max((piece.id + 1 for piece in pieces), default=0))
+        case PiecesLaidOut(pieces, in_plane_xz, trial):
+            next_id = max((piece.id + 1 for piece in pieces), default=0)
+            return SandboxState(pieces, next_id, in_plane_xz, trial)
         case PiecePlaced(piece):
-            return SandboxState((*state.pieces, piece), max(state.next_id, piece.id + 1))
+            next_id = max(state.next_id, piece.id + 1)
+            return replace(state, pieces=(*state.pieces, piece), next_id=next_id)
         case PiecePulled(piece_id):
             return replace(state, pieces=without(state.pieces, {piece_id}))
         case PiecesMoved(poses):

@@ -33,9 +33,13 @@ def sandbox_setup(config: BlocksConfig) -> MatchSetup:
 def record_fall(
     path: Path, config: BlocksConfig, pieces: Sequence[Piece], shove: TableMotion = STILL_TABLE
 ) -> None:
+    record_release(path, config, LayOut(tuple(pieces)), LetGo(shove))
+
+
+def record_release(path: Path, config: BlocksConfig, lay_out: LayOut, let_go: LetGo) -> None:
     """Writes a record of two actions: the pieces are laid out, and then let go."""
     with RecordedGame.begin(sandbox_setup(config), path) as recorded_game:
-        recorded_game.manager.play(LayOut(tuple(pieces)))
-        recorded_game.manager.play(LetGo(shove))
+        recorded_game.manager.play(lay_out)
+        recorded_game.manager.play(let_go)
     if recorded_game.writer.warning:
         raise RunFailed(recorded_game.writer.warning)

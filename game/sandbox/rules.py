@@ -8,16 +8,17 @@ from game.blocks.config import BlocksConfig
 from game.blocks.events import PiecePlaced, PiecesMoved
 from game.blocks.falls import Aftermath, let_go
 from game.blocks.film import ids_in
-from game.blocks.limits import check_new_piece, check_pieces, check_shove
+from game.blocks.limits import check_new_piece, check_pieces, check_shaking, check_shove
 from game.blocks.placement import Ghost, Place, flush_piece
 from game.blocks.stack import Stack, stack_of
 from game.core.chance import Chance
 from game.core.errors import Refused
 from game.core.rules import Result, Rules, Watcher
+from game.core.turns import Move
 from game.core.words import counted, listed
 from game.sandbox.actions import Action, LayOut, LetGo, Pull, Put, parse_action
 from game.sandbox.events import EVENT_TYPES, Event, PiecePulled, PiecesLaidOut, SandboxState, evolve
-from physics import STILL_TABLE, TableMotion
+from physics import STILL_TABLE, Shaking, TableMotion
 
 
 class SandboxRules(Rules[SandboxState, Action, Aftermath, Event]):
@@ -45,16 +46,19 @@ class SandboxRules(Rules[SandboxState, Action, Aftermath, Event]):
                 check_new_piece(self.structure(state), piece)
             case Pull(piece_id) if all(piece.id != piece_id for piece in state.pieces):
                 raise Refused("pull-what-is-there", f"There is no piece {piece_id} on the table.")
-            case LetGo(shove):
+            case LetGo(shove, shaking):
                 check_shove(shove)
+                if shaking:
+                    check_shaking(shaking)
 
     def resolve(
         self, state: SandboxState, action: Action, chance: Chance, watch: Watcher | None = None
     ) -> Aftermath | None:
         if isinstance(action, LayOut):
             return None
-        shove = action.shove if isinstance(action, LetGo) else STILL_TABLE
-        return let_go(self.config, self.advance(state, _handled(action)).pieces, shove, watch)
+        motion = action.motion if isinstance(action, LetGo) else STILL_TABLE
+        pieces = self.advance(state, _handled(action)).pieces
+        return let_go(self.config, pieces, motion, watch, state.in_plane_xz)
 
     def judge(
         self, state: SandboxState, action: Action, outcome: Aftermath | None
@@ -96,6 +100,16 @@ class SandboxRules(Rules[SandboxState, Action, Aftermath, Event]):
     def uses_physics(self, action: Action) -> bool:
         return not isinstance(action, LayOut)
 
+    def least_format(self, move: Move) -> int:
+        match move.action:
+            case LayOut(pieces, in_plane_xz):
+                is_new = in_plane_xz or any(piece.needs_format_2 for piece in pieces)
+            case Put(piece):
+                is_new = piece.needs_format_2
+            case action:
+                is_new = isinstance(action, LetGo) and action.shaking is not None
+        return 2 if is_new else 1
+
     def structure(self, state: SandboxState) -> Stack:
         """The table as bodies, in the order of `state.pieces`."""
         return stack_of(self.config, state.pieces)
@@ -113,8 +127,9 @@ class SandboxRules(Rules[SandboxState, Action, Aftermath, Event]):
 def _handled(action: Action) -> list[Event]:
     """What the hand does before it lets go. An action's text holds no holding force."""
     match action:
-        case LayOut(pieces):
-            return [PiecesLaidOut(tuple(replace(piece, holding_force=()) for piece in pieces))]
+        case LayOut(pieces, in_plane_xz, trial):
+            held = tuple(replace(piece, holding_force=()) for piece in pieces)
+            return [PiecesLaidOut(held, in_plane_xz, trial)]
         case Put(piece):
             return [PiecePlaced(replace(piece, holding_force=()))]
         case Pull(piece_id):
@@ -128,10 +143,12 @@ def _in_words(action: Put | Pull | LetGo) -> str:
             return f"Put down piece {piece.id}"
         case Pull(piece_id):
             return f"Pulled out piece {piece_id}"
-    return _shove_in_words(action.shove).capitalize() or "Let go"
+    return _motion_in_words(action.shove, action.shaking).capitalize() or "Let go"
 
 
-def _shove_in_words(shove: TableMotion) -> str:
+def _motion_in_words(shove: TableMotion, shaking: Shaking | None) -> str:
     tilt = [f"tilted the table by {shove.tilt_deg:.3g}°"] if shove.tilt_deg else []
     bump = [f"bumped the table at {shove.bump_mm_s:,.0f} mm/s"] if shove.bump_mm_s else []
-    return listed(tilt + bump)
+    peak_g = max(map(abs, shaking.acceleration_g)) if shaking else 0
+    shake = [f"shook the table at up to {peak_g:.3g} g"] if peak_g else []
+    return listed(tilt + bump + shake)

@@ -12,11 +12,23 @@ from game.core.turns import TurnManager
 from game.sandbox.actions import LayOut, LetGo, Pull, Put, parse_action
 from game.sandbox.game import GAME, record_fall, sandbox_setup
 from game.tummple.game import GAME as TUMMPLE
-from physics import TableMotion, yaw_quat
+from physics import Shaking, TableMotion, yaw_quat
 
 CONFIG = load_config(TUMMPLE)
 PILLAR = Piece(0, Kind.BRICK, (25.0, 15.0, 75.0), (0.0, 0.0, 37.5))
 CAP = Piece(1, Kind.BRICK, (75.0, 25.0, 15.0), (0.0, 0.0, 82.5))
+WEDGE = Piece(
+    2,
+    Kind.HULL,
+    (40, 30, 20),
+    (100, 0, 0),
+    vertices_mm=((0, 0, 0), (40, 0, 0), (0, 30, 0), (0, 0, 20)),
+    mass_g=12.5,
+    friction=0,
+    velocity_mm_s=(1e-7, 0, -3),
+    color="#c0ffee",
+    group="Pfeiler Süd; 100% in plane xz",
+)
 
 
 def sandbox_with(*pieces):
@@ -108,6 +120,9 @@ def test_the_ghost_may_lie_on_the_table_but_not_inside_a_piece():
         LayOut(()),
         LayOut((PILLAR, replace(CAP, fixed=True, quat=yaw_quat(1e-7)))),
         Put(Piece(12, Kind.WHITE, (18, 18, 9), (-0.1, 1e-9, 3))),
+        Put(WEDGE),
+        LayOut((WEDGE, Piece(3, Kind.SPHERE, (9, 9, 9), (0, 0, 4.5))), in_plane_xz=True),
+        LetGo(shaking=Shaking((0, 0.25, -1e-5), 0.01, 90)),
         Pull(3),
         LetGo(),
         LetGo(TableMotion(2.5, 123.456, 80, 7)),
