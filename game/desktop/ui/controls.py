@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from game.desktop.common.inputs import Key, Typed
 from game.desktop.common.rect import Rect
+from game.desktop.ui.editing import LineEditor
 
 _DIRECTIONS = {
     "arrow_left": (-1, 0),
@@ -12,6 +13,8 @@ _DIRECTIONS = {
     "arrow_up": (0, -1),
     "arrow_down": (0, 1),
 }
+
+Identity = tuple[str, tuple[int, int]]
 
 
 @dataclass(frozen=True)
@@ -27,9 +30,11 @@ class Control:
     on_slide: Callable[[float], object] | None = None  # Takes the share of its width, 0 to 1.
     on_wheel: Callable[[int], object] | None = None
     on_key: Callable[[Key | Typed], bool] | None = None  # While focused; tells if it was used.
+    # A button went down on it. Takes the pointer's x, and whether it is a double click's second.
+    on_press: Callable[[float, bool], object] | None = None
 
     @property
-    def identity(self) -> tuple[str, tuple[int, int]]:
+    def identity(self) -> Identity:
         """Controls are made anew at each redraw. This is what stays the same."""
         return self.label, (round(self.rect.x), round(self.rect.y))
 
@@ -45,7 +50,23 @@ class Control:
 class Controls:
     def __init__(self) -> None:
         self.all: list[Control] = []
-        self.focus: tuple[str, tuple[int, int]] | None = None
+        self._focus: Identity | None = None
+        # The caret and the selection of the text field that has the focus.
+        self.editor: LineEditor | None = None
+
+    @property
+    def focus(self) -> Identity | None:
+        return self._focus
+
+    @focus.setter
+    def focus(self, identity: Identity | None) -> None:
+        if not (identity and self.is_editing(identity[0])):
+            self.editor = None
+        self._focus = identity
+
+    def is_editing(self, label: str) -> bool:
+        """A text field is known by its label alone: it moves when its dialog grows."""
+        return self.editor is not None and self._focus is not None and self._focus[0] == label
 
     def at(self, x: float, y: float) -> Control | None:
         return next((each for each in reversed(self.all) if each.rect.contains(x, y)), None)

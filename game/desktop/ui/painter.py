@@ -64,6 +64,10 @@ class Ui:
         is_hovered = self.pointer is not None and control.rect.contains(*self.pointer)
         return Touch(is_hovered, control.takes_focus and control.identity == self.controls.focus)
 
+    def focus_on(self, control: Control) -> None:
+        if not self._is_covered:
+            self.controls.focus = control.identity
+
     def box(
         self,
         rect: Rect,

@@ -13,6 +13,7 @@ from game.desktop.render import fonts
 from game.desktop.ui.controls import Control
 from game.desktop.ui.icons import ICON_SIZE, paint_icon
 from game.desktop.ui.painter import Touch, Ui
+from game.desktop.ui.text_field import TextField
 
 T = TypeVar("T")
 
@@ -20,8 +21,6 @@ BUTTON_HEIGHT = 42
 BUTTON_RADIUS = 10
 GAP = 8
 _ICON_ROOM = ICON_SIZE + 6
-# A text field leaves these to the lists and buttons round it.
-_MOVING_KEYS = ("arrow_", "page_")
 
 
 @dataclass(frozen=True)
@@ -143,28 +142,21 @@ def text_field(
     on_change: Callable[[str], object],
     placeholder: str = "",
     max_length: int = 1000,
+    on_enter: Callable[[], object] | None = None,
+    has_first_focus: bool = False,
 ) -> None:
-    def edit(event: Key | Typed) -> bool:
-        if isinstance(event, Typed):
-            on_change((text + event.text)[:max_length])
-        elif event.name in ("backspace", "delete"):
-            on_change("" if event.ctrl or event.name == "delete" else text[:-1])
-        elif event.name in ("enter", "escape", "tab") or event.name.startswith(_MOVING_KEYS):
-            return False
-        return True
+    """One line with a caret, a selection and the clipboard. Reached by key, it is all selected.
 
-    touch = ui.add(Control(rect, label, on_key=edit))
+    With `has_first_focus` it takes the focus whenever nothing else has it.
+    """
+    controls, field = ui.controls, TextField(ui, rect, text, max_length, on_change, on_enter)
+    control = Control(rect, label, on_key=field.edit, on_press=field.press, on_slide=field.drag)
+    if controls.is_editing(label) or (has_first_focus and controls.focus is None):
+        ui.focus_on(control)
+    touch = ui.add(control)
     line = theme.GOLD if touch.is_focused else theme.FAINT if touch.is_hovered else theme.HAIRLINE
     ui.box(rect, theme.WELL, BUTTON_RADIUS, line=line, line_width=1.5)
-    x, y, room = rect.x + 14, rect.centre[1], rect.width - 28
-    if text:
-        # Typing happens at the end, so a long text loses its start.
-        tail = fonts.fitted(text[::-1], room - 2, theme.BODY, theme.REGULAR)[::-1]
-        x = ui.text(x, y, tail)
-    else:
-        ui.text(x, y, placeholder, colour=theme.FAINT, max_width=room)
-    if touch.is_focused:
-        ui.box(Rect(x + 1, y - 10, 2, 20), theme.GOLD)
+    field.draw(placeholder, touch.is_focused)
 
 
 def player_badge(ui: Ui, x: float, y: float, seat: int, name: str, radius: float = 21) -> None:
