@@ -70,6 +70,8 @@ class Scene(ABC):
     taken: tuple[float, float] = (0, 0)
     # No panel will be drawn, so the table may fill the room.
     is_clean = False
+    # What the heading says in place of the game's name, for a trial of the lab.
+    title = subtitle = ""
 
     def __init__(self, app: App, setup: MatchSetup) -> None:
         self.app = app
