@@ -146,6 +146,7 @@ def export_as(window, kind, path):
     window.press("Export")
     window.press(kind)
     window.press("File")
+    window.key("a", "control")
     window.key("delete")
     window.type(str(path))
     window.key("enter")
