@@ -1,7 +1,7 @@
 """A game drawn from its state. Live play, the viewer and exports share it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from game.core.game import MatchSetup
@@ -70,6 +70,7 @@ class Scene(ABC):
     taken: tuple[float, float] = (0, 0)
     # No panel will be drawn, so the table may fill the room.
     is_clean = False
+    has_forces = False
     # What the heading says in place of the game's name, for a trial of the lab.
     title = subtitle = ""
 
@@ -110,12 +111,11 @@ class Scene(ABC):
     def draw_labels(self, ui: Ui) -> None:  # noqa: B027
         """The part of `draw` that a clean picture keeps: what is written on the table itself."""
 
-    def forces_question(self) -> Callable[[Any, Any], Any] | None:
-        """Works out the forces from the rules and a state, in the worker. None: there are none."""
-        return None
+    def show_forces(self, is_on: bool, at_once: bool = False) -> None:  # noqa: B027
+        """They then follow whatever is posed. With `at_once`, they do not wait for the worker."""
 
-    def show_forces(self, state: Any, forces: Any | None) -> None:  # noqa: B027
-        """Draws the answer on the state at rest, with its legend as a label. None clears it."""
+    def draw_forces(self, ui: Ui, legend_at: tuple[float, float]) -> None:  # noqa: B027
+        """Their sizes, and a legend with its top left corner there."""
 
     def update(self, elapsed_s: float) -> None:  # noqa: B027
         """Moves whatever follows the clock and not the game, such as a gliding camera."""
