@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from game.blocks.film import Frame
 from game.blocks.pieces import Piece
-from game.desktop.frontend.scene import Cue, eased
+from game.desktop.frontend.scene import Cue, FallTime, eased
 from physics import NO_TURN, Quat, Vector
 
 # The change of speed that is heard at all, and the one that is heard at full strength.
@@ -35,6 +35,7 @@ class PoseTracks:
     def __init__(self, pieces: Iterable[Piece]) -> None:
         self.end_s = 0.0
         self.cues: list[Cue] = []
+        self.fall_times: list[FallTime] = []
         self._resting = {piece.id: Placement(piece.at_mm, piece.quat) for piece in pieces}
         self._times_s: dict[int, list[float]] = {}
         self._placements: dict[int, list[Placement]] = {}
@@ -60,11 +61,17 @@ class PoseTracks:
     def wait(self, duration_s: float) -> None:
         self.end_s += duration_s
 
+    def let_go(self) -> None:
+        """The hand has done its part: a fall's clock runs from here."""
+        self._mark_time()
+
     def add_frame(self, frame: Frame) -> None:
         """Appends the next keyframe of a fall."""
+        self._mark_time()
         step_s = max(frame.time_s - self._film_s, 1e-3)
         start_s, self._film_s = self.end_s, frame.time_s
         self.end_s += step_s
+        self._mark_time()
         velocities = {}
         for pose in frame.poses:
             if pose.id in self._resting:
@@ -89,6 +96,11 @@ class PoseTracks:
             lifted = Placement((x, y, z + arc_mm * math.sin(math.pi * share)), quat)
             self._key(piece_id, span_s[0] + (span_s[1] - span_s[0]) * share, lifted)
         self.end_s = max(self.end_s, span_s[1])
+
+    def _mark_time(self) -> None:
+        now = FallTime(self._film_s, self.end_s)
+        if self.fall_times[-1:] != [now]:
+            self.fall_times.append(now)
 
     def _key(self, piece_id: int, time_s: float, placement: Placement) -> None:
         times_s = self._times_s.setdefault(piece_id, [])

@@ -86,9 +86,10 @@ class Placing(LiveAnimation):
         self._show, self._places, self._is_calm = show, places, is_calm
         placed = evolve(state, PiecePlaced(piece))
         self._tracks = PoseTracks(placed.pieces)
-        self.cues = self._tracks.cues
+        self.cues, self.fall_times = self._tracks.cues, self._tracks.fall_times
         self._times_s, self._states = [0.0], [placed]
         self._set_down(piece, placed, by_hand)
+        self._tracks.let_go()
 
     def add(self, progress: Progress) -> None:
         if isinstance(progress, TakenOff):
