@@ -11,6 +11,7 @@ from game.core.records.library import remember
 from game.core.records.recorded_game import RecordedGame
 from game.core.turns import Step
 from game.desktop.common.rect import Rect
+from game.desktop.frontend.house_rules import HouseRules
 from game.desktop.frontend.jobs import Hinter, Reading
 from game.desktop.frontend.scene import Scene
 from game.desktop.render.canvas import Canvas
@@ -52,6 +53,8 @@ class Frontend:
     score_sheet: Callable[[MatchSetup, Any], Callable[[Ui, Rect], None]] | None = None
     # Writes a position as a structure file. Takes the path, the configuration and the state.
     save_structure: Callable[[Path, Any, Any], None] | None = None
+    # What the new-game dialog offers.
+    house_rules: HouseRules = HouseRules()  # noqa: RUF009
     # Opens a guided first game.
     lesson: Callable[[App], None] | None = None
     # Opens the game's own first screen, in place of the usual one that seats the players.
