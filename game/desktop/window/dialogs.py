@@ -70,6 +70,51 @@ class Question(Message):
         self._on_yes()
 
 
+class TextPrompt(Dialog):
+    """Asks for a line of text. If `use` raises `BadInput`, the dialog stays and says why."""
+
+    WIDTH = 640
+
+    def __init__(
+        self,
+        app: App,
+        title: str,
+        label: str,
+        verb: str,
+        text: str,
+        use: Callable[[str], object],
+        max_length: int = 200,
+    ) -> None:
+        super().__init__(app)
+        self._title, self._label, self._verb, self._use = title, label, verb, use
+        self._text, self._max_length = text, max_length
+        self._problem = ""
+
+    def draw(self, ui: Ui) -> None:
+        buttons = [
+            Button("Cancel", self.back),
+            Button(self._verb, self._accept, key="enter", is_primary=True),
+        ]
+        height = BUTTON_HEIGHT + 12 + paragraph_height(self._problem, self.WIDTH)
+        room = self.frame(ui, self._title, self.WIDTH, height, buttons)
+        field, label = room._replace(height=BUTTON_HEIGHT), self._label
+        widgets.text_field(
+            ui, field, label, self._text, self._edit, label, self._max_length, has_first_focus=True
+        )
+        ui.paragraph(room.x, field.bottom + 12, room.width, self._problem, colour=theme.BAD)
+
+    def _edit(self, text: str) -> None:
+        self._text, self._problem = text, ""
+
+    def _accept(self) -> None:
+        self.app.pop()
+        try:
+            self._use(self._text)
+        except BadInput as problem:
+            self._problem = str(problem)[:600]
+            self.app.push(self)
+
+
 class PathPrompt(Dialog):
     """Asks for a file. If `use` raises `BadInput`, the dialog stays and says why."""
 
