@@ -42,6 +42,8 @@ def resume(
     with RecordedGame.resume(
         path, lambda name: with_own_bots(find_game(name), own_bots or ())[0]
     ) as recorded_game:
+        if recorded_game.seed_hash and recorded_game.manager.result is None:
+            raise BadInput("this is a network game: carry it on with host --resume", path)
         if record:
             recorded_game.writer.move_to(record)
         if recorded_game.notice:

@@ -6,9 +6,16 @@ import secrets
 from collections.abc import Sequence
 from typing import TypeVar
 
+from game.core.errors import RunFailed
+
 T = TypeVar("T")
 
 MAX_SEED = 2**63 - 1
+SECRET_SEED_BITS = 128
+
+
+class SeedUnknown(RunFailed):
+    pass
 
 
 def derive(*parts: object) -> int:
@@ -22,7 +29,17 @@ def fresh_seed() -> int:
     return secrets.randbelow(10**9)
 
 
-def bot_generator(seed: int, step_number: int) -> random.Random:
+def secret_seed() -> int:
+    """Too long to be found by trying each against the rolls so far."""
+    return secrets.randbits(SECRET_SEED_BITS)
+
+
+def seed_hash(seed: int) -> str:
+    """Binds a host to its seed, without giving it away."""
+    return hashlib.sha256(seed.to_bytes(SECRET_SEED_BITS // 8, "big")).hexdigest()
+
+
+def bot_generator(seed: int | None, step_number: int) -> random.Random:
     """A generator for one decision, so that a resumed bot chooses as it would have."""
     return random.Random(derive("bot", seed, step_number))
 
@@ -30,12 +47,14 @@ def bot_generator(seed: int, step_number: int) -> random.Random:
 class Chance:
     """The game's draws. The seed and the count of draws so far are all its state."""
 
-    def __init__(self, seed: int, draws: int = 0) -> None:
+    def __init__(self, seed: int | None, draws: int = 0) -> None:
         self._seed = seed
         self.draws = draws
 
     def below(self, count: int) -> int:
         """One of 0 to `count` - 1, each equally likely."""
+        if self._seed is None:
+            raise SeedUnknown("Only the host of this game can draw.")
         self.draws += 1
         return derive("draw", self._seed, self.draws) % count
 

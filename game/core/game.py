@@ -1,7 +1,7 @@
 """A game's entry in the catalog, and the set-up of one match."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from game.core.files.models import Model
@@ -36,10 +36,16 @@ class MatchSetup:
     players: tuple[Player, ...]
     seed: int
     practice: bool = False
+    # Where the seed is secret, as in a network game, this stands for it and `seed` is 0.
+    seed_hash: str = ""
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(player.name for player in self.players)
+
+    def with_seed(self, seed: int) -> "MatchSetup":
+        """The same match with a seed that is no secret."""
+        return replace(self, seed=seed, seed_hash="")
 
     def rules(self) -> AnyRules:
         return self.game.make_rules(self.config, len(self.players))

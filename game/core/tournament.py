@@ -2,16 +2,14 @@
 
 import collections
 import dataclasses
-import multiprocessing
-import signal
 import time
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future
 from pathlib import Path
 
 from game.core.errors import RunFailed
 from game.core.game import MatchSetup
-from game.core.garbage import collect_seldom
+from game.core.host import Host
 from game.core.intervals import wilson_interval
 from game.core.players import Player
 from game.core.records.format import SUFFIX
@@ -20,6 +18,7 @@ from game.core.records.recorded_game import RecordedGame
 from game.core.records.writer import refuse_existing
 from game.core.rules import Result
 from game.core.turns import TurnManager
+from game.core.worker_pool import WorkerPool
 
 
 @dataclasses.dataclass(frozen=True)
@@ -76,25 +75,17 @@ class Tournament:
                 raise _with_record(failure, recorded_game) from None
 
     def _play_in_processes(self, workers: int) -> Iterator[Played]:
-        context = multiprocessing.get_context("spawn")
-        pool = ProcessPoolExecutor(workers, context, _start_worker)
         running: collections.deque[Future[Played]] = collections.deque()
         try:
-            for number in range(self.games):
-                running.append(pool.submit(self.play_one, number))
-                if len(running) > 4 * workers:
+            with WorkerPool(workers) as pool:
+                for number in range(self.games):
+                    running.append(pool.submit(self.play_one, number))
+                    if len(running) > 4 * workers:
+                        yield running.popleft().result()
+                while running:
                     yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
         except BrokenExecutor:
             raise RunFailed("A worker process stopped unexpectedly.") from None
-        finally:
-            pool.shutdown(cancel_futures=True)
-
-
-def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    collect_seldom()
 
 
 def finish(recorded_game: RecordedGame) -> Played:
@@ -108,7 +99,7 @@ def finish(recorded_game: RecordedGame) -> Played:
 
 def _played_out(manager: TurnManager) -> Played:
     started_s = time.perf_counter()
-    manager.play_on()
+    Host(manager).play_on()
     seconds = time.perf_counter() - started_s
     if manager.result is None:
         raise RunFailed("The game needs a person's decision.")

@@ -1,23 +1,17 @@
-"""The one process that does the slow work, so that the window never waits.
+"""Slow work for a program that must not wait, such as the window or a network host."""
 
-A thread would not do: pybullet holds the interpreter's lock while it steps.
-"""
-
-import contextlib
+import concurrent.futures
+import functools
 import itertools
 import multiprocessing
-import os
 import pickle
-import queue
-import signal
-import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from game.core.errors import BadInput, Refused, RunFailed
-from game.core.garbage import collect_seldom
+from game.core.worker_pool import WorkerPool
 
 _MOST_ANSWERS_A_FRAME = 200
 # A new process takes about this long to be of use, so a dropped job gets as long to finish.
@@ -41,6 +35,8 @@ class _Dropped(Exception):
 
 
 class Worker:
+    """A pool of one process, whose jobs report their progress and can be dropped."""
+
     def __init__(self) -> None:
         self._tickets = itertools.count(1)
         self._jobs: dict[int, Job] = {}
@@ -72,40 +68,49 @@ class Worker:
     def poll(self) -> bool:
         """Calls back with whatever has arrived. Tells whether anything had."""
         answers: list[bytes] = []
-        with contextlib.suppress(queue.Empty):
-            while len(answers) < _MOST_ANSWERS_A_FRAME:
-                answers.append(self._answers.get_nowait())
+        try:
+            while len(answers) < _MOST_ANSWERS_A_FRAME and self._answers.poll():
+                answers.append(self._answers.recv_bytes())
+        except (EOFError, OSError):
+            self._has_died = True
         # Only now, because a callback may close this worker.
         for answer in answers:
             self._deliver(*pickle.loads(answer))
         return bool(answers) or self._recover()
 
+    def wait(self, timeout_s: float) -> None:
+        """Sleeps until there is something to poll, or for that long."""
+        if self._has_died or self._answers.closed:
+            time.sleep(timeout_s)
+        else:
+            self._answers.poll(timeout_s)
+
     def close(self, grace_s: float = 0) -> None:
         """With `grace_s`, a job has that long to stop by itself and tidy up."""
         self._jobs = {}
         self._publish_oldest_wanted()
-        self._requests.put(None)
-        self._process.join(grace_s)
-        self._process.kill()
-        self._process.join()
-        self._requests.cancel_join_thread()
-        self._requests.close()
         self._answers.close()
+        concurrent.futures.wait(self._unfinished.values(), grace_s)
+        self._pool.close()
 
     def _start(self) -> None:
-        context = multiprocessing.get_context("spawn")
-        self._requests: multiprocessing.Queue[tuple[int, bytes] | None] = context.Queue()
-        self._answers: multiprocessing.Queue[bytes] = context.Queue()
-        self._oldest_wanted = context.RawValue("q", 0)
-        self._running = context.RawValue("q", 0)
+        self._answers, their_end = multiprocessing.Pipe(duplex=False)
+        self._oldest_wanted = multiprocessing.RawValue("q", 0)
+        self._unfinished: dict[int, concurrent.futures.Future[None]] = {}
         self._last_useful_s = time.monotonic()
-        arguments = self._requests, self._answers, self._oldest_wanted, self._running
-        self._process = context.Process(target=_serve, args=arguments, daemon=True)
-        self._process.start()
+        self._has_died = False
+        self._pool = WorkerPool(1, functools.partial(_connect, their_end, self._oldest_wanted))
+        self._started = self._pool.submit(bool)
+        # Now only the process holds that end, so its death shows as the end of the answers.
+        their_end.close()
 
     def _send(self, ticket: int) -> None:
         job = self._jobs[ticket]
-        self._requests.put((ticket, pickle.dumps((job.function, job.arguments))))
+        request = pickle.dumps((job.function, job.arguments))
+        try:
+            self._unfinished[ticket] = self._pool.submit(_run, ticket, request)
+        except concurrent.futures.BrokenExecutor:
+            self._has_died = True
 
     def _publish_oldest_wanted(self) -> None:
         self._oldest_wanted.value = min(self._jobs, default=next(self._tickets))
@@ -123,10 +128,11 @@ class Worker:
 
     def _recover(self) -> bool:
         """Replaces a process that has died, or is stuck in a dropped job. Tells if jobs failed."""
-        if self._running.value in (0, *self._jobs):
+        self._unfinished = {t: run for t, run in self._unfinished.items() if not run.done()}
+        if not self._started.done() or min(self._unfinished, default=0) in (0, *self._jobs):
             self._last_useful_s = time.monotonic()
         is_stuck = time.monotonic() - self._last_useful_s > _DROPPED_JOB_GRACE_S
-        has_died = bool(self._jobs) and not self._process.is_alive()
+        has_died = self._has_died and bool(self._jobs)
         if not (has_died or (is_stuck and self._jobs)):
             return False
         waiting = self._jobs
@@ -141,21 +147,19 @@ class Worker:
         return has_died
 
 
-def _serve(requests: Any, answers: Any, oldest_wanted: Any, running: Any) -> None:
-    # Ctrl-C is the window's to handle.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    collect_seldom()
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    answers.cancel_join_thread()
-    for ticket, request in iter(requests.get, None):
-        running.value = ticket
-        _run(ticket, request, answers, oldest_wanted)
-        running.value = 0
+# In the worker: where answers go, and the first ticket that is still wanted.
+_channel: list[Any] = []
 
 
-def _run(ticket: int, request: bytes, answers: Any, oldest_wanted: Any) -> None:
+def _connect(answers: Any, oldest_wanted: Any) -> None:
+    _channel[:] = answers, oldest_wanted
+
+
+def _run(ticket: int, request: bytes) -> None:
+    answers, oldest_wanted = _channel
+
     def send(kind: str, value: Any) -> None:
-        answers.put(pickle.dumps((ticket, kind, value)))
+        answers.send_bytes(pickle.dumps((ticket, kind, value)))
 
     def watch(progress: Any) -> None:
         if ticket < oldest_wanted.value:
@@ -171,11 +175,3 @@ def _run(ticket: int, request: bytes, answers: Any, oldest_wanted: Any) -> None:
         send("failure", failure)
     except Exception as error:
         send("failure", RunFailed(f"{type(error).__name__}: {error}"))
-
-
-def _end_with_parent() -> None:
-    """Even a window that was killed leaves no process behind."""
-    parent = multiprocessing.parent_process()
-    if parent:
-        parent.join()
-        os._exit(0)

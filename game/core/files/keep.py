@@ -3,9 +3,10 @@
 import contextlib
 import itertools
 import os
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import yaml
 
@@ -25,11 +26,15 @@ def unused_path(folder: Path, stem: str, suffix: str) -> Path:
 @contextlib.contextmanager
 def written_whole(path: Path) -> Iterator[Path]:
     """Gives a draft to write, which takes the place of `path` only once it is complete."""
-    draft = path.with_name(f".{path.stem}-{os.getpid()}{path.suffix}")
+    # A symbolic link stays one.
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{target.stem}-{os.getpid()}{path.suffix}")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        target.parent.mkdir(parents=True, exist_ok=True)
         yield draft
-        draft.replace(path)
+        with contextlib.suppress(OSError):
+            shutil.copymode(target, draft)
+        draft.replace(target)
     except OSError as error:
         raise BadInput(f"cannot be written: {error.strerror or error}", path) from None
     finally:
@@ -39,10 +44,21 @@ def written_whole(path: Path) -> Iterator[Path]:
 
 def as_yaml(model: Model) -> str:
     data = model.model_dump(mode="json", by_alias=True)
+    _fill_in(data, model)
     is_flat = not any(isinstance(value, dict | list) for value in data.values())
     return yaml.safe_dump(
         data, sort_keys=False, default_flow_style=False if is_flat else None, width=100
     )
+
+
+def _fill_in(data: dict[str, Any], model: Model) -> None:
+    """Adds the keys that a record leaves out at their defaults, for the sake of older readers."""
+    for name, field in type(model).model_fields.items():
+        key, value = field.alias or name, getattr(model, name)
+        if field.exclude_if:
+            data.setdefault(key, value)
+        elif isinstance(value, Model) and isinstance(data.get(key), dict):
+            _fill_in(data[key], value)
 
 
 def keep(model: Model, path: Path) -> None:

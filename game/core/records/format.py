@@ -3,23 +3,28 @@
 import functools
 import json
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
-from game.core.chance import MAX_SEED
-from game.core.files.models import Model
+from game.core.chance import MAX_SEED, seed_hash
+from game.core.files.document import normal_key
+from game.core.files.models import Model, problem
 from game.core.game import MatchSetup
 from game.core.players import MAX_NAME_LENGTH
 from game.core.rules import AnyRules
 from game.core.turns import Step
 from game.core.words import shortened
 
-FORMAT_VERSION = 1
+# The newest. A record is in the oldest format that holds it, so that older readers open it too.
+FORMAT_VERSION = 2
 SUFFIX = ".jsonl"
 UNDO = "undo"
+# Of a secret seed: another takes its place, or the game has ended and it is told.
+RESEED, REVEAL = "reseed", "reveal"
 
 Count = Annotated[int, Field(ge=0)]
+SeedHash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
 
 class Seat(Model):
@@ -35,14 +40,21 @@ class Header(Model):
     format: Annotated[int, Field(ge=1)]
     revision: Count
     game: str
-    seed: Annotated[int, Field(ge=-MAX_SEED, le=MAX_SEED)]
+    seed: Annotated[int, Field(ge=-MAX_SEED, le=MAX_SEED)] | None = None
+    seed_hash: SeedHash | None = None
     players: tuple[Seat, ...]
     practice: bool = False
     config: dict[str, Any]
 
+    @model_validator(mode="after")
+    def _has_one_seed(self) -> Self:
+        if (self.seed is None) == (self.seed_hash is None):
+            raise problem("a record has either a seed or a seed_hash")
+        return self
+
 
 class Entry(Model):
-    """Each later line: a step of the game, or an undo."""
+    """Each later line: a step of the game, an undo, or news of a secret seed."""
 
     number: Count
     action: str
@@ -51,19 +63,28 @@ class Entry(Model):
     draws: Count | None = None
     events: tuple[dict[str, Any], ...] = ()
     steps: Count = 0
+    seed_hash: SeedHash | None = None
+    seed: Annotated[str, Field(pattern="^[0-9a-f]{32}$")] | None = None
 
 
 def header_line(setup: MatchSetup, revision: int) -> str:
     header = Header(
-        format=FORMAT_VERSION,
+        format=2 if setup.seed_hash else 1,
         revision=revision,
         game=setup.game.name,
-        seed=setup.seed,
+        seed=None if setup.seed_hash else setup.seed,
+        seed_hash=setup.seed_hash or None,
         players=tuple(Seat(name=player.name, bot=player.bot) for player in setup.players),
         practice=setup.practice,
         config=setup.config.model_dump(mode="json", by_alias=True),
     )
-    return _line(header.model_dump())
+    return _line(header.model_dump(exclude={"seed" if setup.seed_hash else "seed_hash"}))
+
+
+def header_in_format(line: str, version: int) -> str:
+    header = json.loads(line)
+    key = next(key for key in header if normal_key(key) == "format")
+    return _line(header | {key: version})
 
 
 def step_line(number: int, step: Step, rules: AnyRules) -> str:
@@ -76,6 +97,15 @@ def step_line(number: int, step: Step, rules: AnyRules) -> str:
 
 def undo_line(number: int, step_count: int) -> str:
     return _line({"number": number, "action": UNDO, "steps": step_count})
+
+
+def reseed_line(number: int, seed: int) -> str:
+    return _line({"number": number, "action": RESEED, "seed_hash": seed_hash(seed)})
+
+
+def reveal_line(number: int, seed: int) -> str:
+    # As text, because many readers of JSON round a number this long.
+    return _line({"number": number, "action": REVEAL, "seed": f"{seed:032x}"})
 
 
 def encode(value: Any, types: Mapping[str, type]) -> Any:

@@ -25,9 +25,11 @@ class RecordLines:
     path: Path
     setup: MatchSetup
     revision: int
+    format: int
     # The whole lines, the header first, each with its number in the file.
     lines: tuple[tuple[int, str], ...]
     torn_line: int | None
+    text: str  # Up to the end of the last whole line, with any comments.
 
     @property
     def warning(self) -> str:
@@ -37,12 +39,16 @@ class RecordLines:
 
     def entries(self) -> Iterator[tuple[int, Entry]]:
         for line, text in self.lines[1:]:
-            document = _parse_line(text, self.path, line)
-            data = _with_normal_keys(document.data) if text != text.lower() else document.data
-            try:
-                yield line, Entry.model_validate(data)
-            except ValueError:
-                yield line, validate(Entry, document)
+            yield line, parse_entry(text, self.path, line)
+
+
+def parse_entry(text: str, path: Path, line: int) -> Entry:
+    document = _parse_line(text, path, line)
+    data = _with_normal_keys(document.data) if text != text.lower() else document.data
+    try:
+        return Entry.model_validate(data)
+    except ValueError:
+        return validate(Entry, document)
 
 
 def read_lines(path: Path, find_game: GameFinder) -> RecordLines:
@@ -55,15 +61,19 @@ def read_lines(path: Path, find_game: GameFinder) -> RecordLines:
     text = decode(content, path)
     if text.count("\n") > MAX_LINES:
         raise BadInput(f"a record has at most {MAX_LINES:,} lines", path)
-    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if not is_blank(line)]
+    every_line = text.split("\n")
+    lines = [(n, line) for n, line in enumerate(every_line, 1) if not is_blank(line)]
     if not lines:
         raise BadInput("the file is empty, so it is not a record", path)
-    setup, revision = _read_header(path, *lines[0], find_game)
+    setup, header = read_header(path, *lines[0], find_game)
     torn_line = lines.pop()[0] if _is_torn(path, *lines[-1]) else None
-    return RecordLines(path, setup, revision, tuple(lines), torn_line)
+    whole = "\n".join(every_line[: lines[-1][0]]) + "\n"
+    return RecordLines(path, setup, header.revision, header.format, tuple(lines), torn_line, whole)
 
 
-def _read_header(path: Path, line: int, text: str, find_game: GameFinder) -> tuple[MatchSetup, int]:
+def read_header(
+    path: Path, line: int, text: str, find_game: GameFinder
+) -> tuple[MatchSetup, Header]:
     document = _parse_line(text, path, line) if text.lstrip().startswith("{") else None
     if document is None or kind_of(document.data) is not FileKind.RECORD:
         cause = "this is not the record of a game: its first line gives no format"
@@ -85,7 +95,8 @@ def _read_header(path: Path, line: int, text: str, find_game: GameFinder) -> tup
         raise document.error(("players",), cause)
     config = validate(game.config_model, document.part("config"))
     players = tuple(Player(seat.name, seat.bot and seat.bot.lower()) for seat in header.players)
-    return MatchSetup(game, config, players, header.seed, header.practice), header.revision
+    seed, seed_hash = header.seed or 0, header.seed_hash or ""
+    return MatchSetup(game, config, players, seed, header.practice, seed_hash), header
 
 
 def _parse_line(text: str, path: Path, line: int) -> Document:

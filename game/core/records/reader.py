@@ -1,11 +1,12 @@
 """Opens a record by evolving its events. No rule is asked and no physics runs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from game.core.errors import BadInput, Refused
 from game.core.game import MatchSetup
-from game.core.records.format import UNDO, Entry, decode
+from game.core.records.format import RESEED, REVEAL, UNDO, Entry, decode
 from game.core.records.lines import GameFinder, RecordLines, read_lines
 from game.core.rules import AnyRules, Result
 from game.core.turns import Move, Step
@@ -19,34 +20,56 @@ class Record:
     file: RecordLines
     steps: tuple[Step, ...]
     result: Result | None
+    # The lines that begin or tell a secret seed.
+    seed_entries: tuple[Entry, ...] = ()
 
     @property
     def setup(self) -> MatchSetup:
         return self.file.setup
 
     @property
+    def seed(self) -> int | None:
+        return known_seed(self.setup, self.seed_entries)
+
+    @property
     def can_go_on(self) -> bool:
         """Whether to offer it unasked. An abandoned puzzle or sandbox is no game to continue."""
-        return self.result is None and len(self.setup.players) > 1
+        return self.result is None and len(self.setup.players) > 1 and not self.setup.seed_hash
+
+
+def known_seed(setup: MatchSetup, seed_entries: Sequence[Entry]) -> int | None:
+    """The seed, unless it is still a secret."""
+    if not setup.seed_hash:
+        return setup.seed
+    told = seed_entries[-1].seed if seed_entries else None
+    return int(told, 16) if told else None
 
 
 def read_record(path: Path, find_game: GameFinder) -> Record:
     file = read_lines(path, find_game)
     rules = file.setup.rules()
     steps: list[Step] = []
+    seed_entries = []
     for number, (line, entry) in enumerate(file.entries(), 1):
         try:
-            check_number(entry, number)
-            _apply(entry, steps, rules, len(file.setup.players))
+            check_number(entry, number, file)
+            played, undone = change_by(entry, steps, rules, file.setup)
         except (ValueError, Refused) as problem:
             raise BadInput(str(problem), path, f"line {line}") from None
-    return Record(file, tuple(steps), rules.result(steps[-1].after) if steps else None)
+        steps[len(steps) - undone :] = played
+        if not (played or undone):
+            seed_entries.append(entry)
+    result = rules.result(steps[-1].after) if steps else None
+    return Record(file, tuple(steps), result, tuple(seed_entries))
 
 
-def check_number(entry: Entry, expected: int) -> None:
-    if entry.number != expected:
-        fault = "missing" if entry.number > expected else "repeated"
-        raise ValueError(f"lines are {fault}: this is action {entry.number}, not {expected}")
+def check_number(entry: Entry, expected: int, file: RecordLines | None = None) -> None:
+    if entry.number == expected:
+        return
+    fault = "missing" if entry.number > expected else "repeated"
+    if file and fault == "missing" and any(e.number == expected for _, e in file.entries()):
+        fault = "out of order"
+    raise ValueError(f"lines are {fault}: this is action {entry.number}, not {expected}")
 
 
 def _check_fit(rules: AnyRules, state: object, seats: int) -> None:
@@ -57,12 +80,19 @@ def _check_fit(rules: AnyRules, state: object, seats: int) -> None:
         raise ValueError("the seats do not add up")
 
 
-def _apply(entry: Entry, steps: list[Step], rules: AnyRules, seats: int) -> None:
+def change_by(
+    entry: Entry, steps: Sequence[Step], rules: AnyRules, setup: MatchSetup
+) -> tuple[list[Step], int]:
+    """The steps that a line adds, and how many it takes back. Raises `ValueError` or `Refused`."""
     if entry.action == UNDO:
         if not 0 < entry.steps <= len(steps):
             raise ValueError(f"cannot undo {entry.steps} of {len(steps)} steps")
-        del steps[-entry.steps :]
-        return
+        return [], entry.steps
+    if setup.seed_hash and entry.action in (RESEED, REVEAL):
+        if (entry.seed_hash if entry.action == RESEED else entry.seed) is None:
+            raise ValueError("the line names no seed")
+        return [], 0
+    seats = len(setup.players)
     if entry.seat is not None and entry.seat >= seats:
         raise ValueError(f"there is no seat {entry.seat}")
     before, draws = (steps[-1].after, steps[-1].move.draws) if steps else (rules.initial(), 0)
@@ -75,4 +105,4 @@ def _apply(entry: Entry, steps: list[Step], rules: AnyRules, seats: int) -> None
         _check_fit(rules, after, seats)
     except MISFIT:
         raise ValueError("these events do not fit the game so far") from None
-    steps.append(Step(entry.seat, move, events, before, after))
+    return [Step(entry.seat, move, events, before, after)], 0

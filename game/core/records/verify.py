@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from game.core.chance import SeedUnknown, seed_hash
 from game.core.errors import Refused, RunFailed
-from game.core.records.format import UNDO, Entry, decode, encode
-from game.core.records.lines import GameFinder, read_lines
+from game.core.records.format import RESEED, REVEAL, UNDO, Entry, decode, encode
+from game.core.records.lines import GameFinder, RecordLines, read_lines
 from game.core.records.reader import MISFIT, check_number
 from game.core.rules import Result
 from game.core.turns import Move, TurnManager
@@ -34,8 +35,15 @@ def verify_record(path: Path, find_game: GameFinder) -> Verified:
     """Plays the record again. Raises `WrongLine` at the first line that differs."""
     file = read_lines(path, find_game)
     manager = TurnManager(file.setup)
+    told = _told_seeds(file)
+    promised = file.setup.seed_hash
+    unchecked_to_line = 0
     for number, (line, entry) in enumerate(file.entries(), 1):
-        cause = _fault(manager, entry, number)
+        if promised:
+            promised = entry.seed_hash or promised
+            manager.seed = told.get(promised)
+            unchecked_to_line = line if manager.seed is None else unchecked_to_line
+        cause = _fault(manager, entry, number, file)
         if cause:
             if file.revision != manager.rules.revision:
                 cause += (
@@ -44,15 +52,38 @@ def verify_record(path: Path, find_game: GameFinder) -> Verified:
                 )
             raise WrongLine(path, line, cause)
     scores = manager.result.scores if manager.result else manager.rules.scores(manager.state)
-    return Verified(file.setup.names, len(manager.steps), manager.result, scores, file.warning)
+    warnings = [file.warning] if file.warning else []
+    if unchecked_to_line:
+        warnings.append(
+            f"{path}: the rolls and draws up to line {unchecked_to_line} are not checked, "
+            "because their seed has not been told"
+        )
+    return Verified(
+        file.setup.names, len(manager.steps), manager.result, scores, "; ".join(warnings)
+    )
 
 
-def _fault(manager: TurnManager, entry: Entry, number: int) -> str:
+def _told_seeds(file: RecordLines) -> dict[str, int]:
+    """The secret seeds that the record tells, by their hashes."""
+    entries = file.entries() if file.setup.seed_hash else ()
+    seeds = [int(entry.seed, 16) for _, entry in entries if entry.seed]
+    return {seed_hash(seed): seed for seed in seeds}
+
+
+def _fault(manager: TurnManager, entry: Entry, number: int, file: RecordLines) -> str:
+    is_networked = bool(file.setup.seed_hash)
     try:
-        check_number(entry, number)
+        check_number(entry, number, file)
         if entry.action == UNDO:
-            _compare("steps", entry.steps, manager.undo_depth())
-            manager.undo()
+            if not is_networked:
+                _compare("steps", entry.steps, manager.undo_depth())
+            manager.undo(entry.steps)
+        elif is_networked and entry.action == RESEED:
+            if entry.seed_hash is None or manager.result:
+                raise ValueError("a new seed needs its hash, and a game that goes on")
+        elif is_networked and entry.action == REVEAL:
+            if entry.seed is None or int(entry.seed, 16) != manager.seed:
+                raise ValueError("this is not the seed whose hash the record gave")
         else:
             _play_again(manager, entry)
     except Refused as refusal:
@@ -72,7 +103,10 @@ def _play_again(manager: TurnManager, entry: Entry) -> None:
         position.check(rules, action)
         move = Move(action, outcome, position.draws)
     else:
-        move = position.resolve(rules, action)
+        try:
+            move = position.resolve(rules, action)
+        except SeedUnknown:
+            move = Move(action, outcome, entry.draws or position.draws)
         recorded, drawn = (o and encode(o, rules.outcome_types) for o in (outcome, move.outcome))
         _compare("outcome", recorded, drawn, "the seed gives")
     _compare("seat", entry.seat, manager.actor)

@@ -2,13 +2,24 @@
 
 import contextlib
 import pickle
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from game.core.errors import Refused
+from game.core.connection import (
+    ActionRefused,
+    Connection,
+    FallBegan,
+    FallProgress,
+    HostHalted,
+    Report,
+    StepsPlayed,
+    StepsUndone,
+)
+from game.core.host import LocalConnection
 from game.core.paths import records_folder
 from game.core.records.recorded_game import RecordedGame
-from game.core.turns import Move, Step
+from game.core.turns import Step
 from game.core.worker import Job
 from game.desktop.common import theme
 from game.desktop.common.inputs import Input
@@ -24,29 +35,37 @@ from game.desktop.ui.widgets import Button
 from game.desktop.window.dialogs import Question
 from game.desktop.window.screen import App, Screen
 
+# With this many batches waiting, the screen skips animations to catch up.
+_MOST_WAITING = 40
+
 
 class PlayScreen(Screen):
-    """Runs chance's steps and the bots in the worker, and animates each step in turn."""
+    """Sends people's actions to the game's host, and animates what it reports, in order."""
 
     arrows_move_focus = False
     # Whether the library keeps the record of a game in which no player did anything.
     keeps_empty_record = True
 
-    def __init__(self, app: App, recorded_game: RecordedGame) -> None:
+    def __init__(self, app: App, connection: Connection | RecordedGame) -> None:
         super().__init__(app)
-        self.recorded_game = recorded_game
-        self.manager = recorded_game.manager
+        if isinstance(connection, RecordedGame):
+            connection = LocalConnection(connection, app.worker)
+        self.connection = connection
+        self.recorded_game = connection.game
+        # Only to be read. It may be ahead of the scene, which has steps still to animate.
+        self.manager = connection.game.manager
         self.frontend = find_frontend(self.manager.setup.game.name)
         self.scene = self.frontend.scene(app, self.manager.setup)
         self.stage = self.scene.stage
         self.hint_reason = ""
         self._packed_setup = pickle.dumps(self.manager.setup)
         self._playback: Playback | None = None
-        self._job: Job | None = None
+        self._live: LiveAnimation | None = None
+        # Reports that wait for the present animation to end.
+        self._queue: deque[Report] = deque()
+        # Whether the pieces of the batch that is on its way have been moved by hand already.
+        self._has_sent_batch = False
         self._queries: list[Job] = []
-        # What chance or a bot does once the present animation ends: a move, or an action.
-        self._next: Any = None
-        self._is_halted = False
         self._is_announced = False
         self.scene.show(self.manager.state)
 
@@ -68,30 +87,34 @@ class PlayScreen(Screen):
 
     @property
     def is_animating(self) -> bool:
-        return self._playback is not None
+        return self._playback is not None or bool(self._queue)
 
     @property
     def can_act(self) -> bool:
-        """Whether a person's prompt is open. Acting cuts short whatever is still moving."""
-        return self.manager.waits_for_person and self._job is None
+        """Whether a prompt is open at this keyboard. Acting cuts short whatever still moves."""
+        is_mine = self.manager.result is None and self.manager.actor in self.connection.seats
+        return is_mine and not self.connection.is_busy
 
     @property
     def thinking_seat(self) -> int | None:
-        """The bot that is being waited for."""
-        is_waiting = self._job and not self.is_animating and not self.manager.waits_for_person
-        return self.manager.actor if is_waiting else None
+        """The player who is being waited for, unless they are at this keyboard."""
+        seat = self.manager.actor
+        is_waiting = not (self.is_animating or self.manager.result or seat in self.connection.seats)
+        return seat if is_waiting else None
 
-    def play(self, action: Any) -> bool:
-        """Plays a person's action, or says why not."""
-        if not self.can_act:
+    def play(self, *actions: Any) -> bool:
+        """Sends a person's actions as one batch, or says why not. Only the last is animated."""
+        seat = self.manager.actor
+        if seat is None or not self.can_act:
             return False
-        try:
-            self.manager.position.check(self.manager.rules, action)
-        except Refused as refusal:
-            self.refuse(refusal.reason)
-            return False
-        self._begin(action)
-        return True
+        self._has_sent_batch = True
+        self.connection.act(seat, self.manager.line, actions)
+        reports = self.connection.poll(is_ready=False)
+        is_refused = any(isinstance(report, ActionRefused) for report in reports)
+        if not is_refused:
+            self._skip_animations()
+        self._receive(reports)
+        return not is_refused
 
     def refuse(self, reason: str) -> None:
         self.app.sounds.play("refusal")
@@ -104,18 +127,12 @@ class PlayScreen(Screen):
         self._queries.append(self.submit(job))
 
     def why_no_undo(self) -> str:
-        try:
-            self.manager.undo_depth()
-        except Refused as refusal:
-            return refusal.reason
-        return ""
+        return self.connection.why_no_undo()
 
     def undo(self) -> None:
         if not self.why_no_undo():
-            self._stop_work()
-            self.manager.undo()
-            self._catch_up()
-            self.step_began()
+            self.connection.undo(self.manager.line)
+            self._receive(self.connection.poll(is_ready=False))
 
     def undo_button(self) -> Button:
         return Button("Undo", self.undo, "undo", "ctrl+z", why_not=self.why_no_undo())
@@ -139,20 +156,19 @@ class PlayScreen(Screen):
         self.scene.update(elapsed_s)
         if self._playback:
             self._playback.advance(elapsed_s * self.app.settings.animation_speed)
-            if self._playback.is_over:
-                self._catch_up()
             self.app.redraw()
-        if not self._playback and not self._is_announced:
+        self._show_next()
+        if not self.is_animating and not self._is_announced:
             self._is_announced = True
             self.position_changed()
             if self.manager.result:
                 self.app.sounds.play("chime")
                 self.show_result()
-        if not self._playback and self._next is not None:
-            self._begin(self._next)
-        is_idle = self._job is None and self._next is None and not self._is_halted
-        if is_idle and not (self.manager.result or self.manager.waits_for_person):
-            self._submit(jobs.choose, (), self._chosen)
+        self._receive(self.connection.poll(is_ready=not self.is_animating))
+
+    def update_covered(self) -> None:
+        if self.connection.runs_while_paused:
+            self._queue += self.connection.poll()
 
     def draw(self, ui: Ui) -> None:
         self.scene.draw(ui)
@@ -175,8 +191,7 @@ class PlayScreen(Screen):
             self.app.push(PauseDialog(self.app, self.recorded_game))
 
     def close(self) -> None:
-        self._stop_work()
-        self.recorded_game.close()
+        self.connection.close()
         path = self.recorded_game.writer.path
         is_empty = all(step.seat is None for step in self.manager.steps)
         if is_empty and not self.keeps_empty_record and path.parent == records_folder():
@@ -185,65 +200,100 @@ class PlayScreen(Screen):
 
     # One step after another.
 
-    def _submit(
-        self,
-        function: Callable[..., Any],
-        arguments: tuple[Any, ...],
-        on_done: Callable[[Any], object],
-        on_progress: Callable[[Any], object] | None = None,
-    ) -> None:
-        arguments = (self._packed_setup, self.manager.position, *arguments)
-        job = Job(function, arguments, on_done, self._failed, on_progress)
-        self._job = self.submit(job)
-        self.app.redraw()
+    def _receive(self, reports: Sequence[Report]) -> None:
+        self._queue += reports
+        self._show_next()
 
-    def _chosen(self, move_or_action: Any) -> None:
-        self._job, self._next = None, move_or_action
+    def _show_next(self) -> None:
+        """Takes reports from the queue, as far as the present animation allows."""
+        while True:
+            if self._playback and self._playback.is_over:
+                self._playback = None
+                if not self._queue:
+                    self._catch_up()
+            if not self._queue:
+                return
+            begins_another = isinstance(self._queue[0], FallBegan | StepsPlayed) and not self._live
+            if self._playback and begins_another and not self._is_far_behind:
+                return
+            self._show_report(self._queue.popleft())
 
-    def _begin(self, move_or_action: Any) -> None:
-        self._stop_work()
-        self._catch_up()
-        self.step_began()
-        if isinstance(move_or_action, Move):
-            self._animate(self.manager.commit(move_or_action))
-        elif self.manager.rules.uses_physics(move_or_action):
-            live = self.scene.live_animation(self.manager.state, move_or_action)
-            self._playback = Playback(live, self.app.sounds)
-            self._submit(
-                jobs.resolve, (move_or_action,), lambda m: self._settled(live, m), live.add
-            )
+    @property
+    def _is_far_behind(self) -> bool:
+        return sum(isinstance(report, StepsPlayed) for report in self._queue) >= _MOST_WAITING
+
+    def _show_report(self, report: Report) -> None:
+        match report:
+            case FallBegan(state, action):
+                self._begin_step(state)
+                self._live = self.scene.live_animation(state, action)
+                self._playback = Playback(self._live, self.app.sounds)
+            case FallProgress(progress) if self._live:
+                self._live.add(progress)
+            case StepsPlayed(steps):
+                self._show_steps(steps)
+            case StepsUndone():
+                self._drop_queries()
+                self._catch_up()
+                self.step_began()
+            case ActionRefused(refusal):
+                self._has_sent_batch = self._is_announced = False
+                self.refuse(refusal.reason)
+            case HostHalted(cause):
+                self._catch_up()
+                title = "That move could not be played"
+                text = f"{cause}\nThe game so far is kept in its record."
+                self.app.push(Question(self.app, title, text, "Try again", self.connection.retry))
+
+    def _show_steps(self, steps: tuple[Step, ...]) -> None:
+        first, *later = steps[-1:] if self._has_sent_batch else steps
+        self._has_sent_batch = False
+        if later:
+            self._queue.appendleft(StepsPlayed(tuple(later)))
+        if self._live:
+            self._live.complete(first)
+            self._live = None
         else:
-            self._animate(self.manager.play(move_or_action))
+            self._begin_step(first.before)
+            self._playback = Playback(self.scene.animation(first), self.app.sounds)
 
-    def _settled(self, live: LiveAnimation, move: Move) -> None:
-        self._job = None
-        live.complete(self.manager.commit(move))
+    def _begin_step(self, state: Any) -> None:
+        self._drop_queries()
+        self._catch_up(state)
+        self.step_began()
 
-    def _animate(self, step: Step) -> None:
-        self._playback = Playback(self.scene.animation(step), self.app.sounds)
-        if self._playback.is_over:
-            self._catch_up()
+    def _skip_animations(self) -> None:
+        self._queue.clear()
+        self._playback = self._live = None
 
-    def _catch_up(self) -> None:
-        self._playback, self._is_announced = None, False
-        self.scene.show(self.manager.state)
+    def _catch_up(self, state: Any = None) -> None:
+        """Ends the present animation, and shows that state or else the latest."""
+        self._playback, self._live, self._is_announced = None, None, False
+        self.scene.show(self.manager.state if state is None else state)
         self.app.redraw()
 
-    def _stop_work(self) -> None:
-        for job in filter(None, (self._job, *self._queries)):
+    def hurry(self) -> None:
+        """Cuts short whatever still moves, if a prompt is open at this keyboard."""
+        if self.is_animating and self.can_act:
+            self._skip_animations()
+            self._catch_up()
+            self.position_changed()
+
+    def call_off(self) -> None:
+        """Drops a fall that is still being worked out."""
+        self.connection.retry()
+        self._skip_animations()
+        self._catch_up()
+
+    _stop_work = call_off
+
+    def _drop_queries(self) -> None:
+        for job in self._queries:
             self.app.worker.drop(job)
-        self._job, self._next, self._queries, self._is_halted = None, None, [], False
+        self._queries = []
         if self.hint_reason:
             self.hint_reason = ""
             self.scene.suggest(self.manager.state, None)
-
-    def _failed(self, failure: Exception) -> None:
-        self._stop_work()
-        self._catch_up()
-        self._is_halted = True
-        text = f"{failure}\nThe game so far is kept in its record."
-        title = "That move could not be played"
-        self.app.push(Question(self.app, title, text, "Try again", self._stop_work))
 
     def _unanswered(self, failure: Exception) -> None:
         self.hint_reason = ""

@@ -121,6 +121,8 @@ class DesktopApp:
             return
         if "worker" in vars(self) and self.worker.poll():
             self.redraw()
+        for screen in self.screens[:-1]:
+            screen.update_covered()
         self.top.update(min(elapsed_s, LONGEST_STEP_S))
         self.sounds.update()
         if self._notice and self.time_s > self._notice[1]:

@@ -66,6 +66,9 @@ class Screen:
     def update(self, elapsed_s: float) -> None:
         """Called every frame. Call `app.redraw()` when something flat changes with time."""
 
+    def update_covered(self) -> None:
+        """Called every frame in place of `update`, while another screen is on top."""
+
     def draw(self, ui: Ui) -> None:
         """Describes all that is flat. Called after any input and after `app.redraw()`."""
 
