@@ -7,6 +7,7 @@ from typing import Any
 from game.catalog import find_game
 from game.core.files.models import Model
 from game.core.records.format import Entry, Header
+from game.core.records.notes import RecordNotes
 from game.desktop.common.settings import Settings
 from game.lab.experiments import ExperimentEntry
 from game.lab.factors import FRICTION, Disturbance
@@ -30,6 +31,7 @@ def schemas() -> dict[str, Schema]:
         "settings": Settings,
         "record-header": Header,
         "record-line": Entry,
+        "record-notes": RecordNotes,
     }
     found = rules | {name: model.model_json_schema() for name, model in whole.items()}
     found["experiment"] = experiment_schema()

@@ -61,6 +61,11 @@ def ids_in(film: str) -> set[int]:
     return set(np.unique(_table(film)[:, 1]).tolist()) - {_NO_PIECE}
 
 
+def end_s(film: str) -> float:
+    """The time of the last frame. Raises `ValueError` if the film is damaged."""
+    return int(_table(film)[:, 0].max(initial=0)) / _PER_SECOND
+
+
 def _table(film: str) -> NDArray[np.int64]:
     if not film:
         return np.zeros((0, _COLUMNS), np.int64)

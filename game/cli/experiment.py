@@ -68,9 +68,9 @@ def experiment(
 
 
 def _run(plan: "Experiment", out: Path, workers: int | None, scheduler: str | None) -> None:
+    from game.core.worker_pool import core_count
     from game.lab import run_experiment
     from game.lab.folders import REPORT
-    from game.lab.workers import core_count
 
     try:
         with progress_bar("Trials") as show_progress:

@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from game.core.errors import BadInput, RunFailed
+from game.core.records.notes import RecordNotes, TrialOrigin, keep_notes
 from game.lab.batches import BatchRunner, lines_in_order
 from game.lab.cluster import cluster_crew
 from game.lab.experiments import Experiment, load_experiment
+from game.lab.factors import level_text
 from game.lab.folders import REPORT, SUMMARY, Folder, changed_versions, stored_experiment
 from game.lab.results import pooled, summary_rows, summary_text
 from game.lab.trials import Verdict, trial_at
@@ -63,6 +65,10 @@ def record_trial(folder: str | Path, row: int, record: str | Path) -> str:
             f"there is no row {row}: they run from 1 to {experiment.trial_count}", folder
         )
     trial_at(experiment, row - 1).record(Path(record))
+    levels = experiment.levels((row - 1) // experiment.trials)
+    factors = tuple((name, level_text(level)) for name, level in levels.items())
+    origin = TrialOrigin(experiment=experiment.name, row=row, factors=factors)
+    keep_notes(Path(record), RecordNotes(trial=origin))
     return changed_versions(stored_versions)
 
 

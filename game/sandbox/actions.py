@@ -1,14 +1,13 @@
 """What can be done in the sandbox, and the text form of each action."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
 from game.blocks.notation import number_text
 from game.blocks.pieces import Kind, Piece
 from game.core.errors import Refused
 from game.core.words import shortened
-from game.sandbox.events import TrialLabel
 from physics import STILL_TABLE, AnyMotion, Shaking, TableMotion, Vector
 
 
@@ -18,7 +17,6 @@ class LayOut:
 
     pieces: tuple[Piece, ...]
     in_plane_xz: bool = False
-    trial: TrialLabel | None = field(default=None, compare=False)
 
     def __str__(self) -> str:
         pieces = "; ".join(map(_piece_text, self.pieces)) or "nothing"

@@ -1,6 +1,6 @@
 """The sandbox's state and events. Events are a file format; two are tummple!'s own."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from game.blocks.events import PiecePlaced, PiecesMoved
@@ -8,24 +8,10 @@ from game.blocks.pieces import UNLESS_EMPTY, Piece, with_poses, without
 
 
 @dataclass(frozen=True)
-class TrialLabel:
-    """Which trial of the lab a record shows."""
-
-    experiment: str
-    row: int  # Its number in results.csv.
-    factors: tuple[tuple[str, str], ...] = ()  # The name and the value of each that is swept.
-
-
-# A label changes no fall, so an action's text lacks it, and verifying does not compare it.
-Label = Annotated[TrialLabel | None, UNLESS_EMPTY]
-
-
-@dataclass(frozen=True)
 class SandboxState:
     pieces: tuple[Piece, ...] = ()
     next_id: int = 0
     in_plane_xz: bool = False
-    trial: Label = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -34,7 +20,6 @@ class PiecesLaidOut:
 
     pieces: tuple[Piece, ...]
     in_plane_xz: Annotated[bool, UNLESS_EMPTY] = False
-    trial: Label = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -54,9 +39,9 @@ EVENT_TYPES: dict[str, type] = {
 
 def evolve(state: SandboxState, event: Event) -> SandboxState:
     match event:
-        case PiecesLaidOut(pieces, in_plane_xz, trial):
+        case PiecesLaidOut(pieces, in_plane_xz):
             next_id = max((piece.id + 1 for piece in pieces), default=0)
-            return SandboxState(pieces, next_id, in_plane_xz, trial)
+            return SandboxState(pieces, next_id, in_plane_xz)
         case PiecePlaced(piece):
             next_id = max(state.next_id, piece.id + 1)
             return replace(state, pieces=(*state.pieces, piece), next_id=next_id)

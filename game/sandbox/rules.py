@@ -127,9 +127,9 @@ class SandboxRules(Rules[SandboxState, Action, Aftermath, Event]):
 def _handled(action: Action) -> list[Event]:
     """What the hand does before it lets go. An action's text holds no holding force."""
     match action:
-        case LayOut(pieces, in_plane_xz, trial):
+        case LayOut(pieces, in_plane_xz):
             held = tuple(replace(piece, holding_force=()) for piece in pieces)
-            return [PiecesLaidOut(held, in_plane_xz, trial)]
+            return [PiecesLaidOut(held, in_plane_xz)]
         case Put(piece):
             return [PiecePlaced(replace(piece, holding_force=()))]
         case Pull(piece_id):

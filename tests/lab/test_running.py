@@ -7,6 +7,7 @@ import pytest
 from game import lab
 from game.catalog import find_game
 from game.core.errors import BadInput, RunFailed
+from game.core.records.notes import read_notes
 from game.core.records.reader import read_record
 from game.lab import report, trials
 from game.lab.folders import Folder
@@ -164,6 +165,9 @@ def test_the_report_needs_no_network_keeps_names_as_text_and_names_a_collapse(tm
     lab.record_trial(tmp_path, row, tmp_path / "fall.jsonl")
     end = read_record(tmp_path / "fall.jsonl", find_game).steps[-1].after
     assert end.pieces[-1].at_mm[2] < 50
+    origin, cells = read_notes(tmp_path / "fall.jsonl").trial, rows_of(tmp_path / "results.csv")
+    assert (origin.experiment, origin.row) == (name, row)
+    assert origin.factors == tuple(cells[row - 1].items())[:2]
 
 
 def test_whole_games_are_summed_up_by_their_collapses(tmp_path):
