@@ -89,7 +89,9 @@ class Gestures:
         self._press = _Press(button, place, control, can_click=bool(control) or not is_stray)
         self._is_away = False
         controls.focus = control.identity if control and control.on_key else None
-        if control:
+        if control and control.on_press:
+            control.on_press(place[0], is_echo)
+        elif control:
             _slide(control, place[0])
 
     def _end(self, button: Button, now_s: float) -> Input | None:
