@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import yaml
 
-from game.core.errors import BadInput
+from game.core.errors import BadInput, RunFailed
 from game.core.files.load import read_document
 from game.core.files.models import Model, validate
 
@@ -24,8 +24,11 @@ def unused_path(folder: Path, stem: str, suffix: str) -> Path:
 
 
 @contextlib.contextmanager
-def written_whole(path: Path) -> Iterator[Path]:
-    """Gives a draft to write, which takes the place of `path` only once it is complete."""
+def written_whole(path: Path, is_costly: bool = False) -> Iterator[Path]:
+    """Gives a draft to write, which takes the place of `path` only once it is complete.
+
+    Windows replaces no file that is open. What `is_costly` to make is then kept beside it.
+    """
     # A symbolic link stays one.
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{target.stem}-{os.getpid()}{path.suffix}")
@@ -34,7 +37,14 @@ def written_whole(path: Path) -> Iterator[Path]:
         yield draft
         with contextlib.suppress(OSError):
             shutil.copymode(target, draft)
-        draft.replace(target)
+        try:
+            draft.replace(target)
+        except PermissionError:
+            if not is_costly:
+                raise
+            spare = draft.rename(unused_path(target.parent, target.stem, path.suffix))
+            cause = "it could not be replaced, perhaps because another program has it open"
+            raise RunFailed(f"{path}: {cause}. The new file is {spare}") from None
     except OSError as error:
         raise BadInput(f"cannot be written: {error.strerror or error}", path) from None
     finally:
