@@ -1,22 +1,16 @@
 """Bytes to text, however the file was saved."""
 
-import codecs
 import functools
+import json
 import os
 from pathlib import Path
+
+from bs4 import UnicodeDammit
 
 from game.core.errors import BadInput
 
 MAX_FILE_MB = 64
-
-# UTF-32 comes first because its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ANY_BYTES = "latin-1"
 
 
 def read_text(path: Path) -> str:
@@ -48,29 +42,13 @@ def _read(path: Path) -> bytes:
 _read_once = functools.lru_cache(maxsize=4)(_read)
 
 
-def encoding_of(content: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return encoding
-    # Our files begin with an ASCII character, so UTF-16 without a mark shows as a zero byte.
-    if b"\0" in content[:2]:
-        return "utf-16-be" if content[0] == 0 else "utf-16-le"
-    try:
-        content.decode("utf-8")
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
-
-
 def decode(content: bytes, source: object) -> str:
     """Text with plain line feeds."""
-    not_text = BadInput("this is not a text file in UTF-8, UTF-16 or Windows-1252", source)
-    try:
-        text = content.decode(encoding_of(content))
-    except UnicodeDecodeError:
-        raise not_text from None
-    if "\0" in text:
-        raise not_text
+    # Tried in order on the whole file. Libraries that guess misread short or mostly plain files.
+    decoded = UnicodeDammit(content, [json.detect_encoding(content), "cp1252", _ANY_BYTES])
+    text = decoded.unicode_markup or ""
+    if decoded.original_encoding == _ANY_BYTES or "\0" in text:
+        raise BadInput("this is not a text file in UTF-8, UTF-16 or Windows-1252", source)
     # Joined files carry a mark at each joint, and old editors end a file with Ctrl-Z.
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
     return text.removeprefix("\ufeff").rstrip("\x1a")

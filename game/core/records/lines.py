@@ -10,7 +10,7 @@ from game.core.files.document import Document, normal_key
 from game.core.files.json_text import is_blank, is_syntax_error, parse_json
 from game.core.files.kinds import FileKind, kind_of
 from game.core.files.models import validate
-from game.core.files.text import decode, encoding_of, read_bytes
+from game.core.files.text import decode, read_bytes
 from game.core.game import Game, MatchSetup
 from game.core.players import Player
 from game.core.records.format import FORMAT_VERSION, Entry, Header
@@ -56,8 +56,8 @@ def read_lines(path: Path, find_game: GameFinder) -> RecordLines:
     content = read_bytes(path)
     if content.endswith(b"\0\0\0\0"):
         content = content.rstrip(b"\0")
-    if encoding_of(content[:4]).startswith("utf-16") and len(content) % 2:
-        content = content[:-1]  # Torn inside a letter.
+    if b"\0" in content[:4] and len(content) % 2:
+        content = content[:-1]  # UTF-16, torn inside a letter.
     text = decode(content, path)
     if text.count("\n") > MAX_LINES:
         raise BadInput(f"a record has at most {MAX_LINES:,} lines", path)
