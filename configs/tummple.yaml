@@ -38,6 +38,7 @@ placing:                  # All assumed.
   grid_mm: 5              # The grid that is searched to tell whether a piece has a legal place,
   grid_deg: 15            # and the headings that are tried at each of its points.
   sway_mm: 0              # How far a held piece sways, just above the base. 0 is an exact hand.
+  seats_without_sway: []  # Seats, from 1, whose hands are exact all the same.
   must_stay_put: false    # A house rule: a new brick that does not stay where it was put is kept.
 
 physics:

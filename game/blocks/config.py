@@ -8,6 +8,7 @@ from pydantic import Field, field_validator, model_validator
 from game.core.files.models import Model, problem
 
 SIDE_COUNT = 12
+MOST_SEATS = 4
 MOST_BRICKS = 500
 MOST_TUMPS = 200
 MOST_LAYOUTS = 50
@@ -23,10 +24,11 @@ Size = tuple[Length, Length, Length]
 Density = Annotated[float, Field(ge=50, le=25_000)]
 Coefficient = Annotated[float, Field(ge=0, le=2)]
 Sides = Annotated[int, Field(ge=0, le=SIDE_COUNT)]
+SeatNumber = Annotated[int, Field(ge=1, le=MOST_SEATS)]
 Share = Annotated[float, Field(ge=-1, le=1)]
 
 
-def _optional(default: float) -> Any:
+def _optional(default: object) -> Any:
     """A key that is stored only when it is changed, so that older releases open the record."""
     return Field(default=default, exclude_if=lambda value: value == default)
 
@@ -118,6 +120,7 @@ class PlacingConfig(Model):
     grid_mm: Annotated[float, Field(ge=0.5, le=100)]
     grid_deg: Annotated[float, Field(ge=3, le=90)]
     sway_mm: Annotated[float, Field(ge=0, le=25)] = _optional(0.0)
+    seats_without_sway: tuple[SeatNumber, ...] = _optional(())
     must_stay_put: bool = _optional(False)
 
 

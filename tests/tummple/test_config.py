@@ -22,7 +22,8 @@ def test_the_rulebook_preset_changes_nothing():
 
 
 def test_the_other_presets_shorten_the_game_and_let_pybullet_decide():
-    assert set(presets(GAME)) == {"rulebook", "short", "bullet"}
+    hands = {"steady-hand", "shaky-hand"}
+    assert set(presets(GAME)) == {"rulebook", "short", "bullet", "stay-put", *hands}
     assert load_config(GAME, ["short"]).bricks.count == 20
     assert load_config(GAME, ["bullet"]).physics.engine == "bullet"
 
@@ -56,6 +57,8 @@ def test_the_printed_configuration_reads_back(tmp_path):
         ("placing: {grid_mm: 60}", "placing.grid_mm", "wider than the base"),
         ("bricks: {size_mm: [900, 25, 15]}", "placing.grid_mm", "at least 9 mm"),
         ("{physics: {touch_mm: 1}, tumps: {radius_mm: 2}}", "physics.touch_mm", "at most 0.4"),
+        ("placing: {sway_mm: -1}", "placing.sway_mm", "greater than or equal to 0"),
+        ("placing: {seats_without_sway: [0]}", "seats_without_sway", "greater than or equal to 1"),
         ("friction: {table: -1}", "friction.table", "greater than or equal to 0"),
     ],
 )
@@ -71,6 +74,7 @@ def test_an_unplayable_configuration_is_refused_with_its_key_and_cause(tmp_path,
     ("section", "key", "changed"),
     [
         ("placing", "sway_mm", 2),
+        ("placing", "seats_without_sway", (2,)),
         ("placing", "must_stay_put", True),
         ("physics", "restitution", 0.3),
         ("physics", "gravity_m_s2", 1.62),

@@ -1,31 +1,29 @@
 """The dialogs that start a game: a new one, or one from a position of a replay."""
 
+import contextlib
 import dataclasses
-import functools
 from collections.abc import Sequence
-from pathlib import Path
 
-from game.core.chance import fresh_seed
-from game.core.config import load_config, presets
+from game.core.chance import MAX_SEED, fresh_seed
 from game.core.errors import BadInput
-from game.core.files.text import read_text
 from game.core.game import Game, MatchSetup
+from game.core.opponents import load_results, next_opponent, results_words
 from game.core.players import Player
 from game.core.turns import Step
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
 from game.desktop.frontend.registry import start_game
-from game.desktop.frontend.seating import Seating
+from game.desktop.frontend.rule_picker import TITLE_WIDTH, RulePicker
+from game.desktop.frontend.seating import DEFAULT_NAMES, Seating
 from game.desktop.ui import widgets
-from game.desktop.ui.painter import Ui, paragraph_height
+from game.desktop.ui.painter import Ui
 from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
-from game.desktop.window.dialogs import Dialog, PathPrompt
+from game.desktop.window.dialogs import Dialog
 from game.desktop.window.screen import App
 
-_WIDTH = 860
-_HEADING_HEIGHT = 30
-_PRESET_COLUMNS = 5
-_PRESET_PITCH = 48
+_WIDTH = 1040
+_LINE_HEIGHT = 30
+_NO_SEED = "A number, to repeat a game"
 _PRACTICE_TIP = "Take back any move, ask for hints and see more than a player could."
 
 
@@ -50,74 +48,51 @@ class _StartDialog(Dialog):
             Button("Back", self.back),
             Button("Start", self._start, key="enter", is_primary=True),
         ]
-        problem_height = paragraph_height(self._problem, _WIDTH) if self._problem else 0
         height = self._seating.height + height_below
-        room = self.frame(ui, title, _WIDTH, height + problem_height, buttons)
+        room = self.frame(ui, title, _WIDTH, height, buttons)
         self._seating.draw(ui, room)
-        ui.paragraph(room.x, room.y + height + 8, _WIDTH, self._problem, colour=theme.BAD)
+        ui.paragraph(room.x, room.bottom + 14, _WIDTH - 200, self._problem, theme.SMALL, theme.BAD)
         return Rect(room.x, room.y + self._seating.height, _WIDTH, height_below)
 
 
 class NewGame(_StartDialog):
     def __init__(self, app: App, game: Game) -> None:
-        super().__init__(app, Seating(game, [Player(""), Player("", "easy")], is_resizable=True))
-        self._game = game
-        self._presets = presets(game)
-        self._tips = {path: _opening_comment(path) for path in self._presets.values()}
-        self._chosen: list[Path] = []
+        self._results, notice = load_results()
+        opponent = next_opponent(game, self._results.of(game, DEFAULT_NAMES[0]))
+        super().__init__(app, Seating(game, [Player(""), Player("", opponent)], is_resizable=True))
+        self._game, self._problem = game, notice
+        self._rules = RulePicker(app, game, _WIDTH)
         self._is_practice = False
-        self._scroll = widgets.Scroll()
+        self._seed = ""
 
     def draw(self, ui: Ui) -> None:
-        rows_height = _PRESET_PITCH * (1 if len(self._presets) < _PRESET_COLUMNS else 2)
-        height = _HEADING_HEIGHT + rows_height + BUTTON_HEIGHT + 12
+        self._seating.seat_rule = self._rules.seat_rule
+        height = _LINE_HEIGHT + self._rules.height + BUTTON_HEIGHT
         room = self._draw_seating(ui, f"New game of {self._game.title}", height)
-        x = ui.text(room.x, room.y + 14, "House rules", colour=theme.GOLD, weight=theme.MEDIUM)
-        note = "Choose any that you like. With none, the rulebook holds."
-        ui.text(x + 14, room.y + 14, note, theme.SMALL, theme.MUTED)
-        self._draw_presets(ui, Rect(room.x, room.y + _HEADING_HEIGHT + 4, _WIDTH, rows_height))
-        place = Rect(room.x, room.bottom - BUTTON_HEIGHT, 220, BUTTON_HEIGHT)
-        widgets.switch(ui, place, "Practice game", self._is_practice, self._practise, _PRACTICE_TIP)
+        ui.text(room.x + 52, room.y + 6, self._advice(), theme.SMALL, theme.MUTED, max_width=900)
+        self._rules.draw(ui, room.x, room.y + _LINE_HEIGHT)
+        row = Rect(room.x, room.bottom - BUTTON_HEIGHT, 220, BUTTON_HEIGHT)
+        ui.text(row.x, row.centre[1], "Seed", colour=theme.GOLD, weight=theme.MEDIUM)
+        field = row._replace(x=row.x + TITLE_WIDTH, width=300)
+        widgets.text_field(ui, field, "Seed", self._seed, self._edit_seed, _NO_SEED, 30)
+        row = row._replace(x=field.right + 30)
+        widgets.switch(ui, row, "Practice game", self._is_practice, self._practise, _PRACTICE_TIP)
 
-    def _draw_presets(self, ui: Ui, room: Rect) -> None:
-        buttons = [
-            Button(
-                name.replace("-", " ").capitalize(),
-                functools.partial(self._toggle, path),
-                tip=self._tips.get(path) or str(path),
-                is_on=path in self._chosen,
-            )
-            for name, path in self._presets.items()
-        ]
-        buttons.append(Button("From a file…", self._ask_for_file))
-        row_count = -(-len(buttons) // _PRESET_COLUMNS)
-        for index, row in self._scroll.rows(ui, room, row_count, _PRESET_PITCH):
-            cells = row._replace(height=BUTTON_HEIGHT).columns(_PRESET_COLUMNS)
-            for cell, button in zip(cells, buttons[index * _PRESET_COLUMNS :], strict=False):
-                button.draw(ui, cell)
-
-    def _toggle(self, path: Path) -> None:
-        others = [chosen for chosen in self._chosen if chosen != path]
-        self._chosen, self._problem = others if path in self._chosen else [*others, path], ""
+    def _advice(self) -> str:
+        """For the first person who has played the bots before."""
+        lines = (results_words(self._game, self._results, name) for name in self._seating.people)
+        return next(filter(None, lines), "")
 
     def _practise(self, is_practice: bool) -> None:
         self._is_practice = is_practice
 
-    def _ask_for_file(self) -> None:
-        def use(path: Path) -> None:
-            load_config(self._game, [path])
-            self._presets[path.name] = path
-            if path not in self._chosen:
-                self._toggle(path)
-
-        suggestion = Path.home() / "rules.yaml"
-        self.app.push(PathPrompt(self.app, "Open a rules file", "Open", suggestion, use))
+    def _edit_seed(self, text: str) -> None:
+        self._seed, self._problem = text, ""
 
     def _begin(self) -> None:
-        config, players = load_config(self._game, self._chosen), self._seating.players()
-        start_game(
-            self.app, MatchSetup(self._game, config, players, fresh_seed(), self._is_practice)
-        )
+        config, players = self._rules.config(self._seating.ruled_seats), self._seating.players()
+        seed = _seed_from(self._seed)
+        start_game(self.app, MatchSetup(self._game, config, players, seed, self._is_practice))
 
 
 class PlayFromHere(_StartDialog):
@@ -134,7 +109,7 @@ class PlayFromHere(_StartDialog):
         self._setup, self._steps = setup, steps
 
     def draw(self, ui: Ui) -> None:
-        room = self._draw_seating(ui, "Play from here", _HEADING_HEIGHT)
+        room = self._draw_seating(ui, "Play from here", _LINE_HEIGHT)
         note = (
             f"A new practice game starts after action {len(self._steps)}, in a record of its own."
         )
@@ -145,10 +120,10 @@ class PlayFromHere(_StartDialog):
         start_game(self.app, setup, steps=self._steps)
 
 
-def _opening_comment(path: Path) -> str:
-    """What a rules file says of itself in its first line."""
-    try:
-        first_line = read_text(path).partition("\n")[0]
-    except BadInput as problem:
-        return str(problem)
-    return first_line.removeprefix("#").strip()[:300] if first_line.startswith("#") else ""
+def _seed_from(text: str) -> int:
+    if not text.strip():
+        return fresh_seed()
+    with contextlib.suppress(ValueError):
+        if abs(seed := int(text)) <= MAX_SEED:
+            return seed
+    raise BadInput(f"expected a whole number of at most 18 digits, but found {text!r}", "Seed")

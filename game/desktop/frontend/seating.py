@@ -7,14 +7,16 @@ from game.core.game import Game
 from game.core.players import BOT_PREFIX, MAX_NAME_LENGTH, Player
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
+from game.desktop.frontend.house_rules import SeatRule
 from game.desktop.ui import widgets
 from game.desktop.ui.painter import Ui
 from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
 
 # After the seats' colours.
 DEFAULT_NAMES = ("Rose", "Blue", "Violet", "Green")
-ROW_HEIGHT = 54
+ROW_HEIGHT = 50
 PERSON = ""
+_SWITCH_WIDTH = 124
 
 
 class Seating:
@@ -23,6 +25,18 @@ class Seating:
         self._is_resizable = is_resizable
         self._names = ["" if player.bot else player.name for player in players]
         self._bots = [p.bot if p.bot and p.bot in game.bots else PERSON for p in players]
+        # While there is one, each row has a switch for it.
+        self.seat_rule: SeatRule | None = None
+        self._is_ruled = [False] * len(players)
+
+    @property
+    def people(self) -> list[str]:
+        return [self._name(seat) for seat, bot in enumerate(self._bots) if not bot]
+
+    @property
+    def ruled_seats(self) -> list[int]:
+        """The seats that take `seat_rule`."""
+        return [seat for seat, is_ruled in enumerate(self._is_ruled) if is_ruled]
 
     @property
     def height(self) -> float:
@@ -61,6 +75,11 @@ class Seating:
             )
         kinds = {PERSON: "Person"} | {name: name.capitalize() for name in self._game.bots}
         options = Rect(field.right + 14, row.y, row.right - field.right - 68, row.height)
+        if rule := self.seat_rule:
+            options = options._replace(width=options.width - _SWITCH_WIDTH - 8)
+            place = Rect(options.right + 12, row.y, _SWITCH_WIDTH, row.height)
+            change = functools.partial(self._is_ruled.__setitem__, seat)
+            widgets.switch(ui, place, rule.label, self._is_ruled[seat], change, rule.tip)
         widgets.choice(ui, options, kinds, bot, functools.partial(self._bots.__setitem__, seat))
         if self._is_resizable and len(self._names) - 1 in self._game.seats:
             remove = Button(
@@ -71,6 +90,7 @@ class Seating:
     def _add(self) -> None:
         self._names.append("")
         self._bots.append(PERSON)
+        self._is_ruled.append(False)
 
     def _remove(self, seat: int) -> None:
-        del self._names[seat], self._bots[seat]
+        del self._names[seat], self._bots[seat], self._is_ruled[seat]

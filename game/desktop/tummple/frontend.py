@@ -5,6 +5,7 @@ from game.core.words import counted
 from game.desktop.blocks.saving import save_position
 from game.desktop.frontend.registry import Frontend
 from game.desktop.tummple import art, jobs, reference
+from game.desktop.tummple.house_rules import HOUSE_RULES
 from game.desktop.tummple.lesson import begin_lesson
 from game.desktop.tummple.scene import TummpleScene
 from game.desktop.tummple.screen import TummpleScreen
@@ -28,5 +29,6 @@ FRONTEND = Frontend(
     mark=_mark,
     score_text=lambda bricks: f"{counted(bricks, 'brick')} in hand",
     save_structure=save_position,
+    house_rules=HOUSE_RULES,
     lesson=begin_lesson,
 )
