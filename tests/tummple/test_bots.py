@@ -3,6 +3,7 @@ import random
 import pytest
 
 from game.tummple.bots.foresight import Foresight
+from game.tummple.bots.hard import cheapest_fall
 from game.tummple.bots.hint import hint
 from game.tummple.game import GAME
 from game.tummple.state import Phase
@@ -14,6 +15,9 @@ SEESAW, SAFE = wide(19, 12.5, 10), wide(0, -12.5, 10)
 # Tumps crowd the middle of a plank on a post, so every place is on an end that hangs in the air.
 POST = config_with(base={"size_mm": [15, 10, 10]})
 PLANK = (wide(0, 0, 10), white(-11, 0, 25), white(11, 0, 25))
+# Two bricks on end at the edge of the base, which a plank on top pulls over.
+PILLAR = (upright(57, 0, 10), upright(60, 0, 85))
+ON_THE_PILLAR, PAST_THE_EDGE = wide(70, 0, 160), upright(-68, 0, 10)
 
 
 def choices_of(level, table, face, count):
@@ -22,8 +26,26 @@ def choices_of(level, table, face, count):
 
 
 def falls(level, table, face, count):
-    foresight = Foresight(table.rules, table.state)
-    return sum(not foresight.is_safe(place) for place in choices_of(level, table, face, count))
+    """By the lever rule, on the table that `overhang` gives."""
+    places = choices_of(level, table, face, count)
+    assert all(place.height_mm in (10, 25) for place in places)
+    return sum(place.height_mm == 25 and tips_the_overhang(place) for place in places)
+
+
+def overhang():
+    """A brick whose middle is 0.5 mm inside the end of a base that is 40 mm by 24 mm."""
+    return Table(wide(19.5, 0, 10), config=config_with(base={"size_mm": [40, 12, 10]}))
+
+
+def tips_the_overhang(place):
+    # The two bricks weigh the same, so their centre of weight is half-way between their own.
+    return not (-18 < (place.x_mm + 19.5) / 2 <= 20 and abs(place.y_mm) / 2 <= 12)
+
+
+def bricks_kept_after(things, place):
+    table = Table(*things)
+    table.place(place)
+    return table.state.hands[0]
 
 
 @pytest.mark.parametrize("level", GAME.bots)
@@ -38,8 +60,9 @@ def test_a_bots_choice_is_legal_and_depends_only_on_its_arguments(level, face):
 
 
 def test_easy_misses_what_is_underneath_medium_sometimes_does_and_hard_never():
-    table = Table(wide(19.5, 0, 10), config=config_with(base={"size_mm": [40, 12, 10]}))
-    counts = [falls(level, table, "upright", 60) for level in ("random", "easy", "medium", "hard")]
+    counts = [
+        falls(level, overhang(), "upright", 60) for level in ("random", "easy", "medium", "hard")
+    ]
     assert counts[0] > counts[1] > counts[2] > counts[3] == 0
 
 
@@ -69,14 +92,29 @@ def test_hard_lays_bricks_that_tempt_the_next_player_into_a_fall():
     assert traps["hard"] >= 6 > traps["medium"]
 
 
-def test_when_a_fall_cannot_be_avoided_hard_picks_the_cheapest():
+def test_foresight_counts_the_bricks_that_a_fall_would_cost():
+    table = Table(*PILLAR)
+    foresight = Foresight(table.rules, table.state)
+    places = (wide(-20, 30, 10), PAST_THE_EDGE, ON_THE_PILLAR)
+
+    costs = [foresight.bricks_lost(place) for place in places]
+    assert costs == [bricks_kept_after(PILLAR, place) for place in places]
+    assert 0 == costs[0] < costs[1] < costs[2]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_of_two_falls_the_cheaper_is_picked(order):
+    table = Table(*PILLAR)
+    foresight = Foresight(table.rules, table.state)
+
+    advice = cheapest_fall([ON_THE_PILLAR, PAST_THE_EDGE][::order], foresight)
+    assert advice.place == PAST_THE_EDGE
+    assert advice.reason.endswith("about 1 brick.")
+
+
+def test_when_every_place_falls_the_hint_says_so():
     table = Table(*PLANK, config=POST)
-    state = table.showing("upright")
-    place, reason = hint(table.rules, state)
-    foresight = Foresight(table.rules, state)
-    assert reason.startswith("Nothing safe")
-    costs = [foresight.bricks_lost(other) for other in table.rules.choices(state)]
-    assert foresight.bricks_lost(place) <= min(costs)
+    assert hint(table.rules, table.showing("upright"))[1].startswith("Nothing safe")
 
 
 def test_a_hint_is_a_legal_action_with_a_one_line_reason_and_does_not_waver():

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Sequence
 from pathlib import Path
 
-from game.core.config import load_config, presets
+from game.core.config import RULES_SUFFIXES, load_config, presets
 from game.core.errors import BadInput
 from game.core.files.document import Document
 from game.core.files.models import Model
@@ -18,7 +18,7 @@ from game.desktop.frontend.registry import find_frontend
 from game.desktop.ui import widgets
 from game.desktop.ui.painter import Ui, paragraph_height
 from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
-from game.desktop.window.dialogs import PathPrompt
+from game.desktop.window.file_dialog import FileDialog
 from game.desktop.window.screen import App
 
 TITLE_WIDTH = 110
@@ -122,8 +122,8 @@ class RulePicker:
             if path not in self._chosen_files:
                 self._toggle(path)
 
-        suggestion = Path.home() / "rules.yaml"
-        self._app.push(PathPrompt(self._app, "Open a rules file", "Open", suggestion, use))
+        dialog = FileDialog(self._app, "Open a rules file", "Open", "rules", RULES_SUFFIXES, use)
+        self._app.push(dialog)
 
 
 def _draw_title(ui: Ui, x: float, top: float, title: str) -> None:

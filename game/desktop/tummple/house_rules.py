@@ -4,9 +4,7 @@ from game.desktop.frontend.house_rules import HouseRules, RuleChoice, RuleOption
 
 _HAND = (
     RuleOption("Steady", "Your piece sways a little, and lands where you see it.", "steady-hand"),
-    RuleOption(
-        "Shaky", "Your piece sways far. Time every click, and leave a margin.", "shaky-hand"
-    ),
+    RuleOption("Shaky", "Your piece sways far. Time each click, and leave a margin.", "shaky-hand"),
     RuleOption("Exact", "Nothing sways. A piece goes exactly where you point."),
 )
 _LENGTH = (

@@ -87,7 +87,7 @@ def advise(rules: TummpleRules, state: TummpleState, generator: random.Random) -
     )
     if place := next(safe_among(last_resorts), None):
         return PlacementAdvice(place, "It stands, which few places here do.")
-    return _cheapest_fall(generator.sample(unsafe, min(len(unsafe), FALLS_WEIGHED)), foresight)
+    return cheapest_fall(generator.sample(unsafe, min(len(unsafe), FALLS_WEIGHED)), foresight)
 
 
 def _most_awkward(safe: list[Place], foresight: Foresight, eye: Eye) -> PlacementAdvice:
@@ -129,7 +129,7 @@ def _bricks_on_top_stand(place: Place, foresight: Foresight) -> Iterator[bool]:
             yield foresight.is_safe(place, theirs)
 
 
-def _cheapest_fall(places: list[Place], foresight: Foresight) -> PlacementAdvice:
+def cheapest_fall(places: list[Place], foresight: Foresight) -> PlacementAdvice:
     loosened = {place: foresight.bricks_loosened(place) for place in places}
     ranked = sorted(places, key=lambda place: (loosened[place], place.height_mm))
     small = [place for place in ranked if loosened[place] <= MOST_BRICKS_PLAYED_OUT]
