@@ -23,6 +23,9 @@ class Camera:
     heading_deg: float = 0  # At 0 it looks along +y. More turns it anticlockwise from above.
     pitch_deg: float = 24  # Down from the horizontal.
     vertical_field_deg: float = 26
+    # Where on the screen the target is seen, if not in the middle of the frame. Cameras that
+    # share this, their target and their focal length show parts of one picture.
+    seen_at: tuple[float, float] | None = None
 
     @functools.cached_property
     def axes(self) -> Vector:
@@ -44,7 +47,7 @@ class Camera:
 
     def ray(self, x: float, y: float) -> Vector:
         """The unit direction from the eye through a point of the screen."""
-        centre_x, centre_y = self.frame.centre
+        centre_x, centre_y = self.seen_at or self.frame.centre
         direction = np.array([x - centre_x, self.focal_length, centre_y - y]) @ self.axes
         return np.asarray(direction / np.linalg.norm(direction))
 
@@ -60,5 +63,5 @@ class Camera:
     def project(self, point: ArrayLike) -> tuple[float, float]:
         right, depth, up = self.axes @ (np.asarray(point) - self.eye)
         zoom = self.focal_length / max(depth, 1e-6)
-        centre_x, centre_y = self.frame.centre
+        centre_x, centre_y = self.seen_at or self.frame.centre
         return float(centre_x + right * zoom), float(centre_y - up * zoom)

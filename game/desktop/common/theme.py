@@ -16,7 +16,8 @@ GOLD = "#f2c14e"  # Always means "act here".
 GOOD = "#5fe39a"
 BAD = "#ff7a6b"
 CLEAR = "#00000000"
-PLAYER_COLOURS = ("#ee7b98", "#79aefa", "#b9a0f7", "#9bd77e")
+# Apart in lightness too, so that they differ without red or green. Each seat also has a shape.
+PLAYER_COLOURS = ("#ee6f8f", "#5b9bf8", "#e9dcff", "#a3dd6a")
 
 # Lengths are interface units: pixels of a 1600 × 900 window.
 SMALL = 15

@@ -102,18 +102,17 @@ class _Regions:
         self._output.set_clear_depth_active(not any(kept))
 
     def _place(self, region: p3d.DisplayRegion, camera: Camera, scale: float) -> None:
-        width, height = (size_px / scale for size_px in self._output.get_size())
-        frame = camera.frame
-        edges = (
-            frame.x / width,
-            frame.right / width,
-            1 - frame.bottom / height,
-            1 - frame.y / height,
-        )
-        region.set_dimensions(p3d.Vec4(*(min(1, max(0, edge)) for edge in edges)))
+        (width_px, height_px), frame = self._output.get_size(), camera.frame
+        # On whole pixels, so that neighbouring regions meet exactly.
+        left, right = (min(width_px, max(0, round(x * scale))) for x in (frame.x, frame.right))
+        top, bottom = (min(height_px, max(0, round(y * scale))) for y in (frame.y, frame.bottom))
+        edges = left / width_px, right / width_px, 1 - bottom / height_px, 1 - top / height_px
+        region.set_dimensions(p3d.Vec4(*edges))
         path = region.get_camera()
         lens = cast(p3d.Camera, path.node()).get_lens()
-        lens.set_film_size(frame.width, frame.height)
+        lens.set_film_size(max(1, right - left) / scale, max(1, bottom - top) / scale)
+        x, y = camera.seen_at or frame.centre
+        lens.set_film_offset((left + right) / 2 / scale - x, y - (top + bottom) / 2 / scale)
         lens.set_focal_length(camera.focal_length)
         lens.set_near_far(camera.distance / 10, camera.distance * 30)
         path.set_pos_hpr(p3d.Vec3(*camera.eye), p3d.Vec3(camera.heading_deg, -camera.pitch_deg, 0))
@@ -180,12 +179,16 @@ class Renderer:
         self._backdrop = SpriteLayer(display, sort=0)
         self._overlay = _Regions(display.output, first_sort=10)
         self._shot: _Shot | None = None
-        self._overlay_revision = -1
+        self._overlay_revision = self._motion_revision = -1
         self._lit: object = None
         self.quality = Quality.LOW
 
     def is_stale(self, stage: Stage) -> bool:
         return self._shot != _Shot(stage, stage.revision, stage.cameras, self._display.size_px)
+
+    def is_moving(self, stage: Stage) -> bool:
+        """Whether a finer, slower frame would hold something up."""
+        return self._motion_revision != stage.motion_revision or self.is_stale(stage)
 
     def prepare(self, stage: Stage, scale: float, quality: Quality) -> bool:
         """Readies the next frame. Tells whether it will differ from the last.
@@ -195,6 +198,7 @@ class Renderer:
         self._rest()
         is_changed = self._overlay_revision != stage.overlay_revision
         self._overlay_revision = stage.overlay_revision
+        self._motion_revision = stage.motion_revision
         if self.is_stale(stage) or quality > self.quality:
             self._shoot(stage, scale, quality)
             return True

@@ -40,6 +40,7 @@ class Stage:
         self.cameras: tuple[Camera, ...] = ()
         self.revision = 0
         self.overlay_revision = 0
+        self.motion_revision = 0
 
     def changed(self) -> None:
         """Call after changing anything under `root`."""
@@ -47,3 +48,8 @@ class Stage:
 
     def overlay_changed(self) -> None:
         self.overlay_revision += 1
+
+    def overlay_moved(self) -> None:
+        """Like `overlay_changed`, for a frame of an animation."""
+        self.overlay_revision += 1
+        self.motion_revision += 1
