@@ -1,11 +1,12 @@
 """What can be done in the sandbox, and the text form of each action."""
 
+import contextlib
 import re
 from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
 from game.blocks.notation import number_text
-from game.blocks.pieces import Kind, Piece
+from game.blocks.pieces import Kind, Piece, Pose
 from game.core.errors import Refused
 from game.core.words import shortened
 from physics import STILL_TABLE, AnyMotion, Shaking, TableMotion, Vector
@@ -44,6 +45,17 @@ class Pull:
 
 
 @dataclass(frozen=True)
+class Carry:
+    """Picks pieces up without touching any other, sets them down elsewhere, and lets go."""
+
+    poses: tuple[Pose, ...]
+
+    def __str__(self) -> str:
+        poses = (f"{p.id} to {_text(*p.at_mm)} turned {_text(*p.quat)}" for p in self.poses)
+        return f"move {'; '.join(poses)}"
+
+
+@dataclass(frozen=True)
 class LetGo:
     """Lets go, and may tilt, bump or shake the table."""
 
@@ -65,7 +77,7 @@ class LetGo:
         return f"{tilt} and {bump} and {shake} by {_text(*shaking.acceleration_g)}"
 
 
-Action = LayOut | Put | Pull | LetGo
+Action = LayOut | Put | Pull | Carry | LetGo
 
 _IN_PLANE = " in plane xz"
 _NUMBER = r"[-+]?[0-9]{1,20}(?:\.[0-9]{1,30})?(?:e[-+]?[0-9]{1,3})?"
@@ -80,6 +92,7 @@ _PIECE = re.compile(
     r"(?: group (?P<group>[^ ]*))?"
 )
 _PULL = re.compile(rf"pull ({_ID})")
+_POSE = re.compile(rf"({_ID}) to ({_THREE}) turned ({_THREE},{_NUMBER})")
 _TOWARDS = rf"({_NUMBER}) towards ({_NUMBER})"
 _SHOVE = re.compile(
     rf"tilt {_TOWARDS} and bump {_TOWARDS}"
@@ -99,6 +112,8 @@ def parse_action(text: str) -> Action:
         return LayOut(pieces, words.endswith(_IN_PLANE))
     if words.startswith("put "):
         return Put(_parse_piece(words.removeprefix("put ")))
+    if words.startswith("move "):
+        return Carry(tuple(map(_parse_pose, words.removeprefix("move ").split("; "))))
     if found := _PULL.fullmatch(words):
         return Pull(int(found[1]))
     if found := _SHOVE.fullmatch(words):
@@ -139,6 +154,14 @@ def _piece_text(piece: Piece) -> str:
         escaped = _ESCAPED.sub(lambda found: "%" + found[0].encode().hex("%"), piece.group)
         words += ["group", escaped]
     return " ".join(words)
+
+
+def _parse_pose(text: str) -> Pose:
+    if found := _POSE.fullmatch(text):
+        qx, qy, qz, qw = _numbers(found[3])
+        with contextlib.suppress(ValueError):
+            return Pose(int(found[1]), _vector(found[2]), (qx, qy, qz, qw))
+    raise Refused("not-an-action", f"{shortened(text)!r} does not say where a piece goes.")
 
 
 def _parse_piece(text: str) -> Piece:

@@ -9,6 +9,7 @@ from game.blocks.events import PiecePlaced, PiecesMoved
 from game.blocks.falls import Aftermath, let_go
 from game.blocks.film import ids_in
 from game.blocks.limits import check_new_piece, check_pieces, check_shaking, check_shove
+from game.blocks.pieces import Pose, with_poses, without
 from game.blocks.placement import Ghost, Place, flush_piece
 from game.blocks.stack import Stack, stack_of
 from game.core.chance import Chance
@@ -16,7 +17,7 @@ from game.core.errors import Refused
 from game.core.rules import Result, Rules, Watcher
 from game.core.turns import Move
 from game.core.words import counted, listed
-from game.sandbox.actions import Action, LayOut, LetGo, Pull, Put, parse_action
+from game.sandbox.actions import Action, Carry, LayOut, LetGo, Pull, Put, parse_action
 from game.sandbox.events import EVENT_TYPES, Event, PiecePulled, PiecesLaidOut, SandboxState, evolve
 from physics import STILL_TABLE, Shaking, TableMotion
 
@@ -46,6 +47,8 @@ class SandboxRules(Rules[SandboxState, Action, Aftermath, Event]):
                 check_new_piece(self.structure(state), piece)
             case Pull(piece_id) if all(piece.id != piece_id for piece in state.pieces):
                 raise Refused("pull-what-is-there", f"There is no piece {piece_id} on the table.")
+            case Carry(poses):
+                self._check_carrying(state, poses)
             case LetGo(shove, shaking):
                 check_shove(shove)
                 if shaking:
@@ -106,6 +109,8 @@ class SandboxRules(Rules[SandboxState, Action, Aftermath, Event]):
                 is_new = in_plane_xz or any(piece.needs_format_2 for piece in pieces)
             case Put(piece):
                 is_new = piece.needs_format_2
+            case Carry():
+                is_new = True
             case action:
                 is_new = isinstance(action, LetGo) and action.shaking is not None
         return 2 if is_new else 1
@@ -123,6 +128,16 @@ class SandboxRules(Rules[SandboxState, Action, Aftermath, Event]):
             return Ghost(piece, refusal.with_traceback(None))
         return Ghost(piece, None)
 
+    def _check_carrying(self, state: SandboxState, poses: tuple[Pose, ...]) -> None:
+        ids = {pose.id for pose in poses}
+        carried = tuple(piece for piece in state.pieces if piece.id in ids)
+        if not poses or len(carried) != len(poses):
+            raise Refused("move-what-is-there", "Move pieces that are on the table, each once.")
+        carried = with_poses(carried, poses)
+        check_pieces(self.config, carried)
+        for piece in carried:
+            check_new_piece(stack_of(self.config, without(state.pieces, ids)), piece)
+
 
 def _handled(action: Action) -> list[Event]:
     """What the hand does before it lets go. An action's text holds no holding force."""
@@ -134,15 +149,19 @@ def _handled(action: Action) -> list[Event]:
             return [PiecePlaced(replace(piece, holding_force=()))]
         case Pull(piece_id):
             return [PiecePulled(piece_id)]
+        case Carry(poses):
+            return [PiecesMoved(tuple(replace(pose, holding_force=()) for pose in poses))]
     return []
 
 
-def _in_words(action: Put | Pull | LetGo) -> str:
+def _in_words(action: Put | Pull | Carry | LetGo) -> str:
     match action:
         case Put(piece):
             return f"Put down piece {piece.id}"
         case Pull(piece_id):
             return f"Pulled out piece {piece_id}"
+        case Carry(poses):
+            return f"Set piece {poses[0].id}{' and its group' if poses[1:] else ''} down elsewhere"
     return _motion_in_words(action.shove, action.shaking).capitalize() or "Let go"
 
 

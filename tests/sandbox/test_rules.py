@@ -3,13 +3,13 @@ from dataclasses import replace
 import pytest
 
 from game.blocks.falls import Aftermath, progress_of
-from game.blocks.pieces import Kind, Piece
+from game.blocks.pieces import Kind, Piece, Pose
 from game.blocks.placement import HeldShape, Place
 from game.core.config import load_config
 from game.core.errors import BadInput, Refused
 from game.core.records.reader import read_record
 from game.core.turns import TurnManager
-from game.sandbox.actions import LayOut, LetGo, Pull, Put, parse_action
+from game.sandbox.actions import Carry, LayOut, LetGo, Pull, Put, parse_action
 from game.sandbox.game import GAME, record_fall, sandbox_setup
 from game.tummple.game import GAME as TUMMPLE
 from physics import Shaking, TableMotion, yaw_quat
@@ -165,3 +165,30 @@ def test_a_fall_is_an_ordinary_record_and_is_never_overwritten(tmp_path):
     assert [round(step.after.pieces[0].at_mm[2], 1) for step in steps] == [82.5, 7.5]
     with pytest.raises(BadInput, match="never overwritten"):
         record_fall(path, CONFIG, [PILLAR])
+
+
+def test_a_piece_that_is_carried_elsewhere_lets_nothing_fall_meanwhile():
+    manager = sandbox_with(PILLAR, CAP)
+    carry = Carry((Pose(0, (4.0, 0.0, 37.5), yaw_quat(90)),))
+
+    step = manager.play(parse_action(str(carry)))
+
+    assert step.move.action == carry
+    assert [piece.at_mm for piece in manager.state.pieces] == [(4, 0, 37.5), CAP.at_mm]
+    assert manager.rules.least_format(step.move) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("move 1 to 0,0,70 turned 0,0,0,1", "no-overlap"),
+        ("move 0 to 99,0,37.5 turned 0,0,0,1; 1 to 99,0,30 turned 0,0,0,1", "no-overlap"),
+        ("move 7 to 99,0,70 turned 0,0,0,1", "move-what-is-there"),
+        ("move 1 to 99,0,70 turned 0,0,0,1; 1 to 99,0,90 turned 0,0,0,1", "move-what-is-there"),
+        ("move 1 to 99,0,70 turned 0,0,0,0", "not-an-action"),
+    ],
+)
+def test_a_piece_is_carried_only_to_where_it_fits(text, rule):
+    with pytest.raises(Refused) as refusal:
+        sandbox_with(PILLAR, CAP).play(parse_action(text))
+    assert refusal.value.rule == rule
