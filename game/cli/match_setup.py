@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from game.cli.output import print_json, say, warn
+from game.cli.output import print_json, say
 from game.core.config import load_config
-from game.core.errors import BadInput
+from game.core.errors import BadInput, RunFailed
 from game.core.game import Game, MatchSetup
 from game.core.own_bots import with_own_bots
 from game.core.rules import Result
@@ -35,8 +35,6 @@ def result_text(result: Result, names: Sequence[str]) -> str:
 
 def report_game(played: Played, as_json: bool) -> None:
     setup, result = played.setup, played.result
-    if played.warning:
-        warn(played.warning)
     if as_json:
         fields = {"seed": setup.seed, "winners": result.winners, "scores": result.scores}
         timing = {"actions": played.actions, "seconds": round(played.seconds, 4)}
@@ -44,3 +42,5 @@ def report_game(played: Played, as_json: bool) -> None:
     else:
         length = counted(played.actions, "action")
         say(f"Seed {setup.seed}: {result_text(result, setup.names)} after {length}")
+    if played.warning:
+        raise RunFailed(played.warning)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from game.core.files.frozen import freeze
 from game.core.files.models import Model
 from game.core.players import Player, seat_players
 from game.core.rules import AnyRules, Bot
@@ -38,6 +39,9 @@ class MatchSetup:
     practice: bool = False
     # Where the seed is secret, as in a network game, this stands for it and `seed` is 0.
     seed_hash: str = ""
+
+    def __post_init__(self) -> None:
+        freeze(self.config)  # Users' bots are handed it.
 
     @property
     def names(self) -> tuple[str, ...]:

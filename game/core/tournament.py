@@ -2,17 +2,19 @@
 
 import collections
 import dataclasses
+import os
 import time
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Future
 from pathlib import Path
 
 from game.core.errors import RunFailed
+from game.core.files.text import read_bytes
 from game.core.game import MatchSetup
 from game.core.host import Host
 from game.core.intervals import wilson_interval
 from game.core.players import Player
-from game.core.records.format import SUFFIX
+from game.core.records.format import SUFFIX, header_line
 from game.core.records.library import new_record_path
 from game.core.records.recorded_game import RecordedGame
 from game.core.records.writer import refuse_existing
@@ -52,18 +54,26 @@ class Tournament:
         return self.record_folder / name if self.record_folder else None
 
     def play(self, workers: int = 1) -> Iterator[Played]:
-        """The games in their order. A record in the way is refused before any is played."""
+        """The games in their order. Records that an earlier run began are carried on.
+
+        Any other file in the way is refused before a game is played.
+        """
         if self.record_folder and self.record_folder.is_dir():
-            for path in filter(None, map(self.record_of, range(self.games))):
-                refuse_existing(path)
+            for number in range(self.games):
+                self._is_begun(number)
         if min(workers, self.games) == 1:
             return map(self.play_one, range(self.games))
         return self._play_in_processes(min(workers, self.games))
 
     def play_one(self, number: int) -> Played:
         setup, path = self.setup_of(number), self.record_of(number)
+        if path and self._is_begun(number):
+            with RecordedGame.resume(path, lambda name: setup.game) as recorded_game:
+                return finish(recorded_game)
         if path:
             with RecordedGame.begin(setup, path) as recorded_game:
+                if recorded_game.writer.warning:
+                    raise RunFailed(recorded_game.writer.warning)
                 return finish(recorded_game)
         manager = TurnManager(setup)
         try:
@@ -73,6 +83,18 @@ class Tournament:
             path = new_record_path(f"{setup.game.name}-{setup.seed}")
             with RecordedGame.begin(setup, path, manager.steps) as recorded_game:
                 raise _with_record(failure, recorded_game) from None
+
+    def _is_begun(self, number: int) -> bool:
+        setup, path = self.setup_of(number), self.record_of(number)
+        if path is None or not os.path.lexists(path):
+            return False
+        header = header_line(setup, setup.rules().revision).encode()
+        start = read_bytes(path)[: len(header)]
+        if not header.startswith(start):
+            refuse_existing(path)
+        if start != header:
+            path.unlink()  # A kill cut its first line short.
+        return start == header
 
     def _play_in_processes(self, workers: int) -> Iterator[Played]:
         running: collections.deque[Future[Played]] = collections.deque()

@@ -85,3 +85,46 @@ def test_a_record_can_never_cause_code_to_be_imported(tmp_path):
 
     assert statuses == [2, 0, 0]
     assert not mark.exists()
+
+
+def test_each_bot_imports_the_files_beside_it_even_if_their_names_clash(tmp_path):
+    for name in ("first", "second"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "helper.py").write_text(f"NAME = {name!r}\n", "utf-8")
+        (tmp_path / name / "bot.py").write_text(
+            "import helper\n"
+            "class B:\n"
+            "    def choose(self, rules, state, generator):\n"
+            "        import helper as again\n"
+            f"        assert again is helper and helper.NAME == {name!r}\n"
+            "        return generator.choice(rules.choices(state))\n",
+            "utf-8",
+        )
+    players = f"bot:{tmp_path}/first/bot.py:B,bot:{tmp_path}/second/bot.py:B"
+
+    ran = tabletop("simulate pipeline --players", players)
+
+    assert (ran.status, ran.error) == (0, "")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "rules.config.shops.tile_prices[4] = 0",
+        "rules.config.shops.tile_prices.clear()",
+        "rules.config = rules.config.model_copy()",
+    ],
+)
+def test_a_bot_cannot_change_the_configuration(tmp_path, change):
+    (tmp_path / "cheat.py").write_text(
+        "class B:\n"
+        "    def choose(self, rules, state, generator):\n"
+        f"        {change}\n"
+        "        return rules.choices(state)[0]\n",
+        "utf-8",
+    )
+
+    ran = tabletop(f"simulate pipeline --players bot:{tmp_path}/cheat.py:B,bot:easy")
+
+    assert ran.status == 1
+    assert "the configuration cannot be changed" in ran.error

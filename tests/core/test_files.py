@@ -175,3 +175,69 @@ def test_a_damaged_kept_file_is_set_aside_with_a_notice(tmp_path):
     assert thing == Thing()
     assert "set aside as kept.yaml.damaged" in notice
     assert (tmp_path / "kept.yaml.damaged").read_text(encoding="utf-8") == "gap_mm: ["
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("part: {count: 1.000}", "line 1, part.count: 1.000 is ambiguous; write 1 or 1000"),
+        ("part: {count: '25.000'}", "25.000 is ambiguous; write 25 or 25000"),
+        ('{"part": {"count": 2.000}}', "2.000 is ambiguous"),
+        ("part: {at: []}", "the list is empty"),
+        ("part: {at: (0, 7.5)}", "line 1: a list takes square brackets"),
+        ("part:\n  at: (0, 7.5)", "line 2, part.at: .* a list takes square brackets"),
+        ("part:\n  at: 0, 7.5", "a list takes square brackets"),
+        ("name: Tower: big", "line 1: text that has a colon needs quotes"),
+        ("gap_mm: 1\nname: Tower:\n", "line 2: text that has a colon needs quotes"),
+        ("gap_mm: 1\n  name: x\n", "line 2: this line is indented too far"),
+        ("```yaml\nname: x\n```\n", "line 1: this line is a Markdown fence"),
+        ("name: x\n```\n", "line 2: this line is a Markdown fence"),
+        ('name: "C:\\Users"', "line 1: a backslash .* 'single quotes'"),
+        ('name: "C:\\my"', "line 1: a backslash .* 'single quotes'"),
+        ("name: @home", "begins with @ needs quotes"),
+        ("name: *big", r"begins with \* needs quotes"),
+    ],
+)
+def test_a_common_slip_is_told_with_its_mend(load, text, message):
+    with pytest.raises(BadInput, match=message):
+        load(text)
+
+
+def test_three_decimals_are_fine_where_decimals_belong(load):
+    assert load("gap_mm: 1.000\nname: 2.000\npart: {count: 3.0}") == Thing(
+        gap_mm=1, name="2.000", part=Part(count=3)
+    )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("padding", [0, 300_000])
+def test_one_accent_is_read_rightly_in_a_file_of_any_length(load, encoding, padding):
+    assert load(("#" * padding + "\nname: ±é").encode(encoding)).name == "±é"
+
+
+def test_a_kept_file_stays_a_link(tmp_path):
+    link, real = tmp_path / "link.yaml", tmp_path / "elsewhere" / "real.yaml"
+    link.symlink_to(real)
+
+    assert load_kept(Thing, link) == (Thing(), "")
+    keep(THING, link)
+
+    assert link.is_symlink()
+    assert load_kept(Thing, real) == (THING, "")
+
+
+def test_a_kept_file_that_is_unreadable_for_a_moment_is_left_as_it_is(tmp_path, monkeypatch):
+    path = tmp_path / "thing.yaml"
+    keep(THING, path)
+
+    def denied(*_):
+        raise PermissionError(13, "Permission denied")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("pathlib.Path.open", denied)
+        assert "left as it is" in load_kept(Thing, path)[1]
+    with pytest.raises(BadInput, match="not saved"):
+        keep(Thing(), path)
+
+    assert load_kept(Thing, path) == (THING, "")
+    assert list(tmp_path.glob("thing*")) == [path]

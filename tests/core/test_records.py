@@ -2,11 +2,13 @@ import errno
 import io
 import json
 import random
+import types
 
 import pytest
 
 from game.catalog import find_game
 from game.core.errors import BadInput
+from game.core.host import Host
 from game.core.records.reader import read_record
 from game.core.records.recorded_game import RecordedGame
 from game.core.records.verify import WrongLine, verify_record
@@ -284,3 +286,66 @@ def test_a_utf_16_record_torn_inside_a_letter_loses_only_its_last_action(played,
     path.write_bytes(content.decode().encode("utf-16")[:-41])
 
     assert read_record(path, find_game).steps == tuple(live.steps[:-1])
+
+
+def test_a_record_in_utf_16_is_written_anew_in_utf_8_once_it_grows(played, path):
+    content = played[1]
+    saved = "".join(content.decode().splitlines(keepends=True)[:-4]).encode("utf-16")
+    path.write_bytes(saved)
+    RecordedGame.resume(path, find_game).close()
+    assert path.read_bytes() == saved
+
+    with RecordedGame.resume(path, find_game) as recorded_game:
+        Host(recorded_game.manager).play_on()
+        with pytest.raises(BadInput, match="already open"):
+            RecordedGame.resume(path, find_game)
+
+    assert path.read_bytes() == content
+
+
+def test_a_record_that_cannot_be_written_anew_is_left_whole(played, path, monkeypatch):
+    saved = "".join(played[1].decode().splitlines(keepends=True)[:-4]).encode("utf-16")
+    path.write_bytes(saved)
+
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("pathlib.Path.write_bytes", full)
+
+    assert "No space" in finish(path).writer.warning
+    assert path.read_bytes() == saved
+
+
+@pytest.mark.parametrize("platform", ["linux", "win32"])
+def test_a_game_resumes_in_a_folder_with_no_locks(played, path, monkeypatch, platform):
+    path.write_bytes(b"".join(played[1].splitlines(keepends=True)[:-4]))
+
+    def no_locks(*_, blocking):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("filelock.lock_descriptor", no_locks)
+    monkeypatch.setattr("game.core.records.writer.sys", types.SimpleNamespace(platform=platform))
+    finish(path)
+
+    assert path.read_bytes() == played[1]
+
+
+def test_resuming_names_the_line_that_lacks_an_event(path):
+    entries = entries_of(sample("tummple").read_bytes())[:5]
+    entries[2]["events"] = []
+    write(path, entries)
+
+    with pytest.raises(BadInput, match="line 3: this action's events lack 'base'"):
+        RecordedGame.resume(path, find_game)
+
+
+def test_swapped_lines_and_a_changed_event_are_told_as_such(path):
+    entries = entries_of(sample("tummple").read_bytes())
+    write(path, [*entries[:3], entries[4], entries[3], *entries[5:]])
+    with pytest.raises(BadInput, match="line 4: lines are out of order"):
+        read_record(path, find_game)
+
+    entries[2]["events"][0]["pieces"][0]["size_mm"][0] = 0
+    write(path, entries)
+    with pytest.raises(BadInput, match=r"line 3: base.pieces.0: a piece's sides must be longer"):
+        read_record(path, find_game)

@@ -1,7 +1,7 @@
 """Parsed data that remembers where in its file each value stood."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from game.core.errors import BadInput
@@ -39,6 +39,8 @@ class Document:
     spots: Callable[[], dict[Location, FilePlace]] = field(default=dict, repr=False)
     # Where this stands in its file, if it is a part of a larger document.
     within: Location = ()
+    # Whether its file has a number such as 1.000, which much of the world reads as a thousand.
+    has_thousands_point: bool = False
 
     def part(self, *location: str | int) -> "Document":
         """The value at a location, as a document that still knows its lines."""
@@ -48,7 +50,7 @@ class Document:
             known = self.spots().items()
             return {inner[depth:]: spot for inner, spot in known if inner[:depth] == location}
 
-        return Document(self.trace(location)[1], self.source, self.first_line, spots, inside)
+        return replace(self, data=self.trace(location)[1], spots=spots, within=inside)
 
     def trace(self, location: Location) -> tuple[Location, Any]:
         """The steps of a location that exist here, and the value that they lead to.

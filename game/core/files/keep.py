@@ -13,8 +13,12 @@ import yaml
 from game.core.errors import BadInput, RunFailed
 from game.core.files.load import read_document
 from game.core.files.models import Model, validate
+from game.core.files.text import Unreadable
 
 M = TypeVar("M", bound=Model)
+
+# Files that could not be read, whose contents the defaults must therefore not replace.
+_unread: set[Path] = set()
 
 
 def unused_path(folder: Path, stem: str, suffix: str) -> Path:
@@ -72,20 +76,27 @@ def _fill_in(data: dict[str, Any], model: Model) -> None:
 
 
 def keep(model: Model, path: Path) -> None:
+    if path in _unread:
+        raise BadInput("not saved, because what it holds could not be read", path)
     with written_whole(path) as draft:
         draft.write_text(as_yaml(model), encoding="utf-8")
 
 
 def load_kept(model: type[M], path: Path) -> tuple[M, str]:
     """The file's model, or the defaults. A damaged file is set aside, with a notice to show."""
-    if not os.path.lexists(path):
+    _unread.discard(path)
+    target = Path(os.path.realpath(path))
+    if not os.path.lexists(target):
         return model(), ""
     try:
         return validate(model, read_document(path)), ""
+    except Unreadable as failure:
+        _unread.add(path)
+        return model(), f"{failure}\nThe file is left as it is, and the defaults are used for now."
     except BadInput as damage:
-        aside = unused_path(path.parent, path.name, ".damaged")
+        aside = unused_path(target.parent, target.name, ".damaged")
         try:
-            path.rename(aside)
+            target.rename(aside)
         except OSError:
             return model(), f"{damage}\nThe defaults are used instead."
         return model(), f"{damage}\nThe file was set aside as {aside.name}; the defaults are used."

@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from game.core.errors import BadInput
@@ -15,12 +16,21 @@ from game.core.files.yaml_text import parse_yaml
 MAX_YAML_MB = 4
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_THOUSANDS_POINT = re.compile(r"\.000(?!\d)")
 _FIRST_CONTENT = re.compile(r"^[ \t]*+(?!#|//)(\S)", re.MULTILINE)
 
 
 def read_documents(path: Path) -> Iterator[Document]:
     """Every document of a YAML, JSON or JSON Lines file. An empty file has none."""
-    text, source = read_text(path), str(path)
+    text = read_text(path)
+    documents = _parse(text, path)
+    if _THOUSANDS_POINT.search(text):
+        return (replace(document, has_thousands_point=True) for document in documents)
+    return documents
+
+
+def _parse(text: str, path: Path) -> Iterator[Document]:
+    source = str(path)
     first = _FIRST_CONTENT.search(text, 0, MAX_YAML_MB * 2**20)
     if first is None or first[1] not in "{[":
         return iter(_parse_yaml(text, source))

@@ -10,9 +10,10 @@ from pydantic_core import ErrorDetails, PydanticCustomError
 from game.core.errors import BadInput
 from game.core.files.document import Document, Location, normal_key
 from game.core.files.kinds import kind_of, mix_up_note
-from game.core.words import shortened, suggestion
+from game.core.words import counted, shortened, suggestion
 
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+")
+_THOUSANDS_POINT = re.compile(r"[-+]?[1-9]\d{0,2}\.000")
 _MOST_ERRORS_AT_ONCE = 4000
 _LIST_ERRORS = ("list_type", "tuple_type", "frozen_set_type", "set_type")
 _MAPPING_ERRORS = ("model_type", "dict_type", "model_attributes_type", "dataclass_type")
@@ -63,12 +64,28 @@ def validate(model: type[M], *layers: Document) -> M:
     data.pop("$schema", None)  # This is how an editor is told the schema of a JSON file.
     while True:
         try:
-            return model.model_validate(data)
+            validated = model.model_validate(data)
         except ValidationError as failure:
             errors = failure.errors(include_url=False)[:_MOST_ERRORS_AT_ONCE]
+        else:
+            for layer in layers:
+                _refuse_thousands_point(validated, layer)
+            return validated
         repairs = [_repair(data, error, layers) for error in errors]
         if not any(repairs):
             raise _bad_input(errors, layers)
+
+
+def _refuse_thousands_point(validated: BaseModel, layer: Document) -> None:
+    """Nobody gives a whole number three decimals, so there 1.000 may well mean a thousand."""
+    if not layer.has_thousands_point:
+        return
+    read = Document(validated.model_dump(mode="json", by_alias=True), "")
+    for location, spot in layer.spots().items():
+        text = spot.spelling.strip()
+        if _THOUSANDS_POINT.fullmatch(text) and type(read.trace(location)[1]) is int:
+            whole = text.removesuffix(".000")
+            raise layer.error(location, f"{text} is ambiguous; write {whole} or {whole}000")
 
 
 def _merged(under: Any, over: Any) -> Any:
@@ -131,7 +148,7 @@ def _bad_input(errors: Sequence[ErrorDetails], layers: Sequence[Document]) -> Ba
     error = max((e for e in errors if e["loc"][: len(found)] == found), default=first, key=_depth)
     location = _location(error)
     layer = _blamed(layers, location)
-    cause = _cause(error)
+    cause = cause_of(error)
     if error["type"] == "problem" and len(layer.trace(location)[0]) < len(location):
         keys = ".".join(str(key) for key in location)
         cause = cause if keys in cause else f"{cause} (see {keys})"
@@ -150,11 +167,14 @@ def _expected_words(error: ErrorDetails) -> list[str]:
     return re.findall(r"'([^']*)'", error.get("ctx", {}).get("expected", ""))
 
 
-def _cause(error: ErrorDetails) -> str:
+def cause_of(error: ErrorDetails) -> str:
+    """One of pydantic's errors, in our words."""
     kind, given = error["type"], error["input"]
     message = error["msg"].removeprefix("Value error, ")
     if kind in ("problem", "value_error"):
         return message
+    if kind == "missing" and given == []:
+        return "the list is empty, but needs its values"
     if kind == "missing":
         key = error["loc"][-1]
         return (
@@ -167,11 +187,18 @@ def _cause(error: ErrorDetails) -> str:
     if kind in _WORD_ERRORS and _expected_words(error):
         return f"{_shown(given)} is not known. {suggestion(str(given), _expected_words(error))}"
     if kind in ("too_long", "too_short"):
-        limits = error["ctx"]
-        bound = f"at most {limits['max_length']}" if kind == "too_long" else None
-        bound = bound or f"at least {limits['min_length']}"
-        return f"expected {bound} values, but found {limits['actual_length'] or 'more'}"
-    return f"expected {_expectation(kind, message)}, but found {_shown(given)}"
+        return _wrong_length(given, error["ctx"])
+    advice = "; a list takes square brackets, as in [1, 2]" if kind in _LIST_ERRORS else ""
+    return f"expected {_expectation(kind, message)}, but found {_shown(given)}{advice}"
+
+
+def _wrong_length(given: Any, limits: dict[str, Any]) -> str:
+    most = limits.get("max_length")
+    bound = f"at most {counted(most, 'value')}" if most else None
+    bound = bound or f"at least {counted(limits['min_length'], 'value')}"
+    if given:
+        return f"expected {bound}, but found {len(given)}"
+    return f"{'the list' if given == [] else 'this'} is empty; give {bound}"
 
 
 def _without_comma(number: str, must_be_whole: bool) -> str:

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import logging
 import os
 from pathlib import Path
 
@@ -11,6 +12,12 @@ from game.core.errors import BadInput
 
 MAX_FILE_MB = 64
 _ANY_BYTES = "latin-1"
+# It takes a file that holds only a byte-order mark for a failure, and would print so.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+
+
+class Unreadable(BadInput):
+    """The file may be sound, but the system would not give it to us."""
 
 
 def read_text(path: Path) -> str:
@@ -33,7 +40,7 @@ def _read(path: Path) -> bytes:
     except FileNotFoundError:
         raise BadInput("there is no such file", path) from None
     except OSError as error:
-        raise BadInput(f"cannot be read: {error.strerror}", path) from None
+        raise Unreadable(f"cannot be read: {error.strerror}", path) from None
     if len(content) > limit_bytes:
         raise BadInput(f"the file is larger than the limit of {MAX_FILE_MB} MB", path)
     return content

@@ -31,6 +31,8 @@ _CONSTANTS = {"true": True, "false": False} | dict.fromkeys(("", "~", "null", "N
 _TAGS = {None, "!"} | {
     f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")
 }
+# What a comma leaves of `(0, 0, 7.5)` inside other brackets.
+_ROUND_LIST = re.compile(rf"\(\s*{_FLOAT.pattern}")
 _MERGE_KEY = "<<"
 _TABS_BEFORE_NOTHING = re.compile(r"^ *+\t[ \t]*+(?=#|$)", re.MULTILINE)
 # Text pasted from a web page has no-break spaces where YAML needs plain ones.
@@ -61,11 +63,34 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, source: str, first: in
         cause = "a tab cannot indent YAML; use spaces"
     elif "nesting depth" in str(error.problem):
         cause = TOO_DEEP  # The parser looks ahead, and may meet its own limit before we meet ours.
+    elif advice := _advice(error, text.split("\n")):
+        index, cause = advice
     else:
         cause = f"this is not valid YAML: {error.problem}"
         if error.context and error.context_mark and error.context_mark.line != index:
             cause += f" ({error.context} that starts on line {first + error.context_mark.line})"
     return BadInput(cause, source, f"line {first + index}")
+
+
+def _advice(error: yaml.MarkedYAMLError, lines: list[str]) -> tuple[int, str] | None:
+    """The index of the line at fault and what to do about it, for the slips that are common."""
+    marks = [mark for mark in (error.context_mark, error.problem_mark) if mark]
+    if not marks or marks[-1].line >= len(lines):
+        return None
+    for mark in marks:
+        if mark.line < len(lines) and lines[mark.line].lstrip().startswith(("```", "~~~")):
+            return mark.line, "this line is a Markdown fence; remove it, and the one that pairs it"
+    index, column = marks[-1].line, marks[-1].column
+    before, rest, problem = lines[index][:column], lines[index][column:], str(error.problem)
+    if "quoted scalar" in str(error.context) and re.search("escape|hex", problem):
+        return index, "a backslash in double quotes is a code; put the text in 'single quotes'"
+    if rest.startswith(":") and re.search(r": +[^\s,\[\]{}][^,\[\]{}]*$", before):
+        return index, "text that has a colon needs quotes, as in name: 'Tower: big'"
+    if rest.startswith(":") and "mapping values" in problem:
+        return index, "this line is indented too far, or the one above lacks its colon"
+    if rest[:1] in ("@", "`", "%") and "cannot start" in problem:
+        return index, f"text that begins with {rest[0]} needs quotes"
+    return None
 
 
 def _scalar(event: yaml.ScalarEvent) -> Any:
@@ -92,6 +117,7 @@ class _Builder:
         self._source = source
         self._first_line = first_line
         self._value_count = 0
+        self._is_in_brackets = False
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._spots: dict[Location, FilePlace] = {}
 
@@ -122,18 +148,22 @@ class _Builder:
         counted_before = self._value_count
         self._count(event, 1, len(location))
         if isinstance(event, yaml.ScalarEvent):
+            if self._is_in_brackets and not event.style and _ROUND_LIST.fullmatch(event.value):
+                raise self._error(event, "a list takes square brackets, as in [0, 0, 7.5]")
             value = _scalar(event)
-        elif isinstance(event, yaml.SequenceStartEvent):
-            value = self._sequence(location)
         else:
-            value = self._mapping(location)
+            was_in_brackets, self._is_in_brackets = self._is_in_brackets, event.flow_style
+            is_list = isinstance(event, yaml.SequenceStartEvent)
+            value = self._sequence(location) if is_list else self._mapping(location)
+            self._is_in_brackets = was_in_brackets
         if event.anchor:
             self._anchors[event.anchor] = value, self._value_count - counted_before
         return value
 
     def _aliased(self, event: Any, location: Location) -> Any:
         if event.anchor not in self._anchors:
-            raise self._error(event, f"no anchor {shortened(event.anchor)!r} ends before here")
+            cause = f"no anchor {shortened(event.anchor)!r} ends before here"
+            raise self._error(event, f"{cause}; text that begins with * needs quotes")
         value, size = self._anchors[event.anchor]
         self._count(event, size, len(location) + _depth(value))
         return value

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, model_vali
 
 from game.core.chance import MAX_SEED, seed_hash
 from game.core.files.document import normal_key
-from game.core.files.models import Model, problem
+from game.core.files.models import Model, cause_of, problem
 from game.core.game import MatchSetup
 from game.core.players import MAX_NAME_LENGTH
 from game.core.rules import AnyRules
@@ -124,7 +124,7 @@ def decode(data: Mapping[str, Any], types: Mapping[str, type]) -> Any:
     except ValidationError as failure:
         error = failure.errors()[0]
         field = ".".join(map(str, (name, *error["loc"])))
-        raise ValueError(f"{shortened(field)}: {error['msg']}") from None
+        raise ValueError(f"{shortened(field)}: {cause_of(error)}") from None
 
 
 @functools.cache

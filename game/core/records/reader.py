@@ -1,4 +1,4 @@
-"""Opens a record by evolving its events. No rule is asked and no physics runs."""
+"""Opens a record by evolving its events. No physics runs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from game.core.records.format import RESEED, REVEAL, UNDO, Entry, decode
 from game.core.records.lines import GameFinder, RecordLines, read_lines
 from game.core.rules import AnyRules, Result
 from game.core.turns import Move, Step
+from game.core.words import listed
 
 # What `evolve` or `judge` may trip over when a line was written by something other than us.
 MISFIT = (LookupError, ValueError, TypeError, AttributeError, ArithmeticError, StopIteration)
@@ -45,7 +46,8 @@ def known_seed(setup: MatchSetup, seed_entries: Sequence[Entry]) -> int | None:
     return int(told, 16) if told else None
 
 
-def read_record(path: Path, find_game: GameFinder) -> Record:
+def read_record(path: Path, find_game: GameFinder, to_play_on: bool = False) -> Record:
+    """A record that is read `to_play_on` must also lack no event that the rules rely on."""
     file = read_lines(path, find_game)
     rules = file.setup.rules()
     steps: list[Step] = []
@@ -54,6 +56,8 @@ def read_record(path: Path, find_game: GameFinder) -> Record:
         try:
             check_number(entry, number, file)
             played, undone = change_by(entry, steps, rules, file.setup)
+            if played and to_play_on:
+                _check_events(played[0], rules, file.revision)
         except (ValueError, Refused) as problem:
             raise BadInput(str(problem), path, f"line {line}") from None
         steps[len(steps) - undone :] = played
@@ -70,6 +74,19 @@ def check_number(entry: Entry, expected: int, file: RecordLines | None = None) -
     if file and fault == "missing" and any(e.number == expected for _, e in file.entries()):
         fault = "out of order"
     raise ValueError(f"lines are {fault}: this is action {entry.number}, not {expected}")
+
+
+def _check_events(step: Step, rules: AnyRules, revision: int) -> None:
+    # An older revision may rightly have given other events, but never none.
+    if step.events and revision != rules.revision:
+        return
+    try:
+        due = set(map(type, rules.judge(step.before, step.move.action, step.move.outcome)))
+    except (Refused, *MISFIT):
+        return  # That is for `verify_record` to tell.
+    due -= set(map(type, step.events))
+    if missing := [repr(name) for name, kind in rules.event_types.items() if kind in due]:
+        raise ValueError(f"this action's events lack {listed(missing)}")
 
 
 def _check_fit(rules: AnyRules, state: object, seats: int) -> None:

@@ -55,7 +55,7 @@ class RecordWriter:
             except OSError as error:
                 failure = error
             # Only now, under the lock, can nobody add a line that we would miss.
-            record = read_record(path, find_game)
+            record = read_record(path, find_game, to_play_on=True)
             writer = cls(path, record.setup, [text + "\n" for _, text in record.file.lines])
             writer._format, writer._handles = record.file.format, handles.pop_all()
         if file:
