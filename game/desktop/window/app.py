@@ -217,7 +217,7 @@ class DesktopApp:
     def _present(self) -> None:
         stage, renderer = self._stage(), self._renderer
         is_stale = renderer.is_stale(stage)
-        if is_stale:
+        if renderer.is_moving(stage):
             self._changed_s = self.time_s
         if self._needs_redraw or is_stale:
             self._describe()
