@@ -30,7 +30,11 @@ def replay(
         Path | None,
         typer.Option("--export", metavar="OUT", help="Render a .png, .gif or .mp4. No window."),
     ] = None,
-    at: Annotated[int | None, _action_number("--at", "A picture after this action.")] = None,
+    at: Annotated[int | None, _action_number("--at", "Open or picture this action.")] = None,
+    seconds: Annotated[
+        float | None,
+        typer.Option(min=0, metavar="S", help="So long after that action's piece is let go."),
+    ] = None,
     first: Annotated[int | None, _action_number("--from", "A film's first action.")] = None,
     last: Annotated[int | None, _action_number("--to", "A film's last action.")] = None,
     size: Annotated[
@@ -40,27 +44,43 @@ def replay(
         float | None,
         typer.Option(min=0.05, max=100, metavar="X", help="A film's speed; 0.25 is slow motion."),
     ] = None,
+    clean: Annotated[bool, typer.Option("--clean", help="An export without panels.")] = False,
+    forces: Annotated[bool, typer.Option("--forces", help="An export with its forces.")] = False,
 ) -> None:
     """Watch, verify or export a recorded game."""
     is_picture = out is not None and out.suffix.lower() == ".png"
     is_film = out is not None and not is_picture
     film_flags: dict[str, object] = {"--from": first, "--to": last, "--speed": speed}
+    instant_flags: dict[str, object] = {"--at": at, "--seconds": seconds}
+    export_flags = {"--size": size, "--clean": clean or None, "--forces": forces or None}
     _only_with(verify, "--verify", {"--json": as_json or None})
-    _only_with(out is not None, "--export", {"--at": at, "--size": size} | film_flags)
-    _only_with(not is_film, "a .png; a film takes --from and --to", {"--at": at})
+    _only_with(out is not None, "--export", film_flags | export_flags)
+    _only_with(out is not None or not verify, "--export, or without --verify", instant_flags)
+    _only_with(not is_film, "a .png; a film takes --from and --to", instant_flags)
     _only_with(not is_picture, "a .gif or an .mp4; a picture takes --at", film_flags)
     if verify:
         _verify(file, as_json)
     if out:
         from game.desktop.viewer.export import Export
 
-        last = at if is_picture else last
-        _export(Export(file, out, first, last, _size_px(size), speed or 1), is_quiet=as_json)
+        order = Export(
+            file,
+            out,
+            first,
+            at if is_picture else last,
+            _size_px(size),
+            speed or 1,
+            seconds=seconds,
+            is_clean=clean,
+            shows_forces=forces,
+        )
+        _export(order, is_quiet=as_json)
     elif not verify:
-        open_viewer(file)
+        open_viewer(file, at, seconds)
 
 
-def open_viewer(path: Path) -> None:
+def open_viewer(path: Path, action: int | None = None, seconds: float | None = None) -> None:
+    """Seconds alone count from the last action, as for a picture."""
     from game.catalog import find_game
     from game.core.records.reader import read_record
 
@@ -70,8 +90,12 @@ def open_viewer(path: Path) -> None:
 
     from game.desktop.launch import open_window
     from game.desktop.viewer.screen import Viewer
+    from game.desktop.viewer.view import check_instant
 
-    open_window(lambda app: app.push(Viewer(app, record)))
+    if action is None and seconds is not None:
+        action = len(record.steps)
+    check_instant(record, action or 0, seconds)
+    open_window(lambda app: app.push(Viewer(app, record, action, seconds)))
 
 
 def _only_with(is_allowed: bool, needed: str, flags: dict[str, object]) -> None:
@@ -112,7 +136,7 @@ def _export(order: "Export", is_quiet: bool) -> None:
     from game.desktop.viewer.export import export
 
     with progress_bar("Exporting") as show:
-        warning = export(order, lambda progress: show(*progress))
+        warning = export(order, lambda share: show(round(100 * share), 100))
     if warning:
         warn(warning)
     if not is_quiet:

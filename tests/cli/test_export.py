@@ -1,10 +1,14 @@
+import os
 import shutil
+from pathlib import Path
 
 import av
 import pytest
 from PIL import Image, ImageChops, ImageStat
 
-from game.desktop.viewer.movies import write_gif
+from game.core.errors import RunFailed
+from game.desktop.viewer.export import draft_of
+from game.desktop.viewer.movies import write_gif, write_mp4
 from tests.cli.running import tabletop, tabletop_process
 from tests.games import BOARD_GAMES, sample
 
@@ -43,7 +47,8 @@ def test_a_gif_and_an_mp4_of_a_range_last_equally_long(tmp_path):
 def test_a_gif_shows_each_frame_as_it_was_given(tmp_path):
     frames = [Image.new("RGB", (20, 20), "navy") for _ in range(4)]
     frames[2].paste("gold", (5, 5, 9, 9))
-    write_gif(tmp_path / "film.gif", frames, frames_per_s=10)
+    with (tmp_path / "film.gif").open("wb") as file:
+        write_gif(file, frames, frames_per_s=10)
 
     with Image.open(tmp_path / "film.gif") as gif:
         shown = [
@@ -52,10 +57,50 @@ def test_a_gif_shows_each_frame_as_it_was_given(tmp_path):
     assert shown == [(frames[n].tobytes(), ms) for n, ms in ((0, 200), (2, 100), (3, 100))]
 
 
+def test_an_mp4_names_its_colour_matrix_and_was_made_with_it(tmp_path):
+    with (tmp_path / "red.mp4").open("wb") as file:
+        write_mp4(file, [Image.new("RGB", (64, 64), (255, 0, 0))] * 3, frames_per_s=10)
+
+    with av.open(tmp_path / "red.mp4") as mp4:
+        frame = next(mp4.decode(video=0))
+    # ITU-R BT.709 gives red a luma of 16 + 219 * 0.2126. BT.601 would give 81.
+    assert frame.colorspace == 1
+    assert bytes(frame.planes[0])[0] == pytest.approx(62.6, abs=1.5)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no colons in names")
+def test_a_colon_in_an_mp4s_name_is_no_protocol(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    export("puzzles", "game-12:30.mp4", "--from 2 --to 2 --speed 8")
+
+    assert [path.name for path in tmp_path.iterdir()] == ["game-12:30.mp4"]
+
+
+def test_a_finished_export_is_kept_when_its_target_is_open_in_another_program(
+    tmp_path, monkeypatch
+):
+    def refuse(draft, target):
+        raise PermissionError(13, "Access is denied")
+
+    (tmp_path / "slide.png").write_bytes(b"old")
+    monkeypatch.setattr(Path, "replace", refuse)
+
+    with pytest.raises(RunFailed, match=r"slide-2\.png"), draft_of(tmp_path / "slide.png") as draft:
+        draft.write_bytes(b"new")
+
+    kept = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+    assert kept == {"slide.png": b"old", "slide-2.png": b"new"}
+
+
 @pytest.mark.parametrize(
     ("name", "flags", "message"),
     [
         ("x.png", "--at 9999", "there is no action 9999"),
+        ("x.png", "--at 0 --seconds 1", "the first is 1"),
+        ("x.png", "--seconds nan", "--seconds"),
+        ("x.png", "--seconds -1", "--seconds"),
+        ("x.gif", "--seconds 1", "a film takes --from and --to"),
         ("x.gif", "--from 5 --to 4", "no actions from 5 to 4"),
     ],
 )
@@ -64,7 +109,22 @@ def test_a_range_outside_the_record_is_refused(tmp_path, name, flags, message):
 
     assert ran.status == 2
     assert message in ran.error
-    assert not (tmp_path / name).exists()
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_action_past_the_end_opens_no_viewer():
+    ran = tabletop("replay", sample("tummple"), "--at 9999")
+
+    assert (ran.status, "there is no action 9999" in ran.error) == (2, True)
+
+
+def test_a_folder_that_cannot_be_written_is_refused_by_name(tmp_path):
+    (tmp_path / "notes").touch()
+
+    ran = tabletop("replay", sample("tummple"), "--export", tmp_path / "notes" / "clip.gif")
+
+    assert ran.status == 2
+    assert "clip.gif: cannot be written" in ran.error
 
 
 def test_an_export_never_replaces_the_record(tmp_path):

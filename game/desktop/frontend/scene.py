@@ -84,6 +84,12 @@ class Scene(ABC):
         window, (right, below) = self.app.ui.window, self.taken
         return Rect(0, 0, window.width - right, window.height - below)
 
+    @property
+    def uncovered_room(self) -> Rect:
+        """The room less the viewer's bar, which unlike a prompt is as wide as the window."""
+        room = self.room
+        return room._replace(height=room.height - BOTTOM_BAR_HEIGHT) if self.taken[1] else room
+
     @abstractmethod
     def layout(self) -> None:
         """Fits the stage's cameras to `room`."""

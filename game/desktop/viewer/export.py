@@ -1,5 +1,6 @@
 """Renders a record to a picture or a film, with no display."""
 
+import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,20 +13,20 @@ from game.core.errors import BadInput
 from game.core.files.keep import written_whole
 from game.core.records.reader import Record, read_record
 from game.core.rules import Watcher
-from game.core.words import counted, listed
+from game.core.words import listed
 from game.desktop.common.settings import Settings
-from game.desktop.frontend.registry import find_frontend
 from game.desktop.frontend.scene import BOTTOM_BAR_HEIGHT
 from game.desktop.render.renderer import Quality
 from game.desktop.ui import widgets
 from game.desktop.ui.painter import Ui
-from game.desktop.viewer.movies import why_no_mp4, write_gif, write_mp4
-from game.desktop.viewer.timeline import Timeline
+from game.desktop.viewer.movies import FRAMES_PER_S, why_no_mp4, write_film
+from game.desktop.viewer.timeline import Playhead
+from game.desktop.viewer.view import ReplayView, check_instant
 from game.desktop.window.app import DesktopApp
 from game.desktop.window.screen import Screen
 
-SIZES_PX = {".png": (1600, 900), ".gif": (800, 450), ".mp4": (1280, 720)}
-FRAMES_PER_S = {".gif": 15, ".mp4": 24}
+PICTURE = ".png"
+SIZES_PX = {PICTURE: (1600, 900), ".gif": (800, 450), ".mp4": (1280, 720)}
 FINAL_PAUSE_S = 1
 # Long enough for any camera to have glided to where it is going.
 _SETTLING_S = 60
@@ -42,86 +43,166 @@ class Export:
     size_px: tuple[int, int] | None = None
     speed: float = 1
     viewpoint: Any = None
+    # After the release of a picture's action, or of a film's first.
+    seconds: float | None = None
+    # A picture of just what the viewer shows, which may be a piece in the hand.
+    playhead: Playhead | None = None
+    is_clean: bool = False
+    shows_forces: bool = False
+    shows_score_sheet: bool = True
+    reduced_motion: bool = False
 
     @property
     def suffix(self) -> str:
         return self.out.suffix.lower()
+
+    @property
+    def pixels(self) -> tuple[int, int]:
+        return self.size_px or SIZES_PX[self.suffix]
 
     def check(self) -> None:
         if self.suffix not in SIZES_PX:
             raise BadInput(f"an export's name ends in {listed(list(SIZES_PX), 'or')}", self.out)
         if self.suffix == ".mp4" and (reason := why_no_mp4()):
             raise BadInput(reason, self.out)
-        if self.out.is_dir():
-            raise BadInput("this is a folder, not a file", self.out)
-        if self.out.exists() and self.record.exists() and self.out.samefile(self.record):
-            raise BadInput("this is the record itself, which is never overwritten", self.out)
+        check_target(self.out, self.record)
+
+    def span_in(self, record: Record) -> tuple[int, int]:
+        """The first action and the last."""
+        last = len(record.steps) if self.last is None else self.last
+        first = max(1, self.first or 1)
+        check_instant(record, self.first or 0)
+        check_instant(record, last, self.seconds)
+        if self.suffix != PICTURE and first > last:
+            raise BadInput(f"there are no actions from {first} to {last}", self.record)
+        return first, last
 
 
-class _Film(Screen):
+def check_target(out: Path, record: Path) -> None:
+    try:
+        if out.is_dir():
+            raise BadInput("this is a folder, not a file", out)
+        if out.exists() and record.exists() and out.samefile(record):
+            raise BadInput("this is the record itself, which is never overwritten", out)
+    except OSError as error:
+        raise BadInput(f"cannot be written: {error.strerror}", out) from None
+
+
+class ExportScreen(Screen):
+    """Opens on a picture's instant, or on a film's first frame."""
+
     app: DesktopApp
 
-    def __init__(self, app: DesktopApp, record: Record) -> None:
+    def __init__(self, app: DesktopApp, order: Export, record: Record) -> None:
         super().__init__(app)
-        self.scene = find_frontend(record.setup.game.name).scene(app, record.setup)
-        self.stage = self.scene.stage
-        self.timeline = Timeline(self.scene, record.setup, record.steps, app.sounds)
+        self.order, (self.first, self.last) = order, order.span_in(record)
+        self.view = view = ReplayView(app, record)
+        if order.shows_forces and not view.scene.has_forces:
+            raise BadInput(f"there are no forces in {record.setup.game.title}", order.record)
+        self.stage = view.scene.stage
+        view.scene.is_clean, view.shows_score_sheet = order.is_clean, order.shows_score_sheet
+        self._is_film = order.suffix != PICTURE
+        is_slow = self._is_film and app.display.is_software
+        self._quality = Quality.MEDIUM if is_slow else Quality.HIGH
+        app.push(self)
+        view.show_forces(order.shows_forces, at_once=True)
+        self.rewind()
 
     def layout(self) -> None:
-        self.scene.layout()
+        self.view.scene.layout()
 
     def draw(self, ui: Ui) -> None:
-        self.scene.draw(ui)
-        if caption := self.timeline.caption:
+        view = self.view
+        view.draw(ui)
+        is_timed = not self._is_film and view.time_text and view.timeline.begun in view.films
+        time_text = f"{view.time_text} after the release" if is_timed else ""
+        caption = "  ·  ".join(filter(None, (time_text, view.timeline.caption)))
+        if caption and not self.order.is_clean:
             y = ui.window.bottom - BOTTOM_BAR_HEIGHT / 2
             widgets.pill(ui, ui.window.centre[0], y, caption, colour="#ffffff40")
 
+    def rewind(self) -> None:
+        order, timeline = self.order, self.view.timeline
+        timeline.seek(0)
+        if order.playhead:
+            timeline.go_to(order.playhead)
+        elif self._is_film and order.seconds is None:
+            # Into the first step, or a film of a recorded fall would open on an empty table.
+            timeline.go_to(Playhead(self.first - 1, 0))
+        else:
+            timeline.seek(self.first if self._is_film else self.last, order.seconds)
+        if order.viewpoint is not None:
+            self.view.scene.viewpoint = order.viewpoint
+        self.settle()
+
+    def settle(self) -> None:
+        self.view.scene.update(_SETTLING_S)
+
+    def picture(self) -> Image.Image:
+        return self.app.screenshot(self._quality)
+
+    def next_frame(self) -> None:
+        frame_s = 1 / FRAMES_PER_S[self.order.suffix]
+        self.view.timeline.advance(self.order.speed * frame_s)
+        self.view.scene.update(frame_s)
+
+    def frame_counts(self) -> dict[int, int]:
+        """For each action of a film. Counting them moves the playhead."""
+        timeline, step_s = self.view.timeline, self.order.speed / FRAMES_PER_S[self.order.suffix]
+        start, counts = timeline.playhead, {}
+        for number in range(start.done + 1, self.last + 1):
+            skipped_s = (start.time_s or 0) if number == start.done + 1 else 0
+            counts[number] = max(1, -int((skipped_s - timeline.duration_s(number)) // step_s))
+        return counts
+
+
+@contextlib.contextmanager
+def export_screen(order: Export, record: Record) -> Iterator[ExportScreen]:
+    settings = Settings(reduced_motion=order.reduced_motion)
+    with contextlib.closing(DesktopApp(settings, order.pixels, offscreen=True)) as app:
+        yield ExportScreen(app, order, record)
+
 
 def export(order: Export, watch: Watcher) -> str:
-    """Reports (actions done, actions in all) as it goes. Gives the record's warning, if any."""
+    """Reports the share that is done as it goes. Gives the record's warning, if any."""
     order.check()
     record = read_record(order.record, find_game)
-    first, last = _range_of(order, len(record.steps))
-    app = DesktopApp(Settings(), order.size_px or SIZES_PX[order.suffix], offscreen=True)
-    try:
-        film = _Film(app, record)
-        app.push(film)
-        film.timeline.seek(last if order.suffix == ".png" else first - 1)
-        if order.viewpoint is not None:
-            film.scene.viewpoint = order.viewpoint
-        film.scene.update(_SETTLING_S)
-        with written_whole(order.out) as draft:
-            if order.suffix == ".png":
-                app.screenshot().save(draft, "PNG")
-            else:
-                write = write_gif if order.suffix == ".gif" else write_mp4
-                write(draft, _frames(film, order, last, watch), FRAMES_PER_S[order.suffix])
-    finally:
-        app.close()
+    order.span_in(record)
+    with draft_of(order.out) as draft:
+        _render(order, record, draft, watch)
     return record.file.warning
 
 
-def _range_of(order: Export, count: int) -> tuple[int, int]:
-    first, last = max(1, order.first or 1), count if order.last is None else order.last
-    for number in (order.first or 0, last):
-        if not 0 <= number <= count:
-            cause = f"there is no action {number}: the record has {counted(count, 'action')}"
-            raise BadInput(cause, order.record)
-    if order.suffix != ".png" and first > last:
-        raise BadInput(f"there are no actions from {first} to {last}", order.record)
-    return first, last
+@contextlib.contextmanager
+def draft_of(out: Path) -> Iterator[Path]:
+    """A folder that cannot be written is refused at once, not after the rendering."""
+    with written_whole(out, is_costly=True) as draft:
+        draft.touch()
+        yield draft
 
 
-def _frames(film: _Film, order: Export, last: int, watch: Watcher) -> Iterator[Image.Image]:
-    timeline, start = film.timeline, film.timeline.done
-    frames_per_s = FRAMES_PER_S[order.suffix]
-    quality = Quality.MEDIUM if film.app.display.is_software else Quality.HIGH
-    # Into the first step, or a film of a recorded fall would open on an empty table.
-    timeline.advance(0)
-    while timeline.done < last:
-        watch((timeline.done - start, last - start))
-        yield film.app.screenshot(quality)
-        timeline.advance(order.speed / frames_per_s)
-        film.scene.update(1 / frames_per_s)
-    watch((last - start, last - start))
-    yield from [film.app.screenshot(quality)] * (FINAL_PAUSE_S * frames_per_s)
+def export_draft(order: Export, draft: Path, watch: Watcher) -> None:
+    """For a worker that may be killed: the draft is its caller's to keep or to delete."""
+    try:
+        _render(order, read_record(order.record, find_game), draft, watch)
+    except OSError as error:
+        raise BadInput(f"cannot be written: {error.strerror or error}", order.out) from None
+
+
+def _render(order: Export, record: Record, draft: Path, watch: Watcher) -> None:
+    with export_screen(order, record) as screen, draft.open("wb") as file:
+        if order.suffix == PICTURE:
+            screen.picture().save(file, "PNG")
+        else:
+            write_film(file, order.suffix, _frames(screen, watch))
+
+
+def _frames(screen: ExportScreen, watch: Watcher) -> Iterator[Image.Image]:
+    timeline = screen.view.timeline
+    start = timeline.progress
+    while timeline.done < screen.last:
+        watch((timeline.progress - start) / (screen.last - start))
+        yield screen.picture()
+        screen.next_frame()
+    watch(1.0)
+    yield from [screen.picture()] * (FINAL_PAUSE_S * FRAMES_PER_S[screen.order.suffix])

@@ -1,67 +1,158 @@
-"""Asks what to export from the viewer, and shows how far it has got."""
+"""Asks what to export from the viewer, and shows how it will come out."""
 
 import functools
+import io
+import os
 from pathlib import Path
 
-import platformdirs
+from PIL import Image
 
 from game.core.errors import BadInput
 from game.core.files.keep import unused_path
-from game.core.records.reader import Record
+from game.core.words import counted
 from game.core.worker import Job, Worker
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
-from game.desktop.frontend.registry import find_frontend
 from game.desktop.ui import widgets
-from game.desktop.ui.painter import Ui, paragraph_height
+from game.desktop.ui.painter import Ui, paint_image, paragraph_height
 from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
-from game.desktop.viewer.export import FRAMES_PER_S, Export, export
-from game.desktop.viewer.timeline import Timeline
-from game.desktop.window.dialogs import Dialog, Message, typed_path
+from game.desktop.viewer.export import PICTURE, SIZES_PX, Export, check_target
+from game.desktop.viewer.exporting import PURPOSE, Exporting, export_folder
+from game.desktop.viewer.movies import FRAMES_PER_S, why_no_mp4
+from game.desktop.viewer.preview import Preview, preview
+from game.desktop.viewer.timeline import SPEEDS
+from game.desktop.viewer.view import ReplayView
+from game.desktop.window import folders
+from game.desktop.window.dialogs import Dialog
+from game.desktop.window.file_dialog import FileDialog, ask_to_replace
 from game.desktop.window.screen import App
 
-_WIDTH = 780
-_ROW_HEIGHT = 56
+_WIDTH = 1180
+_PREVIEW = (560, 315)
+_PITCH = 54
+_ROWS = 7
 _STRUCTURE = ".yaml"
 _FIRST_OFFER_ACTIONS = 6
+_HEIGHTS_PX = (450, 720, 900, 1080, 2160)
+_STILL_S = 0.7
+# A slider that is still being dragged should not start a preview at every stop.
+_QUIET_S = 0.25
 
 
 class ExportDialog(Dialog):
-    def __init__(self, app: App, record: Record, timeline: Timeline, speed: float) -> None:
+    def __init__(self, app: App, view: ReplayView, speed: float) -> None:
         super().__init__(app)
-        self._record, self._timeline, self._speed = record, timeline, speed
-        self._save_structure = find_frontend(record.setup.game.name).save_structure
-        self._formats = {".png": "Picture", ".gif": "GIF", ".mp4": "MP4"}
-        if self._save_structure:
+        self._view, self._timeline, self._speed = view, view.timeline, speed
+        self._record = view.record.file.path
+        self._formats = {PICTURE: "Picture"}
+        if view.record.steps:
+            self._formats |= {".gif": "GIF", ".mp4": "MP4"}
+        if view.frontend.save_structure:
             self._formats[_STRUCTURE] = "Structure file"
-        last = max(1, timeline.begun)
-        self._range = {"From": max(1, last - _FIRST_OFFER_ACTIONS + 1), "To": last}
-        self._problem = ""
-        self._choose(".png")
+        self._range = self._first_range()
+        self.sizes_px = dict(SIZES_PX)
+        self._is_clean = False
+        self._folder = export_folder()
+        self._is_name_ours = True
+        # A file that the user has already agreed to replace.
+        self._agreed: Path | None = None
+        self._path = self._problem = ""
+        self._choose(PICTURE)
+        self.preview = Preview()
+        self._worker: Worker | None = None
+        self._job: Job | None = None
+        self._previewed: Export | None = None
+        self._changed_s: float | None = None
+        self._still = 0
+
+    def update(self, elapsed_s: float) -> None:
+        order = self._order(Path(f"preview{self._suffix}"))
+        if order != self._previewed:
+            self._previewed, self._changed_s, self.preview = order, self.app.time_s, Preview()
+            if self._worker:
+                self._worker.drop(self._job)
+            self.app.redraw()
+        if self._changed_s is not None and self.app.time_s > self._changed_s + _QUIET_S:
+            self._changed_s, self._worker = None, self._worker or Worker()
+            if not (order.suffix == ".mp4" and why_no_mp4()):
+                job = Job(preview, (order,), self._show, self._refuse, self._show)
+                self._job = self._worker.submit(job)
+        still = int(self.app.time_s / _STILL_S) % max(1, len(self.preview.stills_png))
+        if (self._worker and self._worker.poll()) or still != self._still:
+            self._still = still
+            self.app.redraw()
 
     def draw(self, ui: Ui) -> None:
         buttons = [
             Button("Cancel", self.back),
             Button("Export", self._start, key="enter", is_primary=True),
         ]
-        height = 4 * _ROW_HEIGHT + paragraph_height(self._problem, _WIDTH)
+        height = (_ROWS + 1) * _PITCH + paragraph_height(self._problem, _WIDTH)
         room = self.frame(ui, "Export", _WIDTH, height, buttons)
-        rows = [Rect(room.x, room.y + n * _ROW_HEIGHT, _WIDTH, BUTTON_HEIGHT) for n in range(5)]
+        self._draw_preview(ui, Rect(room.x, room.y, *_PREVIEW))
+        left = room.x + _PREVIEW[0] + 32
+        rows = [
+            Rect(left, room.y + number * _PITCH, room.right - left, BUTTON_HEIGHT)
+            for number in range(_ROWS)
+        ]
         widgets.choice(ui, rows[0], self._formats, self._suffix, self._choose)
+        if self._suffix != _STRUCTURE:
+            self._draw_options(ui, rows[1:])
+        row = Rect(room.x, room.y + _ROWS * _PITCH, room.width, BUTTON_HEIGHT)
+        x = widgets.button_row(ui, row.right, row.y, [Button("Browse…", self._browse)], 1).x
+        field = row._replace(width=x - row.x - 8)
+        widgets.text_field(ui, field, "File", self._path, self._edit)
+        ui.paragraph(room.x, row.bottom + 12, _WIDTH, self._problem, colour=theme.BAD)
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.close()
+
+    def _draw_preview(self, ui: Ui, frame: Rect) -> None:
+        ui.box(frame.inset(-1), theme.WELL, 2, line=theme.HAIRLINE)
+        if stills := self.preview.stills_png:
+            ui.picture(frame, paint_image, _load_png, stills[self._still % len(stills)])
+        elif not self._problem:
+            ui.text(*frame.centre, "Drawing the preview…", colour=theme.MUTED, align="centre")
+        ui.text(frame.x, frame.bottom + 22, self._measures(), weight=theme.BOLD)
+        ui.text(frame.x, frame.bottom + 46, self._subject(), theme.SMALL, theme.MUTED)
+
+    def _measures(self) -> str:
+        if self._suffix == _STRUCTURE:
+            return counted(len(self._timeline.state.pieces), "piece")
+        length_s, size_bytes = self.preview.length_s, self.preview.size_bytes
+        size = "…" if size_bytes is None else folders.size_text(size_bytes)
+        pixels = "{} × {} pixels".format(*self.sizes_px[self._suffix])
+        if self._suffix == PICTURE:
+            return f"{pixels} · {size}"
+        length = "…" if length_s is None else f"{length_s:,.1f} s long"
+        return f"{length} · {pixels} · {'…' if size_bytes is None else f'about {size}'}"
+
+    def _subject(self) -> str:
+        timeline, time_text = self._timeline, self._view.time_text
         if self._suffix in FRAMES_PER_S:
-            for row, end in zip(rows[1:], self._range, strict=False):
-                self._draw_end(ui, row, end)
-        else:
-            note = f"The table as it is after action {self._timeline.done}."
-            ui.text(room.x, rows[1].centre[1], note, colour=theme.MUTED)
-        widgets.text_field(ui, rows[3], "File", self._path, self._edit)
-        ui.paragraph(room.x, rows[4].y, _WIDTH, self._problem, colour=theme.BAD)
+            first, last = self._range.values()
+            span = f"action {first}" if first == last else f"actions {first} to {last}"
+            return f"Stills from {span}"
+        if self._suffix == _STRUCTURE or timeline.begun == timeline.done:
+            return f"The table at rest after action {timeline.done}"
+        return f"Action {timeline.begun}, {f'at {time_text}' if time_text else 'as on the screen'}"
+
+    def _draw_options(self, ui: Ui, rows: list[Rect]) -> None:
+        sizes = {(height * 16 // 9, height): f"{height}p" for height in _HEIGHTS_PX}
+        choose_size = functools.partial(self.sizes_px.__setitem__, self._suffix)
+        widgets.choice(ui, rows[0], sizes, self.sizes_px[self._suffix], choose_size)
+        clean = functools.partial(setattr, self, "_is_clean")
+        widgets.switch(ui, rows[1], "Leave the panels out", self._is_clean, clean)
+        if self._suffix in FRAMES_PER_S:
+            speeds = {speed: f"{speed:g}×" for speed in SPEEDS}
+            widgets.choice(ui, rows[2], speeds, self._speed, lambda s: setattr(self, "_speed", s))
+            for number, end in enumerate(self._range):
+                self._draw_end(ui, rows[3].moved(0, number * 1.45 * _PITCH), end)
 
     def _draw_end(self, ui: Ui, row: Rect, end: str) -> None:
-        number, count, y = self._range[end], max(1, len(self._record.steps)), row.centre[1]
+        number, count, y = self._range[end], len(self._timeline.steps), row.centre[1]
         ui.text(row.x, y, f"{end} {number}", weight=theme.MEDIUM)
-        track = Rect(row.x + 110, row.y, 220, row.height)
-        widgets.slider(ui, track, end, number / count, lambda s: self._move(end, round(s * count)))
         steps = [
             Button(
                 f"{end}: {word}",
@@ -71,81 +162,111 @@ class ExportDialog(Dialog):
             )
             for word, icon, by in (("earlier", "minus", -1), ("later", "plus", 1))
         ]
-        x = widgets.button_row(ui, track.right + 20, row.y, steps).right + 14
-        caption = "".join(self._timeline.captions[number - 1 : number])
-        ui.text(x, y, caption, theme.SMALL, theme.MUTED, max_width=row.right - x)
+        x = widgets.button_row(ui, row.right, row.y, steps, 1).x
+        track = Rect(row.x + 110, row.y, x - row.x - 130, row.height)
+        widgets.slider(ui, track, end, number / count, lambda s: self._move(end, round(s * count)))
+        caption = self._timeline.captions[number - 1]
+        ui.text(row.x, row.bottom + 12, caption, theme.SMALL, theme.MUTED, max_width=row.width)
+
+    def _first_range(self) -> dict[str, int]:
+        """The fall that is on view, or else what led up to here."""
+        timeline = self._timeline
+        for number in (timeline.done + 1, timeline.begun):
+            if number in self._view.films:
+                return {"From": number, "To": number}
+        last = max(1, timeline.begun)
+        return {"From": max(1, last - _FIRST_OFFER_ACTIONS + 1), "To": last}
 
     def _move(self, end: str, number: int) -> None:
-        self._range[end] = number = max(1, min(number, len(self._record.steps)))
+        self._range[end] = number = max(1, min(number, len(self._timeline.steps)))
         if self._range["From"] > self._range["To"]:
             self._range = dict.fromkeys(self._range, number)
 
     def _choose(self, suffix: str) -> None:
-        folder = platformdirs.user_pictures_path()
-        folder = folder if folder.is_dir() and suffix != _STRUCTURE else Path.home()
-        self._suffix = suffix
-        self._edit(str(unused_path(folder, self._record.file.path.stem, suffix)))
+        """A name that the user gave is kept, with the new ending."""
+        self._suffix, self._problem = suffix, why_no_mp4() if suffix == ".mp4" else ""
+        stem, ending = os.path.splitext(self._path)  # noqa: PTH122 (it is text, and may be no path)
+        if self._is_name_ours:
+            name = f"{self._record.stem}-action-{self._timeline.begun}"
+            self._path = str(unused_path(self._folder, name, suffix))
+        elif ending.lower() in self._formats:
+            self._path = stem + suffix
 
     def _edit(self, text: str) -> None:
-        self._path, self._problem = text, ""
+        self._path, self._problem, self._is_name_ours = text, "", False
+
+    def _show(self, found: Preview) -> None:
+        self.preview = found
+
+    def _refuse(self, problem: Exception) -> None:
+        self._problem = str(problem)[:400]
+
+    def _browse(self) -> None:
+        def use(path: Path) -> None:
+            self._edit(str(path))
+            self._folder, self._agreed = path.parent, path
+
+        name = (Path(self._path).stem or self._record.stem) + self._suffix
+        suffixes, start = (self._suffix,), self._folder
+        self.app.push(
+            FileDialog(self.app, "Export to", "Choose", PURPOSE, suffixes, use, name, start)
+        )
+
+    def _order(self, out: Path) -> Export:
+        """A structure file's preview is a picture of the position."""
+        view, timeline, is_film = self._view, self._timeline, self._suffix in FRAMES_PER_S
+        first, last = self._range.values() if is_film else (None, timeline.done)
+        out = out.with_suffix(PICTURE) if self._suffix == _STRUCTURE else out
+        return Export(
+            self._record,
+            out,
+            first,
+            last,
+            self.sizes_px[out.suffix.lower()],
+            self._speed,
+            view.scene.viewpoint,
+            playhead=timeline.playhead if self._suffix == PICTURE else None,
+            is_clean=self._is_clean or self._suffix == _STRUCTURE,
+            shows_forces=view.shows_forces,
+            shows_score_sheet=view.shows_score_sheet,
+            reduced_motion=self.app.settings.reduced_motion,
+        )
 
     def _start(self) -> None:
         try:
-            out = typed_path(self._path)
+            out = folders.typed_path(self._path, self._folder)
+            check_target(out, self._record)
             if out.suffix.lower() != self._suffix:
                 out = out.with_name(out.name + self._suffix)
-            if out.exists():
-                raise BadInput("this file exists already; choose another name", out)
-            self._write(out)
+            check_target(out, self._record)
         except BadInput as problem:
-            self._problem = str(problem)[:400]
+            self._refuse(problem)
+            return
+        if os.path.lexists(out) and out != self._agreed:
+            ask_to_replace(self.app, out, lambda: self._write(out))
+        else:
+            self._write(out)
 
     def _write(self, out: Path) -> None:
-        timeline = self._timeline
-        if self._save_structure and self._suffix == _STRUCTURE:
-            self._save_structure(out, self._record.setup.config, timeline.state)
-            self.app.pop()
-            self.app.notify(f"Saved {out}")
+        view, exporting = self._view, None
+        try:
+            if view.frontend.save_structure and self._suffix == _STRUCTURE:
+                view.frontend.save_structure(out, view.record.setup.config, self._timeline.state)
+                self.app.notify(f"Saved {out}")
+            else:
+                exporting = Exporting(self.app, self._order(out), self._worker)
+        except BadInput as problem:
+            self._refuse(problem)
             return
-        first, last = self._range.values() if self._suffix in FRAMES_PER_S else (1, timeline.done)
-        viewpoint = timeline.scene.viewpoint
-        order = Export(self._record.file.path, out, first, last, None, self._speed, viewpoint)
-        order.check()
+        if exporting and self._worker:
+            # The preview's process has its graphics loaded, so it goes on to do the export.
+            self._worker.drop(self._job)
+            self._worker = None
+        folders.remember_folder(PURPOSE, out.parent)
         self.app.pop()
-        self.app.push(Exporting(self.app, order))
+        if exporting:
+            self.app.push(exporting)
 
 
-class Exporting(Dialog):
-    """Renders in a process of its own, which needs its own graphics."""
-
-    def __init__(self, app: App, order: Export) -> None:
-        super().__init__(app)
-        self._order = order
-        self._share = 0.0
-        self._worker = Worker()
-        self._worker.submit(Job(export, (order,), self._done, self._failed, self._progressed))
-
-    def update(self, elapsed_s: float) -> None:
-        if self._worker.poll():
-            self.app.redraw()
-
-    def draw(self, ui: Ui) -> None:
-        room = self.frame(ui, "Exporting", 520, 48, [Button("Cancel", self.back)])
-        ui.text(room.x, room.y + 8, self._order.out.name, colour=theme.MUTED, max_width=440)
-        ui.text(room.right, room.y + 8, f"{self._share:.0%}", align="right")
-        ui.box(Rect(room.x, room.y + 34, room.width, 12), theme.WELL, 6)
-        ui.box(Rect(room.x, room.y + 34, max(12, room.width * self._share), 12), theme.GOLD, 6)
-
-    def close(self) -> None:
-        self._worker.close(grace_s=2)
-
-    def _progressed(self, progress: tuple[int, int]) -> None:
-        self._share = progress[0] / progress[1]
-
-    def _done(self, warning: str) -> None:
-        self.app.pop()
-        self.app.notify(f"Saved {self._order.out}")
-
-    def _failed(self, failure: Exception) -> None:
-        self.app.pop()
-        self.app.push(Message(self.app, "The export failed", str(failure)))
+def _load_png(content: bytes) -> Image.Image:
+    return Image.open(io.BytesIO(content)).convert("RGBA")

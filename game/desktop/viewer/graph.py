@@ -1,19 +1,25 @@
 """The graph of a game over its steps, lined up with the scrub bar."""
 
-from collections.abc import Sequence
+import bisect
+import math
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from game.core.words import initials
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
 from game.desktop.frontend.jobs import Reading
-from game.desktop.render.canvas import XY, Canvas
+from game.desktop.render.canvas import XY, Align, Canvas
 from game.desktop.ui import widgets
+from game.desktop.ui.controls import Control
 from game.desktop.ui.painter import Ui
+from game.desktop.viewer.ticks import multiples, round_step
 
 GRAPH_HEIGHT = 190
-_LEGEND_HEIGHT = 46
-_INSET = 10
+_LEGEND_HEIGHT = 38
+_NUMBERS_HEIGHT = 20
+_INSET = 12
+_BANDS = 4
 
 
 class GraphLine(NamedTuple):
@@ -26,39 +32,90 @@ class GraphLine(NamedTuple):
         return theme.TEXT if self.seat is None else theme.PLAYER_COLOURS[self.seat]
 
 
+class GraphAxis(NamedTuple):
+    """Every axis has as many bands, so that two of them share the graph's rules."""
+
+    least: float
+    step: float
+
+    @staticmethod
+    def covering(values: Sequence[float]) -> "GraphAxis":
+        least, most = min(0, *values), max(0, *values)
+        is_whole = all(float(value).is_integer() for value in values)
+        span = max(most - least, _BANDS if is_whole else 1e-3)
+        # Rounding the foot down can cost a band.
+        step = round_step(span, _BANDS - 1 if least else _BANDS)
+        return GraphAxis(math.floor(least / step) * step, step)
+
+    def share(self, value: float) -> float:
+        return (value - self.least) / (_BANDS * self.step)
+
+
 class Graph:
-    def __init__(self, step_count: int, names: Sequence[str]) -> None:
+    def __init__(self, step_count: int, names: Sequence[str], seek: Callable[[int], None]) -> None:
         self.values: dict[GraphLine, dict[int, float]] = {}
+        # By unit. The first is on the left, and a second on the right.
+        self.axes: dict[str, GraphAxis] = {}
         self._step_count = max(1, step_count)
-        self._names = names
+        self._names, self._seek = names, seek
+        self._measured: list[int] = []
         self._shares: tuple[tuple[GraphLine, tuple[XY, ...]], ...] = ()
 
     def add(self, batch: Sequence[tuple[int, Sequence[Reading]]]) -> None:
         """Takes the readings after so many steps."""
         for done, readings in batch:
+            self._measured.append(done)
             for label, value, unit, seat in readings:
                 self.values.setdefault(GraphLine(label, unit, seat), {})[done] = value
+        by_unit: dict[str, list[float]] = {}
+        for line, values in self.values.items():
+            by_unit.setdefault(line.unit, []).extend(values.values())
+        self.axes = {unit: GraphAxis.covering(values) for unit, values in by_unit.items()}
         self._shares = tuple((line, self._scaled(line)) for line in self.values)
 
-    def draw(self, ui: Ui, panel: Rect, track: Rect, done: int) -> None:
+    def draw(self, ui: Ui, panel: Rect, track: Rect, progress: float, is_complete: bool) -> None:
         ui.panel(panel)
-        plot = Rect(track.x, panel.y + _LEGEND_HEIGHT, track.width, panel.height - _LEGEND_HEIGHT)
         if not self.values:
-            ui.text(*panel.centre, "Working out the graph…", colour=theme.MUTED, align="centre")
+            note = "There is nothing to draw." if is_complete else "Working out the graph…"
+            ui.text(*panel.centre, note, colour=theme.MUTED, align="centre")
             return
+        count, height = self._step_count, panel.height - _LEGEND_HEIGHT - _NUMBERS_HEIGHT
+        plot = Rect(track.x, panel.y + _LEGEND_HEIGHT, track.width, height)
+        touch = ui.add(
+            Control(plot, "The graph", on_slide=lambda at: self._seek(round(at * count)))
+        )
+        self._draw_axes(ui, plot)
         ui.picture(plot, _paint_lines, self._shares, tuple(self._names))
-        cursor_x = plot.x + plot.width * done / self._step_count
-        ui.box(Rect(cursor_x - 1, plot.y, 2, plot.height - _INSET), theme.GOLD)
-        legend = Rect(plot.x, panel.y, plot.width, _LEGEND_HEIGHT)
+        self._draw_cursor(ui, plot, progress, theme.GOLD)
+        legend = Rect(plot.x, panel.y + 4, plot.width, _LEGEND_HEIGHT)
         for cell, line in zip(legend.columns(len(self.values)), self.values, strict=True):
-            self._draw_key(ui, cell, line, done)
+            self._draw_key(ui, cell, line, int(progress))
+        if touch.is_hovered and ui.pointer:
+            self._read_out(ui, plot, round((ui.pointer[0] - plot.x) / plot.width * count))
 
     def _scaled(self, line: GraphLine) -> tuple[XY, ...]:
-        alike = [values for other, values in self.values.items() if other.unit == line.unit]
-        everything = [0.0, *(value for values in alike for value in values.values())]
-        least, span = min(everything), max(everything) - min(everything) or 1
-        points = self.values[line].items()
-        return tuple((done / self._step_count, (value - least) / span) for done, value in points)
+        axis, points = self.axes[line.unit], self.values[line].items()
+        return tuple((done / self._step_count, axis.share(value)) for done, value in points)
+
+    def _draw_axes(self, ui: Ui, plot: Rect) -> None:
+        sides: tuple[tuple[float, Align], ...] = (plot.x - 8, "right"), (plot.right + 8, "left")
+        for band in range(_BANDS + 1):
+            y = _y_of(plot, band / _BANDS)
+            ui.box(Rect(plot.x, y, plot.width, 1), theme.HAIRLINE)
+            for (x, align), (unit, axis) in zip(sides, self.axes.items(), strict=False):
+                number = _value_text(axis.least + band * axis.step, unit, decimals=4)
+                ui.text(x, y, number, theme.SMALL, theme.MUTED, align=align)
+        y, count = plot.bottom + 5, self._step_count
+        ui.text(plot.x - 4, y, "Action", theme.SMALL, theme.MUTED)
+        for done in multiples(max(1, round_step(count, 12)), 1, count):
+            x = plot.x + plot.width * done / count
+            ui.box(Rect(x, plot.bottom - _INSET, 1, 5), theme.FAINT)
+            ui.text(x, y, f"{done:,.0f}", theme.SMALL, theme.MUTED, align="centre")
+
+    def _draw_cursor(self, ui: Ui, plot: Rect, done: float, colour: str) -> float:
+        x = plot.x + plot.width * done / self._step_count
+        ui.box(Rect(x - 1, plot.y + 4, 2, plot.height - _INSET - 4), colour)
+        return x
 
     def _draw_key(self, ui: Ui, cell: Rect, line: GraphLine, done: int) -> None:
         x, y = cell.x + 12, cell.centre[1]
@@ -66,25 +123,47 @@ class Graph:
             ui.box(Rect.around(x, y, 22, 2), line.colour)
         else:
             widgets.player_badge(ui, x, y, line.seat, self._names[line.seat], 12)
-        so_far = [value for step, value in self.values[line].items() if step <= done]
-        reading = _value_text(so_far[-1], line.unit) if so_far else ""
-        x = ui.text(x + 20, y, line.label, theme.SMALL, theme.MUTED, max_width=cell.width - 130)
-        ui.text(x + 8, y, reading, weight=theme.BOLD)
+        x = ui.text(x + 20, y, line.label, theme.SMALL, theme.MUTED, max_width=cell.width - 110)
+        ui.text(x + 8, y, self._reading(line, self._measured_at(done)), weight=theme.BOLD)
+
+    def _read_out(self, ui: Ui, plot: Rect, pointed: int) -> None:
+        done = self._measured_at(pointed)
+        x = self._draw_cursor(ui, plot, done, theme.MUTED)
+        lines = []
+        for line, values in self.values.items():
+            if done in values:
+                ui.dot(x, _y_of(plot, self.axes[line.unit].share(values[done])), 4, line.colour)
+                name = line.label if line.seat is None else self._names[line.seat]
+                lines.append(f"{name}: {self._reading(line, done)}")
+        # Beside the point, on the side that has more room.
+        aside = 170 if x < plot.centre[0] else -170
+        ui.tooltip(Rect(x + aside, plot.y - 16, 0, 0), "\n".join(lines), f"After action {done}")
+
+    def _measured_at(self, done: int) -> int:
+        """A very long game is measured only every few steps."""
+        index = bisect.bisect_right(self._measured, done)
+        return self._measured[index - 1] if index else 0
+
+    def _reading(self, line: GraphLine, done: int) -> str:
+        value = self.values[line].get(done)
+        return "" if value is None else _value_text(value, line.unit)
 
 
-def _value_text(value: float, unit: str) -> str:
-    number = f"{value:,.1f}".removesuffix(".0")
+def _value_text(value: float, unit: str, decimals: int = 1) -> str:
+    number = f"{round(value, decimals) + 0.0:,.10g}"
     return f"${number}".replace("$-", "-$") if unit == "$" else f"{number}{unit}"
+
+
+def _y_of(plot: Rect, share: float) -> float:
+    return plot.y + _INSET + (plot.height - 2 * _INSET) * (1 - share)
 
 
 def _paint_lines(
     canvas: Canvas, lines: tuple[tuple[GraphLine, tuple[XY, ...]], ...], names: tuple[str, ...]
 ) -> None:
-    height = canvas.height - 2 * _INSET
-    for level in (0, 0.5, 1):
-        canvas.box(Rect(0, _INSET + height * level, canvas.width, 1), theme.HAIRLINE)
+    plot = Rect(0, 0, canvas.width, canvas.height)
     for line, shares in lines:
-        points = [(x * canvas.width, _INSET + height * (1 - y)) for x, y in shares]
+        points = [(x * plot.width, _y_of(plot, y)) for x, y in shares]
         canvas.line(points, line.colour, 1.3 if line.seat is None else 2.6)
         if line.seat is not None:
             # Each player's initial sits on their line, at a place of its own.

@@ -13,7 +13,7 @@ from game.core.records.reader import read_record
 from game.core.rules import Result, Watcher
 from game.desktop.frontend.jobs import Reading
 
-MOST_GRAPH_POINTS = 240
+MOST_GRAPH_POINTS = 2000
 _REPORT_EVERY_S = 0.5
 
 

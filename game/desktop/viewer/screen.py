@@ -15,28 +15,36 @@ from game.desktop.common.inputs import Input, Key
 from game.desktop.common.rect import Rect
 from game.desktop.frontend import jobs
 from game.desktop.frontend.new_game import PlayFromHere
-from game.desktop.frontend.registry import find_frontend
 from game.desktop.frontend.scene import BOTTOM_BAR_HEIGHT
+from game.desktop.render import fonts
 from game.desktop.ui import widgets
+from game.desktop.ui.controls import Control
 from game.desktop.ui.painter import Ui
-from game.desktop.ui.widgets import Button
+from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
+from game.desktop.viewer.bars import ScrubBars
+from game.desktop.viewer.bookmarks import BookmarkList
 from game.desktop.viewer.export_dialog import ExportDialog
 from game.desktop.viewer.graph import GRAPH_HEIGHT, Graph
 from game.desktop.viewer.jobs import measure_game
-from game.desktop.viewer.panels import MoveList, draw_scrub_bar
-from game.desktop.viewer.timeline import Timeline
+from game.desktop.viewer.moves import MoveList
+from game.desktop.viewer.timeline import SPEEDS
+from game.desktop.viewer.view import PANELS_TOP, ReplayView, check_instant
 from game.desktop.window.dialogs import Message
 from game.desktop.window.screen import App, Screen
 
-SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4, 8)
 FORWARDS, PAUSED, BACKWARDS = 1, 0, -1
-ONE_FRAME_S = 1 / 30
-_LIST_WIDTH = 440
+_SIDE_WIDTH = 340
+_EDGE, _GAP = 14, 10
+_CAPTION_HEIGHT = 32
+# The graph's numbers stand at both ends of the track.
+_TRACK_INSET = 64
 
 
-def open_viewer(app: App, path: Path) -> None:
+def open_viewer(
+    app: App, path: Path, action: int | None = None, seconds: float | None = None
+) -> None:
     try:
-        app.push(Viewer(app, read_record(path, find_game)))
+        app.push(Viewer(app, read_record(path, find_game), action, seconds))
     except BadInput as problem:
         app.push(Message(app, "This record cannot be opened", str(problem)))
 
@@ -44,122 +52,156 @@ def open_viewer(app: App, path: Path) -> None:
 class Viewer(Screen):
     arrows_move_focus = False
 
-    def __init__(self, app: App, record: Record) -> None:
+    def __init__(
+        self, app: App, record: Record, action: int | None = None, seconds: float | None = None
+    ) -> None:
+        """Opens at that instant, or else with the table laid."""
         super().__init__(app)
+        if action is not None:
+            check_instant(record, action, seconds)
         self.record = record
-        self._frontend = find_frontend(record.setup.game.name)
-        self.scene = self._frontend.scene(app, record.setup)
+        self.view = view = ReplayView(app, record)
+        self.scene, self.timeline, self._frontend = view.scene, view.timeline, view.frontend
         self.stage = self.scene.stage
-        self.timeline = Timeline(self.scene, record.setup, record.steps, app.sounds)
         self.direction = PAUSED
         self.speed: float = 1
+        self.bars = ScrubBars(view, self.seek)
         self.graph: Graph | None = None
-        self.marks = {
-            n: mark for n, s in enumerate(record.steps, 1) if (mark := self._frontend.mark(s))
-        }
-        self._moves = MoveList(self.timeline, self.marks, self.seek)
-        self._open_panels: set[str] = set()
-        self._hint_job: Job | None = None
         self.hint = ""
+        self._moves = MoveList(self.timeline, self.bars.marks, self.seek)
+        self._bookmarks = BookmarkList(app, view, self.seek)
+        self._side_panel = ""
+        self._shows_graph = self._is_measured = False
+        self._hint_job: Job | None = None
         # The last position has the most on it. Building that now keeps the first long seek quick.
         self.seek(len(record.steps))
-        # Begin with the table laid.
-        self.seek(len(list(itertools.takewhile(self._frontend.is_set_up, record.steps))))
-        if record.file.warning:
-            app.notify(record.file.warning)
+        laid = len(list(itertools.takewhile(self._frontend.is_set_up, record.steps)))
+        self.seek(laid if action is None else action, seconds)
+        if warning := record.file.warning or view.notes_warning:
+            app.notify(warning)
 
-    def seek(self, done: int) -> None:
+    def seek(self, done: int, seconds: float | None = None) -> None:
         self._forget_hint()
-        self.timeline.seek(done)
+        if seconds is not None:
+            self.direction = PAUSED
+        self.timeline.seek(done, seconds)
 
     def layout(self) -> None:
+        graph = GRAPH_HEIGHT + _GAP if self._shows_graph else 0
+        below = graph + self._bar_height + 2 * _GAP - BOTTOM_BAR_HEIGHT
+        self.scene.taken = _SIDE_WIDTH if self._side_panel else 0, below
         self.scene.layout()
 
     def update(self, elapsed_s: float) -> None:
-        self.scene.update(elapsed_s)
         if self.direction:
             if not self.timeline.advance(self.direction * self.speed * elapsed_s):
                 self.direction = PAUSED
             self.app.redraw()
+        self.scene.update(elapsed_s)
 
     def handle(self, event: Input) -> None:
-        timeline = self.timeline
         match event:
             case Key("arrow_left" | "arrow_right" as name):
                 self._step(FORWARDS if name == "arrow_right" else BACKWARDS)
             case Key("arrow_up" | "arrow_down" as name):
                 self._change_speed(1 if name == "arrow_up" else -1)
             case Key("home" | "end" as name):
-                self.seek(0 if name == "home" else len(timeline.steps))
+                self.seek(0 if name == "home" else len(self.record.steps))
             case Key("," | "." as name):
-                self._run(PAUSED)
-                timeline.advance(ONE_FRAME_S if name == "." else -ONE_FRAME_S)
+                self._step_frame(FORWARDS if name == "." else BACKWARDS)
+            case Key("b", is_repeat=False):
+                self._add_bookmark()
             case _:
                 self.scene.handle(event)
 
     def draw(self, ui: Ui) -> None:
-        self.scene.draw(ui)
-        window = ui.window
-        bar = Rect(14, window.bottom - BOTTOM_BAR_HEIGHT + 2, window.width - 28, 82)
-        track = Rect(bar.x + 22, bar.y + 4, bar.width - 44, 28)
-        floor = bar.y - 10
-        if self.graph and "Graph" in self._open_panels:
-            floor -= GRAPH_HEIGHT + 10
-            panel = Rect(bar.x, floor + 10, bar.width, GRAPH_HEIGHT)
-            self.graph.draw(ui, panel, track, self.timeline.done)
-        if "Moves" in self._open_panels:
-            self._moves.draw(ui, Rect(bar.right - _LIST_WIDTH, 80, _LIST_WIDTH, floor - 80))
+        window, room = ui.window, self.scene.uncovered_room
+        # The cameras end with the room, so the panels stand on a desk of their own.
+        for desk in (window._replace(x=room.right), window._replace(y=room.bottom - 1)):
+            ui.box(desk, theme.WELL)
+        self.view.draw(ui)
+        top = window.bottom - _GAP - self._bar_height
+        bar = Rect(_EDGE, top, window.width - 2 * _EDGE, self._bar_height)
+        width = bar.width - 2 * _TRACK_INSET
+        track = Rect(bar.x + _TRACK_INSET, bar.y + _CAPTION_HEIGHT, width, self.bars.height)
+        top -= GRAPH_HEIGHT + _GAP if self._shows_graph else 0
+        side = Rect(room.right + 8, PANELS_TOP, _SIDE_WIDTH - 8 - _EDGE, top - _GAP - PANELS_TOP)
+        if self._side_panel == "Moves":
+            self._moves.draw(ui, side)
+        elif self._side_panel:
+            self._bookmarks.draw(ui, side, self._add_bookmark)
         ui.panel(bar)
-        draw_scrub_bar(ui, track, self.timeline, self.marks, self.seek)
-        self._draw_transport(ui, Rect(bar.x + 12, bar.y + 33, bar.width - 24, 42))
-        widgets.button_row(ui, window.right - 14, self.scene.buttons_top, self._top_buttons(), 1)
+        self._draw_caption(ui, Rect(bar.x + 16, bar.y + 4, bar.width - 32, _CAPTION_HEIGHT - 4))
+        self.bars.draw(ui, track, self._bookmarks.all)
+        self._draw_transport(ui, Rect(bar.x + 12, track.bottom + 2, bar.width - 24, BUTTON_HEIGHT))
+        buttons_top = min(self.scene.buttons_top, PANELS_TOP - BUTTON_HEIGHT - 6)
+        widgets.button_row(ui, window.right - _EDGE, buttons_top, self._top_buttons(), 1)
+        if self.graph and self._shows_graph:
+            panel = Rect(bar.x, top, bar.width, GRAPH_HEIGHT)
+            self.graph.draw(ui, panel, track, self.timeline.progress, self._is_measured)
+
+    @property
+    def _bar_height(self) -> float:
+        return _CAPTION_HEIGHT + self.bars.height + BUTTON_HEIGHT + 10
+
+    def _draw_caption(self, ui: Ui, row: Rect) -> None:
+        x, y, text = row.x, row.centre[1], self.hint or self.timeline.caption
         if self.hint:
-            widgets.pill(ui, window.centre[0], self.scene.hint_middle, self.hint, "bulb")
+            widgets.icon(ui, x + 10, y, "bulb", theme.GOLD)
+            x += 30
+        ui.text(x, y, text, theme.HEADER, max_width=row.right - x)
+        if fonts.text_width(text, theme.HEADER, theme.REGULAR) > row.right - x:
+            ui.add(Control(row, tip=text))
 
     def _draw_transport(self, ui: Ui, row: Rect) -> None:
-        def button(
-            label: str, icon: str, act: Any, by: int, key: str = "", **frontend: Any
-        ) -> Button:
-            return Button(label, functools.partial(act, by), icon, key, icon_only=True, **frontend)
+        def button(label: str, icon: str, act: Any, by: int, key: str = "", **more: Any) -> Button:
+            return Button(label, functools.partial(act, by), icon, key, icon_only=True, **more)
 
-        is_running = self.direction != PAUSED
+        is_running, is_backwards = self.direction != PAUSED, self.direction == BACKWARDS
         play = ("Pause", "pause", PAUSED) if is_running else ("Play", "play", FORWARDS)
         buttons = [
             button("Step back", "previous", self._step, BACKWARDS),
-            button(
-                "Play backwards", "reverse", self._run, BACKWARDS, "j", is_on=self.direction < 0
-            ),
+            button("Play backwards", "reverse", self._run, BACKWARDS, "j", is_on=is_backwards),
             button(play[0], play[1], self._run, play[2], "space", is_primary=True),
             button("Step forward", "next", self._step, FORWARDS),
-            button("Slower", "minus", self._change_speed, -1),
         ]
-        x, y = widgets.button_row(ui, row.x, row.y, buttons).right + 34, row.centre[1]
-        ui.text(x, y, f"{self.speed:g}×", weight=theme.BOLD, align="centre")
-        faster = button("Faster", "plus", self._change_speed, 1)
-        x = widgets.button_row(ui, x + 34, row.y, [faster]).right + 18
-        ui.text(x, y, f"{self.timeline.begun} / {len(self.record.steps)}", colour=theme.MUTED)
-        right = widgets.button_row(ui, row.right, row.y, self._panel_buttons(), 1).x
-        ui.text(x + 110, y, self.timeline.caption, theme.HEADER, max_width=right - x - 126)
+        x, y = widgets.button_row(ui, row.x, row.y, buttons).right, row.centre[1]
+        count = f"{self.timeline.begun} / {len(self.record.steps)}"
+        ui.text(x + 58, y, count, colour=theme.MUTED, align="centre")
+        frames = (
+            button("Frame back", "left", self._step_frame, BACKWARDS, tip="A frame back ( , )"),
+            button("Frame forward", "right", self._step_frame, FORWARDS, tip="A frame on ( . )"),
+        )
+        is_at_rest = self.timeline.begun == self.timeline.done
+        time_text = self.view.time_text or ("At rest" if is_at_rest else "…")
+        x = _draw_stepper(ui, Rect(x + 116, row.y, 176, row.height), frames, time_text)
+        speeds = (
+            button("Slower", "minus", self._change_speed, -1),
+            button("Faster", "plus", self._change_speed, 1),
+        )
+        _draw_stepper(ui, Rect(x + 18, row.y, 156, row.height), speeds, f"{self.speed:g}×")
+        widgets.button_row(ui, row.right, row.y, self._panel_buttons(), 1)
 
     def _panel_buttons(self) -> list[Button]:
-        panels = (
-            {"Graph": "graph", "Moves": "list"} if self._frontend.readings else {"Moves": "list"}
-        )
-        buttons = [
-            Button(
-                name,
-                functools.partial(self._toggle, name),
-                icon,
-                name[0].lower(),
-                is_on=name in self._open_panels,
-            )
-            for name, icon in panels.items()
-        ]
+        view, buttons = self.view, []
+        if view.has_score_sheet:
+            is_on = view.shows_score_sheet
+            buttons.append(Button("Scores", self._toggle_score_sheet, key="s", is_on=is_on))
         if self._frontend.hint:
             is_open = self.timeline.rules.actor(self.timeline.state) is not None
             why_not = "" if is_open else "Step to a position where a player decides."
             tip = "What the hard bot would do here."
-            buttons.insert(0, Button("Hint", self._ask_for_hint, "bulb", "h", tip, why_not))
+            buttons.append(Button("Hint", self._ask_for_hint, "bulb", "h", tip, why_not))
+        if self.scene.has_forces:
+            toggle = functools.partial(view.show_forces, not view.shows_forces)
+            buttons.append(Button("Forces", toggle, "balance", "o", is_on=view.shows_forces))
+        if self._frontend.readings:
+            is_on = self._shows_graph
+            buttons.append(Button("Graph", self._toggle_graph, "graph", "g", is_on=is_on))
+        for name, icon, key in (("Moves", "list", "m"), ("Bookmarks", "book", "n")):
+            is_on = name == self._side_panel
+            show = functools.partial(self._show_side_panel, "" if is_on else name)
+            buttons.append(Button(name, show, icon, key, is_on=is_on))
         return buttons
 
     def _top_buttons(self) -> list[Button]:
@@ -181,15 +223,37 @@ class Viewer(Screen):
         timeline = self.timeline
         self.seek(timeline.done + 1 if direction == FORWARDS else timeline.begun - 1)
 
+    def _step_frame(self, direction: int) -> None:
+        self._run(PAUSED)
+        self.timeline.step_frame(direction)
+
     def _change_speed(self, notches: int) -> None:
         self.speed = SPEEDS[min(max(0, SPEEDS.index(self.speed) + notches), len(SPEEDS) - 1)]
 
-    def _toggle(self, panel: str) -> None:
-        self._open_panels ^= {panel}
-        if panel == "Graph" and self.graph is None:
-            graph = self.graph = Graph(len(self.record.steps), self.record.setup.names)
+    def _show_side_panel(self, name: str) -> None:
+        self._side_panel = name
+        self.layout()
+
+    def _toggle_score_sheet(self) -> None:
+        self.view.shows_score_sheet = not self.view.shows_score_sheet
+
+    def _toggle_graph(self) -> None:
+        self._shows_graph = not self._shows_graph
+        self.layout()
+        if self.graph is None:
+            graph = self.graph = Graph(len(self.record.steps), self.record.setup.names, self.seek)
             arguments = self.record.file.path, self._frontend.readings
-            self.submit(Job(measure_game, arguments, graph.add, self._failed, graph.add))
+            self.submit(Job(measure_game, arguments, self._measured, self._failed, graph.add))
+
+    def _measured(self, batch: Any) -> None:
+        assert self.graph
+        self.graph.add(batch)
+        self._is_measured = True
+
+    def _add_bookmark(self) -> None:
+        self.direction = PAUSED
+        self._show_side_panel("Bookmarks")
+        self._bookmarks.add_here()
 
     def _ask_for_hint(self) -> None:
         self.direction = PAUSED
@@ -213,10 +277,18 @@ class Viewer(Screen):
         self.app.notify(str(failure))
 
     def _export(self) -> None:
-        self.direction = PAUSED
-        self.app.push(ExportDialog(self.app, self.record, self.timeline, self.speed))
+        self._run(PAUSED)
+        self.app.push(ExportDialog(self.app, self.view, self.speed))
 
     def _play_from_here(self) -> None:
         self.direction = PAUSED
         steps = self.record.steps[: self.timeline.done]
         self.app.push(PlayFromHere(self.app, self.record.setup, steps))
+
+
+def _draw_stepper(ui: Ui, rect: Rect, buttons: tuple[Button, Button], reading: str) -> float:
+    """A reading between its two buttons. Gives the x at which it ends."""
+    ui.box(rect, theme.WELL, widgets.BUTTON_RADIUS)
+    widgets.button_row(ui, rect.x, rect.y, buttons[:1])
+    ui.text(*rect.centre, reading, weight=theme.BOLD, align="centre")
+    return widgets.button_row(ui, rect.right, rect.y, buttons[1:], 1).right

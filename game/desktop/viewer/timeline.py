@@ -1,12 +1,26 @@
 """Moves a scene through recorded steps, forwards or backwards. Nothing is computed again."""
 
+import bisect
+import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from game.core.game import MatchSetup
 from game.core.turns import Step
-from game.desktop.frontend.scene import Playback, Scene
+from game.desktop.frontend.scene import Animation, FallTime, Playback, Scene
 from game.desktop.window.sounds import Sounds
+
+SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4, 8)
+# As far apart as a fall's keyframes, so that stepping shows the recorded poses themselves.
+FRAME_S = 0.03
+_DECIMALS = 6
+
+
+class Playhead(NamedTuple):
+    """How many steps are behind, and how far the next one's animation has run, if it has begun."""
+
+    done: int
+    time_s: float | None = None
 
 
 class Timeline:
@@ -44,25 +58,107 @@ class Timeline:
         return self.done + playback.time_s / playback.animation.duration_s
 
     @property
+    def playhead(self) -> Playhead:
+        return Playhead(self.done, self._playback.time_s if self._playback else None)
+
+    @property
+    def seconds(self) -> float | None:
+        """Real time since the release: negative before it, and None once the fall is over."""
+        if self._playback is None:
+            return None
+        times, time_s = _times_of(self._playback.animation), self._playback.time_s
+        if time_s > times[-1].time_s:
+            return None
+        if time_s < times[0].time_s:
+            return time_s - times[0].time_s
+        return round(_read([(each.time_s, each.since_release_s) for each in times], time_s), 3)
+
+    @property
     def caption(self) -> str:
         return next(filter(None, reversed(self.captions[: self.begun])), "")
 
-    def seek(self, done: int) -> None:
-        self.done, self._playback = min(max(0, done), len(self.steps)), None
+    def seek(self, done: int, seconds: float | None = None) -> None:
+        """To the rest after an action, or to so many seconds after its piece is let go."""
+        done = min(max(0, done), len(self.steps))
+        if seconds is not None and done > 0:
+            playback = self._enter(done - 1)
+            times = _times_of(playback.animation)
+            if seconds <= times[-1].since_release_s:
+                _move(playback, _read(times, seconds))
+                return
+        self.done, self._playback = done, None
         self.scene.show(self.state)
+
+    def go_to(self, playhead: Playhead) -> None:
+        if playhead.time_s is None:
+            self.seek(playhead.done)
+        else:
+            _move(self._enter(playhead.done), playhead.time_s)
+
+    def step_frame(self, direction: int) -> None:
+        """Frames run from the release to the end of the fall: the hand's part is left out."""
+        is_forwards = direction > 0
+        if self._playback is None and self.done == (len(self.steps) if is_forwards else 0):
+            return
+        seconds = self.seconds
+        if self._playback is None and is_forwards:
+            self.seek(self.done + 1, 0)
+        elif seconds is None and is_forwards:
+            self.seek(self.begun)
+        elif seconds is None:
+            times = _times_of(self._enter(self.begun - 1).animation)
+            self.seek(self.begun, times[-1].since_release_s)
+        elif is_forwards:
+            frame = math.floor(round(seconds / FRAME_S, _DECIMALS)) + 1
+            self.seek(self.begun, round(max(0, frame) * FRAME_S, _DECIMALS))
+        elif seconds > 0:
+            frame = math.ceil(round(seconds / FRAME_S, _DECIMALS)) - 1
+            self.seek(self.begun, round(frame * FRAME_S, _DECIMALS))
+        else:
+            self.seek(self.done)
 
     def advance(self, elapsed_s: float) -> bool:
         """Plays on, or back if the time is negative. False when there is no further to go."""
         is_forwards = elapsed_s >= 0
-        if self._playback is None:
+        if (playback := self._playback) is None:
             if self.done == (len(self.steps) if is_forwards else 0):
                 return False
+            playback = self._enter(self.done if is_forwards else self.done - 1)
             if not is_forwards:
-                self.seek(self.done - 1)
-            animation = self.scene.animation(self.steps[self.done])
-            start_s = 0 if is_forwards else animation.duration_s
-            self._playback = Playback(animation, self._sounds, start_s)
-        self._playback.advance(elapsed_s)
-        if self._playback.is_over if is_forwards else self._playback.time_s == 0:
+                playback.time_s = playback.animation.duration_s
+        playback.advance(elapsed_s)
+        if playback.is_over if is_forwards else playback.time_s == 0:
             self.seek(self.done + is_forwards)
         return True
+
+    def duration_s(self, number: int) -> float:
+        """Of an action's animation. This moves the playhead into it."""
+        return self._enter(number - 1).animation.duration_s
+
+    def _enter(self, done: int) -> Playback:
+        """The step after `done`. One under way is kept, since a large fall is slow to read."""
+        if self._playback is None or self.done != done:
+            if self.done != done:
+                self.seek(done)
+            self._playback = Playback(self.scene.animation(self.steps[done]), self._sounds)
+        return self._playback
+
+
+def _times_of(animation: Animation) -> Sequence[FallTime]:
+    """Where nothing is let go, the time runs from the start of the animation."""
+    return animation.fall_times or (FallTime(0, 0), FallTime(*[animation.duration_s] * 2))
+
+
+def _read(points: Sequence[tuple[float, float]], x: float) -> float:
+    """Interpolates. Where points share their x, as over a pause between falls, the first counts."""
+    index = bisect.bisect_left(points, x, key=lambda point: point[0])
+    if index == 0 or points[index][0] == x:
+        return points[index][1]
+    (x0, y0), (x1, y1) = points[index - 1 : index + 1]
+    return y0 + (y1 - y0) * (x - x0) / (x1 - x0)
+
+
+def _move(playback: Playback, time_s: float) -> None:
+    """In silence."""
+    playback.time_s = time_s
+    playback.advance(0)

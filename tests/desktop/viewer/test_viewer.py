@@ -1,21 +1,13 @@
-import shutil
-
 import pytest
-from PIL import Image, ImageChops
+from PIL import ImageChops
 
 from game.catalog import find_game
 from game.core.records.library import record_paths
 from game.core.records.verify import verify_record
 from game.desktop.render.renderer import Quality
 from game.desktop.viewer.screen import Viewer, open_viewer
-from game.lab import load_structure
-from tests.games import BOARD_GAMES, sample
-
-
-def watch(window, name, tmp_path):
-    open_viewer(window.app, shutil.copy(sample(name), tmp_path / f"{name}.jsonl"))
-    window.frames()
-    return window.screen
+from tests.desktop.viewer.watching import watch
+from tests.games import BOARD_GAMES
 
 
 @pytest.fixture(params=BOARD_GAMES)
@@ -62,13 +54,13 @@ def test_the_scrub_bar_the_marks_and_the_list_of_moves_all_seek(window, viewer):
     assert timeline.done == int(row.label.split()[1])
     assert window.shows(timeline.caption[:20])
 
-    number, word = next(iter(viewer.marks.items()))
+    number, word = next(iter(viewer.bars.marks.items()))
     window.press(word)
     assert timeline.done == number - 1
 
 
 def test_a_position_looks_the_same_however_it_was_reached(window, viewer):
-    number = next(iter(viewer.marks))
+    number = next(iter(viewer.bars.marks))
     viewer.seek(number - 1)
     sought = picture(window)
 
@@ -140,41 +132,6 @@ def test_play_from_here_starts_a_practice_game_even_from_the_end(window, viewer)
     assert tuple(manager.steps) == viewer.record.steps[: len(manager.steps)]
     assert verify_record(record_paths()[0], find_game).actions == len(manager.steps)
     assert viewer.record.file.path.read_bytes() == original
-
-
-def export_as(window, kind, path):
-    window.press("Export")
-    window.press(kind)
-    window.press("File")
-    window.key("a", "control")
-    window.key("delete")
-    window.type(str(path))
-    window.key("enter")
-
-
-def test_the_export_button_writes_a_film_of_the_chosen_range(window, tmp_path):
-    viewer = watch(window, "tummple", tmp_path)
-    viewer.speed = 8
-    viewer.seek(4)
-    export_as(window, "GIF", tmp_path / "clip")
-    assert window.shows("Exporting")
-
-    window.wait_until(lambda: window.screen is viewer)
-
-    with Image.open(tmp_path / "clip.gif") as film:
-        assert film.n_frames > 3
-
-
-def test_any_position_can_be_saved_as_a_structure_but_not_over_a_file(window, tmp_path):
-    viewer = watch(window, "tummple", tmp_path)
-    viewer.seek(20)
-    export_as(window, "Structure file", tmp_path / "position.yaml")
-
-    saved = load_structure(tmp_path / "position.yaml").pieces
-    assert [piece.at_mm for piece in saved] == [p.at_mm for p in viewer.timeline.state.pieces]
-
-    export_as(window, "Structure file", tmp_path / "position.yaml")
-    assert window.shows("exists already")
 
 
 def test_a_broken_record_gives_a_message_and_no_viewer(window, tmp_path):

@@ -1,0 +1,117 @@
+"""The viewer's scrub bar, and the bar under it in which one fall is opened out."""
+
+import functools
+from collections.abc import Callable, Sequence
+
+from game.core.records.notes import Bookmark
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
+from game.desktop.ui.controls import Control
+from game.desktop.ui.painter import Ui
+from game.desktop.viewer.bookmarks import BOOKMARK_COLOUR, instant_text
+from game.desktop.viewer.ticks import multiples, round_step
+from game.desktop.viewer.timeline import FRAME_S
+from game.desktop.viewer.view import ReplayView
+
+SCRUB_HEIGHT = 28
+FALL_HEIGHT = 50
+_JOIN = theme.faded(theme.BAD, 0.55)
+
+
+class ScrubBars:
+    """`seek` takes an action, and perhaps seconds after its release."""
+
+    def __init__(self, view: ReplayView, seek: Callable[..., None]) -> None:
+        self._view, self._timeline, self._seek = view, view.timeline, seek
+        steps = enumerate(view.record.steps, 1)
+        self.marks = {n: mark for n, step in steps if (mark := view.frontend.mark(step))}
+        self._count = max(1, len(view.record.steps))
+        self._opened = 0
+
+    @property
+    def height(self) -> float:
+        return SCRUB_HEIGHT + (FALL_HEIGHT if self._view.films else 0)
+
+    @property
+    def opened(self) -> int:
+        """The fall that the playhead is in or beside, or else the next that is marked."""
+        timeline, films = self._timeline, self._view.films
+        beside = [n for n in (timeline.done + 1, timeline.begun) if n in films]
+        if self._opened not in beside:
+            marked = [n for n in films if n in self.marks] or list(films)
+            ahead = (n for n in marked if n > timeline.done)
+            self._opened = beside[0] if beside else next(ahead, marked[-1])
+        return self._opened
+
+    def draw(self, ui: Ui, track: Rect, bookmarks: Sequence[Bookmark]) -> None:
+        self._draw_game(ui, track._replace(height=SCRUB_HEIGHT), bookmarks)
+        if self._view.films:
+            below = Rect(track.x, track.y + SCRUB_HEIGHT, track.width, FALL_HEIGHT)
+            self._draw_fall(ui, below, self.opened, bookmarks)
+
+    def _draw_game(self, ui: Ui, track: Rect, bookmarks: Sequence[Bookmark]) -> None:
+        count, y = self._count, track.y + 19
+        ui.add(Control(track, "Scrub bar", on_slide=lambda at: self._seek(round(at * count))))
+        played = track.width * self._timeline.progress / count
+        ui.box(Rect(track.x, y - 3, track.width, 6), theme.BUTTON_TOP, 3)
+        ui.box(Rect(track.x, y - 3, played, 6), theme.GOLD, 3)
+        for number, word in self.marks.items():
+            x = track.x + track.width * (number - 1) / count
+            tip = f"{word}. {self._timeline.captions[number - 1]}"
+            go = functools.partial(self._seek, number - 1)
+            touch = ui.add(Control(Rect(x - 6, track.y - 2, 12, 16), word, go, tip))
+            is_lit = touch.is_hovered or touch.is_focused
+            ui.box(Rect(x - 2, track.y + 1, 4, 12), theme.TEXT if is_lit else theme.BAD, 2)
+        for bookmark in bookmarks:
+            done = bookmark.action - (0 if bookmark.seconds is None else 0.5)
+            if done <= count:
+                self._draw_bookmark(ui, track.x + track.width * done / count, track.y + 7, bookmark)
+        ui.dot(track.x + played, y, 8, theme.TEXT)
+
+    def _draw_fall(self, ui: Ui, row: Rect, number: int, bookmarks: Sequence[Bookmark]) -> None:
+        length_s = max(FRAME_S, self._view.fall_length_s(number))
+        y = row.y + 20
+        self._draw_join(ui, row, number, y)
+
+        def x_of(seconds: float) -> float:
+            return row.x + row.width * min(1, max(0, seconds / length_s))
+
+        def slide(share: float) -> None:
+            self._seek(number, min(length_s, round(share * length_s, 2)))
+
+        ui.add(Control(row, "The fall", on_slide=slide))
+        ui.box(Rect(row.x, y - 4, row.width, 8), theme.BUTTON_TOP, 4)
+        for seconds in multiples(round_step(length_s, 10), 0, length_s):
+            ui.box(Rect(x_of(seconds), y + 5, 1, 6), theme.FAINT)
+            if seconds and x_of(seconds) > row.x + 220:
+                label = f"{seconds:g} s"
+                ui.text(x_of(seconds), y + 21, label, theme.SMALL, theme.MUTED, align="centre")
+        name = f"{self.marks.get(number, 'Fall')} {number}: let go at 0 s"
+        ui.text(row.x, y + 21, name, theme.SMALL, theme.MUTED, max_width=190)
+        if (seconds_now := self._seconds_into(number, length_s)) is not None:
+            ui.box(Rect(row.x, y - 4, x_of(seconds_now) - row.x, 8), theme.BAD, 4)
+            ui.dot(x_of(seconds_now), y, 8, theme.TEXT)
+        for bookmark in bookmarks:
+            if bookmark.action == number and bookmark.seconds is not None:
+                self._draw_bookmark(ui, x_of(bookmark.seconds), y - 12, bookmark)
+
+    def _draw_join(self, ui: Ui, row: Rect, number: int, y: float) -> None:
+        """A bracket from the fall's place in the game to both ends of its own bar."""
+        width = max(3, row.width / self._count)
+        x = row.x + row.width * (number - 1) / self._count
+        ui.box(Rect(x, row.y - 5, width, 11), theme.faded(theme.BAD, 0.3))
+        ui.box(Rect(row.x, row.y + 6, row.width, 1), _JOIN)
+        for end in (row.x, row.right - 1):
+            ui.box(Rect(end, row.y + 6, 1, y - row.y - 6), _JOIN)
+
+    def _seconds_into(self, number: int, length_s: float) -> float | None:
+        timeline = self._timeline
+        if timeline.begun == number:
+            return length_s if timeline.seconds is None else timeline.seconds
+        return 0 if timeline.done == number - 1 else None
+
+    def _draw_bookmark(self, ui: Ui, x: float, y: float, bookmark: Bookmark) -> None:
+        go = functools.partial(self._seek, bookmark.action, bookmark.seconds)
+        tip = f"{instant_text(bookmark)}\n{bookmark.note}".strip()
+        touch = ui.add(Control(Rect.around(x, y, 12, 14), "Bookmark", go, tip))
+        ui.dot(x, y, 5, theme.TEXT if touch.is_hovered or touch.is_focused else BOOKMARK_COLOUR)
