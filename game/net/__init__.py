@@ -1,0 +1,1 @@
+"""Play between machines: a server around a host, its client, and what they say to each other."""

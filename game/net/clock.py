@@ -1,0 +1,69 @@
+"""The optional clock. It only counts: what follows when time is up, the players decide."""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import Field
+
+from game.core.errors import BadInput
+from game.core.files.models import Model
+from game.core.words import shortened
+
+MAX_BANK_MINUTES = 1440
+MAX_INCREMENT_S = 3600
+
+_NUMBER = r"\s*(\d{1,9}(?:\.\d{1,9})?)\s*"
+
+
+class TimeControl(Model):
+    bank_s: Annotated[float, Field(gt=0, le=60 * MAX_BANK_MINUTES)]
+    increment_s: Annotated[float, Field(ge=0, le=MAX_INCREMENT_S)] = 0
+
+
+def parse_time_control(text: str, source: str) -> TimeControl:
+    """Written as in chess: 10+5 is ten minutes each, and five seconds more for every turn."""
+    found = re.fullmatch(rf"{_NUMBER}(?:\+{_NUMBER})?", text)
+    minutes, increment_s = map(float, found.groups("0")) if found else (0, 0)
+    if not (0 < minutes <= MAX_BANK_MINUTES and increment_s <= MAX_INCREMENT_S):
+        cause = (
+            f"{shortened(text)!r} is not a clock. Give up to {MAX_BANK_MINUTES} minutes each and "
+            f"up to {MAX_INCREMENT_S} seconds more a turn, such as 10+5"
+        )
+        raise BadInput(cause, source)
+    return TimeControl(bank_s=60 * minutes, increment_s=increment_s)
+
+
+class GameClock:
+    def __init__(self, control: TimeControl, left_s: Sequence[float]) -> None:
+        self.running_for: int | None = None
+        self._control = control
+        self._left_s = list(left_s)
+        self._turn_of: int | None = None
+        self._since_s = 0.0
+
+    def left_s(self, now_s: float) -> tuple[float, ...]:
+        """Below zero once a bank is spent."""
+        return tuple(
+            left_s - (now_s - self._since_s if seat == self.running_for else 0)
+            for seat, left_s in enumerate(self._left_s)
+        )
+
+    def follow(self, actor: int | None, is_deciding: bool, now_s: float) -> bool:
+        """A turn lasts through its rolls, until another seat acts. Tells if the clock switched."""
+        running_for = actor if is_deciding else None
+        is_new_turn = actor not in (None, self._turn_of)
+        if running_for == self.running_for and not is_new_turn:
+            return False
+        self._left_s, self._since_s = list(self.left_s(now_s)), now_s
+        self.running_for = running_for
+        if is_new_turn:
+            if self._turn_of is not None:
+                self._left_s[self._turn_of] += self._control.increment_s
+            self._turn_of = actor
+        return True
+
+
+def clock_text(left_s: float) -> str:
+    minutes, seconds = divmod(int(abs(left_s)), 60)
+    return f"{'−' if left_s <= -1 else ''}{minutes}:{seconds:02}"

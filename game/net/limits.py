@@ -1,0 +1,16 @@
+"""What a host puts up with. docs/network.md states each of these."""
+
+MAX_CONNECTIONS = 128
+MAX_WATCHERS = 64
+HELLO_TIMEOUT_S = 10.0
+PING_INTERVAL_S = 5.0
+PING_TIMEOUT_S = 10.0
+
+MAX_REQUEST_BYTES = 65_536
+MAX_BATCH_ACTIONS = 200
+MAX_ACTION_LENGTH = 2000
+MAX_CHAT_LENGTH = 500
+# Each is a steady rate and the burst that may come on top of it.
+MESSAGES_PER_S, MESSAGE_BURST = 60, 600
+REMARKS_PER_S, REMARK_BURST = 1, 10
+MAX_QUEUED_MESSAGES = 1000

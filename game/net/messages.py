@@ -1,0 +1,220 @@
+"""What a client and a host say to each other: one JSON object a message."""
+
+import functools
+import hashlib
+import unicodedata
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter
+
+from game.core.players import MAX_NAME_LENGTH
+from game.net.invitation import Obstacle
+from game.net.limits import MAX_ACTION_LENGTH, MAX_BATCH_ACTIONS, MAX_CHAT_LENGTH
+
+PROTOCOL = 1
+MAX_SEATS = 16
+MAX_REASON_LENGTH = 1000
+
+# Marks that would turn the text round them back to front.
+_REORDERING = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def one_line(text: str) -> str:
+    """With nothing left in it that a terminal or a window would act on."""
+    shown = (
+        " " if unicodedata.category(letter) in ("Cc", "Cs") or letter in _REORDERING else letter
+        for letter in text
+    )
+    return " ".join("".join(shown).split())
+
+
+def digest_of(lines: Iterable[str]) -> str:
+    return hashlib.sha256("".join(lines).encode("utf-8")).hexdigest()
+
+
+Count = Annotated[int, Field(ge=0, le=10**9)]
+SeatNumber = Annotated[int, Field(ge=0, lt=MAX_SEATS)]
+Hex = Annotated[str, Field(pattern=r"^[0-9a-f]{32,64}$")]
+Name = Annotated[str, Field(max_length=2 * MAX_NAME_LENGTH), AfterValidator(one_line)]
+ChatText = Annotated[str, Field(max_length=MAX_CHAT_LENGTH), AfterValidator(one_line)]
+Reason = Annotated[str, Field(max_length=MAX_REASON_LENGTH), AfterValidator(one_line)]
+ActionText = Annotated[str, Field(max_length=MAX_ACTION_LENGTH)]
+Seats = Annotated[tuple[SeatNumber, ...], Field(max_length=MAX_SEATS)]
+Amount = Annotated[float, Field(ge=-1e9, le=1e9)]
+
+
+class Packet(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, strict=True, defer_build=True
+    )
+
+
+class Versioned(Packet):
+    """All that each side's first message keeps from one protocol to the next."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    protocol: int
+
+
+# From a client. `after` is the number of the record's line that a message follows.
+
+
+class Hello(Packet):
+    type: Literal["hello"] = "hello"
+    protocol: int = PROTOCOL
+    secret: Hex = Field(repr=False)
+    # The client makes it up and keeps it first, so no kill can leave a seat without its token.
+    token: Hex = Field(repr=False)
+    name: Name
+    watches: bool = False
+    line_count: Count = 0
+    digest: Hex = digest_of(())
+
+
+class PlayActions(Packet):
+    type: Literal["play"] = "play"
+    seat: SeatNumber
+    after: Count
+    actions: Annotated[tuple[ActionText, ...], Field(min_length=1, max_length=MAX_BATCH_ACTIONS)]
+
+
+class AskToUndo(Packet):
+    type: Literal["undo"] = "undo"
+    seat: SeatNumber
+    after: Count
+
+
+class Vote(Packet):
+    type: Literal["vote"] = "vote"
+    after: Count
+    agrees: bool
+
+
+class Goodbye(Packet):
+    """The client has the whole record of a finished game, or leaves a lobby."""
+
+    type: Literal["goodbye"] = "goodbye"
+
+
+# From a client, and passed on to the others. The host fills in who it is from.
+
+
+class Aiming(Packet):
+    """What the player whose turn it is holds over the table, sway and all."""
+
+    type: Literal["aim"] = "aim"
+    after: Count
+    action: ActionText | None
+
+
+class Remark(Packet):
+    name: Name = ""
+    seat: SeatNumber | None = None
+
+
+class Chat(Remark):
+    type: Literal["chat"] = "chat"
+    text: ChatText
+
+
+class Pointing(Remark):
+    type: Literal["point"] = "point"
+    at: tuple[Amount, Amount, Amount]
+
+
+# From the host.
+
+
+class Greeting(Packet):
+    type: Literal["greeting"] = "greeting"
+    protocol: int = PROTOCOL
+    game: Name
+    revision: Count
+    # Tells one game from another. In the lobby there is no header yet.
+    header_digest: Hex
+
+
+class Welcome(Packet):
+    type: Literal["welcome"] = "welcome"
+    # Whether the host has all of the client's lines too. If not, it sends its own from the start.
+    has_same_lines: bool
+    line_count: Count
+
+
+class TurnedAway(Packet):
+    type: Literal["turned-away"] = "turned-away"
+    obstacle: Obstacle
+    detail: Reason
+
+
+class NewLines(Packet):
+    """Lines of the record as the host wrote them. The header is number 0."""
+
+    type: Literal["lines"] = "lines"
+    first: Count
+    lines: tuple[str, ...]
+
+
+class Falling(Packet):
+    """An action that physics is still playing out, with the keyframes since the last of these."""
+
+    type: Literal["fall"] = "fall"
+    after: Count
+    action: ActionText
+    part: Count = 0
+    film: str = ""
+    off: tuple[Count, ...] = ()
+
+
+class Declined(Packet):
+    type: Literal["refusal"] = "refusal"
+    after: Count
+    rule: Name
+    reason: Reason
+
+
+class SeatStatus(Packet):
+    name: Name
+    state: Literal["open", "present", "away", "bot"]
+    stand_in: Name = ""
+    time_left_s: Amount | None = None
+
+
+class UndoVote(Packet):
+    seat: SeatNumber
+    after: Count
+    steps: Count
+    waits_for: Seats
+
+
+class TableStatus(Packet):
+    type: Literal["status"] = "status"
+    seats: Annotated[tuple[SeatStatus, ...], Field(max_length=MAX_SEATS)] = ()
+    yours: Seats = ()
+    watchers: Count = 0
+    clock_runs_for: SeatNumber | None = None
+    vote: UndoVote | None = None
+    # Why the game cannot go on, or is not being saved.
+    trouble: Reason = ""
+
+
+Request = Hello | PlayActions | AskToUndo | Vote | Goodbye | Aiming | Chat | Pointing
+News = Welcome | TurnedAway | NewLines | Falling | Declined | TableStatus | Aiming | Chat | Pointing
+
+
+def parse_request(text: str | bytes) -> Request:
+    """Raises `ValueError`, as does `parse_news`."""
+    request: Request = _adapter(Request).validate_json(text)
+    return request
+
+
+def parse_news(text: str | bytes) -> News:
+    news: News = _adapter(News).validate_json(text)
+    return news
+
+
+@functools.cache
+def _adapter(union: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(Annotated[union, Field(discriminator="type")])
