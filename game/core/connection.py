@@ -23,6 +23,11 @@ class FallProgress:
 
 
 @dataclass(frozen=True)
+class FallLost:
+    """The rest of the fall will not come. If it was played out, its step still does."""
+
+
+@dataclass(frozen=True)
 class StepsPlayed:
     """One batch, which is in the record by now."""
 
@@ -46,7 +51,9 @@ class HostHalted:
     cause: str
 
 
-Report = FallBegan | FallProgress | StepsPlayed | StepsUndone | ActionRefused | HostHalted
+Report = (
+    FallBegan | FallProgress | FallLost | StepsPlayed | StepsUndone | ActionRefused | HostHalted
+)
 
 
 class Connection(Protocol):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from zeroconf import Error, InterfaceChoice, ServiceBrowser, ServiceInfo, Zeroconf
 from zeroconf import ServiceStateChange as Change
+from zeroconf.asyncio import AsyncZeroconf
 
 from game.net.addresses import Address
 from game.net.invitation import MAX_ADDRESSES
@@ -29,10 +30,12 @@ class NearbyGame:
 
 
 class Announcement:
-    """Takes a second or two to make. A network that will not carry it is no error."""
+    """Goes out on the addresses that it names. A network that will not carry it is no error."""
 
-    def __init__(self, game: NearbyGame) -> None:
-        self._zeroconf: Zeroconf | None = None
+    def __init__(self) -> None:
+        self._zeroconf: AsyncZeroconf | None = None
+
+    async def make(self, game: NearbyGame) -> None:
         hosts = [a.host for a in game.addresses if ipaddress.ip_address(a.host).version == 4]
         label = game.key_hash.hex()
         service = ServiceInfo(
@@ -45,13 +48,13 @@ class Announcement:
         )
         if hosts:
             with contextlib.suppress(*_UNAVAILABLE):
-                self._zeroconf = Zeroconf(interfaces=hosts)
+                self._zeroconf = AsyncZeroconf(interfaces=hosts)
                 # The name is a hash, so nobody need be asked whether it is taken.
-                self._zeroconf.register_service(service, cooperating_responders=True)
+                await self._zeroconf.async_register_service(service, cooperating_responders=True)
 
-    def close(self) -> None:
+    async def withdraw(self) -> None:
         if self._zeroconf:
-            self._zeroconf.close()
+            await self._zeroconf.async_close()
 
 
 class NearbyGames:

@@ -14,3 +14,6 @@ MAX_CHAT_LENGTH = 500
 MESSAGES_PER_S, MESSAGE_BURST = 60, 600
 REMARKS_PER_S, REMARK_BURST = 1, 10
 MAX_QUEUED_MESSAGES = 1000
+
+# How long a host with no window stays after the end, for those who lack the last lines.
+PLAYERS_GRACE_S, WATCHERS_GRACE_S = 20.0, 3.0

@@ -90,13 +90,17 @@ class Link:
                 except (BadInput, RunFailed) as failure:
                     self.deliveries.put(failure)
                     return
-            if obstacle and self._give_up_s is not None:
-                if obstacle.obstacle != "no-route" or time.monotonic() > self._give_up_s:
-                    self.deliveries.put(obstacle)
-                    return
+            if obstacle and self._is_final(obstacle):
+                self.deliveries.put(obstacle)
+                return
             has_lasted = time.monotonic() - started_s > _LONGEST_PAUSE_S
             pause_s = _FIRST_PAUSE_S if has_lasted else min(1.5 * pause_s, _LONGEST_PAUSE_S)
             await asyncio.sleep(pause_s)
+
+    def _is_final(self, failure: CannotJoin) -> bool:
+        if self._give_up_s is None:
+            return False
+        return failure.obstacle != "no-route" or time.monotonic() > self._give_up_s
 
     async def _open(self) -> ClientConnection:
         """The first route at which the invitation's key answers."""

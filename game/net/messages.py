@@ -42,6 +42,7 @@ Reason = Annotated[str, Field(max_length=MAX_REASON_LENGTH), AfterValidator(one_
 ActionText = Annotated[str, Field(max_length=MAX_ACTION_LENGTH)]
 Seats = Annotated[tuple[SeatNumber, ...], Field(max_length=MAX_SEATS)]
 Amount = Annotated[float, Field(ge=-1e9, le=1e9)]
+SeatState = Literal["open", "present", "away", "bot"]
 
 
 class Packet(BaseModel):
@@ -115,6 +116,8 @@ class Remark(Packet):
 
 
 class Chat(Remark):
+    """One with no name is the host's own notice."""
+
     type: Literal["chat"] = "chat"
     text: ChatText
 
@@ -177,7 +180,7 @@ class Declined(Packet):
 
 class SeatStatus(Packet):
     name: Name
-    state: Literal["open", "present", "away", "bot"]
+    state: SeatState
     stand_in: Name = ""
     time_left_s: Amount | None = None
 
@@ -189,19 +192,20 @@ class UndoVote(Packet):
     waits_for: Seats
 
 
-class TableStatus(Packet):
+class GameStatus(Packet):
     type: Literal["status"] = "status"
     seats: Annotated[tuple[SeatStatus, ...], Field(max_length=MAX_SEATS)] = ()
     yours: Seats = ()
     watchers: Count = 0
     clock_runs_for: SeatNumber | None = None
     vote: UndoVote | None = None
-    # Why the game cannot go on, or is not being saved.
+    is_halted: bool = False
+    # Why the game is halted, or is not being saved.
     trouble: Reason = ""
 
 
 Request = Hello | PlayActions | AskToUndo | Vote | Goodbye | Aiming | Chat | Pointing
-News = Welcome | TurnedAway | NewLines | Falling | Declined | TableStatus | Aiming | Chat | Pointing
+News = Welcome | TurnedAway | NewLines | Falling | Declined | GameStatus | Aiming | Chat | Pointing
 
 
 def parse_request(text: str | bytes) -> Request:

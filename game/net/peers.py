@@ -87,6 +87,16 @@ class CappedListener(socket.socket):
         if len(self._accepted) > limits.MAX_CONNECTIONS:
             stranger = next(each for each in self._accepted if each[1] not in self.admitted)
             self._accepted.remove(stranger)
-            with contextlib.suppress(OSError):
-                stranger[0].shutdown(socket.SHUT_RDWR)
+            _shut(stranger[0])
         return newcomer
+
+    def shut_out_strangers(self) -> None:
+        """Or the server would wait for each one's handshake before it closes."""
+        for connection, place in self._accepted:
+            if place not in self.admitted:
+                _shut(connection)
+
+
+def _shut(connection: socket.socket) -> None:
+    with contextlib.suppress(OSError):
+        connection.shutdown(socket.SHUT_RDWR)

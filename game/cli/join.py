@@ -1,0 +1,104 @@
+"""`tabletop join`"""
+
+import contextlib
+import dataclasses
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from game.cli.options import AsJson
+from game.cli.output import say, warn
+from game.core.errors import BadInput, RunFailed
+
+if TYPE_CHECKING:
+    from game.core.records.recorded_game import RecordedGame
+    from game.net.client import GameClient
+
+# A move that something else got ahead of is simply chosen again.
+_OVERTAKEN = ("stale-action", "not-your-seat", "wait-for-your-turn", "halted")
+
+
+def join(
+    invitation: Annotated[str, typer.Argument(metavar="INVITATION", help="From the host.")],
+    name: Annotated[str, typer.Option("--name", metavar="NAME", help="What others see.")] = "",
+    watch: Annotated[bool, typer.Option("--watch", help="Take no seat.")] = False,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="By default, in your data folder.")
+    ] = None,
+    bot: Annotated[
+        str, typer.Option(metavar="bot:LEVEL", help="Let a bot play, or bot:FILE.py:CLASS.")
+    ] = "",
+    no_proxy: Annotated[
+        bool, typer.Option("--no-proxy", help="Do not go through the system's proxy.")
+    ] = False,
+    headless: Annotated[bool, typer.Option("--headless", help="Open no window.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Play or watch a game that someone else hosts."""
+    from game.net.invitation import parse_invitation
+    from game.net.joining import join_game
+
+    parsed = parse_invitation(invitation)
+    if bot and watch:
+        raise BadInput("a watcher has no seat for a bot to play", "--bot")
+    if headless and not (bot or watch):
+        raise BadInput("with no window, give --bot bot:easy or --watch", "--headless")
+    if as_json and not headless:
+        raise BadInput("this goes with --headless", "--json")
+    client = join_game(parsed, name, watch, record, bot, uses_proxy=not no_proxy)
+    with contextlib.closing(client):
+        if headless:
+            started_s = time.perf_counter()
+            _see_through(client, bot, as_json)
+            report_network_game(client.game, started_s, as_json)
+        else:
+            from game.desktop.launch import open_window
+            from game.desktop.net.lobby import open_joined
+
+            open_window(lambda app: open_joined(app, client, bot))
+
+
+def report_network_game(game: "RecordedGame", started_s: float, as_json: bool) -> None:
+    from game.cli.match_setup import report_game
+    from game.core.tournament import finish
+
+    played = finish(game)
+    setup, seconds = played.setup.with_seed(game.seed or 0), time.perf_counter() - started_s
+    report_game(dataclasses.replace(played, setup=setup, seconds=seconds), as_json)
+
+
+def _see_through(client: "GameClient", bot: str, as_json: bool) -> None:
+    from game.core.connection import ActionRefused
+    from game.net.joining import bot_choice, bot_of, bot_position, is_to_move
+
+    was_connected = False
+    while not (client.is_complete and (client.has_game or client.failure)):
+        if client.failure:
+            raise client.failure
+        if is_to_move(client):
+            manager = client.game.manager
+            action = bot_choice(
+                manager.rules, bot_position(client), bot_of(manager.setup.game, bot)
+            )
+            client.act(manager.actor or 0, manager.line, [action])
+        for report in client.wait(0.2):
+            if isinstance(report, ActionRefused) and report.refusal.rule not in _OVERTAKEN:
+                raise RunFailed(f"The host refused the bot's move: {report.refusal}")
+        if client.status.vote and set(client.status.vote.waits_for) & set(client.seats):
+            client.vote(agrees=True)
+        if was_connected and not (client.is_connected or client.is_complete or client.failure):
+            warn("the line to the host has dropped; trying again until it is back")
+        was_connected = client.is_connected
+        _pass_on_words(client, as_json)
+
+
+def _pass_on_words(client: "GameClient", as_json: bool) -> None:
+    if client.copy.notice:
+        warn(client.copy.notice)
+        client.copy.notice = ""
+    while client.chat:
+        remark = client.chat.popleft()
+        if not as_json:
+            say(f"{remark.name}: {remark.text}" if remark.name else remark.text)

@@ -1,0 +1,337 @@
+"""A seat or a view at a game that is hosted elsewhere. It is a play screen's `Connection`."""
+
+import collections
+import contextlib
+import queue
+import time
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+from game.core.connection import (
+    ActionRefused,
+    FallBegan,
+    FallLost,
+    FallProgress,
+    Report,
+    StepsPlayed,
+    StepsUndone,
+)
+from game.core.errors import BadInput, Refused, RunFailed
+from game.core.game import Game
+from game.core.records.reader import MISFIT
+from game.core.records.recorded_game import RecordedGame
+from game.core.turns import Step
+from game.net.falls import unpacked_progress
+from game.net.invitation import Invitation
+from game.net.link import Delivery, LineDown, Link, another_version
+from game.net.messages import (
+    Aiming,
+    AskToUndo,
+    Chat,
+    Declined,
+    Falling,
+    GameStatus,
+    Goodbye,
+    Greeting,
+    Hello,
+    NewLines,
+    Packet,
+    PlayActions,
+    Pointing,
+    Vote,
+    Welcome,
+    digest_of,
+)
+from game.net.record_copy import RecordCopy
+from game.net.ticket import Ticket
+from game.net.undoing import undo_for
+
+# How long to try before the first welcome. After it, a client never gives up.
+NEWCOMER_PATIENCE_S, RETURNER_PATIENCE_S = 2.0, 30.0
+_MOST_REMARKS_KEPT = 200
+_MOST_DELIVERIES_A_POLL = 200
+
+
+class GameClient:
+    """Everything but the link happens in `poll`, in the caller's thread."""
+
+    runs_while_paused = True
+
+    def __init__(
+        self,
+        invitation: Invitation,
+        ticket: Ticket,
+        copy: RecordCopy,
+        uses_proxy: bool = True,
+        check_game: Callable[[Game], object] = lambda game: None,
+    ) -> None:
+        """`check_game` may raise `BadInput` before a seat is taken."""
+        self.invitation, self.ticket, self.copy = invitation, ticket, copy
+        self.status = GameStatus()
+        self.is_connected = False
+        # Why it has stopped for good.
+        self.failure: BadInput | RunFailed | None = None
+        self.chat: collections.deque[Chat] = collections.deque(maxlen=_MOST_REMARKS_KEPT)
+        self.pointings: collections.deque[Pointing] = collections.deque(maxlen=_MOST_REMARKS_KEPT)
+        # What the player whose turn it is holds over the table, if that is someone else.
+        self.held_action: Any = None
+        # Counts what has arrived, so that a screen knows when to redraw.
+        self.news_count = 0
+        self._check_game = check_game
+        self._revisions: dict[str, int] = {}
+        self._status_s = 0.0
+        self._has_status = self._has_caught_up = False
+        self._lines_expected = 0
+        self._pending: PlayActions | AskToUndo | None = None
+        self._answer: list[Step] = []
+        self._fall: Falling | None = None
+        self._reports: list[Report] = []
+        is_waiting = ticket.joined.was_admitted and not self.is_complete
+        patience_s = RETURNER_PATIENCE_S if is_waiting else NEWCOMER_PATIENCE_S
+        self._link = Link(invitation, self._answer_greeting, patience_s, uses_proxy)
+
+    @property
+    def has_game(self) -> bool:
+        """Whether the game has started, and the record has once been level with the host's."""
+        return self._has_caught_up
+
+    @property
+    def is_complete(self) -> bool:
+        game = self.copy.game
+        return bool(game and game.manager.result and game.seed is not None)
+
+    def time_left_s(self, seat: int) -> float | None:
+        left_s = self.status.seats[seat].time_left_s
+        if left_s is None or self.status.clock_runs_for != seat:
+            return left_s
+        return left_s - (time.monotonic() - self._status_s)
+
+    def say(self, text: str) -> None:
+        self._link.send(Chat(text=text))
+
+    def point_at(self, at: tuple[float, float, float]) -> None:
+        self._link.send(Pointing(at=at))
+
+    def show_aim(self, action: Any) -> None:
+        text = None if action is None else str(action)
+        self._link.send(Aiming(after=self.game.manager.line, action=text))
+
+    def vote(self, agrees: bool) -> None:
+        if vote := self.status.vote:
+            self._link.send(Vote(after=vote.after, agrees=agrees))
+
+    def wait(self, timeout_s: float) -> Sequence[Report]:
+        """As `poll`, but sleeps until something arrives."""
+        with contextlib.suppress(queue.Empty):
+            self._take(self._link.deliveries.get(timeout=timeout_s))
+        return self.poll()
+
+    # The connection.
+
+    @property
+    def game(self) -> RecordedGame:
+        assert self.copy.game, "the game has not started"
+        return self.copy.game
+
+    @property
+    def seats(self) -> Collection[int]:
+        seats = () if self.failure else enumerate(self.status.seats)
+        return [n for n, seat in seats if n in self.status.yours and not seat.stand_in]
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._pending or self._fall) or len(self.copy.lines) < self._lines_expected
+
+    def act(self, seat: int, after_line: int, actions: Sequence[Any]) -> None:
+        self._request(PlayActions(seat=seat, after=after_line, actions=tuple(map(str, actions))))
+
+    def why_no_undo(self) -> str:
+        try:
+            undo_for(self.game.manager, self.seats)
+        except Refused as refusal:
+            return refusal.reason
+        return "Wait for the answer." if self.is_busy or self.status.vote else ""
+
+    def undo(self, after_line: int) -> None:
+        self._request(AskToUndo(seat=undo_for(self.game.manager, self.seats)[0], after=after_line))
+
+    def retry(self) -> None:
+        """Only the host can end a halt."""
+
+    def poll(self, is_ready: bool = True) -> Sequence[Report]:
+        with contextlib.suppress(queue.Empty):
+            for _ in range(_MOST_DELIVERIES_A_POLL):
+                self._take(self._link.deliveries.get_nowait())
+        reports, self._reports = self._reports, []
+        return reports
+
+    def close(self) -> None:
+        if self.copy.game is None:
+            self._link.send(Goodbye())
+        self._link.close()
+        self.copy.close()
+        self.ticket.release()
+
+    # What arrives.
+
+    def _answer_greeting(self, greeting: Greeting) -> Hello:
+        """In the link's thread. Lines that are still on their way to the copy come twice."""
+        if greeting.game not in self._revisions:
+            game = self.copy.find_hosted_game(greeting.game)
+            self._check_game(game)
+            self._revisions[greeting.game] = self.copy.revision_of(game)
+        if (ours := self._revisions[greeting.game]) != greeting.revision:
+            raise another_version(is_ours_newer=ours > greeting.revision)
+        lines = list(self.copy.lines)
+        if lines and digest_of(lines[:1]) != greeting.header_digest:
+            cause = "this is the record of another game, and a record is never overwritten"
+            raise BadInput(cause, self.game.writer.path)
+        joined = self.ticket.joined
+        return Hello(
+            secret=self.invitation.secret.hex(),
+            token=joined.token,
+            name=joined.name,
+            watches=joined.watches,
+            line_count=len(lines),
+            digest=digest_of(lines),
+        )
+
+    def _request(self, request: PlayActions | AskToUndo) -> None:
+        self._pending, self._answer = request, []
+        self._link.send(request)
+
+    def _take(self, delivery: Delivery) -> None:
+        if self.failure:
+            return
+        self.news_count += 1
+        try:
+            if isinstance(delivery, Exception):
+                raise delivery
+            self._follow(delivery)
+        except (BadInput, RunFailed) as failure:
+            self.failure = failure
+            self._line_dropped()
+            self._link.close()
+        is_level = self._has_status and len(self.copy.lines) >= max(1, self._lines_expected)
+        if is_level and not (self._has_caught_up or self.failure):
+            self._has_caught_up, self._reports = True, []
+
+    def _follow(self, news: Packet | LineDown) -> None:
+        match news:
+            case LineDown():
+                self._line_dropped()
+            case Welcome():
+                self._welcomed(news)
+            case NewLines():
+                self._add_lines(news)
+            case GameStatus():
+                self._take_status(news)
+            case Declined() if self._pending and self._pending.after == news.after:
+                self._refuse(Refused(news.rule, news.reason))
+            case Chat():
+                self.chat.append(news)
+            case Pointing():
+                self.pointings.append(news)
+            case Aiming() | Falling() if self.has_game and news.after == self.game.manager.line:
+                # Neither is in the record, so one that makes no sense costs only the show.
+                with contextlib.suppress(Refused, *MISFIT):
+                    self._show(news)
+
+    def _line_dropped(self) -> None:
+        self.is_connected, self.held_action = False, None
+        stopped = tuple(
+            seat.model_copy(update={"time_left_s": self.time_left_s(number)})
+            for number, seat in enumerate(self.status.seats)
+        )
+        update = {"seats": stopped, "clock_runs_for": None, "vote": None}
+        self.status = self.status.model_copy(update=update)
+        self._lose_fall()
+
+    def _welcomed(self, welcome: Welcome) -> None:
+        if not welcome.has_same_lines:
+            if self.has_game:
+                raise RunFailed("The host's record differs from yours. Join again to follow it.")
+            self.copy.set_aside()
+        self.is_connected, self._lines_expected = True, welcome.line_count
+        self.ticket.note(was_admitted=True)
+        self.copy.note_path(self.ticket)
+        if self._pending:
+            self._link.send(self._pending)
+        if self.is_complete:
+            self._link.send(Goodbye())
+
+    def _check_seats(self, status: GameStatus) -> None:
+        game, vote = self.copy.game, status.vote
+        count = len(game.manager.setup.players) if game else len(status.seats)
+        named = (*status.yours, *((vote.seat, *vote.waits_for) if vote else ()))
+        if len(status.seats) != count or any(seat >= count for seat in named):
+            raise BadInput("it names seats that the game does not have", "the host")
+
+    def _take_status(self, status: GameStatus) -> None:
+        self._check_seats(status)
+        vote = status.vote
+        self.status, self._status_s, self._has_status = status, time.monotonic(), True
+        self.ticket.note(seat=next(iter(status.yours), None))
+        if vote and isinstance(self._pending, AskToUndo) and vote.seat == self._pending.seat:
+            self._pending = None
+        if status.is_halted:
+            self._lose_fall()
+            if self._pending:
+                self._refuse(Refused("halted", status.trouble))
+
+    def _add_lines(self, news: NewLines) -> None:
+        for change in self.copy.add(news.first, news.lines, self.ticket):
+            self.held_action = None
+            self._report(change)
+        if self._has_status:
+            self._check_seats(self.status)
+        if self.is_complete:
+            self._link.send(Goodbye())
+
+    def _report(self, change: Step | int) -> None:
+        """A line answers what is pending: it is that action, or it has made that stale."""
+        pending, step = self._pending, change if isinstance(change, Step) else None
+        if self._fall and not (step and str(step.move.action) == self._fall.action):
+            self._lose_fall()
+        self._fall = None
+        if step and isinstance(pending, PlayActions) and self._is_next_of(pending, step):
+            self._answer.append(step)
+            if len(self._answer) == len(pending.actions):
+                self._reports.append(StepsPlayed(tuple(self._answer)))
+                self._pending, self._answer = None, []
+            return
+        if isinstance(pending, AskToUndo) and change and not step:
+            self._pending = None
+        elif pending:
+            self._refuse(Refused("stale-action", "The game has moved on since then."))
+        if step:
+            self._reports.append(StepsPlayed((step,)))
+        elif isinstance(change, int) and change:
+            self._reports.append(StepsUndone(change))
+
+    def _is_next_of(self, batch: PlayActions, step: Step) -> bool:
+        return (step.seat, str(step.move.action)) == (batch.seat, batch.actions[len(self._answer)])
+
+    def _refuse(self, refusal: Refused) -> None:
+        self._reports.append(ActionRefused(refusal))
+        self._reports += [StepsPlayed((step,)) for step in self._answer]
+        self._pending, self._answer = None, []
+
+    def _show(self, news: Aiming | Falling) -> None:
+        manager = self.game.manager
+        if isinstance(news, Aiming):
+            self.held_action = news.action and manager.rules.parse_action(news.action)
+        elif news.part == 0:
+            self._lose_fall()
+            action = manager.rules.parse_action(news.action)
+            manager.position.check(manager.rules, action)
+            if manager.rules.uses_physics(action):
+                self._fall, self.held_action = news, None
+                self._reports.append(FallBegan(manager.state, action))
+        elif self._fall:
+            self._reports += map(FallProgress, unpacked_progress(news))
+
+    def _lose_fall(self) -> None:
+        if self._fall:
+            self._fall = None
+            self._reports.append(FallLost())

@@ -1,0 +1,33 @@
+"""A fall's keyframes on their way, packed as a record packs them.
+
+The blocks are imported late, so that a game without them never loads physics.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from game.net.messages import Falling
+
+
+def packed_progress(progress: Sequence[Any]) -> Iterator[dict[str, Any]]:
+    """The film and the pieces taken off, for each `Falling` that it takes."""
+    from game.blocks.falls import TakenOff
+    from game.blocks.film import pack
+
+    frames = []
+    for item in progress:
+        if isinstance(item, TakenOff):
+            yield {"film": pack(frames), "off": item.ids}
+            frames = []
+        else:
+            frames.append(item)
+    if frames:
+        yield {"film": pack(frames)}
+
+
+def unpacked_progress(falling: Falling) -> list[Any]:
+    """Raises `ValueError` if the film is damaged."""
+    from game.blocks.falls import TakenOff
+    from game.blocks.film import unpack
+
+    return [*unpack(falling.film), *([TakenOff(falling.off)] if falling.off else [])]

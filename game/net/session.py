@@ -1,0 +1,200 @@
+"""What a host does about each message, from the lobby to the end of the game."""
+
+import dataclasses
+import time
+from pathlib import Path
+
+from game.core.errors import BadInput, Refused
+from game.core.game import MatchSetup
+from game.core.players import Player
+from game.core.records.library import remember
+from game.core.records.recorded_game import RecordedGame
+from game.core.words import shortened
+from game.core.worker import Worker
+from game.net.messages import (
+    MAX_REASON_LENGTH,
+    Aiming,
+    AskToUndo,
+    Chat,
+    Declined,
+    GameStatus,
+    Goodbye,
+    Greeting,
+    Hello,
+    PlayActions,
+    Pointing,
+    Request,
+    Vote,
+    Welcome,
+    digest_of,
+)
+from game.net.peers import Peer
+from game.net.private_files import HostedGame, HostedSeat
+from game.net.relay import Relay
+from game.net.roster import Roster
+
+
+class HostSession:
+    def __init__(
+        self, hosted: HostedGame, setup: MatchSetup, game: RecordedGame | None, is_unattended: bool
+    ) -> None:
+        self.roster = Roster(hosted)
+        self.setup = setup
+        self.is_unattended = is_unattended
+        self.relay: Relay | None = None
+        self.status = GameStatus()
+        self._game = game
+        self._revision = (game.manager.rules if game else setup.rules()).revision
+        self._told: set[Peer] = set()
+        self._start_failure = ""
+
+    # What the host's own person decides.
+
+    def start(self) -> None:
+        if self._game or not self.roster.is_full:
+            return
+        hosted = self.roster.hosted
+        players = tuple(Player(seat.name, seat.bot) for seat in hosted.seats)
+        try:
+            game = RecordedGame.begin(
+                dataclasses.replace(self.setup, players=players), Path(hosted.record)
+            )
+        except BadInput as problem:
+            if self.is_unattended:
+                raise
+            self._start_failure = str(problem)
+            return
+        game.take_up_chance(int(hosted.seed, 16))
+        remember(game.writer.path)
+        self._game, self._start_failure = game, ""
+
+    def hand_over(self, seat: int, bot: str | None) -> None:
+        """To a bot of that level, or back. In the lobby the seat becomes the bot's, or open."""
+        if self._game is None:
+            self.roster.replace_seat(seat, HostedSeat())
+            if bot:
+                name = self.roster.unused_name(f"{bot.capitalize()} bot")
+                self.roster.replace_seat(seat, HostedSeat(name=name, bot=bot))
+        elif self.relay and not self.roster.seats[seat].bot:
+            self.roster.change_seat(seat, stand_in=bot)
+            self.relay.host.hand_over(seat, bot)
+
+    def open_seat(self, seat: int) -> None:
+        """For a player who must come back from another machine, or for someone else."""
+        if self._game is None:
+            self.roster.replace_seat(seat, HostedSeat())
+        else:
+            self.roster.change_seat(seat, token_hash="", is_here=False)
+
+    def retry(self) -> None:
+        if self.relay:
+            self.relay.retry()
+
+    # What clients send.
+
+    def greeting(self) -> Greeting:
+        header = self._game.writer.lines[:1] if self._game else []
+        return Greeting(
+            game=self.setup.game.name, revision=self._revision, header_digest=digest_of(header)
+        )
+
+    def welcome(self, peer: Peer, hello: Hello) -> None:
+        """Raises `CannotJoin`."""
+        self.roster.admit(peer, hello)
+        lines = self.relay.lines if self.relay else []
+        is_same = hello.line_count <= len(lines)
+        is_same = is_same and hello.digest == digest_of(lines[: hello.line_count])
+        peer.send(Welcome(has_same_lines=is_same, line_count=len(lines)))
+        for seat in self.roster.seats_of(peer):
+            if self.is_unattended and self.roster.seats[seat].stand_in:
+                self.hand_over(seat, None)
+        if self.relay:
+            for text in self.relay.lines_from(hello.line_count if is_same else 0):
+                peer.send(text)
+
+    def receive(self, peer: Peer, request: Request) -> None:
+        match request:
+            case Chat() | Pointing():
+                self._pass_on(peer, request)
+            case Goodbye():
+                self._see_off(peer)
+            case PlayActions() | AskToUndo():
+                self._play(peer, request)
+            case Vote() if self.relay:
+                self.relay.cast(peer, request)
+            case Aiming() if self.relay:
+                manager = self.relay.manager
+                if request.after == manager.line and manager.actor in self.roster.seats_of(peer):
+                    self.roster.tell(request, but=peer)
+
+    def advance(self, worker: Worker) -> None:
+        if self.is_unattended:
+            self.start()
+        if self._game and not self.relay:
+            self.relay = Relay(self._game, self.roster, worker)
+        if self.relay:
+            self.relay.advance()
+        self._tell_status()
+
+    def close(self) -> None:
+        if self._game:
+            self._game.close()
+        elif not self.is_unattended:
+            self.roster.forget()
+
+    def _play(self, peer: Peer, request: PlayActions | AskToUndo) -> None:
+        try:
+            if self.relay is None:
+                raise Refused("not-started", "The game has not started.")
+            if isinstance(request, PlayActions):
+                self.relay.play(peer, request)
+            else:
+                self.relay.ask_to_undo(peer, request)
+        except Refused as refusal:
+            reason = shortened(refusal.reason, MAX_REASON_LENGTH)
+            peer.send(Declined(after=request.after, rule=refusal.rule, reason=reason))
+
+    def _pass_on(self, peer: Peer, remark: Chat | Pointing) -> None:
+        if not peer.remarks.take():
+            if isinstance(remark, Chat):
+                peer.send(Chat(text="That was not sent: wait a moment between messages."))
+            return
+        seats = self.roster.seats_of(peer)
+        actor = self.relay.manager.actor if self.relay else None
+        seat = actor if actor in seats else next(iter(seats), None)
+        name = peer.name if seat is None else self.roster.seats[seat].name
+        self.roster.tell(remark.model_copy(update={"name": name, "seat": seat}))
+
+    def _see_off(self, peer: Peer) -> None:
+        for seat in self.roster.seats_of(peer):
+            if self._game is None and not self.roster.seats[seat].is_here:
+                self.roster.drop(peer)
+                self.open_seat(seat)
+            elif self._game and self._game.manager.result:
+                self.roster.change_seat(seat, has_whole_record=True)
+
+    def _tell_status(self) -> None:
+        """To each client whose picture is out of date. Their clocks run on by themselves."""
+        roster, relay = self.roster, self.relay
+        clock = relay.clock if relay else None
+        troubles = (relay.halt, relay.game.writer.warning) if relay else (self._start_failure,)
+        trouble = next(filter(None, (*troubles, roster.warning)), "")
+        banks_s = roster.hosted.time_left_s or [None] * len(roster.seats)
+        status = GameStatus(
+            seats=tuple(map(roster.status_of, range(len(roster.seats)), banks_s)),
+            watchers=len(roster.watchers),
+            clock_runs_for=clock.running_for if clock else None,
+            vote=relay.vote if relay else None,
+            is_halted=bool(relay and relay.halt),
+            trouble=shortened(trouble, MAX_REASON_LENGTH),
+        )
+        if status != self.status:
+            self.status, self._told = status, set()
+        if behind := [peer for peer in roster.peers if peer not in self._told]:
+            left_s = clock.left_s(time.monotonic()) if clock else banks_s
+            seats = tuple(map(roster.status_of, range(len(roster.seats)), left_s))
+            for peer in behind:
+                peer.send(
+                    status.model_copy(update={"yours": roster.seats_of(peer), "seats": seats})
+                )
+            self._told = set(roster.peers)
