@@ -10,6 +10,7 @@ from game.desktop.common import theme
 from game.desktop.common.inputs import Key, Typed
 from game.desktop.common.rect import Rect
 from game.desktop.render import fonts
+from game.desktop.render.badges import paint_badge
 from game.desktop.ui.controls import Control
 from game.desktop.ui.icons import ICON_SIZE, paint_icon
 from game.desktop.ui.painter import Touch, Ui
@@ -160,8 +161,8 @@ def text_field(
 
 
 def player_badge(ui: Ui, x: float, y: float, seat: int, name: str, radius: float = 21) -> None:
-    """A player's colour, always with their initials."""
-    ui.dot(x, y, radius, theme.PLAYER_COLOURS[seat])
+    """A seat's colour and shape, always with the player's initials."""
+    ui.picture(Rect.around(x, y, 2.3 * radius, 2.3 * radius), paint_badge, seat, radius)
     ui.text(x, y, initials(name), max(theme.SMALL, radius), theme.INK, 750, "centre")
 
 
