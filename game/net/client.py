@@ -320,7 +320,7 @@ class GameClient:
     def _show(self, news: Aiming | Falling) -> None:
         manager = self.game.manager
         if isinstance(news, Aiming):
-            self.held_action = news.action and manager.rules.parse_action(news.action)
+            self.held_action = manager.rules.parse_action(news.action) if news.action else None
         elif news.part == 0:
             self._lose_fall()
             action = manager.rules.parse_action(news.action)

@@ -12,9 +12,9 @@ from game.net.messages import Falling
 def packed_progress(progress: Sequence[Any]) -> Iterator[dict[str, Any]]:
     """The film and the pieces taken off, for each `Falling` that it takes."""
     from game.blocks.falls import TakenOff
-    from game.blocks.film import pack
+    from game.blocks.film import Frame, pack
 
-    frames = []
+    frames: list[Frame] = []
     for item in progress:
         if isinstance(item, TakenOff):
             yield {"film": pack(frames), "off": item.ids}
