@@ -51,13 +51,13 @@ def join(
     with contextlib.closing(client):
         if headless:
             started_s = time.perf_counter()
-            _see_through(client, bot, as_json)
+            _see_through(client, as_json)
             report_network_game(client.game, started_s, as_json)
         else:
             from game.desktop.launch import open_window
             from game.desktop.net.lobby import open_joined
 
-            open_window(lambda app: open_joined(app, client, bot))
+            open_window(lambda app: open_joined(app, client))
 
 
 def report_network_game(game: "RecordedGame", started_s: float, as_json: bool) -> None:
@@ -69,24 +69,24 @@ def report_network_game(game: "RecordedGame", started_s: float, as_json: bool) -
     report_game(dataclasses.replace(played, setup=setup, seconds=seconds), as_json)
 
 
-def _see_through(client: "GameClient", bot: str, as_json: bool) -> None:
+def _see_through(client: "GameClient", as_json: bool) -> None:
     from game.core.connection import ActionRefused
-    from game.net.joining import bot_choice, bot_of, bot_position, is_to_move
+    from game.net.bots import bot_choice, bot_of, bot_position
 
     was_connected = False
     while not (client.is_complete and (client.has_game or client.failure)):
         if client.failure:
             raise client.failure
-        if is_to_move(client):
+        if client.is_to_move:
             manager = client.game.manager
             action = bot_choice(
-                manager.rules, bot_position(client), bot_of(manager.setup.game, bot)
+                manager.rules, bot_position(manager), bot_of(manager.setup.game, client.bot)
             )
             client.act(manager.actor or 0, manager.line, [action])
         for report in client.wait(0.2):
             if isinstance(report, ActionRefused) and report.refusal.rule not in _OVERTAKEN:
                 raise RunFailed(f"The host refused the bot's move: {report.refusal}")
-        if client.status.vote and set(client.status.vote.waits_for) & set(client.seats):
+        if client.status.vote and set(client.status.vote.waits_for) & set(client.own_seats):
             client.vote(agrees=True)
         if was_connected and not (client.is_connected or client.is_complete or client.failure):
             warn("the line to the host has dropped; trying again until it is back")

@@ -79,7 +79,8 @@ class Connection(Protocol):
     def why_no_undo(self) -> str:
         """Empty if an undo may be asked for."""
 
-    def undo(self, after_line: int) -> None: ...
+    def undo(self, after_line: int, times: int = 1) -> None:
+        """More than once is for actions of the turn that is under way."""
 
     def retry(self) -> None: ...
 

@@ -162,8 +162,9 @@ class LocalConnection:
             return refusal.reason
         return ""
 
-    def undo(self, after_line: int) -> None:
-        self._ask(self.host.undo, after_line)
+    def undo(self, after_line: int, times: int = 1) -> None:
+        for line in range(after_line, after_line + times):
+            self._ask(self.host.undo, line)
 
     def retry(self) -> None:
         self.host.stop_work()

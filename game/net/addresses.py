@@ -1,6 +1,7 @@
 """Where a host listens, and where others can reach it."""
 
 import ipaddress
+import os
 import re
 import socket
 from typing import NamedTuple
@@ -11,6 +12,8 @@ from game.core.words import shortened
 
 DEFAULT_PORT = 47_820
 EVERYWHERE = ""
+# Keeps hosting, and the search for games nearby, to one of this machine's addresses.
+LISTEN_VARIABLE = "TABLETOP_LISTEN"
 MOST_OWN_ADDRESSES = 6
 
 _HOST = re.compile(r"[a-z0-9_]([a-z0-9_.-]{0,252})|[0-9a-f:.]{2,45}")
@@ -38,6 +41,10 @@ def parse_address(text: str, default_port: int, source: str = "") -> Address:
         cause = f"{shortened(text)!r} is not an address, such as example.org:{DEFAULT_PORT}"
         raise BadInput(cause, source) from None
     return Address(host, port or default_port)
+
+
+def default_listen() -> str:
+    return os.environ.get(LISTEN_VARIABLE, EVERYWHERE)
 
 
 def listening_socket(listen: str, port: int | None) -> socket.socket:

@@ -4,7 +4,7 @@ import collections
 import contextlib
 import queue
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from game.core.connection import (
@@ -17,10 +17,10 @@ from game.core.connection import (
     StepsUndone,
 )
 from game.core.errors import BadInput, Refused, RunFailed
-from game.core.game import Game
 from game.core.records.reader import MISFIT
 from game.core.records.recorded_game import RecordedGame
 from game.core.turns import Step
+from game.net.bots import bot_of
 from game.net.falls import unpacked_progress
 from game.net.invitation import Invitation
 from game.net.link import Delivery, LineDown, Link, another_version
@@ -63,9 +63,10 @@ class GameClient:
         ticket: Ticket,
         copy: RecordCopy,
         uses_proxy: bool = True,
-        check_game: Callable[[Game], object] = lambda game: None,
+        bot: str = "",
     ) -> None:
-        """`check_game` may raise `BadInput` before a seat is taken."""
+        """With `bot`, as the command line names one, its seat is not for this keyboard."""
+        self.bot = bot
         self.invitation, self.ticket, self.copy = invitation, ticket, copy
         self.status = GameStatus()
         self.is_connected = False
@@ -77,7 +78,6 @@ class GameClient:
         self.held_action: Any = None
         # Counts what has arrived, so that a screen knows when to redraw.
         self.news_count = 0
-        self._check_game = check_game
         self._revisions: dict[str, int] = {}
         self._status_s = 0.0
         self._has_status = self._has_caught_up = False
@@ -99,6 +99,12 @@ class GameClient:
     def is_complete(self) -> bool:
         game = self.copy.game
         return bool(game and game.manager.result and game.seed is not None)
+
+    @property
+    def is_to_move(self) -> bool:
+        if not self.has_game or self.is_busy or self.status.is_halted:
+            return False
+        return self.game.manager.result is None and self.game.manager.actor in self.own_seats
 
     def time_left_s(self, seat: int) -> float | None:
         left_s = self.status.seats[seat].time_left_s
@@ -135,6 +141,11 @@ class GameClient:
 
     @property
     def seats(self) -> Collection[int]:
+        return () if self.bot else self.own_seats
+
+    @property
+    def own_seats(self) -> Collection[int]:
+        """Those that this client plays, by hand or with a bot."""
         seats = () if self.failure else enumerate(self.status.seats)
         return [n for n, seat in seats if n in self.status.yours and not seat.stand_in]
 
@@ -152,8 +163,9 @@ class GameClient:
             return refusal.reason
         return "Wait for the answer." if self.is_busy or self.status.vote else ""
 
-    def undo(self, after_line: int) -> None:
-        self._request(AskToUndo(seat=undo_for(self.game.manager, self.seats)[0], after=after_line))
+    def undo(self, after_line: int, times: int = 1) -> None:
+        seat, _ = undo_for(self.game.manager, self.seats)
+        self._request(AskToUndo(seat=seat, after=after_line, actions=times))
 
     def retry(self) -> None:
         """Only the host can end a halt."""
@@ -178,7 +190,8 @@ class GameClient:
         """In the link's thread. Lines that are still on their way to the copy come twice."""
         if greeting.game not in self._revisions:
             game = self.copy.find_hosted_game(greeting.game)
-            self._check_game(game)
+            if self.bot:
+                bot_of(game, self.bot)  # Refused before it takes a seat.
             self._revisions[greeting.game] = self.copy.revision_of(game)
         if (ours := self._revisions[greeting.game]) != greeting.revision:
             raise another_version(is_ours_newer=ours > greeting.revision)
@@ -253,7 +266,7 @@ class GameClient:
                 raise RunFailed("The host's record differs from yours. Join again to follow it.")
             self.copy.set_aside()
         self.is_connected, self._lines_expected = True, welcome.line_count
-        self.ticket.note(was_admitted=True)
+        self.ticket.note(was_admitted=True, game=next(iter(self._revisions)))
         self.copy.note_path(self.ticket)
         if self._pending:
             self._link.send(self._pending)
@@ -286,6 +299,7 @@ class GameClient:
         if self._has_status:
             self._check_seats(self.status)
         if self.is_complete:
+            self.ticket.note(has_ended=True)
             self._link.send(Goodbye())
 
     def _report(self, change: Step | int) -> None:

@@ -2,7 +2,6 @@
 
 import contextlib
 import ipaddress
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from zeroconf import Error, InterfaceChoice, ServiceBrowser, ServiceInfo, Zeroconf
@@ -60,12 +59,12 @@ class Announcement:
 class NearbyGames:
     """Keeps `games` up to date from a thread of its own, until it is closed."""
 
-    def __init__(self, interfaces: Sequence[str] = ()) -> None:
+    def __init__(self, listen: str) -> None:
         self.games: tuple[NearbyGame, ...] = ()
         self._found: dict[str, NearbyGame] = {}
         self._zeroconf: Zeroconf | None = None
-        with contextlib.suppress(*_UNAVAILABLE):
-            self._zeroconf = Zeroconf(interfaces=list(interfaces) or InterfaceChoice.All)
+        with contextlib.suppress(ValueError, *_UNAVAILABLE):
+            self._zeroconf = Zeroconf(interfaces=[listen] if listen else InterfaceChoice.All)
             self._browser = ServiceBrowser(self._zeroconf, SERVICE, [self._changed])
 
     def close(self) -> None:

@@ -18,7 +18,7 @@ from game.core.records.lines import GameFinder
 from game.core.records.recorded_game import RecordedGame
 from game.core.records.writer import refuse_existing
 from game.net import keys
-from game.net.addresses import DEFAULT_PORT, EVERYWHERE, parse_address
+from game.net.addresses import DEFAULT_PORT, default_listen, parse_address
 from game.net.clock import TimeControl
 from game.net.invitation import SECRET_BYTES
 from game.net.private_files import HostedGame, HostedSeat, each_private, joined_with
@@ -143,7 +143,7 @@ def _fresh(
         secret=secrets.token_hex(SECRET_BYTES),
         seed="" if seed is None else f"{seed:032x}",
         first_seed_hash=setup.seed_hash,
-        listen=EVERYWHERE,
+        listen=default_listen(),
         port=None,
     )
 

@@ -1,18 +1,12 @@
-"""Begins to take part in a game, and plays a seat with a bot."""
+"""Begins to take part in a game."""
 
 import contextlib
 import dataclasses
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from game.core.chance import derive
 from game.core.errors import BadInput
-from game.core.game import Game
-from game.core.own_bots import with_own_bots
-from game.core.players import BOT_PREFIX, MAX_NAME_LENGTH, seat_players
-from game.core.rules import AnyRules, Bot, Watcher
-from game.core.turns import Position
+from game.core.players import MAX_NAME_LENGTH
 from game.net.client import GameClient
 from game.net.invitation import Invitation
 from game.net.messages import one_line
@@ -39,13 +33,25 @@ def join_game(
     unnamed = "" if name else ascii((bot, record and record.resolve()))
     if bot and not name:
         name = one_line(f"{bot.rpartition(':')[2].capitalize()[:40]} bot")
+    return _join(
+        invitation, Ticket.take(invitation, name, watches, unnamed), record, bot, uses_proxy
+    )
+
+
+def join_again(joined: JoinedGame, invitation: Invitation, uses_proxy: bool = True) -> GameClient:
+    ticket = Ticket.take(invitation, joined.name, joined.watches, joined.unnamed)
+    return _join(invitation, ticket, None, "", uses_proxy)
+
+
+def _join(
+    invitation: Invitation, ticket: Ticket, record: Path | None, bot: str, uses_proxy: bool
+) -> GameClient:
     with contextlib.ExitStack() as unless_joined:
-        ticket = Ticket.take(invitation, name, watches, unnamed)
         unless_joined.callback(ticket.release)
         earlier = Path(ticket.joined.record) if ticket.joined.record else None
         copy = RecordCopy(record or earlier)
         unless_joined.pop_all()
-    return GameClient(invitation, ticket, copy, uses_proxy, lambda game: bot and bot_of(game, bot))
+    return GameClient(invitation, ticket, copy, uses_proxy, bot)
 
 
 def join_own(server: "GameServer") -> GameClient:
@@ -54,30 +60,3 @@ def join_own(server: "GameServer") -> GameClient:
     joined = JoinedGame(token=server.session.roster.own_token, invitation="", name="Host")
     copy = RecordCopy(server.record_path, is_written=False)
     return GameClient(invitation, Ticket(joined), copy, uses_proxy=False)
-
-
-def bot_of(game: Game, entry: str) -> Callable[[], Bot]:
-    """From `bot:easy` or `bot:FILE.py:CLASS`."""
-    game, entries = with_own_bots(game, [entry])
-    level = seat_players(entries, game.bots, range(1, 2), "--bot")[0].bot
-    if level is None:
-        raise BadInput(f"a bot begins with {BOT_PREFIX}, as in {BOT_PREFIX}easy", "--bot")
-    return game.bots[level]
-
-
-def bot_position(client: GameClient) -> Position:
-    """A bot that comes back chooses as it would have, though it knows nothing of the seed."""
-    manager = client.game.manager
-    return dataclasses.replace(manager.position, seed=derive("guest", manager.setup.seed_hash))
-
-
-def bot_choice(
-    rules: AnyRules, position: Position, bot: Callable[[], Bot], watch: Watcher | None = None
-) -> Any:
-    return position.choice_of(bot(), rules)
-
-
-def is_to_move(client: GameClient) -> bool:
-    if not client.has_game or client.is_busy or client.status.is_halted:
-        return False
-    return client.game.manager.result is None and client.game.manager.actor in client.seats

@@ -85,6 +85,8 @@ class AskToUndo(Packet):
     type: Literal["undo"] = "undo"
     seat: SeatNumber
     after: Count
+    # How many of the seat's own actions, with whatever others have done since.
+    actions: Annotated[int, Field(ge=1, le=MAX_BATCH_ACTIONS)] = 1
 
 
 class Vote(Packet):

@@ -52,6 +52,7 @@ class HostedGame(Model):
     advertised: tuple[str, ...] = ()
     clock: TimeControl | None = None
     time_left_s: tuple[float, ...] = ()
+    has_ended: bool = False
 
     @property
     def path(self) -> Path:
@@ -63,6 +64,10 @@ class JoinedGame(Model):
     invitation: str = Field(repr=False)
     name: str
     watches: bool = False
+    # What tells apart clients that were given no name.
+    unnamed: str = ""
+    game: str = ""
+    has_ended: bool = False
     was_admitted: bool = False
     record: str = ""
     seat: Annotated[int, Field(ge=0)] | None = None

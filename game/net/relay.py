@@ -73,7 +73,7 @@ class Relay:
     def ask_to_undo(self, peer: Peer, request: AskToUndo) -> None:
         self._check_seat(peer, request.seat)
         self.manager.check_line(request.after)
-        seat, count = undo_for(self.manager, [request.seat])
+        seat, count = undo_for(self.manager, [request.seat], request.actions)
         if is_free(self.manager, seat, count):
             self.host.undo(request.after, count)
         elif self.vote is None:
@@ -110,6 +110,8 @@ class Relay:
             self._follow(report)
         if self.manager.result:
             self.game.reveal_seed()
+            if not self._roster.hosted.has_ended:
+                self._roster.change(has_ended=True)
         has_new_lines = len(self.game.writer.lines) > len(self.lines)
         if has_new_lines or time.monotonic() - self._film_sent_s > _FILM_INTERVAL_S:
             self._send_film()

@@ -46,7 +46,7 @@ class Ticket:
                 if not (unnamed or watches):
                     cause = f"{name!r} has joined this game in another window or command"
                     raise BadInput(cause) from None
-        fresh = JoinedGame(invitation=str(invitation), name=name, watches=watches)
+        fresh = JoinedGame(invitation=str(invitation), name=name, watches=watches, unnamed=unnamed)
         joined = read_private(JoinedGame, path) if path.exists() else fresh
         ticket = cls(joined.model_copy(update={"invitation": str(invitation)}), path, lock)
         keep_private(ticket.joined, path)

@@ -6,18 +6,19 @@ from game.core.errors import Refused
 from game.core.turns import TurnManager
 
 
-def undo_for(manager: TurnManager, seats: Collection[int]) -> tuple[int, int]:
-    """Which of the seats acted last, and how many steps it takes to undo that action."""
+def undo_for(manager: TurnManager, seats: Collection[int], actions: int = 1) -> tuple[int, int]:
+    """Which of the seats acted last, and how many steps it takes to undo its actions."""
     if manager.result is not None:
         raise Refused("game-over", "The game has ended.")
     for count, step in enumerate(reversed(manager.steps), 1):
         if step.seat is None or step.move.outcome is not None:
             raise Refused("undo-stops-at-news", "Undo never crosses a roll, a draw or a fall.")
-        if step.seat in seats:
+        actions -= step.seat in seats
+        if not actions:
             return step.seat, count
     raise Refused("nothing-to-undo", "There is nothing to undo.")
 
 
 def is_free(manager: TurnManager, seat: int, step_count: int) -> bool:
     """Within a player's own turn, nobody else is asked."""
-    return step_count == 1 and manager.actor == seat
+    return manager.actor == seat and all(step.seat == seat for step in manager.steps[-step_count:])

@@ -2,14 +2,15 @@
 
 from pathlib import Path
 
-from game.core.files.keep import unused_path
+from game.core.records.format import SUFFIX
 from game.core.records.library import remember
 from game.core.records.recorded_game import RecordedGame
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
 from game.desktop.ui.painter import Ui
 from game.desktop.ui.widgets import Button
-from game.desktop.window.dialogs import Dialog, PathPrompt, Question
+from game.desktop.window.dialogs import Dialog, Question
+from game.desktop.window.file_dialog import FileDialog
 from game.desktop.window.screen import App
 from game.desktop.window.settings_dialog import SettingsDialog
 
@@ -52,6 +53,5 @@ def save_elsewhere(app: App, recorded_game: RecordedGame) -> None:
         remember(path)
         app.notify(recorded_game.writer.warning or f"The game is now saved in {path}")
 
-    present = recorded_game.writer.path
-    suggestion = unused_path(Path.home(), present.stem, present.suffix)
-    app.push(PathPrompt(app, "Save the game elsewhere", "Save", suggestion, save))
+    title, name = "Save the game elsewhere", recorded_game.writer.path.name
+    app.push(FileDialog(app, title, "Save", "records", [SUFFIX], save, name, asks_to_replace=False))

@@ -4,12 +4,13 @@ import contextlib
 import pickle
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 from game.core.connection import (
     ActionRefused,
     Connection,
     FallBegan,
+    FallLost,
     FallProgress,
     HostHalted,
     Report,
@@ -39,6 +40,20 @@ from game.desktop.window.screen import App, Screen
 _MOST_WAITING = 40
 
 
+class Company(Protocol):
+    """What people at other machines add to the screen, such as chat."""
+
+    def update(self, is_covered: bool) -> None: ...
+
+    def draw(self, ui: Ui) -> None: ...
+
+    def buttons(self) -> list[Button]: ...
+
+    def pause_dialog(self) -> Screen: ...
+
+    def close(self) -> None: ...
+
+
 class PlayScreen(Screen):
     """Sends people's actions to the game's host, and animates what it reports, in order."""
 
@@ -58,6 +73,8 @@ class PlayScreen(Screen):
         self.scene = self.frontend.scene(app, self.manager.setup)
         self.stage = self.scene.stage
         self.hint_reason = ""
+        self.company: Company | None = None
+        self._announced_seats = tuple(connection.seats)
         self._packed_setup = pickle.dumps(self.manager.setup)
         self._playback: Playback | None = None
         self._live: LiveAnimation | None = None
@@ -79,6 +96,10 @@ class PlayScreen(Screen):
 
     def draw_prompt(self, ui: Ui) -> None:
         """Says what can be done now."""
+
+    def held_action(self) -> Any:
+        """What the player here holds over the table at this moment, for others to see."""
+        return None
 
     def show_result(self) -> None:
         self.app.push(ResultDialog(self.app, self.recorded_game))
@@ -130,8 +151,12 @@ class PlayScreen(Screen):
         return self.connection.why_no_undo()
 
     def undo(self) -> None:
-        if not self.why_no_undo():
-            self.connection.undo(self.manager.line)
+        self.take_back(1)
+
+    def take_back(self, action_count: int) -> None:
+        """A host that is far away answers later, with `step_began` and `position_changed`."""
+        if action_count and not self.connection.why_no_undo():
+            self.connection.undo(self.manager.line, action_count)
             self._receive(self.connection.poll(is_ready=False))
 
     def undo_button(self) -> Button:
@@ -145,7 +170,7 @@ class PlayScreen(Screen):
         if self.manager.setup.practice and self.frontend.hint:
             why_not = "" if self.can_act else "Hints are for your own turn."
             buttons.insert(0, Button("Hint", self._ask_for_hint, "bulb", "h", why_not=why_not))
-        return buttons
+        return [*self.company.buttons(), *buttons] if self.company else buttons
 
     # The screen.
 
@@ -158,17 +183,23 @@ class PlayScreen(Screen):
             self._playback.advance(elapsed_s * self.app.settings.animation_speed)
             self.app.redraw()
         self._show_next()
+        # A seat can be handed to a bot, or back, with no step.
+        self._is_announced &= self._announced_seats == tuple(self.connection.seats)
         if not self.is_animating and not self._is_announced:
-            self._is_announced = True
+            self._is_announced, self._announced_seats = True, tuple(self.connection.seats)
             self.position_changed()
             if self.manager.result:
                 self.app.sounds.play("chime")
                 self.show_result()
         self._receive(self.connection.poll(is_ready=not self.is_animating))
+        if self.company:
+            self.company.update(is_covered=False)
 
     def update_covered(self) -> None:
         if self.connection.runs_while_paused:
             self._queue += self.connection.poll()
+        if self.company:
+            self.company.update(is_covered=True)
 
     def draw(self, ui: Ui) -> None:
         self.scene.draw(ui)
@@ -180,6 +211,8 @@ class PlayScreen(Screen):
             widgets.button_row(ui, right, row.bottom + 12, [save], share_left=1)
         if self.hint_reason:
             widgets.pill(ui, ui.window.centre[0], self.scene.hint_middle, self.hint_reason, "bulb")
+        if self.company:
+            self.company.draw(ui)
 
     def handle(self, event: Input) -> None:
         self.scene.handle(event)
@@ -187,11 +220,15 @@ class PlayScreen(Screen):
     def back(self) -> None:
         if self.manager.result and not self.is_animating:
             self.show_result()
+        elif self.company:
+            self.app.push(self.company.pause_dialog())
         else:
             self.app.push(PauseDialog(self.app, self.recorded_game))
 
     def close(self) -> None:
         self.connection.close()
+        if self.company:
+            self.company.close()
         path = self.recorded_game.writer.path
         is_empty = all(step.seat is None for step in self.manager.steps)
         if is_empty and not self.keeps_empty_record and path.parent == records_folder():
@@ -230,6 +267,8 @@ class PlayScreen(Screen):
                 self._playback = Playback(self._live, self.app.sounds)
             case FallProgress(progress) if self._live:
                 self._live.add(progress)
+            case FallLost():
+                self._catch_up()
             case StepsPlayed(steps):
                 self._show_steps(steps)
             case StepsUndone():

@@ -1,7 +1,7 @@
 """The inside of a text field: its letters, its caret, and the pointer among them."""
 
 import bisect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from game.desktop.common import theme
@@ -24,11 +24,12 @@ class TextField:
     text: str
     max_length: int
     on_change: Callable[[str], object]
-    on_enter: Callable[[], object] | None
+    # What keys such as "enter" do here, in place of being passed on.
+    on_keys: Mapping[str, Callable[[], object] | None]
 
     def edit(self, event: Key | Typed) -> bool:
-        if isinstance(event, Key) and event.name == "enter" and self.on_enter:
-            self.on_enter()
+        if isinstance(event, Key) and (on_key := self.on_keys.get(event.name)):
+            on_key()
         elif isinstance(event, Key) and event.name in _PASSED_KEYS:
             return False
         else:

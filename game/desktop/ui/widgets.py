@@ -145,12 +145,14 @@ def text_field(
     max_length: int = 1000,
     on_enter: Callable[[], object] | None = None,
     has_first_focus: bool = False,
+    on_escape: Callable[[], object] | None = None,
 ) -> None:
     """One line with a caret, a selection and the clipboard. Reached by key, it is all selected.
 
     With `has_first_focus` it takes the focus whenever nothing else has it.
     """
-    controls, field = ui.controls, TextField(ui, rect, text, max_length, on_change, on_enter)
+    on_keys = {"enter": on_enter, "escape": on_escape}
+    controls, field = ui.controls, TextField(ui, rect, text, max_length, on_change, on_keys)
     control = Control(rect, label, on_key=field.edit, on_press=field.press, on_slide=field.drag)
     if controls.is_editing(label) or (has_first_focus and controls.focus is None):
         ui.focus_on(control)
