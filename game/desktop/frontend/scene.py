@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from game.core.game import MatchSetup
 from game.core.turns import Step
 from game.desktop.common import theme
+from game.desktop.common.camera import Point
 from game.desktop.common.inputs import Input
 from game.desktop.common.rect import Rect
 from game.desktop.render.stage import Stage
@@ -125,6 +126,19 @@ class Scene(ABC):
 
     def update(self, elapsed_s: float) -> None:  # noqa: B027
         """Moves whatever follows the clock and not the game, such as a gliding camera."""
+
+    def show_held(self, action: Any | None) -> None:  # noqa: B027
+        """What a player at another machine holds over the table. It may be illegal."""
+
+    def spot_at(self, x: float, y: float) -> Point | None:
+        """What is under a point of the window, in terms that hold on every player's screen."""
+        cameras = (camera for camera in self.stage.cameras if camera.frame.contains(x, y))
+        return next((camera.point_at_height(x, y, 0) for camera in cameras), None)
+
+    def place_of(self, spot: Point) -> tuple[float, float] | None:
+        """Where in the window such a spot is, if it is in sight."""
+        places = ((camera, camera.project(spot)) for camera in self.stage.cameras)
+        return next((place for camera, place in places if camera.frame.contains(*place)), None)
 
     def suggest(self, state: Any, action: Any | None) -> None:  # noqa: B027
         """Marks an action on the table, as a hint. None clears the mark."""
