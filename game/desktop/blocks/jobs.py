@@ -1,14 +1,43 @@
 """How stable a position is, worked out in the worker. Nothing here imports Panda3D."""
 
-from dataclasses import dataclass
+import functools
+import math
+from dataclasses import dataclass, replace
 from typing import Protocol
 
+import numpy as np
+
+from game.blocks.bodies import physics_settings
 from game.blocks.config import BlocksConfig
 from game.blocks.pieces import Piece
 from game.blocks.stack import stack_of
 from game.core.errors import RunFailed
+from game.core.rules import Watcher
+from game.core.words import listed
 from game.desktop.frontend.jobs import Reading
-from physics import ContactForce, Margin, Undecided, contact_forces, tilt_margin
+from physics import (
+    Body,
+    ContactForce,
+    Cylinder,
+    Margin,
+    PhysicsSettings,
+    Sphere,
+    TableMotion,
+    Undecided,
+    Vector,
+    collapse_motion,
+    contact_forces,
+    find_contacts,
+    stands,
+    tilt_margin,
+)
+from physics.vectors import DOWN
+
+_IN_MOTION = "In motion: only the forces on what is in balance are drawn."
+_TILT_PRECISION_DEG = 0.01
+_MOST_NAMED = 4
+# Of the fastest corner's speed, and of a piece's own: below these it is still, and does not turn.
+_STILL_SHARE, _TURNING_SHARE = 1e-4, 0.1
 
 
 class HasConfig(Protocol):
@@ -21,24 +50,56 @@ class HasPieces(Protocol):
 
 
 @dataclass(frozen=True)
-class Stability:
-    margin: Margin
-    forces: tuple[ContactForce, ...]
+class Loading:
+    """Pieces as they are shown, and the gravity that they feel."""
+
+    config: BlocksConfig
+    pieces: tuple[Piece, ...]
+    gravity: Vector = DOWN
+    in_plane_xz: bool = False
+    is_moving: bool = False
 
     @property
-    def words(self) -> str:
-        if self.margin.towards_deg is None:
-            return "Nothing here can move." if self.margin.tilt_deg else "This does not stand."
-        return f"The outlined pieces give way at a tilt of {self.margin.tilt_deg:.1f}°."
+    def bodies(self) -> list[Body]:
+        return stack_of(self.config, self.pieces).bodies
+
+    @property
+    def settings(self) -> PhysicsSettings:
+        return physics_settings(self.config, self.in_plane_xz)
+
+    @property
+    def level(self) -> "Loading":
+        return replace(self, gravity=DOWN)
+
+
+@dataclass(frozen=True)
+class Stability:
+    loading: Loading
+    forces: tuple[ContactForce, ...]
+    # They set the arrows' scale, so that arrows are seen to change with a tilt.
+    level_forces: tuple[ContactForce, ...]
+    words: str
+    giving_way: tuple[int, ...] = ()  # Indexes of the pieces that go first.
+    weakest_deg: float | None = None  # The direction of the margin.
+
+
+def stability_of(loading: Loading, watch: Watcher | None = None) -> Stability:
+    try:
+        found = Stability(loading, _forces(loading), _forces(loading.level), _IN_MOTION)
+        if loading.is_moving:
+            return found
+        margin = _margin(loading.level)
+        if loading.gravity != DOWN and margin.tilt_deg:
+            words, going = _on_a_slope(loading)
+        else:
+            words, going = _margin_words(loading, margin), margin.first_to_move
+    except Undecided:
+        raise RunFailed("This structure is too large for its forces to be found.") from None
+    return replace(found, words=words, giving_way=going, weakest_deg=margin.towards_deg)
 
 
 def stability(rules: HasConfig, state: HasPieces) -> Stability:
-    structure = stack_of(rules.config, state.pieces)
-    bodies, settings = structure.bodies, structure.settings
-    try:
-        return Stability(tilt_margin(bodies, settings), contact_forces(bodies, settings))
-    except Undecided:
-        raise RunFailed("This structure is too large for its margin to be found.") from None
+    return stability_of(Loading(rules.config, state.pieces))
 
 
 def margin_readings(rules: HasConfig, state: HasPieces) -> list[Reading]:
@@ -50,3 +111,76 @@ def margin_readings(rules: HasConfig, state: HasPieces) -> list[Reading]:
     except Undecided:
         return []
     return [Reading("Stability margin", tilt_deg, "°")]
+
+
+# A tilt that is dragged asks about the same pieces many times.
+@functools.lru_cache(maxsize=2)
+def _forces(loading: Loading) -> tuple[ContactForce, ...]:
+    return contact_forces(loading.bodies, loading.settings) if loading.gravity == DOWN else ()
+
+
+@functools.lru_cache(maxsize=1)
+def _margin(level: Loading) -> Margin:
+    return tilt_margin(level.bodies, level.settings)
+
+
+@functools.lru_cache(maxsize=1)
+def _steepest_tilt_deg(level: Loading, towards_deg: float) -> float:
+    least_deg, most_deg = 0.0, 90.0
+    while most_deg - least_deg > _TILT_PRECISION_DEG:
+        tilt = TableMotion((least_deg + most_deg) / 2, towards_deg)
+        if stands(level.bodies, level.settings, tilt.gravity_at(0)):
+            least_deg = tilt.tilt_deg
+        else:
+            most_deg = tilt.tilt_deg
+    return least_deg
+
+
+def _margin_words(loading: Loading, margin: Margin) -> str:
+    if margin.towards_deg is not None:
+        return f"The outlined pieces give way at a tilt of {margin.tilt_deg:.1f}°."
+    if margin.tilt_deg:
+        return "Nothing here can move."
+    return f"This does not stand: {_collapse(loading.level)[0]}."
+
+
+def _on_a_slope(loading: Loading) -> tuple[str, tuple[int, ...]]:
+    x, y, z = loading.gravity
+    tilt_deg = math.degrees(math.atan2(math.hypot(x, y), -z))
+    towards_deg = round(math.degrees(math.atan2(y, x)), 6)
+    steepest_deg = _steepest_tilt_deg(loading.level, towards_deg)
+    if not stands(loading.bodies, loading.settings, loading.gravity):
+        how, going = _collapse(loading)
+        return f"At {tilt_deg:.1f}° {how}. The limit this way is {steepest_deg:.1f}°.", going
+    if steepest_deg > 90 - 2 * _TILT_PRECISION_DEG:
+        return f"At {tilt_deg:.1f}° it stands, as it would at any tilt this way.", ()
+    beyond = TableMotion(steepest_deg + 2 * _TILT_PRECISION_DEG, towards_deg)
+    how, _ = _collapse(replace(loading, gravity=beyond.gravity_at(0)))
+    return f"At {tilt_deg:.1f}° it stands. Past {steepest_deg:.1f}° this way, {how}.", ()
+
+
+def _collapse(loading: Loading) -> tuple[str, tuple[int, ...]]:
+    """Which pieces begin to move and how, in words and by index."""
+    bodies = loading.bodies
+    motion = collapse_motion(bodies, loading.settings, loading.gravity)
+    if motion is None:
+        return "it gives way", ()
+    speeds, spins = np.linalg.norm(motion.reshape(-1, 2, 3), axis=2).T
+    turning = spins * [body.radius_mm for body in bodies]
+    going = np.flatnonzero(speeds + turning > _STILL_SHARE).tolist()
+    touching = {index for each in find_contacts(bodies, loading.settings) for index in each[:2]}
+    turners = [index for index in going if turning[index] > _TURNING_SHARE * speeds[index]]
+    if touching.isdisjoint(going):
+        verb = "fall"
+    elif not turners:
+        verb = "slide"
+    else:
+        verb = "roll" if all(_can_roll(bodies[index]) for index in turners) else "tip"
+    names = [str(loading.pieces[index].id) for index in going]
+    who = f"pieces {listed(names)}" if len(names) <= _MOST_NAMED else f"{len(names)} pieces"
+    return (f"piece {names[0]} {verb}s" if len(names) == 1 else f"{who} {verb}"), tuple(going)
+
+
+def _can_roll(body: Body) -> bool:
+    is_lying = isinstance(body.shape, Cylinder) and abs(body.rows[2][2]) < 0.5
+    return body.group is None and (is_lying or isinstance(body.shape, Sphere))

@@ -29,14 +29,15 @@ FELT = "#24525c"
 STITCH = "#d9c08c"
 # The mat lies off centre, so that it takes the box and the hands too.
 _MAT = Rect(-350, -230, 770, 650)
-_MAT_RADIUS_MM, _MAT_MM = 34, 3
+# Physics has one level plane, so the mat is thin: a piece beside it must not be seen to hover.
+_MAT_RADIUS_MM, _MAT_MM = 34, 0.8
 _RING_MM = 150
 
 
 def lay_mat(parent: NodePath, scale: float) -> tuple[NodePath, NodePath]:
     """Gives the table and the mat."""
     table = put_table(parent, top_mm=-_MAT_MM * scale, heading_deg=-4)
-    mesh = meshes.slab(_MAT.width, _MAT.height, _MAT_MM, _MAT_RADIUS_MM, 2)
+    mesh = meshes.slab(_MAT.width, _MAT.height, _MAT_MM, _MAT_RADIUS_MM, _MAT_MM)
     mesh = mesh.moved(*_MAT.centre, -_MAT_MM).scaled(scale)
     return table, put(parent, mesh, Finish(material=Material.FELT, texture=_felt()))
 

@@ -1,45 +1,40 @@
-"""Bricks, base pieces and tumps as things to see."""
+"""Pieces as things to see. A piece's shape gives its mesh, and its kind or colour the finish."""
 
 import functools
-import math
+import zlib
 from collections.abc import Collection, Mapping, Sequence
 
 from panda3d.core import NodePath, Quat
 
 from game.blocks.pieces import Kind, Piece
 from game.desktop.blocks.pose_tracks import Placement
+from game.desktop.blocks.screws import screws_of
+from game.desktop.blocks.shape_meshes import detail_of, dome_profile, solid_mesh
 from game.desktop.common import theme
 from game.desktop.render import meshes
 from game.desktop.render.materials import Finish, Material, put, refinish
-from physics import Vector
+from physics import Solid, Vector
 
 BEECH = ("#efd0a2", "#dca974")
 BASE_WOOD = ("#b98250", "#a56b3f")
 TUMP_COLOURS = {Kind.WHITE: "#dfdfdd", Kind.YELLOW: "#f5b90f"}
 OUT_OF_PLAY = "#e6c03c"
-BEVEL_MM = 1.1
+SLATE = "#66748a"
+# Parts of a group overlap, and two grains in one plane would flicker. So each group is painted.
+GROUP_PAINTS = ("#c9705a", "#7fa9c9", "#9dbb7c", "#d9b05f", "#a98bc0", "#6fb8ad")
 
 _GOLDEN_SHARE = 0.618034
 
 
-@functools.lru_cache(maxsize=64)
 def mesh_of(kind: Kind, size_mm: Vector) -> meshes.Mesh:
-    if not kind.is_tump:
-        return meshes.box(*size_mm, BEVEL_MM)
-    radius_mm = size_mm[2]
-    angles = [0.05 + (math.pi / 2 - 0.05) * step / 7 for step in range(8)]
-    dome = [(radius_mm * math.cos(angle), radius_mm * math.sin(angle)) for angle in angles]
-    tump = meshes.lathe([(0, 0), (radius_mm * 0.97, 0), *dome], sides=20)
-    if kind is Kind.WHITE:
-        return tump
-    # A dark spot on top tells yellow from white without colour.
-    spot = meshes.lathe([(radius, height * 1.01) for radius, height in dome[-3:]], sides=20)
-    return meshes.merged([tump, spot.coloured("#8a6a48")])
+    """Of one of the game's own pieces."""
+    shape = Piece(0, kind, size_mm, (0, 0, 0)).shape
+    return _marked_mesh(shape, kind is Kind.YELLOW, None).scaled(detail_of(shape))
 
 
 def finish_of(kind: Kind, number: int, is_closed: bool = False) -> Finish:
     """Each number has its own tone and grain."""
-    if kind.is_tump:
+    if kind in TUMP_COLOURS:
         return Finish(TUMP_COLOURS[kind], gloss=1, glow=0.04)
     colour = theme.mix(*(BASE_WOOD if kind is Kind.BASE else BEECH), number * _GOLDEN_SHARE % 1)
     if is_closed:
@@ -47,9 +42,49 @@ def finish_of(kind: Kind, number: int, is_closed: bool = False) -> Finish:
     return Finish(colour, Material.WOOD, gloss=0.35, seed=1.3 + number * 2.417 % 8)
 
 
+def put_piece(parent: NodePath, piece: Piece, is_closed: bool = False) -> NodePath:
+    fixed_paint = (piece.color or SLATE) if piece.fixed else None
+    mesh = _marked_mesh(piece.shape, piece.kind is Kind.YELLOW, fixed_paint)
+    node = put(parent, mesh, _own_finish(piece, is_closed))
+    node.set_scale(detail_of(piece.shape))
+    set_placement(node, Placement(piece.at_mm, piece.quat))
+    return node
+
+
 def set_placement(node: NodePath, placement: Placement) -> None:
     x, y, z, w = placement.quat
-    node.set_pos_quat(placement.at_mm, Quat(w, x, y, z))
+    turn = Quat(w, x, y, z)
+    turn.normalize()
+    node.set_pos_quat(placement.at_mm, turn)
+
+
+@functools.lru_cache(maxsize=256)
+def _marked_mesh(shape: Solid, has_spot: bool, fixed_paint: str | None) -> meshes.Mesh:
+    """At about a brick's size, because the shader lays the grain on in the mesh's own units."""
+    parts = [solid_mesh(shape)]
+    if fixed_paint:
+        parts = [parts[0].coloured(fixed_paint), *screws_of(shape)]
+    elif has_spot:
+        # A dark spot on top tells a yellow tump from a white one without colour.
+        cap = [(radius, height * 1.01) for radius, height in dome_profile(shape.reach_mm)[-3:]]
+        parts.append(meshes.lathe(cap, sides=20).coloured("#8a6a48"))
+    return meshes.merged(parts).scaled(1 / detail_of(shape))
+
+
+def _own_finish(piece: Piece, is_closed: bool) -> Finish:
+    if piece.fixed:
+        return Finish(gloss=0.45)
+    if piece.color:
+        return Finish(piece.color)
+    if piece.group:
+        digits = "".join(filter(str.isdecimal, piece.group))[-3:]
+        number = int(digits) if digits else zlib.crc32(piece.group.encode())
+        return Finish(GROUP_PAINTS[number % len(GROUP_PAINTS)])
+    return finish_of(piece.kind, piece.id, is_closed)
+
+
+def _make_up(piece: Piece) -> tuple[object, ...]:
+    return piece.kind, piece.size_mm, piece.vertices_mm, piece.fixed, piece.color, piece.group
 
 
 class PieceNodes:
@@ -57,32 +92,34 @@ class PieceNodes:
 
     def __init__(self, parent: NodePath) -> None:
         self._parent = parent
-        self._nodes: dict[tuple[int, Kind, Vector], NodePath] = {}
-        self._looks: dict[tuple[int, Kind, Vector], tuple[Placement, bool]] = {}
+        self._nodes: dict[int, NodePath] = {}
+        self._shown: dict[int, tuple[tuple[object, ...], Placement, bool]] = {}
 
     def show(
         self, pieces: Sequence[Piece], moving: Mapping[int, Placement], closed: Collection[int] = ()
     ) -> bool:
         """Tells whether anything changed."""
-        looks = {
-            (piece.id, piece.kind, piece.size_mm): (
+        shown = {
+            piece.id: (
+                _make_up(piece),
                 moving.get(piece.id) or Placement(piece.at_mm, piece.quat),
                 piece.id in closed,
             )
             for piece in pieces
         }
-        if looks == self._looks:
+        if shown == self._shown:
             return False
-        for key in self._looks.keys() - looks.keys():
-            self._nodes.pop(key).remove_node()
-        for key, (placement, is_closed) in looks.items():
-            (number, kind, size_mm), before = key, self._looks.get(key)
+        for number, (make_up, _, _) in self._shown.items():
+            if number not in shown or shown[number][0] != make_up:
+                self._nodes.pop(number).remove_node()
+        for piece in pieces:
+            _, placement, is_closed = shown[piece.id]
+            before = self._shown[piece.id] if piece.id in self._nodes else None
             if before is None:
-                finish = finish_of(kind, number, is_closed)
-                self._nodes[key] = put(self._parent, mesh_of(kind, size_mm), finish)
-            elif before[1] != is_closed:
-                refinish(self._nodes[key], finish_of(kind, number, is_closed))
-            if before is None or before[0] != placement:
-                set_placement(self._nodes[key], placement)
-        self._looks = looks
+                self._nodes[piece.id] = put_piece(self._parent, piece, is_closed)
+            elif before[2] != is_closed:
+                refinish(self._nodes[piece.id], _own_finish(piece, is_closed))
+            if before is None or before[1] != placement:
+                set_placement(self._nodes[piece.id], placement)
+        self._shown = shown
         return True

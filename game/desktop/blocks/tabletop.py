@@ -4,12 +4,16 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from typing import cast
 
+import numpy as np
+
 from game.blocks.config import BlocksConfig
 from game.blocks.pieces import Piece
 from game.core.game import MatchSetup
+from game.desktop.blocks import force_labels
+from game.desktop.blocks.forces import ForceOverlay
 from game.desktop.blocks.mat import lay_mat, scale_of
 from game.desktop.blocks.orbit import Orbit, Viewpoint
-from game.desktop.blocks.overlays import GhostMark, StabilityMarks, put_outline
+from game.desktop.blocks.overlays import GhostMark, put_outline
 from game.desktop.blocks.piece_meshes import PieceNodes
 from game.desktop.blocks.pose_tracks import Placement
 from game.desktop.common import theme
@@ -17,7 +21,9 @@ from game.desktop.common.camera import Camera
 from game.desktop.common.inputs import Input
 from game.desktop.frontend.scene import Scene
 from game.desktop.render.stage import Lighting, Stage
+from game.desktop.ui.painter import Ui
 from game.desktop.window.screen import App
+from physics.vectors import Array
 
 
 def lighting_for(scale: float) -> Lighting:
@@ -30,21 +36,23 @@ def lighting_for(scale: float) -> Lighting:
 
 
 class Tabletop(Scene):
+    has_forces = True
+
     def __init__(self, app: App, setup: MatchSetup) -> None:
         super().__init__(app, setup)
         self.config = cast(BlocksConfig, setup.config)
         scale = scale_of(self.config)
         self.stage = Stage(lighting_for(scale))
-        self.table_surface, self.mat = lay_mat(self.stage.root, scale)
-        # All that tilts and moves with the mat.
+        # The table with all that lies on it, and what is drawn over that. They tilt together.
         self.tray = self.stage.root.attach_new_node("tray")
-        self.mat.reparent_to(self.tray)
+        self.marks = self.stage.overlay.attach_new_node("marks")
+        self.table_surface, self.mat = lay_mat(self.tray, scale)
         self.orbit = Orbit(scale)
         self.ghost = GhostMark(self.stage)
-        self.stability = StabilityMarks(self.stage, scale)
+        self.forces = self.stability = ForceOverlay(app, self.stage, self.marks, self.config)
         self._pieces = PieceNodes(self.tray)
-        self._outlined: Piece | None = None
-        self._outline = self.stage.overlay.attach_new_node("outline")
+        self._outlined: tuple[Piece, ...] = ()
+        self._outline = self.marks.attach_new_node("outline")
 
     @property
     def viewpoint(self) -> Viewpoint:
@@ -59,7 +67,7 @@ class Tabletop(Scene):
         return self.stage.cameras[0]
 
     def layout(self) -> None:
-        self.orbit.frame = self.app.ui.window
+        self.orbit.frame = self.uncovered_room
         self.update(math.inf)
 
     def update(self, elapsed_s: float) -> None:
@@ -68,17 +76,38 @@ class Tabletop(Scene):
         # The old camera is kept while it can be, with all that it has worked out.
         if cameras != self.stage.cameras:
             self.stage.cameras = cameras
+        self.forces.update()
 
     def handle(self, event: Input) -> None:
         self.orbit.handle(event)
         self.update(0)
 
-    def outline(self, piece: Piece | None) -> None:
-        """Marks the one piece that the player can act on."""
-        if piece != self._outlined:
-            self._outlined = piece
+    def show_forces(self, is_on: bool, at_once: bool = False) -> None:
+        self.forces.switch(is_on, at_once)
+
+    def draw_forces(self, ui: Ui, legend_at: tuple[float, float], with_words: bool = True) -> None:
+        forces = self.forces
+        if forces.is_on:
+            if forces.at_once:
+                forces.update()
+            words = forces.words if with_words else ""
+            force_labels.draw_legend(ui, legend_at, forces, self.camera, words)
+            force_labels.draw_sizes(ui, self.room, forces, self.project)
+
+    def project(self, points: Array) -> Array:
+        """Where points of the table, which may be tilted, are on the screen."""
+        matrix, camera = np.array(self.tray.get_mat()), self.camera
+        right, depth, up = camera.axes @ (points @ matrix[:3, :3] + matrix[3, :3] - camera.eye).T
+        offsets = np.stack([right, -up], axis=1) / depth.clip(1e-6)[:, None]
+        return np.asarray(offsets * camera.focal_length + camera.frame.centre)
+
+    def outline(self, *pieces: Piece | None) -> None:
+        """Marks the pieces that the player acts on."""
+        outlined = tuple(filter(None, pieces))
+        if outlined != self._outlined:
+            self._outlined = outlined
             self._outline.get_children().detach()
-            if piece:
+            for piece in outlined:
                 put_outline(self._outline, piece, theme.GOLD)
             self.stage.overlay_changed()
 
@@ -87,3 +116,4 @@ class Tabletop(Scene):
     ) -> None:
         if self._pieces.show(pieces, moving, closed):
             self.stage.changed()
+            self.forces.follow(pieces, moving)

@@ -4,18 +4,21 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from game.blocks.events import PiecePlaced
+import numpy as np
+
 from game.blocks.film import Frame
 from game.blocks.pieces import Piece
 from game.core.turns import Step
-from game.desktop.blocks.overlays import LIFT_MM
+from game.desktop.blocks.overlays import lift_mm
 from game.desktop.blocks.pose_tracks import BREATH_S, SET_DOWN_S, Placement, PoseTracks
-from game.desktop.frontend.scene import Animation, Cue, LiveAnimation, eased
+from game.desktop.frontend.scene import Animation, Cue, FallTime, LiveAnimation, eased
+from game.desktop.sandbox.controller import handled
 from game.desktop.window.sounds import SoundName
-from game.sandbox.actions import LetGo, Pull, Put
-from game.sandbox.events import PiecePulled, SandboxState, evolve
-from physics import STILL_TABLE, TableMotion
-from physics.table_motion import TILT_S
+from game.sandbox.actions import Carry, LetGo, Pull, Put
+from game.sandbox.events import SandboxState
+from physics import STILL_TABLE, Shaking, TableMotion
+from physics.scale import Scale
+from physics.vectors import Array
 
 LAYING_S = 0.8
 # Physics tilts the table in an instant. The picture takes this long, before and after.
@@ -23,7 +26,8 @@ SWING_S = 0.45
 JOLT_S = 0.4
 # A bumped table is seen to move as far as it would in this time.
 _JOLT_REACH_S = 0.05
-_FURTHEST_JOLT_MM = 40
+# For pieces of a brick's size. A shaken table is drawn off its place in step with its acceleration.
+_FURTHEST_JOLT_MM, _FURTHEST_SHAKE_MM = 40, 6
 
 
 @dataclass(frozen=True)
@@ -34,19 +38,18 @@ class SandboxMoment:
     moving: Mapping[int, Placement] = field(default_factory=dict)
     shove: TableMotion = STILL_TABLE
     tilt_deg: float = 0
-    jolt_mm: float = 0
+    shift_mm: tuple[float, float] = (0, 0)
+    shaking_g: float | None = None  # The table's acceleration, while it is shaken.
 
 
 class LayingOut(Animation):
     """A structure that has been laid out stays in view for a moment."""
 
-    duration_s = LAYING_S
-
-    def __init__(self, show: Callable[[SandboxState], None], state: SandboxState) -> None:
-        self._show, self._state = show, state
+    def __init__(self, show: Callable[[], None], duration_s: float) -> None:
+        self._show, self.duration_s = show, duration_s
 
     def seek(self, time_s: float) -> None:
-        self._show(self._state)
+        self._show()
 
 
 class Falling(LiveAnimation):
@@ -56,23 +59,33 @@ class Falling(LiveAnimation):
         self,
         show: Callable[[SandboxMoment], None],
         state: SandboxState,
-        action: Put | Pull | LetGo,
+        action: Put | Pull | Carry | LetGo,
+        scale: Scale,
         is_calm: bool,
+        is_tilted: bool = False,
     ) -> None:
-        self._show, self._is_calm = show, is_calm
-        self._shove = action.shove if isinstance(action, LetGo) else STILL_TABLE
-        self._state = _handled(state, action)
+        """With `is_tilted`, the table is held at the action's tilt already."""
+        self._show, self._scale, self._is_calm, self._is_tilted = show, scale, is_calm, is_tilted
+        self._release = action if isinstance(action, LetGo) else LetGo()
+        self._motion_s = self._release.motion.duration_s(scale)
+        self._state = handled(state, action)
         self._tracks = PoseTracks(self._state.pieces)
-        self.cues = self._tracks.cues
-        if isinstance(action, Put):
-            self._set_down(action.piece)
-        elif isinstance(action, Pull):
-            self._tracks.cues.append(Cue(0, "tap", 0.4))
-            self._tracks.wait(SET_DOWN_S)
-        else:
-            self._tracks.wait(SWING_S if self._shove.tilt_deg else SET_DOWN_S)
+        self.cues, self.fall_times = self._tracks.cues, self._tracks.fall_times
+        shove = self._release.shove
+        match action:
+            case Put(piece):
+                self._set_down([piece])
+            case Carry(poses):
+                ids = {pose.id for pose in poses}
+                self._set_down([piece for piece in self._state.pieces if piece.id in ids])
+            case Pull():
+                self._tracks.cues.append(Cue(0, "tap", 0.4))
+                self._tracks.wait(SET_DOWN_S)
+            case LetGo():
+                self._tracks.wait(SWING_S if shove.tilt_deg and not is_tilted else SET_DOWN_S)
+        self._tracks.let_go()
         self.duration_s = self._release_s = self._tracks.end_s
-        if self._shove.bump_mm_s:
+        if shove.bump_mm_s:
             self._tracks.cues.append(Cue(self._release_s, "knock", 0.6))
 
     def add(self, progress: Frame) -> None:
@@ -80,34 +93,50 @@ class Falling(LiveAnimation):
         self.duration_s = self._tracks.end_s
 
     def complete(self, step: Step) -> None:
-        shove_s = TILT_S + SWING_S if self._shove.tilt_deg else JOLT_S * bool(self._shove.bump_mm_s)
-        pause_s = BREATH_S if self._tracks.end_s > self._release_s else 0
-        self.duration_s = max(self._tracks.end_s + pause_s, self._release_s + shove_s)
+        shove, film_end_s = self._release.shove, self._tracks.end_s
+        motion_end_s = self._release_s + self._motion_s
+        if motion_end_s > film_end_s:
+            self._tracks.fall_times.append(FallTime(self._motion_s, motion_end_s))
+        after_s = SWING_S if shove.tilt_deg else JOLT_S if shove.bump_mm_s else 0
+        pause_s = BREATH_S if film_end_s > self._release_s else 0
+        self.duration_s = max(film_end_s + pause_s, motion_end_s + after_s)
         self.is_complete = True
 
     def seek(self, time_s: float) -> None:
-        shove, since_s = self._shove, time_s - self._release_s
-        tilt_share = eased(time_s / SWING_S) - eased((since_s - TILT_S) / SWING_S)
-        jolt_share = 0 if self._is_calm else _jolt(since_s / JOLT_S)
-        jolt_mm = min(_FURTHEST_JOLT_MM, shove.bump_mm_s * _JOLT_REACH_S) * jolt_share
+        shove, shaking = self._release.shove, self._release.shaking
+        since_s = time_s - self._release_s
+        raised = 1 if self._is_tilted else eased(time_s / SWING_S)
+        tilt_deg = shove.tilt_deg * (raised - eased((since_s - self._motion_s) / SWING_S))
+        jolt_mm = min(_FURTHEST_JOLT_MM * self._scale.length, shove.bump_mm_s * _JOLT_REACH_S)
+        shift_mm = jolt_mm * _jolt(since_s / JOLT_S) * _towards(shove.bump_towards_deg)
+        shaking_g = _acceleration_g(shaking, since_s) if shaking else None
+        if shaking and shaking_g:
+            share = shaking_g / max(map(abs, shaking.acceleration_g))
+            reach_mm = share * _FURTHEST_SHAKE_MM * self._scale.length
+            shift_mm -= reach_mm * _towards(shaking.towards_deg)
+        x, y = (0, 0) if self._is_calm else shift_mm.tolist()
         moving = self._tracks.at(time_s)
-        self._show(SandboxMoment(self._state, moving, shove, shove.tilt_deg * tilt_share, jolt_mm))
+        self._show(SandboxMoment(self._state, moving, shove, tilt_deg, (x, y), shaking_g))
 
-    def _set_down(self, piece: Piece) -> None:
-        x, y, z = piece.at_mm
-        route = Placement((x, y, z + LIFT_MM), piece.quat), Placement(piece.at_mm, piece.quat)
-        self._tracks.fly(piece.id, route, (0, SET_DOWN_S), 0)
-        sound: SoundName = "tap" if piece.kind.is_tump else "knock"
+    def _set_down(self, pieces: list[Piece]) -> None:
+        for piece in pieces:
+            (x, y, z), place = piece.at_mm, Placement(piece.at_mm, piece.quat)
+            above = place._replace(at_mm=(x, y, z + lift_mm(pieces)))
+            self._tracks.fly(piece.id, (above, place), (0, SET_DOWN_S), 0)
+        sound: SoundName = "tap" if pieces[0].shape.is_round else "knock"
         self._tracks.cues.append(Cue(SET_DOWN_S - 0.01, sound, 0.3))
 
 
-def _handled(state: SandboxState, action: Put | Pull | LetGo) -> SandboxState:
-    match action:
-        case Put(piece):
-            return evolve(state, PiecePlaced(piece))
-        case Pull(piece_id):
-            return evolve(state, PiecePulled(piece_id))
-    return state
+def _acceleration_g(shaking: Shaking, since_s: float) -> float | None:
+    sample, share = divmod(since_s / shaking.step_s, 1)
+    if not 0 <= sample < len(shaking.acceleration_g) - 1:
+        return None
+    before, after = shaking.acceleration_g[int(sample) : int(sample) + 2]
+    return before + share * (after - before)
+
+
+def _towards(heading_deg: float) -> Array:
+    return np.array([math.cos(math.radians(heading_deg)), math.sin(math.radians(heading_deg))])
 
 
 def _jolt(share: float) -> float:

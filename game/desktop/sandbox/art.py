@@ -5,6 +5,7 @@ from game.desktop.blocks.art import (
     BASE_WOOD,
     EXTENTS,
     TUMPS,
+    WOOD,
     draw_block,
     draw_dome,
     isometric,
@@ -13,8 +14,8 @@ from game.desktop.blocks.art import (
 from game.desktop.blocks.mat import FELT
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
-from game.desktop.render.canvas import XY, Canvas
-from game.desktop.sandbox.controller import Tool
+from game.desktop.render.canvas import XY, Canvas, arc
+from game.desktop.sandbox.tools import Tool
 
 SLATE_SHADES = ("#8493aa", "#66748a", "#4c586b")
 
@@ -28,11 +29,37 @@ def paint_tool(canvas: Canvas, tool: Tool) -> None:
     x, y = canvas.width / 2, canvas.height / 2
     if tool is Tool.BASE:
         draw_block(canvas, (x, y), canvas.width / 150, (0, 0, -5), (120, 50, 10), BASE_WOOD)
-    elif tool is Tool.PULL:
-        draw_block(canvas, (x, y), canvas.width / 110, (0, 0, -25), EXTENTS[HeldShape.WIDE])
-        _draw_arrow(canvas, (x, y + 3), canvas.height * 0.48, theme.TEXT)
+    elif tool is Tool.PLANK:
+        draw_block(canvas, (x, y), canvas.width / 150, (0, 0, -4), (140, 24, 8))
+    elif tool is Tool.BOX:
+        draw_block(canvas, (x, y), canvas.width / 75, (0, 0, -17), (34, 34, 34))
+    elif tool.name in HeldShape.__members__:
+        paint_piece(canvas, HeldShape[tool.name])
     else:
-        paint_piece(canvas, tool.shape)
+        _paint_solid(canvas, tool)
+
+
+def _paint_solid(canvas: Canvas, tool: Tool) -> None:
+    light, middle, dark = WOOD
+
+    def fill(points: list[XY], colour: str) -> None:
+        """In tenths of the picture, from its middle."""
+        unit = canvas.width / 10
+        canvas.polygon([((5 + x) * unit, (5 + y) * unit) for x, y in points], colour)
+
+    if tool is Tool.SPHERE:
+        fill(arc(0, 0, 3.6, 0, 360), middle)
+        fill(arc(-0.8, -0.9, 2, 0, 360), light)
+    elif tool is Tool.WEDGE:
+        fill([(-1.4, -1.6), (1.6, -3.2), (4.2, 1.8), (1.2, 3.6)], dark)
+        fill([(-4, 3.6), (-1.4, -1.6), (1.2, 3.6)], light)
+    elif tool is Tool.CYLINDER:
+        rim = [(x, y * 0.42) for x, y in arc(0, 0, 2.8, 0, 360)]
+        fill([(x, y + (2.4 if y >= 0 else -2.4)) for x, y in rim], middle)
+        fill([(x, y - 2.4) for x, y in rim], light)
+    else:
+        fill([*arc(1.8, -1, 2.3, -120, 60), *arc(-1.8, 1, 2.3, 60, 240)], middle)
+        fill(arc(-1.8, 1, 2.3, 0, 360), light)
 
 
 def draw_overhang(canvas: Canvas, origin: XY, zoom: float) -> None:

@@ -7,17 +7,17 @@ from pathlib import Path
 
 from game.blocks.config import BlocksConfig
 from game.core.errors import BadInput
-from game.core.files.keep import unused_path
 from game.core.words import counted
 from game.core.worker import Job
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
 from game.desktop.sandbox.jobs import structures_in
 from game.desktop.ui import widgets
-from game.desktop.ui.controls import Control
 from game.desktop.ui.painter import Ui, paragraph_height
 from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
-from game.desktop.window.dialogs import Dialog, Message, PathPrompt, Question, typed_path
+from game.desktop.window import folders
+from game.desktop.window.dialogs import Dialog
+from game.desktop.window.file_dialog import FileDialog
 from game.desktop.window.screen import App
 from game.lab.files import ready_made
 from game.lab.structures import Structure
@@ -27,49 +27,29 @@ _COLUMNS, _ROWS = 3, 5
 _PITCH = BUTTON_HEIGHT + 6
 _HEADING = 44
 _LONGEST_PROBLEM = 600
+_PURPOSE = "structures"
+_WRITTEN_SUFFIXES = (".yaml", ".yml", ".json", ".jsonl")
 
 
-def ask_to_save(app: App, last: Path | None, record: Path, write: Callable[[Path], object]) -> None:
+def ask_to_save(app: App, record: Path, write: Callable[[Path], object]) -> None:
     """`write` raises `BadInput` if it cannot. The sandbox's own `record` is never replaced."""
 
-    def use(typed: Path) -> None:
-        path = typed if typed.suffix else typed.with_suffix(".yaml")
+    def use(path: Path) -> None:
         if os.path.realpath(path) == os.path.realpath(record):
             raise BadInput("this is the sandbox's own record", path)
-        if not os.path.lexists(path):
-            write(path)
-            return
-        # Declining leads back to the name.
-        app.push(prompt)
-        text = f"{path} exists already. All that it holds would be lost."
-        app.push(Question(app, "Replace this file?", text, "Replace", lambda: replace(path)))
+        write(path)
 
-    def replace(path: Path) -> None:
-        try:
-            write(path)
-        except BadInput as problem:
-            app.push(Message(app, "The structure was not saved", str(problem)))
-        else:
-            app.pop()
-
-    suggestion = last or unused_path(Path.home(), "structure", ".yaml")
-    prompt = PathPrompt(app, "Save the structure", "Save", suggestion, use)
-    app.push(prompt)
+    title, name = "Save the structure", "structure.yaml"
+    app.push(FileDialog(app, title, "Save", _PURPOSE, _WRITTEN_SUFFIXES, use, name))
 
 
 class LoadDialog(Dialog):
     """Offers the ready-made structures, and then those of a file that holds many."""
 
-    def __init__(
-        self,
-        app: App,
-        config: BlocksConfig,
-        last: Path | None,
-        use: Callable[[Structure], object],
-    ) -> None:
+    def __init__(self, app: App, config: BlocksConfig, use: Callable[[Structure], object]) -> None:
         super().__init__(app)
         self._config, self._use = config, use
-        self._text = str(last or "")
+        self._text = ""
         self._problem = ""
         self._job: Job | None = None
         shelf = ready_made("structures").items()
@@ -78,7 +58,7 @@ class LoadDialog(Dialog):
 
     def draw(self, ui: Ui) -> None:
         note = self._problem or (
-            "Reading…" if self._job else "Type a file's path. Delete clears it."
+            "Reading…" if self._job else "Browse for a file, or type its path."
         )
         row_count = -(-len(self._offers) // _COLUMNS)
         list_height = min(max(row_count, 1), _ROWS) * _PITCH + 1
@@ -88,10 +68,10 @@ class LoadDialog(Dialog):
             Button("Load", self._read_typed, key="enter", is_primary=True),
         ]
         room = self.frame(ui, "Load a structure", _WIDTH, height, buttons)
-        field = room._replace(height=BUTTON_HEIGHT)
-        if ui.controls.focused is None:
-            ui.controls.focus = Control(field, "File").identity
-        widgets.text_field(ui, field, "File", self._text, self._edit, "tower.yaml")
+        browse = widgets.button_row(ui, room.right, room.y, [Button("Browse…", self._browse)], 1)
+        field = Rect(room.x, room.y, browse.x - widgets.GAP - room.x, BUTTON_HEIGHT)
+        hint = "tower.yaml"
+        widgets.text_field(ui, field, "File", self._text, self._edit, hint, has_first_focus=True)
         colour = theme.BAD if self._problem else theme.MUTED
         y = ui.paragraph(room.x, field.bottom + 12, room.width, note, colour=colour)
         ui.text(room.x, y + 24, self._heading, theme.SMALL, theme.GOLD, theme.MEDIUM)
@@ -107,9 +87,17 @@ class LoadDialog(Dialog):
     def _edit(self, text: str) -> None:
         self._text, self._problem = text, ""
 
+    def _browse(self) -> None:
+        def use(path: Path) -> None:
+            self._text = str(path)
+            self._read(path)
+
+        title = "Choose a structure"
+        self.app.push(FileDialog(self.app, title, "Load", _PURPOSE, _WRITTEN_SUFFIXES, use))
+
     def _read_typed(self) -> None:
         try:
-            self._read(typed_path(self._text))
+            self._read(folders.typed_path(self._text, folders.last_folder(_PURPOSE, Path.cwd())))
         except BadInput as problem:
             self._failed(problem)
 

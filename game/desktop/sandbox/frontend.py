@@ -1,6 +1,5 @@
 """How the sandbox appears in the window."""
 
-from game.blocks.events import PiecesMoved
 from game.core.errors import BadInput
 from game.core.turns import Step
 from game.desktop.blocks.jobs import margin_readings
@@ -24,7 +23,8 @@ def _open(app: App) -> None:
 
 
 def _mark(step: Step) -> str:
-    return "Fall" if any(isinstance(event, PiecesMoved) for event in step.events) else ""
+    stages = step.move.outcome.stages if step.move.outcome else ()
+    return "Fall" if any(stage.poses for stage in stages) else ""
 
 
 FRONTEND = Frontend(

@@ -1,21 +1,22 @@
 """What the sandbox's screens ask the worker."""
 
-from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from game.blocks.config import BlocksConfig
 from game.core.rules import Watcher
-from game.desktop.blocks.jobs import Stability, stability
-from game.desktop.sandbox.mat_placement import MatPlacement
-from game.lab.structures import Structure, read_structures
-from game.sandbox.events import SandboxState
-from game.sandbox.rules import SandboxRules
-
-
-def stability_on(site: MatPlacement, rules: SandboxRules, state: SandboxState) -> Stability:
-    """In the site's coordinates."""
-    return stability(rules, replace(state, pieces=site.local_pieces(state.pieces)))
+from game.lab import Results, Structure, run_experiment
+from game.lab.structures import read_structures
 
 
 def structures_in(path: Path, config: BlocksConfig, watch: Watcher) -> list[Structure]:
     return read_structures(path, config)
+
+
+def experiment_on(
+    structure: Structure, keys: dict[str, Any], folder: Path, watch: Watcher
+) -> Results:
+    """`keys` are those of an experiment file. It reports the trials done and their total."""
+    rules = structure.config.model_dump(mode="json")
+    experiment = keys | {"structure": structure, "rules": rules}
+    return run_experiment(experiment, folder, progress=lambda *counts: watch(counts))

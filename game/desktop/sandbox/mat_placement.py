@@ -13,6 +13,7 @@ import numpy as np
 from game.blocks.bodies import body_of
 from game.blocks.config import BlocksConfig
 from game.blocks.pieces import Piece
+from game.desktop.blocks.shape_meshes import detail_of
 from physics import Vector
 from physics.vectors import Array
 
@@ -23,16 +24,35 @@ _GROWTH = 1.5
 # A mat may be this many times too large before it is laid anew.
 _MOST_SLACK = 1.6
 _MOST_SPILL = 2.3
+# A structure of small pieces gets a smaller mat if its diagonal is under this.
+_SMALL_MM = 150
 
 
 def bounds_of(config: BlocksConfig, pieces: Iterable[Piece]) -> Array | None:
-    """The least and the greatest x, y and z. A tump that has rolled far off does not count."""
-    pieces = list(pieces)
-    telling = [piece for piece in pieces if not piece.kind.is_tump] or pieces
-    if not telling:
+    """The least and the greatest x, y and z. What has rolled far from the rest does not count."""
+    bodies = [body_of(piece, config) for piece in pieces]
+    if not bodies:
         return None
-    corners = np.array([body_of(piece, config).bounds for piece in telling]).reshape(-1, 3)
+    each = np.array([body.bounds for body in bodies])
+    if (is_angular := np.array([not body.shape.is_round for body in bodies])).any():
+        core = enclosing(each[is_angular])
+        reach_mm = math.dist(*core) + 4 * np.array([body.radius_mm for body in bodies])
+        gaps_mm = np.maximum(core[0] - each[:, 1], each[:, 0] - core[1])[:, :2].max(axis=1)
+        each = each[gaps_mm < reach_mm]
+    return enclosing(each)
+
+
+def enclosing(bounds: Array) -> Array:
+    corners = bounds.reshape(-1, 3)
     return np.array([corners.min(axis=0), corners.max(axis=0)])
+
+
+def least_growth(pieces: Sequence[Piece], bounds: Array | None, scale: float) -> float:
+    """Less than 1 for a structure that would be lost on a mat of the usual size."""
+    if bounds is None:
+        return 1
+    size = max(math.dist(*bounds) / _SMALL_MM, *(detail_of(piece.shape) for piece in pieces))
+    return 1 / in_steps(scale / size / _GROWTH, _GROWTH)
 
 
 @dataclass(frozen=True)
@@ -51,29 +71,30 @@ class MatPlacement:
 
     def in_world(self, piece: Piece) -> Piece:
         x, y, z = piece.at_mm
-        return replace(piece, at_mm=(x + self.x_mm, y + self.y_mm, z))
+        return replace(piece, at_mm=(round(x + self.x_mm, 4), round(y + self.y_mm, 4), z))
 
-    def fitted_to(self, bounds: Array | None, scale: float) -> "MatPlacement":
-        """This very site while it will do. `scale` is that of the pieces."""
+    def fitted_to(self, bounds: Array | None, scale: float, least: float = 1) -> "MatPlacement":
+        """This very site while it will do. `scale` is that of the game's pieces."""
         if bounds is None:
             return MatPlacement()
         x_mm, y_mm, _ = bounds.mean(axis=0).round().tolist()
-        centred = MatPlacement(x_mm, y_mm)._grown(bounds, scale)
-        here = self._grown(bounds, scale)
+        centred = MatPlacement(x_mm, y_mm).grown(bounds, scale, least)
         candidates = (
-            max(self, here, key=lambda site: site.growth),
-            here,
-            MatPlacement()._grown(bounds, scale),
+            self.grown(bounds, scale, max(least, self.growth)),
+            self.grown(bounds, scale, least),
+            MatPlacement().grown(bounds, scale, least),
         )
         return next((c for c in candidates if c.growth <= centred.growth * _MOST_SLACK), centred)
 
-    def is_near(self, bounds: Array | None, scale: float) -> bool:
-        """Whether pieces that have fallen this far are still in the mat's light."""
-        return bounds is None or self._grown(bounds, scale).growth <= self.growth * _MOST_SPILL
+    def is_like(self, other: "MatPlacement") -> bool:
+        """Whether what fits the one is still in the other's light."""
+        is_as_large = 1 / _MOST_SPILL < self.growth / other.growth < _MOST_SPILL
+        return is_as_large and (self.x_mm, self.y_mm) == (other.x_mm, other.y_mm)
 
-    def _grown(self, bounds: Array, scale: float) -> "MatPlacement":
+    def grown(self, bounds: Array, scale: float, least: float) -> "MatPlacement":
         reach_mm = np.abs([self.local(corner) for corner in bounds]).max(axis=0)
-        return replace(self, growth=in_steps((reach_mm / ROOM_MM).max() / scale, _GROWTH))
+        needed = (reach_mm / ROOM_MM).max() / scale
+        return replace(self, growth=least * in_steps(needed / least, _GROWTH))
 
 
 def in_steps(factor: float, step: float) -> float:

@@ -4,33 +4,40 @@ import contextlib
 import functools
 import itertools
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
-from panda3d.core import Quat, Vec3
 
+import physics.scale
+from game.blocks.bodies import body_of, physics_settings
 from game.blocks.film import Frame, unpack
 from game.blocks.pieces import Piece
 from game.blocks.stack import Stack, stack_of
 from game.core.game import MatchSetup
 from game.core.turns import Step
-from game.desktop.blocks.aiming import hit_under
 from game.desktop.blocks.mat import scale_of
+from game.desktop.blocks.orbit import Viewpoint
+from game.desktop.blocks.piece_meshes import set_placement
+from game.desktop.blocks.pose_tracks import Placement
 from game.desktop.blocks.tabletop import Tabletop, lighting_for
-from game.desktop.common.inputs import Hover, Input
+from game.desktop.common.inputs import Hover, Input, Key
 from game.desktop.common.rect import Rect
 from game.desktop.frontend.scene import Animation
-from game.desktop.render.materials import SHADOW_MASK
 from game.desktop.sandbox import hud
-from game.desktop.sandbox.animations import Falling, LayingOut, SandboxMoment
-from game.desktop.sandbox.fixed import FixedNodes
+from game.desktop.sandbox.animations import LAYING_S, Falling, LayingOut, SandboxMoment
+from game.desktop.sandbox.controller import handled
 from game.desktop.sandbox.framing import Framing
-from game.desktop.sandbox.mat_placement import MatPlacement, bounds_of
+from game.desktop.sandbox.mat_placement import MatPlacement, bounds_of, least_growth
 from game.desktop.ui.painter import Ui
 from game.desktop.window.screen import App
-from game.sandbox.actions import LayOut, LetGo, Pull, Put
+from game.sandbox.actions import Carry, LayOut, LetGo, Pull, Put
 from game.sandbox.events import SandboxState
-from physics import Vector
+from physics import NO_TURN, STILL_TABLE, TABLE, TableMotion, Vector, pick, turn_about
+from physics.vectors import Array, as_vector, rotation_rows
+
+# A replay's camera follows what falls this many times the structure's size away, and no further.
+_FOLLOWED_SIZES = 1.5
+_TOP_BAR = 110
 
 
 class SandboxScene(Tabletop):
@@ -42,13 +49,14 @@ class SandboxScene(Tabletop):
         self.orbit = Framing(self.scale)
         self.site = MatPlacement()
         self.moment = SandboxMoment(SandboxState())
+        # A replay's camera follows the structure. A builder's stays where it was put.
+        self.is_for_building = False
+        self.held_tilt = STILL_TABLE
+        self._in_hand: frozenset[int] = frozenset()
         self._at_rest = self.moment.state
-        self._fixed = FixedNodes(self.tray)
         self._pointed: tuple[Rect, Piece] | None = None
         self._table_surface_mm = self.table_surface.get_z()
-        self._mat_corners = list(itertools.product(*np.array(self.mat.get_tight_bounds()).T))
-        self._swayed: object = None
-        self.mat.show(SHADOW_MASK)
+        self._table_placement = Placement((0, 0, 0))
 
     @property
     def structure(self) -> Stack:
@@ -61,8 +69,11 @@ class SandboxScene(Tabletop):
     def animation(self, step: Step) -> Animation:
         action = step.move.action
         if isinstance(action, LayOut):
-            return LayingOut(functools.partial(self._show, is_new=True), step.after)
-        self._take_in((*step.before.pieces, *step.after.pieces), is_new=False)
+            self.held_tilt = STILL_TABLE
+            show = functools.partial(self._show, step.after, is_new=True)
+            return LayingOut(show, 0 if self.is_for_building else LAYING_S)
+        if not self.is_for_building:
+            self._take_in(self._followed(handled(step.before, action), step.after), is_new=False)
         falling = self.live_animation(step.before, action)
         # Damaged keyframes cost only the motion: the events still say how it ended.
         with contextlib.suppress(ValueError):
@@ -71,83 +82,149 @@ class SandboxScene(Tabletop):
         falling.complete(step)
         return falling
 
-    def live_animation(self, state: SandboxState, action: Put | Pull | LetGo) -> Falling:
-        return Falling(self._present, state, action, self.app.settings.reduced_motion)
+    def live_animation(self, state: SandboxState, action: Put | Pull | Carry | LetGo) -> Falling:
+        is_tilted = self.held_tilt != STILL_TABLE and action == LetGo(self.held_tilt)
+        self.held_tilt, self._pointed = STILL_TABLE, None
+        bodies = stack_of(self.config, handled(state, action).pieces).bodies
+        scale = physics.scale.scale_of(bodies, physics_settings(self.config))
+        is_calm = self.app.settings.reduced_motion
+        return Falling(self._present, state, action, scale, is_calm, is_tilted)
+
+    def hold(self, tilt: TableMotion, in_hand: frozenset[int] = frozenset()) -> None:
+        """Shows the position at rest on a tilted table, or without pieces that are picked up."""
+        tilt = tilt if tilt.tilt_deg else STILL_TABLE
+        if (tilt, in_hand) != (self.held_tilt, self._in_hand):
+            self.held_tilt, self._in_hand = tilt, in_hand
+            self._present(self._still_moment)
+
+    def fit_view(self) -> None:
+        """Takes in the whole structure, from the side that it is seen from."""
+        view = self.viewpoint
+        self.viewpoint = Viewpoint(view.heading_deg, view.pitch_deg)
+        self._take_in(self._at_rest.pieces, is_new=True)
+        self._present(self.moment)
 
     def handle(self, event: Input) -> None:
         super().handle(event)
+        if event == Key("0"):
+            self.fit_view()
         self._pointed = None
-        is_still = self.moment == SandboxMoment(self._at_rest)
+        is_still = self.moment == self._still_moment
         if isinstance(event, Hover) and is_still and (piece := self.piece_at(event.x, event.y)):
             self._pointed = Rect.around(event.x, event.y, 40, 50), piece
 
     def piece_at(self, x: float, y: float) -> Piece | None:
-        hit = hit_under(self.structure, self.camera, x, y)
-        return self._at_rest.pieces[hit.index] if hit else None
+        turn, camera = np.array(rotation_rows(self.orbit.table_turn)), self.camera
+        eye, ray = as_vector(camera.eye @ turn), as_vector(camera.ray(x, y) @ turn)
+        hit = pick(self.structure.bodies, eye, ray)
+        return self._at_rest.pieces[hit.index] if hit and hit.index != TABLE else None
+
+    def is_in_view(self, bounds: Array) -> bool:
+        """`bounds` are in the site's coordinates."""
+        corners = self.project(np.array(list(itertools.product(*bounds.T))))
+        room = self.room._replace(y=_TOP_BAR, height=self.room.height - _TOP_BAR)
+        return all(room.contains(*corner) for corner in corners)
 
     def draw(self, ui: Ui) -> None:
-        hud.draw_heading(ui, self.moment.state)
-        hud.draw_shove(ui, self.moment)
+        hud.draw_heading(ui, self.room, self.moment.state, self.title, self.subtitle)
+        self.draw_labels(ui)
         if self._pointed:
-            hud.draw_piece_note(ui, *self._pointed)
+            hud.draw_piece_note(ui, *self._pointed, self.config)
+
+    def draw_labels(self, ui: Ui) -> None:
+        hud.draw_table_motion(ui, self.room, self.moment, is_below=bool(self.subtitle))
+
+    @property
+    def _still_moment(self) -> SandboxMoment:
+        return SandboxMoment(self._at_rest, shove=self.held_tilt, tilt_deg=self.held_tilt.tilt_deg)
 
     def _show(self, state: SandboxState, is_new: bool) -> None:
-        is_first_sight = not self._at_rest.pieces and len(state.pieces) > 1
-        self._at_rest, self._pointed = state, None
-        self._take_in(state.pieces, is_new, at_once=is_first_sight)
-        self._present(SandboxMoment(state))
+        before, self._at_rest = self._at_rest, state
+        self._pointed, self._in_hand = None, frozenset()
+        if not self.is_for_building:
+            self._take_in(state.pieces, is_new, at_once=not before.pieces and len(state.pieces) > 1)
+        elif is_new:
+            self._make_room(before)
+        self._present(self._still_moment)
 
-    def _take_in(self, pieces: Iterable[Piece], is_new: bool, at_once: bool = False) -> None:
+    def _make_room(self, before: SandboxState) -> None:
+        """The builder's camera moves only if what is new could not be seen otherwise."""
+        pieces, known = self._at_rest.pieces, _make_up(before)
+        bounds = bounds_of(self.config, pieces)
+        fitted = self.site.fitted_to(bounds, self.scale, least_growth(pieces, bounds, self.scale))
+        is_another = len(known ^ _make_up(self._at_rest)) > 1 or not pieces
+        if is_another and not fitted.is_like(self.site):
+            self.viewpoint = Viewpoint()
+            self._take_in(pieces, is_new=True, at_once=True)
+        elif added := tuple(piece for piece in pieces if (piece.id, piece.size_mm) not in known):
+            new = bounds_of(self.config, added)
+            assert new is not None
+            self._lay_mat(self.site.grown(new, self.scale, self.site.growth))
+            if self.viewpoint == Viewpoint() and not self.is_in_view(self._local(new)):
+                self._take_in(pieces, is_new=False)
+
+    def _followed(self, before: SandboxState, after: SandboxState) -> list[Piece]:
+        """Where the pieces start, and where those end that stay near."""
+        bounds = bounds_of(self.config, before.pieces)
+        if bounds is None:
+            return []
+        reach_mm, middle = math.dist(*bounds) * _FOLLOWED_SIZES, bounds.mean(axis=0)
+        centres = ((piece, body_of(piece, self.config).centre_of_mass) for piece in after.pieces)
+        return [*before.pieces, *(p for p, at in centres if math.dist(at, middle) < reach_mm)]
+
+    def _take_in(self, pieces: Sequence[Piece], is_new: bool, at_once: bool = False) -> None:
         """New pieces get a mat that takes them. Pieces that merely fall may spill over its edge."""
         bounds, before = bounds_of(self.config, pieces), self.site
-        if is_new or not before.is_near(bounds, self.scale):
-            self.site = before.fitted_to(bounds, self.scale)
-        site = self.site
-        self.orbit.take_in_bounds(None if bounds is None else np.array([*map(site.local, bounds)]))
-        if site != before:
-            self.mat.set_scale(site.growth)
-            self.table_surface.set_scale(max(1, site.growth / 4))
-            self.stage.lighting = lighting_for(self.scale * site.growth)
-        if at_once or (site.x_mm, site.y_mm) != (before.x_mm, before.y_mm):
+        least = least_growth(pieces, bounds, self.scale)
+        fitted = before.fitted_to(bounds, self.scale, least)
+        if is_new or not fitted.is_like(before):
+            self._lay_mat(fitted)
+        self.orbit.take_in_bounds(None if bounds is None else self._local(bounds), least)
+        if at_once or not self.site.is_like(before):
             self.orbit.glide(math.inf)
             self.update(0)
 
+    def _local(self, bounds: Array) -> Array:
+        return np.array([self.site.local(corner) for corner in bounds])
+
+    def _lay_mat(self, site: MatPlacement) -> None:
+        if site != self.site:
+            self.site = site
+            self.mat.set_scale(site.growth)
+            self.table_surface.set_scale(site.growth)
+            self.table_surface.set_z(self._table_surface_mm * site.growth)
+            self.stage.lighting = lighting_for(self.scale * site.growth)
+            self.stage.changed()
+
     def _present(self, moment: SandboxMoment) -> None:
         self.moment = moment
-        pieces = self.site.local_pieces(moment.state.pieces)
+        pieces = tuple(piece for piece in moment.state.pieces if piece.id not in self._in_hand)
         moving = {
             piece_id: placement._replace(at_mm=self.site.local(placement.at_mm))
             for piece_id, placement in moment.moving.items()
         }
-        self.show_pieces([piece for piece in pieces if not piece.fixed], moving)
-        if self._fixed.show(pieces):
+        self.show_pieces(self.site.local_pieces(pieces), moving)
+        tilt = TableMotion(moment.tilt_deg, moment.shove.tilt_towards_deg)
+        self.forces.gravity = tilt.gravity_at(0)
+        self.forces.in_plane_xz = moment.state.in_plane_xz
+        self.forces.is_shaken = moment.shaking_g is not None
+        self._move_table(tilt, (*moment.shift_mm, 0))
+
+    def _move_table(self, tilt: TableMotion, shift_mm: Vector) -> None:
+        """All of it, as in the physics, so that a piece which leaves the mat still lies on it."""
+        dip = math.radians(tilt.tilt_towards_deg)
+        axis = -math.sin(dip), math.cos(dip), 0
+        turn = turn_about(axis, tilt.tilt_deg) if tilt.tilt_deg else NO_TURN
+        if (placement := Placement(shift_mm, turn)) != self._table_placement:
+            self._table_placement, self.orbit.table_turn = placement, turn
+            for node in (self.tray, self.marks):
+                set_placement(node, placement)
+            self.stage.cameras = (self.orbit.camera,)
             self.stage.changed()
-        self._sway(moment, [placement.at_mm for placement in moving.values()])
-
-    def _sway(self, moment: SandboxMoment, moving_mm: list[Vector]) -> None:
-        """Tilts the mat like a tray. The camera goes with it, so the walnut seems to sink."""
-        shove, growth = moment.shove, self.site.growth
-        dip = _towards(shove.tilt_towards_deg)
-        on_tray = [np.multiply(corner, growth) for corner in self._mat_corners] + moving_mm
-        reach_mm = max(dip.x * x + dip.y * y for x, y, _ in on_tray)
-        sunk_mm = reach_mm * math.sin(math.radians(moment.tilt_deg))
-        swayed = moment.tilt_deg, moment.jolt_mm, sunk_mm, self.site
-        if swayed == self._swayed:
-            return
-        self._swayed = swayed
-        turn = Quat()
-        turn.set_from_axis_angle(moment.tilt_deg, Vec3.up().cross(dip))
-        self.tray.set_pos_quat(_towards(shove.bump_towards_deg) * moment.jolt_mm, turn)
-        self.table_surface.set_z(self._table_surface_mm * growth - sunk_mm)
-        self.stage.changed()
 
 
-def _make_up(state: SandboxState) -> list[tuple[int, Vector]]:
-    return [(piece.id, piece.size_mm) for piece in state.pieces]
-
-
-def _towards(heading_deg: float) -> Vec3:
-    return Vec3(math.cos(math.radians(heading_deg)), math.sin(math.radians(heading_deg)), 0)
+def _make_up(state: SandboxState) -> set[tuple[int, Vector]]:
+    return {(piece.id, piece.size_mm) for piece in state.pieces}
 
 
 def _frames(step: Step) -> Iterable[Frame]:

@@ -5,55 +5,57 @@ from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
-from game.blocks.pieces import Piece
+import numpy as np
+
+from game.core.connection import Connection
 from game.core.records.recorded_game import RecordedGame
-from game.desktop.blocks.jobs import Stability
-from game.desktop.blocks.prompts import (
-    AIMING_CONTROLS,
-    CAMERA_CONTROLS,
-    draw_controls,
-    draw_prompt_buttons,
-    draw_verdict,
-    ghost_colour,
-)
-from game.desktop.blocks.saving import save_position
+from game.desktop.blocks import prompts
+from game.desktop.blocks.overlays import GuideLines
+from game.desktop.blocks.prompts import AIMING_CONTROLS, CAMERA_CONTROLS
 from game.desktop.common import theme
-from game.desktop.common.inputs import Click, Hover, Input, Key, Leave, Wheel
+from game.desktop.common.inputs import Click, Hover, Input, Leave, Wheel
+from game.desktop.frontend.registry import start_game
 from game.desktop.play.screen import PlayScreen
-from game.desktop.sandbox import jobs, panels
-from game.desktop.sandbox.controller import FreeAim, Tool
-from game.desktop.sandbox.direction import DirectionMark
+from game.desktop.sandbox import panels
+from game.desktop.sandbox.experiment import ExperimentDialog
 from game.desktop.sandbox.files import LoadDialog, ask_to_save
+from game.desktop.sandbox.measure_panel import draw_measures
+from game.desktop.sandbox.number_fields import NumberFields
 from game.desktop.sandbox.scene import SandboxScene
+from game.desktop.sandbox.tilting import TableControls
+from game.desktop.sandbox.tools import HAND_TOOLS, Tool
+from game.desktop.sandbox.workbench import Workbench
 from game.desktop.ui import widgets
 from game.desktop.ui.painter import Ui
 from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
 from game.desktop.window.screen import App
-from game.lab.structures import Structure
-from game.sandbox.actions import LayOut, LetGo, Pull
+from game.lab.structures import Structure, save_structure, structure_of_position
+from game.sandbox.actions import Action, LayOut, LetGo
 from game.sandbox.events import SandboxState
+from game.sandbox.game import sandbox_setup
 from game.sandbox.rules import SandboxRules
-from physics import STILL_TABLE
 
-_PULLING_CONTROLS = (("Click", "pull out"), ("Arrows", "choose a piece"), *CAMERA_CONTROLS)
-_CHOOSING_KEYS = {"arrow_left": -1, "arrow_down": -1, "arrow_right": 1, "arrow_up": 1}
+# What a click does with each of the hand's tools, and its button.
+_HAND_WORDS = {
+    Tool.PULL: ("pull out", "Pull it out"),
+    Tool.PICK_UP: ("pick up", "Pick it up"),
+    Tool.MEASURE: ("add or remove", "Measure it"),
+}
+_SIDE_PITCH_DEG = 8
 
 
 class SandboxScreen(PlayScreen):
     scene: SandboxScene
     keeps_empty_record = False
 
-    def __init__(self, app: App, recorded_game: RecordedGame) -> None:
-        super().__init__(app, recorded_game)
-        self.tool, self.is_fixing = Tool.WIDE, False
-        self.aim: FreeAim | None = None
-        self.to_pull: Piece | None = None
-        self.stability: Stability | None = None
-        self.shoves = panels.ShovePanel()
-        self._direction = DirectionMark(self.scene.stage)
-        self._heading_deg = 0.0
-        self._shows_stability = False
-        self._file: Path | None = None
+    def __init__(self, app: App, connection: Connection | RecordedGame) -> None:
+        super().__init__(app, connection)
+        self.scene.is_for_building = True
+        self.bench = Workbench(self.scene, cast(SandboxRules, self.manager.rules), self._change)
+        self.table = TableControls(self.scene, self._measure)
+        self._fields = NumberFields()
+        self._guides = GuideLines(self.scene.stage)
+        self._name = "structure"
 
     @property
     def state(self) -> SandboxState:
@@ -65,37 +67,60 @@ class SandboxScreen(PlayScreen):
         steps = self.manager.steps
         return bool(self.state.pieces) and isinstance(steps[-1].move.action, LayOut)
 
+    @property
+    def _is_at_rest(self) -> bool:
+        return self.can_act and not self.is_animating
+
     def position_changed(self) -> None:
-        self._take_tool(self.tool, self.is_fixing)
-        self._measure_stability()
+        if self.can_act:
+            self.bench.open(self.state)
+            pointer = self.app.ui.pointer
+            if pointer and not self.app.ui.controls.at(*pointer):
+                self.handle(Hover(*pointer))
 
     def step_began(self) -> None:
-        self._close_prompt()
-        self._show_stability(None)
+        self.bench.close()
+        self.table.level()
 
     def update(self, elapsed_s: float) -> None:
+        scene, bench = self.scene, self.bench
+        if self._is_at_rest:
+            scene.hold(self.table.held_tilt, bench.in_hand)
         super().update(elapsed_s)
-        scene, ghost = self.scene, self.aim.ghost if self.aim else None
-        if self.aim:
-            scene.ghost.show(ghost.piece if ghost else None, ghost_colour(self.aim))
-        scene.outline(scene.site.local_pieces((self.to_pull,))[0] if self.to_pull else None)
-        is_level = scene.moment.shove == STILL_TABLE
-        heading_deg = self.shoves.direction.value if self.state.pieces and is_level else None
-        self._direction.show(heading_deg, scene.scale * scene.site.growth)
+        aim = bench.aim
+        if aim and aim.ghost:
+            scene.ghost.show_all(aim.pieces, prompts.ghost_colour(aim))
+        else:
+            scene.ghost.show(None)
+        self._guides.show(np.array(aim.guides if aim and aim.ghost else []), scene.camera)
+        is_measuring = bench.tool is Tool.MEASURE
+        scene.forces.choose(bench.chosen if is_measuring else frozenset())
+        marked = (
+            piece
+            for piece in self.state.pieces
+            if piece is bench.pointed or (is_measuring and piece.id in bench.chosen)
+        )
+        scene.outline(*scene.site.local_pieces(tuple(marked) if self._is_at_rest else ()))
 
     def handle(self, event: Input) -> None:
-        camera = self.scene.camera
-        if self.aim and isinstance(event, Click) and event.button == "left":
-            if self.aim.click(event, camera, self.app.settings.confirm_before_placing):
-                self._put()
-        elif self.aim and self.aim.handle(event, camera):
+        if isinstance(event, Hover | Click) and self.table.is_on_handle(event.x, event.y):
+            event = Leave()
+        if self.table.handle(event) or self.bench.handle(event):
             self.scene.handle(Leave())
-        elif self.tool is Tool.PULL:
-            self._point_at_piece(event)
+        # The wheel turns a piece, so it must not zoom while the last one still falls.
+        elif not isinstance(event, Wheel) or event.ctrl or self.bench.tool in HAND_TOOLS:
             self.scene.handle(event)
-        # The wheel turns a brick, so it must not zoom while the last one still falls.
-        elif not isinstance(event, Wheel) or event.ctrl:
-            self.scene.handle(event)
+
+    def back(self) -> None:
+        """Esc first lets go of whatever is held."""
+        aim = self.bench.aim
+        if aim and (aim.is_picked_up or aim.is_typed):
+            self.app.ui.controls.focus = None
+            self.position_changed()
+        elif self.table.is_held:
+            self.table.level()
+        else:
+            super().back()
 
     def why_no_undo(self) -> str:
         return super().why_no_undo() if self.can_act else ""
@@ -105,40 +130,75 @@ class SandboxScreen(PlayScreen):
         if self.can_act:
             super().undo()
         else:
-            self._stop_work()
-            self._catch_up()
+            self.call_off()
 
     def buttons(self) -> list[Button]:
-        overlay = Button(
-            "Stability overlay", self._toggle_stability, "balance", "o", is_on=self._shows_stability
-        )
-        return [self.undo_button(), overlay, *super().buttons()]
+        scene, is_on = self.scene, self.scene.forces.is_on
+        toggle = functools.partial(scene.show_forces, not is_on)
+        rules, menu = super().buttons()
+        tip = "Tries this structure many times over, and makes a report."
+        return [
+            self.undo_button(),
+            Button("Fit view", scene.fit_view, tip="Takes in the whole structure."),
+            Button("Side view", self._look_from_the_side, tip="Along y, with x to the right."),
+            Button("Stability overlay", toggle, "balance", "o", is_on=is_on),
+            Button("Experiment", self._experiment, "graph", tip=tip, why_not=self._why_not()),
+            rules,
+            replace(menu, on_click=super().back),
+        ]
 
     def draw_prompt(self, ui: Ui) -> None:
-        tools = panels.draw_tools(ui, self.tool, self.is_fixing, self._take_tool)
-        row = tools._replace(y=tools.bottom + 10, height=BUTTON_HEIGHT)
+        bench = self.bench
+        top = panels.draw_tools(ui, bench, self._take_tool).bottom + 10
+        if bench.aim:
+            panels.draw_place(ui, top, bench, bench.aim, self._fields)
+        elif bench.tool is Tool.MEASURE:
+            draw_measures(ui, top, bench, self.scene, self.state.pieces)
+        panel = self.table.draw(ui, lambda shove: self.play(LetGo(shove)), self._why_not())
+        row = panel._replace(y=panel.bottom + 10, height=BUTTON_HEIGHT)
         for cell, button in zip(row.columns(3, 6), self._file_buttons(), strict=True):
             button.draw(ui, cell)
-        self.shoves.draw(ui, lambda s: self.play(LetGo(s)), self._why_not(), self._weakest_button())
-        draw_prompt_buttons(ui, self._prompt_buttons())
-        is_pulling = self.tool is Tool.PULL
-        draw_controls(ui, _PULLING_CONTROLS if is_pulling else AIMING_CONTROLS)
-        if self.aim:
-            draw_verdict(ui, self.aim, self.scene.camera)
+        prompts.draw_prompt_buttons(ui, self._prompt_buttons())
+        prompts.draw_controls(ui, self._controls())
         if note := self._note():
-            y = ui.window.bottom - 120
-            widgets.pill(ui, ui.window.centre[0], y, note, "balance", theme.MUTED)
+            colour = theme.BAD if self._fields.problem else theme.MUTED
+            widgets.pill(ui, ui.window.centre[0], ui.window.bottom - 110, note, "balance", colour)
+        self.scene.draw_forces(ui, (row.x, row.bottom + 10), with_words=False)
+        self.table.draw_handle(ui, self._is_at_rest and not (bench.aim and bench.aim.is_picked_up))
+        if bench.aim:
+            prompts.draw_verdict(ui, bench.aim, self.scene.camera)
+
+    def lay_out(self, structure: Structure) -> None:
+        """One that brings its own friction or gravity needs a sandbox of its own."""
+        if structure.config != self.scene.config:
+            start_game(self.app, sandbox_setup(structure.config))
+            cast(SandboxScreen, self.app.top).lay_out(structure)
+        elif self.play(LayOut(structure.pieces)):
+            self._name = structure.name
+            self.bench.suit(structure.pieces)
+            self.scene.fit_view()
+
+    def _controls(self) -> tuple[tuple[str, str], ...]:
+        if self.bench.aim or self.bench.tool not in HAND_TOOLS:
+            return AIMING_CONTROLS
+        click = "Click", _HAND_WORDS[self.bench.tool][0]
+        return click, ("Arrows", "choose a piece"), *CAMERA_CONTROLS
 
     def _note(self) -> str:
-        if self.stability:
-            return self.stability.words
-        if self.is_animating or not self.can_act:
+        if not self._is_at_rest:
             return ""
+        if self._fields.problem and self.bench.aim:
+            return self._fields.problem
         if not self.state.pieces:
             return "Click on the mat to put a piece down, or load a structure."
-        if self._shows_stability:
-            return "Working out the forces…"
-        return "The structure is held until you let go or change it." if self.is_held else ""
+        step, forces = self.manager.steps[-1], self.scene.forces
+        notes = [forces.words] if forces.is_on and not self.bench.in_hand else []
+        action, stages = step.move.action, step.move.outcome.stages if step.move.outcome else ()
+        if self.is_held:
+            notes = notes or ["The structure is held until you let go."]
+        elif (isinstance(action, LetGo) or stages) and not self.table.is_held:
+            notes.insert(0, self.manager.rules.describe(step.before, action, step.events, ()))
+        return " ".join(notes)
 
     def _why_not(self, needs_pieces: bool = True) -> str:
         if not self.can_act:
@@ -153,105 +213,58 @@ class SandboxScreen(PlayScreen):
             Button("Clear", clear, tip=tip, why_not=self._why_not()),
         ]
 
-    def _weakest_button(self) -> Button:
-        margin = self.stability.margin if self.stability else None
-        why_not = "The stability overlay finds it, for a structure that stands."
-        if margin is None or margin.towards_deg is None:
-            return Button("The weakest way", self.app.redraw, "target", why_not=why_not)
-        aim = functools.partial(
-            setattr, self.shoves.direction, "value", round(margin.towards_deg) % 360
-        )
-        return Button("The weakest way", aim, "target", tip="Where the least tilt moves something.")
-
     def _prompt_buttons(self) -> list[Button]:
-        if self.tool is Tool.PULL:
-            label, act, why_not = (
-                "Pull it out",
-                self._pull,
-                "" if self.to_pull else "Choose a piece.",
-            )
+        bench, aim = self.bench, self.bench.aim
+        if aim is None and bench.tool in HAND_TOOLS:
+            why_not = "" if bench.pointed else "Choose a piece."
+            main = Button(_HAND_WORDS[bench.tool][1], bench.use_on_pointed, why_not=why_not)
         else:
-            is_legal = self.aim and self.aim.is_legal
-            label, act, why_not = (
-                "Place",
-                self._put,
-                "" if is_legal else "First aim at a free place.",
-            )
-        main = Button(label, act, "check", "enter", why_not=why_not, is_primary=True)
+            why_not = "" if aim and aim.is_legal else "First aim at a free place, or type one."
+            main = Button("Place", bench.set_down, why_not=self._fields.problem or why_not)
+        main = replace(main, icon="check")
         if not (self.is_held and self.can_act):
-            return [main]
+            return [replace(main, key="enter", is_primary=True)]
         let_go = Button("Let go", functools.partial(self.play, LetGo()), "play")
-        if self.to_pull or (self.aim and self.aim.is_pinned):
-            return [let_go, main]
-        return [
-            replace(let_go, key="enter", is_primary=True),
-            replace(main, key="", is_primary=False),
-        ]
+        if bench.pointed or (aim and aim.is_pinned) or self.app.ui.controls.editor:
+            return [let_go, replace(main, key="enter", is_primary=True)]
+        return [replace(let_go, key="enter", is_primary=True), main]
 
-    def _take_tool(self, tool: Tool, is_fixing: bool) -> None:
-        self._close_prompt()
-        self.tool, self.is_fixing = tool, is_fixing
-        if self.is_animating or not self.can_act:
-            return
-        if tool is not Tool.PULL:
-            rules, site = cast(SandboxRules, self.manager.rules), self.scene.site
-            self.aim = FreeAim(rules, self.state, site, tool, is_fixing, self._heading_deg)
-        pointer = self.app.ui.pointer
-        if pointer and not self.app.ui.controls.at(*pointer):
-            self.handle(Hover(*pointer))
+    def _take_tool(self, tool: Tool) -> None:
+        self.bench.take_tool(tool)
+        if tool is Tool.MEASURE:
+            self.scene.show_forces(True)
+        else:
+            self.table.level()
+        if self._is_at_rest:
+            self.position_changed()
 
-    def _close_prompt(self) -> None:
-        if self.aim:
-            self._heading_deg = self.aim.place.heading_deg
-        self.aim = self.to_pull = None
-        self.scene.ghost.show(None)
+    def _measure(self) -> None:
+        """Nothing can be aimed on a tilted table."""
+        self.scene.show_forces(True)
+        if self.bench.tool is not Tool.MEASURE:
+            self.bench.take_tool(Tool.MEASURE)
 
-    def _put(self) -> None:
-        if self.aim and (put := self.aim.put()):
-            self.play(put)
+    def _change(self, action: Action) -> None:
+        if self.play(action):
+            self.app.ui.controls.focus = None
 
-    def _point_at_piece(self, event: Input) -> None:
-        pieces = self.state.pieces
-        if self.is_animating or not self.can_act or not pieces:
-            return
-        match event:
-            case Hover(x, y):
-                self.to_pull = self.scene.piece_at(x, y)
-            case Click(x, y, "left"):
-                self.to_pull = self.scene.piece_at(x, y)
-                self._pull()
-            case Key(name) if name in _CHOOSING_KEYS:
-                index = pieces.index(self.to_pull) + _CHOOSING_KEYS[name] if self.to_pull else -1
-                self.to_pull = pieces[index % len(pieces)]
+    def _look_from_the_side(self) -> None:
+        view = self.scene.viewpoint
+        self.scene.viewpoint = replace(view, heading_deg=0, pitch_deg=_SIDE_PITCH_DEG)
 
-    def _pull(self) -> None:
-        if self.to_pull:
-            self.play(Pull(self.to_pull.id))
+    def _structure(self, name: str) -> Structure:
+        return structure_of_position(name, self.state.pieces, self.scene.config)
 
-    def _toggle_stability(self) -> None:
-        self._shows_stability = not self._shows_stability
-        self._show_stability(None)
-        self._measure_stability()
-
-    def _measure_stability(self) -> None:
-        if self._shows_stability and self.state.pieces and self.can_act and not self.is_animating:
-            question = functools.partial(jobs.stability_on, self.scene.site)
-            self.ask(question, self._show_stability)
-
-    def _show_stability(self, stability: Stability | None) -> None:
-        self.stability = stability if self._shows_stability else None
-        self.scene.stability.show(self.scene.site.local_pieces(self.state.pieces), self.stability)
+    def _experiment(self) -> None:
+        self.app.push(ExperimentDialog(self.app, self._structure(self._name)))
 
     def _ask_to_save(self) -> None:
-        ask_to_save(self.app, self._file, self.recorded_game.writer.path, self._save)
+        ask_to_save(self.app, self.recorded_game.writer.path, self._save)
 
     def _save(self, path: Path) -> None:
-        save_position(path, self.scene.config, self.state)
-        self._file = path
+        save_structure(self._structure(path.stem), path)
+        self._name = path.stem
         self.app.notify(f"Saved {path}")
 
     def _ask_to_load(self) -> None:
-        self.app.push(LoadDialog(self.app, self.scene.config, self._file, self._lay_out))
-
-    def _lay_out(self, structure: Structure) -> None:
-        self.play(LayOut(structure.pieces))
+        self.app.push(LoadDialog(self.app, self.scene.config, self.lay_out))

@@ -31,7 +31,7 @@ def put(window, sandbox, tool, point):
 
 def name_file(window, button, path):
     window.press(button)
-    window.key("delete")
+    window.key("a", "control")
     window.type(str(path))
     window.key("enter")
 
@@ -91,19 +91,20 @@ def test_every_piece_can_be_built_with_and_pulled_out_cleared_and_brought_back(w
 def test_the_table_tilts_to_the_margin_that_the_overlay_shows_and_can_be_bumped(window, sandbox):
     for key in ("3", "arrow_up", "enter", "o"):
         window.key(key)
-    window.wait_until(lambda: sandbox.stability)
+    window.wait_until(lambda: sandbox.scene.forces.stability)
     # An upright brick tips at atan(15 / 75), over its narrow side.
     assert window.shows("11.3°")
     window.press("The weakest way")
-    assert sandbox.shoves.direction.value in (90, 270)
+    assert sandbox.table.direction.value in (90, 270)
 
-    sandbox.shoves.tilt.set(11)
+    sandbox.table.tilt.set(11)
     window.key("t")
     rest(window, sandbox)
     assert heights_mm(sandbox) == [37.5]
 
-    sandbox.shoves.tilt.set(12)
-    window.press("Tilt the table")
+    sandbox.table.tilt.set(11.9)
+    window.press("More tilt")
+    window.press("Release")
     rest(window, sandbox)
     assert heights_mm(sandbox) == [pytest.approx(7.5, abs=0.3)]
 
@@ -137,10 +138,12 @@ def test_saving_asks_before_replacing_a_file_and_says_what_goes_wrong(window, sa
     for saved, piece in zip(load_structure(path).pieces, sandbox.state.pieces, strict=True):
         assert (saved.at_mm, saved.fixed) == (pytest.approx(piece.at_mm), piece.fixed)
 
-    for wrong, cause in ((path / "x.yaml", "cannot be written"), (record_paths()[0], "own record")):
-        name_file(window, "Save", wrong)
-        assert window.shows(cause)
-        window.key("escape")
+    name_file(window, "Save", path / "x.yaml")
+    assert window.shows("cannot be written")
+    window.key("escape")
+    name_file(window, "Save", record_paths()[0])
+    window.press("Replace")
+    assert window.shows("own record")
 
 
 def test_loading_lets_one_pick_among_many_and_a_bad_file_changes_nothing(window, sandbox, tmp_path):

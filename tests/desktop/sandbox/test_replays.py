@@ -71,7 +71,6 @@ def test_a_recorded_tilt_opens_on_the_structure_and_is_seen(window, tmp_path):
     assert window.shows("tilted by 20°")
     up = scene.tray.get_quat().get_up()
     assert tuple(up) == pytest.approx((0, 0.342, 0.940), abs=1e-3)
-    assert scene.mat.get_tight_bounds(scene.stage.root)[0].z > scene.table_surface.get_z() - 1
 
     window.key("end")
     assert scene.site == site

@@ -1,0 +1,118 @@
+"""The numbers of the chosen pieces: their weight, and each force with its arm and moment."""
+
+import functools
+from collections.abc import Sequence
+
+import numpy as np
+
+from game.blocks.bodies import body_of, physics_settings
+from game.blocks.pieces import Piece
+from game.desktop.blocks.forces import PUSH, WEIGHT
+from game.desktop.blocks.measuring import amount_text, levers, newtons_text, weight_of
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
+from game.desktop.sandbox.hud import piece_name, place_text
+from game.desktop.sandbox.panels import PADDING, PANEL_WIDTH
+from game.desktop.sandbox.scene import SandboxScene
+from game.desktop.sandbox.workbench import Workbench
+from game.desktop.ui.controls import Control
+from game.desktop.ui.painter import Ui
+from game.desktop.ui.widgets import Button
+from physics import TABLE
+
+_ROW = 21
+_MOST_FORCES = 5
+_BUTTON_HEIGHT = 34
+# Where each column of numbers ends, as a share of the width.
+_COLUMN_ENDS = (0.5, 0.74, 1)
+_INVITATION = "Click pieces to see their weight, their centre of mass and the forces on them."
+_ABOUT_MOMENTS = (
+    "Arms and moments are about the point of the largest push. A moment is the force times its "
+    "arm, and is positive if it turns clockwise as you see it."
+)
+
+
+def draw_measures(
+    ui: Ui, top: float, bench: Workbench, scene: SandboxScene, pieces: Sequence[Piece]
+) -> None:
+    chosen = [piece for piece in pieces if piece.id in bench.chosen]
+    rows = _force_rows(scene) if chosen else []
+    text_rows = 4 + len(rows) + 2.3 * bool(rows) if chosen else 3
+    panel = Rect(theme.MARGIN, top, PANEL_WIDTH, text_rows * _ROW + _BUTTON_HEIGHT + 3 * PADDING)
+    ui.panel(panel)
+    room = panel.inset(PADDING)
+    if chosen:
+        _draw_weight(ui, room, chosen, scene)
+        _draw_forces(ui, room.moved(0, 4.3 * _ROW), rows)
+    else:
+        ui.paragraph(room.x, room.y, room.width, _INVITATION, theme.SMALL, theme.MUTED)
+    row = Rect(room.x, room.bottom - _BUTTON_HEIGHT, room.width, _BUTTON_HEIGHT)
+    for cell, button in zip(row.columns(3, 6), _buttons(bench, pieces, chosen), strict=True):
+        button.draw(ui, cell)
+
+
+def _draw_weight(ui: Ui, room: Rect, chosen: list[Piece], scene: SandboxScene) -> None:
+    config = scene.config
+    weight = weight_of([body_of(piece, config) for piece in chosen], physics_settings(config))
+    title = piece_name(chosen[0]) if len(chosen) == 1 else f"{len(chosen)} pieces together"
+    ui.text(room.x, room.y + 9, title, theme.HEADER, weight=theme.BOLD, max_width=room.width)
+    lines = {
+        "Mass": f"{amount_text(weight.mass_g)} g",
+        "Weight": newtons_text(weight.weight_n),
+        "Centre of mass": f"{place_text(weight.centre_mm)} mm",
+    }
+    for index, (name, reading) in enumerate(lines.items(), 1):
+        y = room.y + 12 + index * _ROW
+        width = room.right - ui.text(room.x, y, name, theme.SMALL, theme.MUTED) - 6
+        ui.text(room.right, y, reading, theme.SMALL, align="right", max_width=width)
+
+
+def _force_rows(scene: SandboxScene) -> list[tuple[str, ...]]:
+    """The colour, the source, and then the numbers. Nothing for pieces that cannot stand."""
+    arrows, found = scene.forces.arrows, scene.forces.stability
+    if found is None or len(arrows) < 2 or arrows[0].source is not None:
+        return []
+    rows = []
+    for arrow, lever in zip(
+        arrows, levers(arrows, arrows[1].point, scene.camera.axes[1]), strict=True
+    ):
+        if arrow.source is None:
+            source = WEIGHT, "Weight"
+        elif arrow.source == TABLE:
+            source = PUSH, "Table"
+        else:
+            source = PUSH, f"Piece {found.loading.pieces[arrow.source].id}"
+        amounts = (arrow.size_n, *lever)
+        rows.append((*source, *(amount_text(amount) if amount else "0" for amount in amounts)))
+    if len(rows) > _MOST_FORCES:
+        rows[_MOST_FORCES - 1 :] = [(PUSH, f"{len(rows) - _MOST_FORCES + 1} more", "", "", "")]
+    return rows
+
+
+def _draw_forces(ui: Ui, room: Rect, rows: list[tuple[str, ...]]) -> None:
+    if not rows:
+        return
+    ui.add(Control(room._replace(height=(len(rows) + 2) * _ROW), tip=_ABOUT_MOMENTS))
+    headings = [(theme.MUTED, "", "Force", "Arm", "Moment"), (theme.MUTED, "", "N", "mm", "N·mm")]
+    ends = room.x + room.width * np.array(_COLUMN_ENDS)
+    for index, (colour, source, *cells) in enumerate(headings + rows):
+        y, ink = room.y + 10 + index * _ROW, theme.TEXT if source else theme.MUTED
+        ui.text(room.x, y, source, theme.SMALL, colour, theme.MEDIUM, max_width=74)
+        for x, cell in zip(ends.tolist(), cells, strict=True):
+            ui.text(x, y, cell, theme.SMALL, ink, align="right")
+
+
+def _buttons(bench: Workbench, pieces: Sequence[Piece], chosen: list[Piece]) -> list[Button]:
+    choose = functools.partial(setattr, bench, "chosen")
+    loose = frozenset(piece.id for piece in pieces if not piece.fixed)
+    if chosen and all(piece.group and piece.group == chosen[0].group for piece in chosen):
+        glue = Button("Unglue", functools.partial(bench.regroup, False), tip="Parts the group.")
+    else:
+        why_not = "" if len(chosen) > 1 else "Choose two pieces or more."
+        tip = "Makes them one rigid body."
+        glue = Button("Glue", functools.partial(bench.regroup, True), tip=tip, why_not=why_not)
+    return [
+        Button("All", functools.partial(choose, loose), tip="Chooses every loose piece."),
+        Button("None", functools.partial(choose, frozenset())),
+        glue,
+    ]

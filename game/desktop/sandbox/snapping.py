@@ -1,0 +1,90 @@
+"""Brings a held piece into line with its neighbours, and lowers it onto them."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from game.desktop.blocks.measuring import round_below
+from physics import Body, Box, separation
+from physics.vectors import Array
+
+# In the order in which they win a tie: least, middle and greatest of the held and of the other.
+_PAIRINGS = ((1, 1), (0, 0), (2, 2), (0, 2), (2, 0), (1, 0), (1, 2), (0, 1), (2, 1))
+_PARALLEL_COSINE = 0.9999
+_MOST_LOWERINGS = 30
+_CONTACT_MM = 1e-5
+
+
+class Snap(NamedTuple):
+    shift_mm: Array  # Along x and y.
+    guides: list[Array]  # For each match, the ends of a level line along it.
+
+
+def snapped(
+    held: Sequence[Body], near: Sequence[Body], heading_deg: float, reach_mm: float
+) -> Snap:
+    """Along the heading and across it: to an edge or a centre in reach, or to a round number."""
+    cos, sin = math.cos(math.radians(heading_deg)), math.sin(math.radians(heading_deg))
+    axes, grid_mm = np.array([(cos, sin, 0), (-sin, cos, 0)]), round_below(reach_mm / 2)
+    shift_mm, matches = np.zeros(3), []
+    for axis, other in (axes, axes[::-1]):
+        own = _marks(held, axis)
+        gaps = [
+            (marks[theirs] - own[ours], marks[theirs], body)
+            for body, marks in ((body, _marks([body], axis)) for body in near)
+            for ours, theirs in _PAIRINGS
+            if theirs == 1 or _has_edges_across(body, axis)
+        ]
+        best = min(gaps, key=lambda gap: round(abs(gap[0]), 3), default=None)
+        if best and abs(best[0]) <= reach_mm:
+            shift_mm += axis * best[0]
+            matches.append((axis * best[1], other, best[2]))
+        else:
+            place_mm = float(axis @ held[0].at)
+            shift_mm += axis * (round(place_mm / grid_mm) * grid_mm - place_mm)
+    guides, foot = [], (0, 0, min(body.bounds[0][2] for body in held))
+    for start, along, body in matches:
+        ends_mm = _marks([*held, body], along)[::2] + np.array([-4, 4]) * reach_mm
+        guides.append(start + foot + np.outer(ends_mm, along))
+    return Snap(shift_mm[:2], guides)
+
+
+def drop_mm(held: Sequence[Body], beneath: Sequence[Body], touch_mm: float) -> float:
+    """How far the held bodies, which are clear of the others, can sink before they meet any."""
+    drops_mm = (_drop_mm(*pair, touch_mm) for pair in itertools.product(held, beneath))
+    return min(min(body.bounds[0][2] for body in held), min(drops_mm, default=math.inf))
+
+
+def _marks(bodies: Sequence[Body], axis: Array) -> Array:
+    """Their least reach along an axis, their middle, and their greatest."""
+    reaches = [body.furthest(axis * sign) @ axis for body in bodies for sign in (-1, 1)]
+    return np.array([min(reaches), (min(reaches) + max(reaches)) / 2, max(reaches)])
+
+
+def _has_edges_across(body: Body, axis: Array) -> bool:
+    """A box that is askew has only corners there."""
+    is_square_on = np.abs(axis @ body.rotation).max() > _PARALLEL_COSINE
+    return bool(is_square_on) or not isinstance(body.shape, Box)
+
+
+def _drop_mm(upper: Body, lower: Body, touch_mm: float) -> float:
+    """No axis's gap closes sooner than the bodies meet, so each step is safe."""
+
+    def gap_at(sunk_mm: float) -> tuple[float, float]:
+        x, y, z = upper.at
+        gap_mm, axis = separation(lower, upper.posed((x, y, z - sunk_mm), upper.quat))
+        return gap_mm, axis[2]
+
+    sunk_mm = 0.0
+    for _ in range(_MOST_LOWERINGS):
+        gap_mm, rise = gap_at(sunk_mm)
+        if gap_mm < _CONTACT_MM:
+            break
+        if rise < 1e-6:
+            return math.inf
+        sunk_mm += gap_mm / rise
+    only_brushes = gap_at(sunk_mm + 4 * touch_mm)[0] > -touch_mm / 10
+    return math.inf if only_brushes else sunk_mm
