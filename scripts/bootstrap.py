@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import os
-import platform
 import shutil
 import subprocess
 import sys
@@ -12,33 +11,40 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
-LEAST_PYTHON = (3, 11)
+# A Python with pybullet from conda-forge, where pip has none. `.venv` is then made from it.
+FETCHED = ROOT / ".python"
+LEAST_PYTHON = (3, 10)
 
-CONDA_ROUTE = """\
-conda-forge has pybullet ready-built for Linux, macOS and Windows:
+_CARRY_ON = "Run the same command again to carry on from here."
+_OFFLINE = f"The reason is above. The set-up needs the network, or your mirror of it. {_CARRY_ON}"
+_NO_VENV = "The environment could not be made. On Debian or Ubuntu: sudo apt install python3-venv"
+# pip has pybullet ready-built for this one Python alone.
+_HAS_WHEELS = (
+    "import ensurepip, platform, sys; "
+    "assert (sys.version_info[:2], platform.machine(), platform.libc_ver()[0]) "
+    "== ((3, 11), 'x86_64', 'glibc')"
+)
 
-    conda create -n tabletop -c conda-forge python pip pybullet
-    conda activate tabletop
 
-Then run this command again, with `python` in place of `python3`."""
-
-
-def venv_python() -> Path:
-    return VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+def python_in(environment: Path) -> Path:
+    return environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
 def prepare(extras: tuple[str, ...] = ()) -> Path:
-    """Gives the environment's Python. Stamps come last, so an interrupted run starts over."""
-    stamps = [VENV / f"ready-{name}" for name in ("core", *extras)]
-    if not _is_stamped(stamps[0]):
+    """Gives the environment's Python. Each stage is stamped when done, and not done again."""
+    python, place = python_in(VENV), str(ROOT)
+    if not (_is_stamped(VENV / "made", place) and python.exists()):
         _create()
-    if not all(map(_is_stamped, stamps)):
-        # An upgrade that is cut short may leave any package half there.
+        (VENV / "made").write_text(place, encoding="utf-8")
+    project = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    stamps = [VENV / f"ready-{name}" for name in ("core", *extras)]
+    if not all(_is_stamped(stamp, project) for stamp in stamps):
+        _say("Installing the game's libraries.")
         stamps[0].unlink(missing_ok=True)
-        _install(extras)
+        _pip(python, "--editable", f".[{','.join(extras)}]" if extras else ".")
         for stamp in stamps:
-            stamp.write_text(_fingerprint(), encoding="utf-8")
-    return venv_python()
+            stamp.write_text(project, encoding="utf-8")
+    return python
 
 
 def run(command: list[str | Path], folder: Path | None = None) -> int:
@@ -51,74 +57,63 @@ def run(command: list[str | Path], folder: Path | None = None) -> int:
             continue
 
 
-def _fingerprint() -> str:
-    """Changes with the dependencies, and when the folder is moved."""
-    project = (ROOT / "pyproject.toml").read_bytes()
-    return hashlib.sha256(project + os.fsencode(ROOT)).hexdigest()
-
-
-def _is_stamped(stamp: Path) -> bool:
-    is_there = stamp.is_file() and venv_python().exists()
-    return is_there and stamp.read_text(encoding="utf-8") == _fingerprint()
+def _is_stamped(stamp: Path, text: str) -> bool:
+    return stamp.is_file() and stamp.read_text(encoding="utf-8") == text
 
 
 def _succeeds(python: str | Path, code: str) -> bool:
     try:
-        return (
-            subprocess.run([python, "-c", code], capture_output=True, check=False).returncode == 0
-        )
+        return not subprocess.run([python, "-c", code], capture_output=True, check=False).returncode
     except OSError:
         return False
 
 
-def _base_python() -> tuple[str, bool]:
-    """A Python that is new enough, and whether it has a pybullet that can be used as it is."""
-    is_new_enough = f"import sys, venv; assert sys.version_info >= {LEAST_PYTHON}"
-    # From inside a virtual environment, a new one sees only the packages of the Python beneath.
-    has_own_pybullet = "import sys, pybullet; assert sys.prefix == sys.base_prefix"
-    if _succeeds(sys.executable, f"{is_new_enough}; {has_own_pybullet}"):
-        return sys.executable, True
-    names = [sys.executable, "python3.13", "python3.12", "python3.11"]
-    if sys.platform == "linux" and sys.version_info[:2] != LEAST_PYTHON:
-        names.insert(0, "python3.11")  # The one Python for which pip has pybullet ready-built.
-    for python in filter(None, map(shutil.which, names)):
-        if _succeeds(python, is_new_enough):
-            return python, False
-    sys.exit(f"Bricks & Barrels needs Python 3.11 or newer.\n\n{CONDA_ROUTE}")
-
-
 def _create() -> None:
-    python, has_pybullet = _base_python()
-    _say(f"Setting up {VENV}. This takes about a minute, the first time only.")
-    shutil.rmtree(VENV, ignore_errors=True)
-    sharing = ["--system-site-packages"] if has_pybullet else []
-    _step(
-        [python, "-m", "venv", *sharing, VENV],
-        "The environment could not be made. On Debian or Ubuntu: sudo apt install python3-venv",
-    )
+    if sys.version_info < LEAST_PYTHON:
+        sys.exit("Bricks & Barrels needs Python 3.10 or newer to set itself up.")
+    if Path(sys.prefix).resolve() == VENV.resolve() and _succeeds(
+        sys.executable, "import pybullet"
+    ):
+        return  # It is the one that runs this, so it must stay.
+    _say(f"Setting up {VENV}. This takes a minute or two, the first time only.")
+    # Not `sys.executable`, which may lie in the folder that is about to be cleared.
+    own = getattr(sys, "_base_executable", sys.executable)
+    for python in filter(None, (own, shutil.which("python3.11"))):
+        if VENV not in Path(python).parents and _succeeds(python, _HAS_WHEELS):
+            _step([python, "-m", "venv", "--clear", VENV], _NO_VENV)
+            return
+    _step([_fetched_python(own), "-m", "venv", "--clear", "--system-site-packages", VENV], _NO_VENV)
 
 
-def _install(extras: tuple[str, ...]) -> None:
-    python = venv_python()
-    has_wheel = (sys.platform, platform.machine()) == ("linux", "x86_64") and _succeeds(
-        python, f"import sys; assert sys.version_info[:2] == {LEAST_PYTHON}"
-    )
-    if not has_wheel and not _succeeds(python, "import pybullet"):
-        _say("pip may have to compile pybullet here. That needs a C++ compiler, and some minutes.")
-    target = f".[{','.join(extras)}]" if extras else "."
-    _step(
-        [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", target],
-        f"The installation failed; pip's reason is above. If it is pybullet:\n\n{CONDA_ROUTE}",
-    )
+def _fetched_python(own: str) -> Path:
+    prefix, tools = FETCHED / "conda-forge", FETCHED / "tools"
+    if not _is_stamped(FETCHED / "made", str(ROOT)):
+        _say("pip has no pybullet for this Python, so both are fetched from conda-forge.")
+        _step([own, "-m", "venv", "--clear", tools], _NO_VENV)
+        _pip(python_in(tools), "py-rattler>=0.30,<0.31", "pyyaml")
+        # Its files name the folder that they are in, so a moved one is no use. Downloads are kept.
+        shutil.rmtree(prefix, ignore_errors=True)
+        fetch = Path(__file__).with_name("fetch_python.py")
+        _step([python_in(tools), fetch, prefix, FETCHED / "downloads"], _OFFLINE)
+        (FETCHED / "made").write_text(str(ROOT), encoding="utf-8")
+        for spent in (tools, FETCHED / "downloads"):
+            shutil.rmtree(spent, ignore_errors=True)
+    return prefix / ("python.exe" if os.name == "nt" else "bin/python")
+
+
+def _pip(python: Path, *arguments: str) -> None:
+    flags = ["--disable-pip-version-check", "--prefer-binary"]
+    flags += [] if sys.stderr.isatty() else ["--quiet"]
+    _step([python, "-m", "pip", "install", *flags, *arguments], _OFFLINE)
 
 
 def _step(command: list[str | Path], advice: str) -> None:
     try:
         status = subprocess.run(command, cwd=ROOT, stdout=sys.stderr, check=False).returncode
     except KeyboardInterrupt:
-        sys.exit("Interrupted. Run the same command to start again.")
+        sys.exit(f"The set-up was interrupted. {_CARRY_ON}")
     if status:
-        sys.exit(advice)
+        sys.exit(f"The set-up failed. {advice}")
 
 
 def _say(text: str) -> None:

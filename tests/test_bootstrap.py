@@ -7,26 +7,34 @@ from pathlib import Path
 import pytest
 
 
+def script(name):
+    path = Path(__file__).parents[1] / "scripts" / f"{name}.py"
+    specification = importlib.util.spec_from_file_location(name, path)
+    module = importlib.util.module_from_spec(specification)
+    specification.loader.exec_module(module)
+    return module
+
+
 @pytest.fixture
 def bootstrap(tmp_path, monkeypatch):
     """The module, for a checkout in a path with spaces, with its steps noted and not run."""
-    path = Path(__file__).parents[1] / "scripts" / "bootstrap.py"
-    specification = importlib.util.spec_from_file_location("bootstrap", path)
-    module = importlib.util.module_from_spec(specification)
-    specification.loader.exec_module(module)
+    module = script("bootstrap")
     module.ROOT = tmp_path / "my games"
-    module.VENV = module.ROOT / ".venv"
+    module.VENV, module.FETCHED = module.ROOT / ".venv", module.ROOT / ".python"
     module.ROOT.mkdir()
     (module.ROOT / "pyproject.toml").write_text("one", encoding="utf-8")
-    module.steps, module.pip = [], lambda: 0
+    module.steps, module.has_wheels, module.status_of = [], True, lambda step: 0
 
     def run(command, **options):
         if command[1] == "-c":
-            return subprocess.CompletedProcess(command, int("pybullet" in command[2]))
-        module.steps.append("venv" if command[2] == "venv" else command[-1])
-        module.venv_python().parent.mkdir(parents=True, exist_ok=True)
-        module.venv_python().touch()
-        return subprocess.CompletedProcess(command, module.pip() if command[2] == "pip" else 0)
+            return subprocess.CompletedProcess(command, int(not module.has_wheels))
+        step = Path(command[-1]).name or "."
+        module.steps.append(step)
+        if command[2] == "venv":
+            module.python_in(command[-1]).parent.mkdir(parents=True, exist_ok=True)
+            module.python_in(command[-1]).touch()
+            module.made_by = command[0]
+        return subprocess.CompletedProcess(command, module.status_of(step))
 
     monkeypatch.setattr(subprocess, "run", run)
     return module
@@ -36,36 +44,64 @@ def test_it_installs_once_and_adds_the_test_tools_only_when_they_are_wanted(boot
     for extras in ((), (), ("dev",), ("dev",), ()):
         bootstrap.prepare(extras)
 
-    assert bootstrap.steps == ["venv", ".", ".[dev]"]
+    assert bootstrap.steps == [".venv", ".", ".[dev]"]
 
 
-def test_an_interrupted_run_starts_over(bootstrap):
-    def interrupt():
-        raise KeyboardInterrupt
+def test_an_interrupted_run_carries_on(bootstrap):
+    def interrupt(step):
+        if step == ".":
+            raise KeyboardInterrupt
 
-    bootstrap.pip = interrupt
-    with pytest.raises(SystemExit, match="Run the same command"):
+    bootstrap.status_of = interrupt
+    with pytest.raises(SystemExit, match=r"interrupted\. Run the same command"):
         bootstrap.prepare()
-    bootstrap.pip = lambda: 0
+    bootstrap.status_of = lambda step: 0
     bootstrap.prepare()
 
-    assert bootstrap.steps == ["venv", ".", "venv", "."]
+    assert bootstrap.steps == [".venv", ".", "."]
 
 
-def test_changed_dependencies_are_installed(bootstrap):
+def test_changed_dependencies_are_installed_into_the_environment_that_is_there(bootstrap):
     bootstrap.prepare()
     (bootstrap.ROOT / "pyproject.toml").write_text("two", encoding="utf-8")
     bootstrap.prepare()
 
-    assert bootstrap.steps.count(".") == 2
+    assert bootstrap.steps == [".venv", ".", "."]
 
 
-def test_it_warns_before_compiling_and_gives_the_conda_route_on_failure(
-    bootstrap, monkeypatch, capsys
-):
-    monkeypatch.setattr("platform.machine", lambda: "arm64")
-    bootstrap.pip = lambda: 1
+def test_the_environment_that_runs_the_script_is_never_cleared(bootstrap, monkeypatch):
+    bootstrap.VENV.mkdir()
+    monkeypatch.setattr("sys.prefix", str(bootstrap.VENV))
 
-    with pytest.raises(SystemExit, match="conda create"):
+    bootstrap.prepare()
+
+    assert bootstrap.steps == ["."]
+
+
+def test_with_no_wheel_it_fetches_a_python_and_says_so_when_offline(bootstrap):
+    bootstrap.has_wheels = False
+    bootstrap.status_of = lambda step: step == "downloads"
+    with pytest.raises(SystemExit, match="needs the network"):
         bootstrap.prepare()
-    assert "compile pybullet" in capsys.readouterr().err
+    bootstrap.status_of = lambda step: 0
+    bootstrap.prepare()
+
+    assert bootstrap.steps[-3:] == ["downloads", ".venv", "."]
+    assert bootstrap.FETCHED in bootstrap.made_by.parents
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"channel_alias": "https://mirror.example/cloud/"},
+        {"custom_channels": {"conda-forge": "https://mirror.example/cloud"}},
+        {"mirrored_channels": {"conda-forge": ["https://mirror.example/cloud/conda-forge"]}},
+        {"channels": ["defaults", "https://mirror.example/cloud/conda-forge/"]},
+    ],
+)
+def test_the_users_mirror_is_used(settings, monkeypatch):
+    monkeypatch.delenv("CONDA_CHANNEL_ALIAS", raising=False)
+    channel_of = script("fetch_python").channel_of
+
+    assert channel_of(settings) == "https://mirror.example/cloud/conda-forge"
+    assert channel_of({}) == "conda-forge"
