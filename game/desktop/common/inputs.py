@@ -1,9 +1,12 @@
 """What the player did, as plain values. Positions are in interface units."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 Button = Literal["left", "middle", "right"]
+
+# These are chosen for where they lie under the left hand, whatever the layout prints on them.
+POSITION_KEYS = frozenset("qweasd")
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,13 @@ class Key:
     shift: bool = False
     ctrl: bool = False
     is_repeat: bool = False
+    position: str = field(default="", compare=False)  # Its name on a US keyboard.
+
+    @property
+    def by_position(self) -> "Key":
+        """The key as a screen takes it, once no control has claimed its letter."""
+        is_placed = self.position in POSITION_KEYS and not self.ctrl
+        return replace(self, name=self.position) if is_placed else self
 
 
 @dataclass(frozen=True)

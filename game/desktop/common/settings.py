@@ -19,6 +19,8 @@ class Settings(Model):
     animation_speed: Annotated[float, Field(ge=0.25, le=8)] = 1
     reduced_motion: bool = False
     confirm_before_placing: bool = False
+    # For a usual key, the key that takes its place. Both are named as on a US keyboard.
+    keys: dict[str, str] = Field(default_factory=dict)
 
 
 def settings_path() -> Path:

@@ -11,9 +11,9 @@ from game.core.errors import BadInput
 from game.core.files.keep import keep
 from game.core.worker import Worker
 from game.desktop.common import theme
-from game.desktop.common.inputs import Key
+from game.desktop.common.inputs import POSITION_KEYS, Key
 from game.desktop.common.settings import Settings, settings_path
-from game.desktop.render.display import Display
+from game.desktop.render.display import TITLE, Display
 from game.desktop.render.quality import QualityChooser
 from game.desktop.render.renderer import Quality, Renderer
 from game.desktop.render.sprites import SpriteLayer
@@ -22,6 +22,7 @@ from game.desktop.ui import widgets
 from game.desktop.ui.painter import Ui
 from game.desktop.window.devices import DeviceEvent, Devices
 from game.desktop.window.gestures import Gestures
+from game.desktop.window.keyboard import rebound
 from game.desktop.window.screen import Screen
 from game.desktop.window.sounds import Sounds
 
@@ -93,6 +94,10 @@ class DesktopApp:
         self._notice = text, self.time_s + NOTICE_S
         self.redraw()
 
+    def set_title(self, note: str) -> None:
+        """Puts a few words before the window's name, or with none takes them away."""
+        self.display.request(title=f"{note} – {TITLE}" if note else TITLE)
+
     def change_settings(self, **changes: Any) -> None:
         self.settings = self.settings.model_copy(update=changes)
         self.sounds.volume = self.settings.volume
@@ -104,6 +109,11 @@ class DesktopApp:
             keep(self.settings, settings_path())
         except BadInput as problem:
             self.notify(str(problem))
+
+    def key_caption(self, usual: str) -> str:
+        position = self.settings.keys.get(usual, usual if usual in POSITION_KEYS else "")
+        printed = self._devices.caption_at(position) if self._devices and position else ""
+        return printed or (position or usual).replace("_", " ").capitalize()
 
     def run(self) -> None:
         last_s = time.perf_counter()
@@ -139,10 +149,14 @@ class DesktopApp:
         # Controls must be those of the state that the last event left.
         if self._needs_redraw:
             self._describe()
+        if isinstance(raw, Key) and not self.top.takes_any_key and not self.ui.controls.editor:
+            if (key := rebound(raw, self.settings.keys)) is None:
+                return
+            raw = key
         event = self._gestures.read(raw, self.time_s, self.top.arrows_move_focus)
         if isinstance(event, Key) and event.name == "escape":
             self.top.back()
-        elif isinstance(event, Key) and event.name == "f11":
+        elif isinstance(event, Key) and event.name == "f11" and not self.top.takes_any_key:
             self.change_settings(full_screen=not self.settings.full_screen)
         elif event:
             self.top.handle(event)

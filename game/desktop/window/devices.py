@@ -1,16 +1,23 @@
 """Reads the mouse and the keyboard of a Panda3D window."""
 
+import math
+import sys
+import time
 from collections.abc import Iterator
 from typing import NamedTuple, cast
 
 from panda3d.core import ButtonEvent, GraphicsWindow, GraphicsWindowInputDevice
 
 from game.desktop.common.inputs import Button, Key, Typed, Wheel
+from game.desktop.window.keyboard import Keyboard
 
 _MOUSE_BUTTONS: dict[str, Button] = {"mouse1": "left", "mouse2": "middle", "mouse3": "right"}
 _WHEEL_STEPS = {"wheel_up": 1, "wheel_down": -1, "wheel_left": 1, "wheel_right": -1}
 # The command key of a Mac counts as Ctrl.
 _MODIFIERS = {"shift": "shift", "control": "ctrl", "meta": "ctrl", "alt": "alt"}
+# Scrolls closer together than this are one swipe, which gives a notch only now and then.
+_SWIPE_GAP_S = 0.07
+_SWIPE_NOTCH_S = 0.35
 
 
 class Moved(NamedTuple):
@@ -33,12 +40,29 @@ class FocusChanged(NamedTuple):
 DeviceEvent = Moved | Pressed | Released | FocusChanged | Wheel | Key | Typed
 
 
+class WheelPace:
+    """On macOS and Windows, Panda3D reports a whole notch for the slightest scroll."""
+
+    def __init__(self) -> None:
+        self._scrolled_s = self._notch_s = -math.inf
+
+    def is_notch(self, now_s: float) -> bool:
+        is_new = now_s - self._scrolled_s >= _SWIPE_GAP_S
+        self._scrolled_s = now_s
+        if is_new or now_s - self._notch_s >= _SWIPE_NOTCH_S:
+            self._notch_s = now_s
+            return True
+        return False
+
+
 class Devices:
     def __init__(self, window: GraphicsWindow) -> None:
         self._window = window
         self._device = cast(GraphicsWindowInputDevice, window.get_input_device(0))
         self._device.enable_pointer_events()
         self._held: set[str] = set()
+        self._keyboard = Keyboard(self._legend_at)
+        self._wheel_pace = WheelPace() if sys.platform in ("darwin", "win32") else None
         self._pointer_px: tuple[int, int] | None = None
         self._has_focus = window.get_properties().foreground
 
@@ -47,10 +71,12 @@ class Devices:
         if self._window.get_properties().foreground != self._has_focus:
             self._has_focus = not self._has_focus
             self._held.clear()
+            self._keyboard.release_all()
             yield FocusChanged(self._has_focus)
         # The events point into their list, which must outlive them.
         event_list = self._device.get_button_events()
         events = list(event_list.events)
+        self._keyboard.expect(e.button.name for e in events if e.type == ButtonEvent.T_raw_down)
         # The device's pointer, because the window's own may be ahead of the queued buttons.
         pointer = self._device.get_pointer()
         last_px = (int(pointer.x), int(pointer.y)) if pointer.in_window else None
@@ -60,6 +86,14 @@ class Devices:
                 yield from self._move(places_px.pop(0) if places_px else last_px, scale)
             yield from self._translate(event, scale)
         yield from self._move(last_px, scale)
+
+    def caption_at(self, position: str) -> str:
+        """What is printed on the key at that position, if the system tells."""
+        return self._window.get_keyboard_map().get_mapped_button_label(position).upper()
+
+    def _legend_at(self, position: str) -> str:
+        name = self._window.get_keyboard_map().get_mapped_button(position).name
+        return "" if name == "none" else name
 
     def _places_of_mouse_events(self, count: int) -> list[tuple[int, int]]:
         """Where the pointer was at each press and release, if that can be told.
@@ -99,11 +133,28 @@ class Devices:
             if is_down or kind == ButtonEvent.T_up:
                 yield (Pressed if is_down else Released)(_MOUSE_BUTTONS[name])
         elif name in _WHEEL_STEPS:
-            if is_down and self._pointer_px:
+            if is_down and self._pointer_px and self._is_notch(name, shift):
                 x, y = self._pointer_px[0] / scale, self._pointer_px[1] / scale
                 yield Wheel(x, y, _WHEEL_STEPS[name], shift, ctrl)
-        elif is_down:
-            yield Key(name, shift, ctrl, is_repeat=kind == ButtonEvent.T_repeat)
+        elif key := self._key(kind, name, shift, ctrl):
+            yield key
+
+    def _is_notch(self, name: str, shift: bool) -> bool:
+        # macOS turns a wheel sideways while Shift is held. Any other such scroll is a slip.
+        if name in ("wheel_left", "wheel_right") and not shift:
+            return False
+        return self._wheel_pace is None or self._wheel_pace.is_notch(time.monotonic())
+
+    def _key(self, kind: int, name: str, shift: bool, ctrl: bool) -> Key | None:
+        if kind in (ButtonEvent.T_down, ButtonEvent.T_repeat):
+            return self._keyboard.legend_down(name, shift, ctrl)
+        if kind == ButtonEvent.T_raw_down:
+            return self._keyboard.position_down(name, shift, ctrl)
+        if kind == ButtonEvent.T_up:
+            self._keyboard.legend_up(name)
+        elif kind == ButtonEvent.T_raw_up:
+            self._keyboard.position_up(name)
+        return None
 
 
 def _is_from_mouse(event: ButtonEvent) -> bool:

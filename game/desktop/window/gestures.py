@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from game.desktop.common.inputs import Button, Click, Drag, Drop, Hover, Input, Leave, Wheel
+from game.desktop.common.inputs import Button, Click, Drag, Drop, Hover, Input, Key, Leave, Wheel
 from game.desktop.ui.controls import Control
 from game.desktop.ui.painter import Ui
 from game.desktop.window.devices import DeviceEvent, FocusChanged, Moved, Pressed, Released
@@ -53,7 +53,8 @@ class Gestures:
             case Wheel():
                 return event
             case _:
-                return None if controls.press(event, arrows_move_focus) else event
+                if not controls.press(event, arrows_move_focus):
+                    return event.by_position if isinstance(event, Key) else event
         return None
 
     def _move(self, event: Moved) -> Input | None:

@@ -37,6 +37,11 @@ class App(Protocol):
 
     def notify(self, text: str) -> None: ...
 
+    def key_caption(self, usual: str) -> str:
+        """What is printed on the key that does what `usual` does on a US keyboard by default."""
+
+    def set_title(self, note: str) -> None: ...
+
     def change_settings(self, **changes: Any) -> None: ...
 
 
@@ -44,6 +49,8 @@ class Screen:
     # A dialog is drawn over the screen below it, which is dimmed and paused.
     is_dialog = False
     arrows_move_focus = True
+    # Keys come as they are pressed, whatever the settings have made of them.
+    takes_any_key = False
     # Without a stage of its own, a screen shows that of the one below.
     stage: Stage | None = None
 

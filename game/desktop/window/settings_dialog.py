@@ -1,5 +1,6 @@
 """The settings. Each change takes effect and is kept at once."""
 
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,9 +10,11 @@ from game.desktop.ui import widgets
 from game.desktop.ui.painter import Ui
 from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
 from game.desktop.window.dialogs import Dialog
+from game.desktop.window.keys_dialog import KeysDialog
 
 _ROW_HEIGHT = 54
 _LABEL_WIDTH = 170
+_FULL_SCREEN_KEY = "Cmd + F" if sys.platform == "darwin" else "F11"
 
 _CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
     "quality": ("Quality", {"auto": "Auto", "low": "Low", "medium": "Medium", "high": "High"}),
@@ -19,7 +22,7 @@ _CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
     "animation_speed": ("Animation speed", {0.5: "0.5×", 1: "1×", 2: "2×", 4: "4×"}),
 }
 _SWITCHES = {
-    "full_screen": ("Full screen", "F11 does the same."),
+    "full_screen": ("Full screen", f"{_FULL_SCREEN_KEY} does the same."),
     "reduced_motion": ("Reduced motion", "No gliding camera, tumbling die or flying pieces."),
     "confirm_before_placing": ("Confirm before placing", "A first click aims, a second places."),
 }
@@ -27,9 +30,10 @@ _SWITCHES = {
 
 class SettingsDialog(Dialog):
     def draw(self, ui: Ui) -> None:
+        keys = Button("Keys", lambda: self.app.push(KeysDialog(self.app)))
         done = Button("Done", self.back, key="enter", is_primary=True)
         row_count = len(_CHOICES) + 1 + len(_SWITCHES)
-        room = self.frame(ui, "Settings", 620, row_count * _ROW_HEIGHT - 12, [done])
+        room = self.frame(ui, "Settings", 620, row_count * _ROW_HEIGHT - 12, [keys, done])
         rows = (
             Rect(room.x, room.y + index * _ROW_HEIGHT, room.width, BUTTON_HEIGHT)
             for index in range(row_count)

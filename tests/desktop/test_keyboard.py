@@ -1,0 +1,95 @@
+"""Real key presses, sent through the X server under several layouts."""
+
+import os
+import subprocess
+
+import pytest
+
+from game.desktop.common.inputs import Key
+from game.desktop.window.devices import WheelPace
+from game.desktop.window.keys_dialog import KeysDialog
+from game.desktop.window.screen import Screen
+
+# The X server's numbers for places on the keyboard, by what a US keyboard has there.
+CODES = {"6": 15, "=": 21, "q": 24, "w": 25, "y": 29, "enter": 36, "ctrl": 37, "h": 43, "z": 52}
+CODES |= {"x": 53, "f11": 95, "end": 115}
+
+
+class Listener(Screen):
+    def __init__(self, app):
+        super().__init__(app)
+        self.keys = []
+
+    def handle(self, event):
+        if isinstance(event, Key) and not event.name.endswith("control"):
+            self.keys.append(event)
+
+
+@pytest.fixture
+def keyboard(window, display_name):
+    class Keyboard:
+        heard = Listener(window.app)
+
+        def run(self, *command):
+            subprocess.run(
+                list(map(str, command)), env=os.environ | {"DISPLAY": display_name}, check=True
+            )
+
+        def send(self, *steps):
+            """Gives the keys that the screen heard, up to a last one that shows all have come."""
+            self.heard.keys.clear()
+            self.run("xdotool", *(CODES.get(step, step) for step in (*steps, "key", "end")))
+            window.wait_until(lambda: Key("end") in self.heard.keys)
+            return self.heard.keys[:-1]
+
+    keyboard = Keyboard()
+    window.app.push(keyboard.heard)
+    keyboard.run("xdotool", "mousemove", 960, 600)
+    yield keyboard
+    keyboard.run("setxkbmap", "us")
+
+
+@pytest.mark.parametrize(("layout", "undo"), [("us", "z"), ("fr", "w"), ("cz", "y"), ("ru", "z")])
+def test_digits_and_the_left_hand_go_by_position_and_initials_by_letter(keyboard, layout, undo):
+    keyboard.run("setxkbmap", layout)
+
+    heard = keyboard.send("key", "6", "q", "w", "h", "keydown", "ctrl", undo, "keyup", undo, "ctrl")
+
+    assert heard == [Key("6"), Key("q"), Key("w"), Key("h"), Key("z", ctrl=True)]
+
+
+def test_a_held_key_acts_once_unless_it_is_one_that_turns_or_moves(keyboard, window, monkeypatch):
+    switches = []
+    monkeypatch.setattr(
+        window.app.display, "set_full_screen", lambda *asked: switches.append(asked)
+    )
+
+    def held(key):
+        return keyboard.send("keydown", key, "sleep", 0.9, "keyup", key)
+
+    assert held("enter") == [Key("enter")]
+    assert held("enter") == [Key("enter")]
+    assert (held("f11"), len(switches)) == ([], 1)
+    assert held("q")[:2] == [Key("q"), Key("q", is_repeat=True)]
+
+
+def test_a_key_can_be_changed_and_swaps_with_the_one_that_it_displaces(keyboard, window):
+    window.app.push(KeysDialog(window.app))
+    window.frames()
+    for old, new in (("Q", "x"), ("H", "w")):
+        window.press(old)
+        window.key(new)
+    assert not window.misplaced_texts()
+    window.press("Done")
+
+    assert window.app.settings.keys == {"q": "x", "h": "w", "w": "h"}
+    assert keyboard.send("key", "q", "x", "w", "h") == [Key("q"), Key("h"), Key("w")]
+
+
+def test_a_swipe_gives_few_notches_and_a_wheel_all_of_its_own():
+    def notches(count, gap_s):
+        pace = WheelPace()
+        return sum(pace.is_notch(index * gap_s) for index in range(count))
+
+    assert notches(60, 1 / 60) == 3
+    assert notches(8, 0.1) == 8
