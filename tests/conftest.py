@@ -19,6 +19,12 @@ def user_home(tmp_path, monkeypatch):
     return home
 
 
+@pytest.fixture(autouse=True)
+def loopback_only(monkeypatch):
+    """Whatever a test clicks, nothing listens or looks for games beyond this machine."""
+    monkeypatch.setenv("TABLETOP_LISTEN", "127.0.0.1")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 import typer
+import yaml
 
 from game import lab
 from game.catalog import find_game
@@ -26,12 +27,16 @@ STORED = Path(__file__).parent / "data" / "stored"
 FLAGS = {
     "play": "--players --seed --rules --record --practice",
     "resume": "--headless --bot --record --json",
-    "replay": "--verify --json --export --at --from --to --size --speed",
+    "replay": "--verify --json --export --at --from --to --size --speed --seconds --clean --forces",
+    "host": "--players --rules --record --resume --bot --listen --port --advertise --clock "
+    "--headless --json",
+    "join": "--name --watch --record --bot --no-proxy --headless --json",
     "simulate": "--players --games --seed --rules --record --workers --rotate --json",
     "stability": "--quick --margin --engine --rules --record --json",
     "experiment": "--out --trials --seed --workers --scheduler --replay --record",
     "config": "--rules",
     "check": "",
+    "doctor": "",
 }
 LAB = {
     "load_structure": "file rules",
@@ -139,11 +144,17 @@ def test_a_record_of_format_1_opens_whole(name, actions, scores):
     assert tabletop("replay --verify", sample(name)).status == 0
 
 
+def leaves(data, *keys):
+    if not isinstance(data, dict):
+        return {(keys, repr(data))}
+    return {leaf for key, inner in data.items() for leaf in leaves(inner, *keys, key)}
+
+
 def test_stored_rules_files_open_whole():
     for name in ("tummple", "pipeline"):
         stored = STORED / f"{name}-rules.yaml"
-        lines = tabletop("config", name, "--rules", stored).out.splitlines()
-        assert set(stored.read_text(encoding="utf-8").splitlines()) <= set(lines)
+        whole = yaml.safe_load(tabletop("config", name, "--rules", stored).out)
+        assert leaves(yaml.safe_load(stored.read_bytes())) <= leaves(whole)
 
 
 def test_stored_settings_and_progress_open_whole(tmp_path):
@@ -160,6 +171,7 @@ def test_stored_settings_and_progress_open_whole(tmp_path):
         "animation_speed": 2,
         "reduced_motion": True,
         "confirm_before_placing": True,
+        "keys": {},
     }
 
 

@@ -8,12 +8,23 @@ from typing import Annotated
 
 import typer
 
-from game.cli import check, config, experiment, play, replay, resume, simulate, stability
+from game.cli import (
+    check,
+    config,
+    doctor,
+    experiment,
+    host,
+    join,
+    play,
+    replay,
+    resume,
+    simulate,
+    stability,
+)
 from game.cli.output import plain
 from game.core.errors import BadInput, Refused, RunFailed
 from game.core.garbage import collect_seldom
 
-DISTRIBUTION = "bricks-and-barrels"
 DEBUG_VARIABLE = "TABLETOP_DEBUG"
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -25,12 +36,15 @@ app = typer.Typer(
 for command in (
     play.play,
     resume.resume,
+    host.host,
+    join.join,
     replay.replay,
     simulate.simulate,
     stability.stability,
     experiment.experiment,
     config.config,
     check.check,
+    doctor.doctor,
 ):
     app.command()(command)
 
@@ -44,7 +58,7 @@ def tabletop(
     if version:
         from importlib import metadata
 
-        print(f"tabletop {metadata.version(DISTRIBUTION)}")
+        print(f"tabletop {metadata.version(doctor.DISTRIBUTION)}")
         raise typer.Exit
     if context.invoked_subcommand is None:
         from game.desktop.launch import open_window

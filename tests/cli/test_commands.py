@@ -40,7 +40,7 @@ def without_timing(ran):
         ("config", "GAME"),
         ("resume", "no unfinished game"),
         ("replay absent.jsonl", "no such file"),
-        ("replay x.jsonl --at 3", "--at: this goes with --export"),
+        ("replay x.jsonl --verify --at 3", "--at: this goes with --export"),
         ("replay x.jsonl --export x.gif --at 3", "--at: this goes with a .png"),
         ("replay x.jsonl --export x.bmp", ".png, .gif or .mp4"),
         ("replay x.jsonl --export x.png --size 9x9", "--size"),

@@ -157,6 +157,11 @@ def refuse_existing(path: Path) -> None:
         raise BadInput("this file exists already, and a record is never overwritten", path)
 
 
+def refuse_if_open(path: Path) -> None:
+    with contextlib.suppress(OSError), contextlib.ExitStack() as handles:
+        _open_locked(path, "r+", handles)
+
+
 def _open_locked(path: Path, mode: str, handles: contextlib.ExitStack) -> io.FileIO:
     """Locks the record itself, so that a kill leaves no lock file behind."""
     from filelock import lock_descriptor  # Slow to import, and most commands only read.
