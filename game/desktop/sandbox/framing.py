@@ -3,18 +3,22 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from game.desktop.blocks.orbit import GLIDE_S, Orbit
 from game.desktop.common.camera import Camera
 from game.desktop.sandbox.mat_placement import in_steps
 from physics import NO_TURN, rotate
-from physics.vectors import UP, Array
+from physics.vectors import UP, Array, as_vector
 
 # What a view at scale 1 takes in between the panels: from corner to corner, and in height.
-_SPAN_MM, _HEIGHT_MM = 400, 420
+_SPAN_MM, _HEIGHT_MM = 400, 260
 # A small structure is seen from this share of the usual distance, at the least.
 _NEAREST_SHARE = 0.5
 _STEP = 1.12
 _GRID_MM = 20
+# About how far above an empty table the camera looks.
+_TARGET_MM = 45
 # From lower over the table than this, pieces would seem to stand on nothing.
 _GRAZING_DEG = 14
 
@@ -25,12 +29,15 @@ class Framing(Orbit):
     def __init__(self, scale: float) -> None:
         super().__init__(scale)
         self.table_turn = NO_TURN
-        self._usual_scale = self._wanted_scale = scale
+        self._usual_scale = scale
+        # How far the target is from that of an empty table, and then the scale.
+        self._view = self._wanted_view = np.array([0, 0, 0, scale], float)
 
     @property
     def camera(self) -> Camera:
         """It keeps to the structure as the table tilts, and rises with the table's near side."""
         camera = super().camera
+        camera = replace(camera, target=as_vector(self._view[:3] + camera.target))
         if self.table_turn == NO_TURN:
             return camera
         (x, y, z), heading = rotate(self.table_turn, UP), math.radians(camera.heading_deg)
@@ -41,18 +48,17 @@ class Framing(Orbit):
 
     def take_in_bounds(self, bounds: Array | None, least_growth: float = 1) -> None:
         if bounds is None:
-            self._wanted, self._wanted_scale = (0, 0, 0), self._usual_scale
+            self._wanted_view = np.array([0, 0, 0, self._usual_scale], float)
             return
         span_mm, height_mm = math.dist(*bounds[:, :2]), bounds[1, 2]
         least = self._usual_scale * least_growth * _NEAREST_SHARE
-        needed = max(span_mm / _SPAN_MM, height_mm / _HEIGHT_MM) / least
-        self._wanted_scale = least * in_steps(needed, _STEP)
-        grid_mm = _GRID_MM * self._wanted_scale
-        x, y = (round(middle / grid_mm) * grid_mm for middle in bounds.mean(axis=0)[:2].tolist())
-        self._wanted = x, y, math.ceil(height_mm / grid_mm) * grid_mm
+        scale = least * in_steps(max(span_mm / _SPAN_MM, height_mm / _HEIGHT_MM) / least, _STEP)
+        middle = (*bounds.mean(axis=0)[:2], max(0, height_mm / 2 - _TARGET_MM * scale))
+        grid_mm = _GRID_MM * scale
+        self._wanted_view = np.array([*(round(mm / grid_mm) * grid_mm for mm in middle), scale])
 
     def glide(self, elapsed_s: float) -> None:
-        gap = (self._wanted_scale - self._scale) * math.exp(-elapsed_s / GLIDE_S)
-        is_there = abs(gap) < self._wanted_scale / 1000
-        self._scale = self._wanted_scale - (0 if is_there else gap)
-        super().glide(elapsed_s)
+        gap = (self._wanted_view - self._view) * math.exp(-elapsed_s / GLIDE_S)
+        is_there = np.abs(gap * (1, 1, 1, _SPAN_MM)).max() < self._wanted_view[3] / 2
+        self._view = self._wanted_view - (0 if is_there else gap)
+        self._scale = float(self._view[3])
