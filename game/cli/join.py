@@ -86,7 +86,7 @@ def _see_through(client: "GameClient", as_json: bool) -> None:
         for report in client.wait(0.2):
             if isinstance(report, ActionRefused) and report.refusal.rule not in _OVERTAKEN:
                 raise RunFailed(f"The host refused the bot's move: {report.refusal}")
-        if client.status.vote and set(client.status.vote.waits_for) & set(client.own_seats):
+        if client.is_asked_to_vote:
             client.vote(agrees=True)
         if was_connected and not (client.is_connected or client.is_complete or client.failure):
             warn("the line to the host has dropped; trying again until it is back")

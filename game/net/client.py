@@ -106,6 +106,11 @@ class GameClient:
             return False
         return self.game.manager.result is None and self.game.manager.actor in self.own_seats
 
+    @property
+    def is_asked_to_vote(self) -> bool:
+        vote = self.status.vote
+        return vote is not None and any(seat in vote.waits_for for seat in self.own_seats)
+
     def time_left_s(self, seat: int) -> float | None:
         left_s = self.status.seats[seat].time_left_s
         if left_s is None or self.status.clock_runs_for != seat:
@@ -116,7 +121,8 @@ class GameClient:
         self._link.send(Chat(text=text))
 
     def point_at(self, at: tuple[float, float, float]) -> None:
-        self._link.send(Pointing(at=at))
+        with contextlib.suppress(ValueError):  # At the horizon, and too far to name.
+            self._link.send(Pointing(at=at))
 
     def show_aim(self, action: Any) -> None:
         text = None if action is None else str(action)
@@ -125,6 +131,9 @@ class GameClient:
     def vote(self, agrees: bool) -> None:
         if vote := self.status.vote:
             self._link.send(Vote(after=vote.after, agrees=agrees))
+            others = tuple(seat for seat in vote.waits_for if seat not in self.own_seats)
+            answered = vote.model_copy(update={"waits_for": others}) if agrees else None
+            self.status = self.status.model_copy(update={"vote": answered})
 
     def wait(self, timeout_s: float) -> Sequence[Report]:
         """As `poll`, but sleeps until something arrives."""

@@ -93,10 +93,6 @@ def host_again(path: Path, find_game: GameFinder, options: HostOptions) -> GameS
     return server
 
 
-def was_hosted_here(path: Path) -> bool:
-    return any(each.record == str(path.resolve()) for each in each_private(HostedGame, "hosted"))
-
-
 def _own(kept: Sequence[HostedGame], recorded: RecordedGame) -> HostedGame | None:
     """A record that has been moved is still the host's. A copy of it is not."""
     path = recorded.writer.path

@@ -67,8 +67,8 @@ def parse_invitation(text: str) -> Invitation:
             letters += part
             if invitation := _decoded(letters):
                 return invitation
-        raise BadInput("wrong invitation: it is cut short or mistyped. Copy all of it again")
-    raise BadInput(f"wrong invitation: it should begin with tabletop{_VERSION}x")
+        raise BadInput("Wrong invitation. It is cut short or mistyped: copy all of it again.")
+    raise BadInput(f"Wrong invitation. It should begin with tabletop{_VERSION}x.")
 
 
 def _decoded(letters: str) -> Invitation | None:

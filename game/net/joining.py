@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from game.core.errors import BadInput
 from game.core.players import MAX_NAME_LENGTH
 from game.net.client import GameClient
-from game.net.invitation import Invitation
+from game.net.invitation import Invitation, parse_invitation
 from game.net.messages import one_line
-from game.net.private_files import JoinedGame
+from game.net.private_files import HostedGame, JoinedGame, each_private
 from game.net.record_copy import RecordCopy
 from game.net.ticket import Ticket
 
@@ -38,7 +38,21 @@ def join_game(
     )
 
 
-def join_again(joined: JoinedGame, invitation: Invitation, uses_proxy: bool = True) -> GameClient:
+def unfinished_joined() -> list[JoinedGame]:
+    """The games to go back to as a guest, the latest first."""
+    seen = {"", *(hosted.record for hosted in each_private(HostedGame, "hosted"))}
+    games = []
+    for joined in each_private(JoinedGame, "joined"):
+        if joined.record not in seen and not joined.has_ended and Path(joined.record).is_file():
+            games.append(joined)
+        seen.add(joined.record)
+    return games
+
+
+def join_again(
+    joined: JoinedGame, invitation: Invitation | None = None, uses_proxy: bool = True
+) -> GameClient:
+    invitation = invitation or parse_invitation(joined.invitation)
     ticket = Ticket.take(invitation, joined.name, joined.watches, joined.unnamed)
     return _join(invitation, ticket, None, "", uses_proxy)
 

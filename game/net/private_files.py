@@ -111,6 +111,11 @@ def each_private(model: type[M], kind: str) -> Iterator[M]:
             yield read_private(model, path)
 
 
+def hosted_with(record: Path) -> HostedGame | None:
+    games = each_private(HostedGame, "hosted")
+    return next((hosted for hosted in games if hosted.record == str(record.resolve())), None)
+
+
 def joined_with(record: Path) -> JoinedGame | None:
     """The game that this record is a player's or a watcher's copy of."""
     games = each_private(JoinedGame, "joined")

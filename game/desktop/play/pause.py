@@ -18,6 +18,8 @@ _ROW_HEIGHT = 56
 
 
 class PauseDialog(Dialog):
+    title = "Paused"
+
     def __init__(self, app: App, recorded_game: RecordedGame) -> None:
         super().__init__(app)
         self._recorded_game = recorded_game
@@ -28,15 +30,18 @@ class PauseDialog(Dialog):
             Button("Back to the game", self.back, key="enter", is_primary=True),
             Button("Settings", lambda: app.push(SettingsDialog(app))),
             Button("Save elsewhere", lambda: save_elsewhere(app, self._recorded_game)),
-            Button("Main menu", lambda: leave(app, self._recorded_game)),
+            Button("Main menu", self.leave),
         ]
-        room = self.frame(ui, "Paused", 380, len(buttons) * _ROW_HEIGHT + 26)
+        room = self.frame(ui, self.title, 380, len(buttons) * _ROW_HEIGHT + 26)
         for index, button in enumerate(buttons):
             button.draw(ui, Rect(room.x, room.y + index * _ROW_HEIGHT, room.width, 48))
         is_saved = not self._recorded_game.writer.warning
         note = "Every move is saved as it is made." if is_saved else "This game is not saved."
         colour = theme.MUTED if is_saved else theme.BAD
         ui.text(room.centre[0], room.bottom - 8, note, theme.SMALL, colour, align="centre")
+
+    def leave(self) -> None:
+        leave(self.app, self._recorded_game)
 
 
 def leave(app: App, recorded_game: RecordedGame) -> None:

@@ -1,0 +1,1 @@
+"""Hosting, joining and the lobby, and what other people add to a play screen."""

@@ -1,0 +1,234 @@
+"""What people at other machines add to a play screen."""
+
+import contextlib
+import math
+import pickle
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from game.core.errors import Refused
+from game.core.host import with_rules
+from game.core.records.reader import MISFIT
+from game.core.words import counted, listed, shortened
+from game.core.worker import Job
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
+from game.desktop.net import chat
+from game.desktop.net.alerts import TurnAlert
+from game.desktop.net.players import NetworkMenu, PlayersDialog
+from game.desktop.net.pointing import Pointers
+from game.desktop.play.screen import PlayScreen
+from game.desktop.ui import widgets
+from game.desktop.ui.painter import Ui, paragraph_height
+from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
+from game.desktop.window.screen import Screen
+from game.net.bots import bot_choice, bot_of, bot_position
+from game.net.client import GameClient
+from game.net.clock import clock_text
+from game.net.messages import Chat, UndoVote
+from game.net.server import GameServer
+
+_AIM_INTERVAL_S = 1 / 30
+# Someone who has just come sees a ghost that is held still this soon.
+_AIM_REPEAT_S = 1.0
+_REMARK_S = 10.0
+_MOST_LINES_OVER_THE_TABLE = 6
+_CHAT_SIZE = (420, 320)
+_BANNER_WIDTH = 560
+_BELOW_BUTTONS = 104
+
+
+class WhenHostIsGone(NamedTuple):
+    take_over: Callable[[], object]
+    join_new_host: Callable[[], object]
+
+
+class NetworkCompany:
+    def __init__(
+        self,
+        screen: PlayScreen,
+        client: GameClient,
+        server: GameServer | None,
+        when_gone: WhenHostIsGone,
+    ) -> None:
+        self._screen, self._app = screen, screen.app
+        self._client, self._server, self._when_gone = client, server, when_gone
+        self._names = [shortened(name, 30) for name in screen.manager.setup.names]
+        self._chat = chat.ChatBox(client)
+        self._opens_chat = False
+        self._heard: list[tuple[float, Chat]] = []
+        self._last_heard = client.chat[-1] if client.chat else None
+        self._pointers = Pointers(screen, client)
+        self._alert = TurnAlert(screen)
+        self._aim_sent: tuple[Any, float] = None, -math.inf
+        self._aim_shown: Any = None
+        self._drawn: object = None
+        self._bot_job: Job | None = None
+        self._bot_failure = ""
+
+    def update(self, is_covered: bool) -> None:
+        client = self._client
+        if self._opens_chat:
+            # A frame later, so that the letter of the key is not typed into it.
+            self._chat.is_open, self._opens_chat = True, False
+            self._app.ui.controls.focus = None
+        self._hear()
+        self._pointers.update()
+        self._alert.update(is_covered)
+        self._share_aim(is_covered)
+        self._run_bot(is_covered)
+        clocks = [self._clock_of(seat) for seat in range(len(client.status.seats))]
+        drawn = client.news_count, clocks, len(self._heard), self._chat.is_open
+        if drawn != self._drawn:
+            self._drawn = drawn
+            self._app.redraw()
+
+    def buttons(self) -> list[Button]:
+        is_open = self._chat.is_open
+        return [
+            self._players_button(),
+            Button("Chat (T)", self._toggle_chat, "chat", "t", is_on=is_open, icon_only=True),
+            self._pointers.button(),
+        ]
+
+    def draw(self, ui: Ui) -> None:
+        self._pointers.draw(ui)
+        top = self._screen.scene.buttons_top + _BELOW_BUTTONS
+        room = Rect(ui.window.right - theme.MARGIN - _CHAT_SIZE[0], top, *_CHAT_SIZE)
+        if self._chat.is_open:
+            ui.panel(room)
+            self._chat.draw(ui, room.inset(10), can_close=True)
+        elif lines := chat.chat_lines([remark for _, remark in self._heard], room.width - 28):
+            lines = lines[-_MOST_LINES_OVER_THE_TABLE:]
+            ui.panel(room._replace(height=len(lines) * chat.LINE_HEIGHT + 16), blocks=False)
+            chat.draw_chat_lines(ui, room.x + 14, room.y + 8, lines)
+        if news := self._banner():
+            _draw_banner(ui, self._screen.scene.hint_middle + 70, *news)
+
+    def pause_dialog(self) -> Screen:
+        return NetworkMenu(self._app, self._client, is_host=self._server is not None)
+
+    def close(self) -> None:
+        self._app.set_title("")
+        if self._server:
+            self._server.close()
+
+    def show_players(self) -> None:
+        self._app.push(PlayersDialog(self._app, self._client, self._server))
+
+    def _toggle_chat(self) -> None:
+        self._opens_chat, self._chat.is_open = not self._chat.is_open, False
+
+    def _hear(self) -> None:
+        now_s, remarks = self._app.time_s, list(self._client.chat)
+        known = [index for index, remark in enumerate(remarks) if remark is self._last_heard]
+        if new := remarks[known[0] + 1 :] if known else remarks:
+            self._last_heard = new[-1]
+            self._app.sounds.play("tap", 0.5)
+        heard = [*self._heard, *((now_s, remark) for remark in new)][-_MOST_LINES_OVER_THE_TABLE:]
+        self._heard = [each for each in heard if now_s - each[0] < _REMARK_S]
+        if notice := self._client.copy.notice:
+            self._client.copy.notice = ""
+            self._app.notify(notice)
+
+    def _share_aim(self, is_covered: bool) -> None:
+        screen, client, now_s = self._screen, self._client, self._app.time_s
+        if screen.can_act:
+            held = None if is_covered or screen.is_animating else screen.held_action()
+            sent, sent_s = self._aim_sent
+            is_repeated = held is not None and now_s - sent_s > _AIM_REPEAT_S
+            if is_repeated or (held != sent and now_s - sent_s >= _AIM_INTERVAL_S):
+                self._aim_sent = held, now_s
+                client.show_aim(held)
+        theirs = None if screen.is_animating or screen.can_act else client.held_action
+        if theirs != self._aim_shown:
+            self._aim_shown = theirs
+            # It is whatever another machine has sent, and has passed no rule.
+            with contextlib.suppress(Refused, *MISFIT):
+                screen.scene.show_held(theirs)
+
+    def _run_bot(self, is_covered: bool) -> None:
+        client, manager = self._client, self._screen.manager
+        if not client.bot or self._bot_job or self._bot_failure:
+            return
+        if client.is_asked_to_vote:
+            client.vote(agrees=True)
+        if client.is_to_move and (is_covered or not self._screen.is_animating):
+            line, bot = manager.line, bot_of(manager.setup.game, client.bot)
+            arguments = pickle.dumps(manager.setup), bot_choice, bot_position(manager), bot
+            job = Job(with_rules, arguments, lambda a: self._bot_chose(line, a), self._bot_failed)
+            self._bot_job = self._screen.submit(job)
+
+    def _bot_chose(self, line: int, action: Any) -> None:
+        manager, self._bot_job = self._screen.manager, None
+        if self._client.is_to_move and manager.line == line:
+            self._client.act(manager.actor or 0, line, [action])
+
+    def _bot_failed(self, failure: Exception) -> None:
+        self._bot_job, self._bot_failure = None, str(failure)
+
+    def _clock_of(self, seat: int) -> str:
+        left_s = self._client.time_left_s(seat)
+        return "" if left_s is None else clock_text(left_s)
+
+    def _players_button(self) -> Button:
+        """With a clock, it shows the time of the player whose turn it is."""
+        timed = [seat for seat in range(len(self._names)) if self._clock_of(seat)]
+        if not timed:
+            return Button("Players", self.show_players, "people", icon_only=True)
+        actor, mine = self._screen.manager.actor, self._client.status.yours
+        seat = next(each for each in (actor, *mine, *timed) if each in timed) or 0
+        tip = "\n".join(f"{self._names[each]}: {self._clock_of(each)}" for each in timed)
+        icon = "warning" if (self._client.time_left_s(seat) or 0) <= 0 else "clock"
+        return Button(self._clock_of(seat), self.show_players, icon, tip=tip, is_on=seat in mine)
+
+    def _banner(self) -> tuple[str, list[Button]] | None:
+        """The most pressing thing to say, and what can be done about it."""
+        client, server, manager = self._client, self._server, self._screen.manager
+        if client.is_complete:
+            return None
+        if failure := (server and server.failure) or client.failure or self._bot_failure:
+            return str(failure), [Button("Main menu", self._app.go_home)]
+        if not client.is_connected:
+            return "The line to the host is down. You will be back as soon as it is.", [
+                Button("Host from my copy", self._when_gone.take_over),
+                Button("Join a new host", self._when_gone.join_new_host),
+            ]
+        if trouble := client.status.trouble:
+            can_retry = server and client.status.is_halted
+            retry = Button("Try again", lambda: server and server.call(server.session.retry))
+            return trouble, [retry] if can_retry else []
+        if vote := client.status.vote:
+            return self._vote_banner(vote)
+        return None if manager.actor is None else self._waiting_banner(manager.actor)
+
+    def _vote_banner(self, vote: UndoVote) -> tuple[str, list[Button]]:
+        client = self._client
+        text = f"{self._names[vote.seat]} asks to take back {counted(vote.steps, 'action')}."
+        if client.is_asked_to_vote:
+            agree = Button("Agree", lambda: client.vote(True), "check", is_primary=True)
+            return text, [Button("Say no", lambda: client.vote(False)), agree]
+        waiting = listed([self._names[seat] for seat in vote.waits_for])
+        withdraw = [Button("Never mind", lambda: client.vote(False))]
+        return f"{text} Waiting for {waiting}.", withdraw if vote.seat in client.seats else []
+
+    def _waiting_banner(self, actor: int) -> tuple[str, list[Button]] | None:
+        seats = self._client.status.seats
+        manage = [Button("Seats and invitation", self.show_players)] if self._server else []
+        for number, seat in enumerate(seats):
+            if seat.stand_in and number in self._client.status.yours:
+                return "A bot is playing your seat, until the host hands it back.", []
+            if seat.stand_in and seat.state == "present" and self._server:
+                return f"{self._names[number]} is connected, and a bot plays their seat.", manage
+        if seats[actor].state in ("away", "open") and not seats[actor].stand_in:
+            return f"Waiting for {self._names[actor]}, who is not connected.", manage
+        return None
+
+
+def _draw_banner(ui: Ui, top: float, text: str, buttons: list[Button]) -> None:
+    text, width = shortened(text, 400), _BANNER_WIDTH - 40
+    height = paragraph_height(text, width) + 28 + (BUTTON_HEIGHT + 10 if buttons else 0)
+    panel = Rect(ui.window.centre[0] - _BANNER_WIDTH / 2, top, _BANNER_WIDTH, height)
+    ui.panel(panel, theme.faded(theme.GOLD, 0.6), blocks=bool(buttons))
+    below = ui.paragraph(panel.x + 20, top + 14, width, text, align="centre")
+    widgets.button_row(ui, panel.centre[0], below + 10, buttons, share_left=0.5)

@@ -1,0 +1,58 @@
+"""Pointing at a spot on the table, for everyone to see."""
+
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
+from game.desktop.net.chat import colour_of, speaker
+from game.desktop.play.screen import PlayScreen
+from game.desktop.ui import widgets
+from game.desktop.ui.controls import Control
+from game.desktop.ui.painter import Ui
+from game.desktop.ui.widgets import Button
+from game.net.client import GameClient
+from game.net.messages import Pointing
+
+SHOWN_S = 4.0
+_RIPPLE_S = 0.8
+_MOST_SHOWN = 8
+_TIP = "Click here and then on a spot, or press P with the pointer on it."
+
+
+class Pointers:
+    def __init__(self, screen: PlayScreen, client: GameClient) -> None:
+        self._screen, self._app, self._client = screen, screen.app, client
+        self._shown: list[tuple[float, Pointing]] = []
+        self._is_armed = False
+
+    def button(self) -> Button:
+        return Button("Point", self._arm, "pin", tip=_TIP, is_on=self._is_armed, icon_only=True)
+
+    def update(self) -> None:
+        now_s, pointings = self._app.time_s, self._client.pointings
+        if self._shown or pointings:
+            self._shown += [(now_s, pointings.popleft()) for _ in range(len(pointings))]
+            self._shown = [each for each in self._shown[-_MOST_SHOWN:] if now_s - each[0] < SHOWN_S]
+            self._app.redraw()
+
+    def draw(self, ui: Ui) -> None:
+        # While armed it covers the window, so that the click places no piece.
+        ui.add(Control(ui.window if self._is_armed else Rect(0, 0, 0, 0), "", self._point, key="p"))
+        for began_s, pointing in self._shown:
+            place = self._screen.scene.place_of(pointing.at)
+            if place is None:
+                continue
+            (x, y), colour = place, colour_of(pointing)
+            share = (self._app.time_s - began_s) / _RIPPLE_S % 1
+            radius = 22 if self._app.settings.reduced_motion else 10 + 26 * share
+            ring = Rect.around(x, y, 2 * radius, 2 * radius)
+            ui.box(ring, theme.CLEAR, radius, line=colour, line_width=4)
+            ui.dot(x, y, 6, colour, theme.INK)
+            widgets.pill(ui, x, y - 60, speaker(pointing), "pin", colour)
+
+    def _arm(self) -> None:
+        self._is_armed = True
+
+    def _point(self) -> None:
+        pointer, self._is_armed = self._app.ui.pointer, False
+        spot = self._screen.scene.spot_at(*pointer) if pointer else None
+        if spot:
+            self._client.point_at(spot)
