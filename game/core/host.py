@@ -29,8 +29,7 @@ class Host:
         self.manager = manager
         # The level that plays each seat, or None for a person.
         self.bots = [player.bot for player in manager.setup.players]
-        self._worker = worker
-        self._packed_setup = pickle.dumps(manager.setup) if worker else b""
+        self.worker = worker
         self._job: Job | None = None
         # What chance or a bot does next: a move, or an action that physics has yet to play out.
         self._chosen: Any = None
@@ -73,8 +72,8 @@ class Host:
 
     def stop_work(self) -> None:
         """Drops what is being chosen or played out, and ends a halt."""
-        if self._worker:
-            self._worker.drop(self._job)
+        if self.worker:
+            self.worker.drop(self._job)
         self._job, self._chosen, self._is_halted = None, None, False
 
     def poll(self, may_move: bool = True) -> list[Report]:
@@ -82,7 +81,7 @@ class Host:
         if may_move and self._chosen is not None:
             chosen, self._chosen = self._chosen, None
             (self._commit if isinstance(chosen, Move) else self._play_out)(chosen)
-        if not (self.is_busy or self._chosen is not None or self._is_halted or self._is_at_rest):
+        if not (self.is_busy or self._chosen is not None or self._is_halted or self.is_at_rest):
             seat = self.manager.actor
             level = None if seat is None else self.bots[seat]
             bot = None if level is None else self.manager.setup.game.bots[level]
@@ -92,14 +91,18 @@ class Host:
 
     def play_on(self, on_step: Callable[[Step], object] | None = None) -> None:
         """With no worker: lets chance and the bots act, until a person must or the game ends."""
-        while not self._is_at_rest:
+        while not self.is_at_rest:
             for report in self.poll():
                 if on_step and isinstance(report, StepsPlayed):
                     on_step(*report.steps)
 
     @property
-    def _is_at_rest(self) -> bool:
+    def is_at_rest(self) -> bool:
         return self.manager.result is not None or self.waits_for_person
+
+    @functools.cached_property
+    def _packed_setup(self) -> bytes:
+        return pickle.dumps(self.manager.setup)
 
     def _choice_made(self, chosen: Any) -> None:
         self._job, self._chosen = None, chosen
@@ -120,11 +123,11 @@ class Host:
         on_progress: Watcher | None = None,
     ) -> None:
         position = self.manager.position
-        if self._worker is None:
+        if self.worker is None:
             on_done(work(self.manager.rules, position, argument, None))
         else:
             arguments = self._packed_setup, work, position, argument
-            self._job = self._worker.submit(
+            self._job = self.worker.submit(
                 Job(with_rules, arguments, on_done, self._failed, on_progress)
             )
 

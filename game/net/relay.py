@@ -12,7 +12,6 @@ from game.core.errors import Refused
 from game.core.host import Host
 from game.core.records.reader import MISFIT
 from game.core.records.recorded_game import RecordedGame
-from game.core.worker import Worker
 from game.net.clock import GameClock
 from game.net.falls import packed_progress
 from game.net.messages import AskToUndo, Chat, Falling, NewLines, PlayActions, UndoVote, Vote
@@ -26,10 +25,10 @@ _FILM_INTERVAL_S = 0.04
 
 
 class Relay:
-    def __init__(self, game: RecordedGame, roster: Roster, worker: Worker) -> None:
+    def __init__(self, game: RecordedGame, roster: Roster) -> None:
         self.game = game
         self.manager = game.manager
-        self.host = Host(game.manager, worker)
+        self.host = Host(game.manager)
         self.vote: UndoVote | None = None
         self.halt = ""
         self.clock: GameClock | None = None

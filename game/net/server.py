@@ -15,7 +15,6 @@ from websockets.frames import CloseCode
 from game.core.errors import RunFailed
 from game.core.game import MatchSetup
 from game.core.records.recorded_game import RecordedGame
-from game.core.worker import Worker
 from game.net import addresses, keys, limits
 from game.net.addresses import Address
 from game.net.invitation import MAX_ADDRESSES, CannotJoin, Invitation
@@ -79,8 +78,6 @@ class GameServer:
         self._thread.stop()
 
     async def _run(self, announces: bool) -> None:
-        # Made here, because a worker ends with the thread that started it.
-        worker = Worker()
         announcing = asyncio.create_task(self._announce()) if announces else None
         try:
             async with serve(
@@ -98,25 +95,23 @@ class GameServer:
                 logger=QUIET,
             ):
                 try:
-                    await self._keep_going(worker)
+                    await self._keep_going()
                 finally:
                     self._listener.shut_out_strangers()
         except Exception as error:
             self.failure = error
         finally:
             self.session.close()
-            worker.close()
             if announcing:
                 announcing.cancel()
                 await asyncio.wait([announcing])
             self.is_over.set()
 
-    async def _keep_going(self, worker: Worker) -> None:
+    async def _keep_going(self) -> None:
         session = self.session
         while True:
             self._wake.clear()
-            worker.poll()
-            session.advance(worker)
+            session.advance()
             if relay := session.relay:
                 if relay.halt and session.is_unattended:
                     kept = f"The game so far is recorded in {self.record_path}"
@@ -124,7 +119,7 @@ class GameServer:
                 if relay.manager.result:
                     self.is_over.set()
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(_BUSY_TICK_S if worker.is_busy else _IDLE_TICK_S):
+                async with asyncio.timeout(_BUSY_TICK_S if session.is_working else _IDLE_TICK_S):
                     await self._wake.wait()
 
     async def _announce(self) -> None:

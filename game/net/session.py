@@ -9,6 +9,7 @@ from game.core.game import MatchSetup
 from game.core.players import Player
 from game.core.records.library import remember
 from game.core.records.recorded_game import RecordedGame
+from game.core.rules import Rules
 from game.core.words import shortened
 from game.core.worker import Worker
 from game.net.messages import (
@@ -44,7 +45,10 @@ class HostSession:
         self.relay: Relay | None = None
         self.status = GameStatus()
         self._game = game
-        self._revision = (game.manager.rules if game else setup.rules()).revision
+        rules = game.manager.rules if game else setup.rules()
+        self._revision = rules.revision
+        self._has_physics = type(rules).uses_physics is not Rules.uses_physics
+        self._worker: Worker | None = None
         self._told: set[Peer] = set()
         self._start_failure = ""
 
@@ -127,16 +131,30 @@ class HostSession:
                 if request.after == manager.line and manager.actor in self.roster.seats_of(peer):
                     self.roster.tell(request, but=peer)
 
-    def advance(self, worker: Worker) -> None:
+    @property
+    def is_working(self) -> bool:
+        relay = self.relay
+        return bool(relay and (relay.host.is_busy or not (relay.host.is_at_rest or relay.halt)))
+
+    def advance(self) -> None:
         if self.is_unattended:
             self.start()
+        # Started early, so that no move waits for it; but people alone at Pipeline need none.
+        has_bots = any(seat.bot or seat.stand_in for seat in self.roster.seats)
+        if self._worker is None and (has_bots or self._has_physics):
+            self._worker = Worker()
+        if self._worker:
+            self._worker.poll()
         if self._game and not self.relay:
-            self.relay = Relay(self._game, self.roster, worker)
+            self.relay = Relay(self._game, self.roster)
         if self.relay:
+            self.relay.host.worker = self._worker
             self.relay.advance()
         self._tell_status()
 
     def close(self) -> None:
+        if self._worker:
+            self._worker.close()
         if self._game:
             self._game.close()
         elif not self.is_unattended:

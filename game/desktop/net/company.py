@@ -1,6 +1,7 @@
 """What people at other machines add to a play screen."""
 
 import contextlib
+import functools
 import math
 import pickle
 from collections.abc import Callable
@@ -194,10 +195,11 @@ class NetworkCompany:
                 Button("Host from my copy", self._when_gone.take_over),
                 Button("Join a new host", self._when_gone.join_new_host),
             ]
-        if trouble := client.status.trouble:
-            can_retry = server and client.status.is_halted
-            retry = Button("Try again", lambda: server and server.call(server.session.retry))
-            return trouble, [retry] if can_retry else []
+        if server and client.status.is_halted:
+            retry = functools.partial(server.call, server.session.retry)
+            return client.status.trouble, [Button("Try again", retry)]
+        if client.status.trouble:
+            return client.status.trouble, []
         if vote := client.status.vote:
             return self._vote_banner(vote)
         return None if manager.actor is None else self._waiting_banner(manager.actor)

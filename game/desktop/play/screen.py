@@ -97,6 +97,9 @@ class PlayScreen(Screen):
     def draw_prompt(self, ui: Ui) -> None:
         """Says what can be done now."""
 
+    def draw_hint(self, ui: Ui) -> None:
+        widgets.pill(ui, ui.window.centre[0], self.scene.hint_middle, self.hint_reason, "bulb")
+
     def held_action(self) -> Any:
         """What the player here holds over the table at this moment, for others to see."""
         return None
@@ -210,7 +213,7 @@ class PlayScreen(Screen):
             save = Button("Not saved: save elsewhere", self._save_elsewhere, "warning", tip=warning)
             widgets.button_row(ui, right, row.bottom + 12, [save], share_left=1)
         if self.hint_reason:
-            widgets.pill(ui, ui.window.centre[0], self.scene.hint_middle, self.hint_reason, "bulb")
+            self.draw_hint(ui)
         if self.company:
             self.company.draw(ui)
 
