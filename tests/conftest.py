@@ -23,6 +23,7 @@ def user_home(tmp_path, monkeypatch):
 def loopback_only(monkeypatch):
     """Whatever a test clicks, nothing listens or looks for games beyond this machine."""
     monkeypatch.setenv("TABLETOP_LISTEN", "127.0.0.1")
+    monkeypatch.setenv("TABLETOP_DISCOVERY", "off")
 
 
 @pytest.hookimpl(wrapper=True)
