@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from game.core.connection import Connection
 from game.core.game import MatchSetup
+from game.core.host import LocalConnection
 from game.core.records.library import remember
 from game.core.records.recorded_game import RecordedGame
 from game.core.turns import Step
@@ -35,7 +37,7 @@ class Frontend:
     tagline: str
     paint_cover: Callable[[Canvas], None]
     scene: Callable[[App, MatchSetup], Scene]
-    play_screen: Callable[[App, RecordedGame], Screen]
+    play_screen: Callable[[App, Connection], Screen]
     # The rules in our words, from the configuration in force.
     reference: Callable[[Any], Sequence[Page]]
     # These two run in the worker, on the rules and a state. Keep them in modules without Panda3D.
@@ -49,6 +51,9 @@ class Frontend:
     score_text: Callable[[int], str] = str
     # How far a game has got, such as "Year 2, round 3", from the rules and a state. In the worker.
     progress_text: Callable[[Any, Any], str] | None = None
+    # Tells one match from the next by its configuration, such as "Level 3". The list of records
+    # folds all the matches of such a game into one row, for there are many.
+    match_name: Callable[[Any], str] | None = None
     # Makes what a replay ends on, from the last state: a panel that it draws within a rectangle.
     score_sheet: Callable[[MatchSetup, Any], Callable[[Ui, Rect], None]] | None = None
     # Writes a position as a structure file. Takes the path, the configuration and the state.
@@ -69,9 +74,8 @@ def find_frontend(game_name: str) -> Frontend:
 def open_play_screen(app: App, recorded_game: RecordedGame) -> None:
     """Opens the play screen of a new or resumed game, straight over the menu."""
     remember(recorded_game.writer.path)
-    app.go_home(
-        then=find_frontend(recorded_game.manager.setup.game.name).play_screen(app, recorded_game)
-    )
+    frontend = find_frontend(recorded_game.manager.setup.game.name)
+    app.go_home(then=frontend.play_screen(app, LocalConnection(recorded_game, app.worker)))
     if recorded_game.notice:
         app.notify(recorded_game.notice)
 

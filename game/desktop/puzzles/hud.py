@@ -13,8 +13,8 @@ from game.puzzles.board import (
     Cell,
     Content,
     Destination,
-    Form,
     Mount,
+    Pipe,
     PuzzleBoard,
     Side,
     Source,
@@ -36,19 +36,22 @@ _ACROSS = Side.WEST, Side.EAST
 KEY: dict[str, Content] = {
     "Source": Source(Side.EAST),
     "Destination": Destination(Side.WEST),
-    "Turns": pipe((Side.WEST, Side.SOUTH)),
-    "Fixed": pipe(_ACROSS, mount=Mount.FIXED),
-    "Blocked": Terrain.BLOCKED,
+    "Straight": pipe(_ACROSS),
+    "Elbow": pipe((Side.WEST, Side.SOUTH)),
     "Crossing": pipe(_ACROSS, (Side.NORTH, Side.SOUTH)),
+    "Double elbow": pipe((Side.WEST, Side.SOUTH), (Side.NORTH, Side.EAST)),
     "One way": pipe(_ACROSS, one_way=True),
+    "Fixed": pipe(_ACROSS, mount=Mount.FIXED),
     "Movable": pipe(_ACROSS, mount=Mount.MOVABLE),
+    "Blocked": Terrain.BLOCKED,
+    "Empty": Terrain.EMPTY,
 }
 
 
-def board_room(window: Rect) -> Rect:
+def board_room(room: Rect) -> Rect:
     left = PANEL_LEFT + PANEL_WIDTH
-    height = window.height - BAR_HEIGHT - BOTTOM_BAR_HEIGHT
-    return Rect(left, BAR_HEIGHT, window.width - left, height).inset(14)
+    height = room.height - BAR_HEIGHT - BOTTOM_BAR_HEIGHT
+    return Rect(left, BAR_HEIGHT, room.width - left, height).inset(14)
 
 
 def bottom_bar(window: Rect) -> Rect:
@@ -96,19 +99,21 @@ def draw_key(ui: Ui, board: PuzzleBoard) -> None:
     """The kinds of thing that this board has."""
     names = _kinds_on(board)
     top = _PANELS_TOP + _COUNTERS_HEIGHT + 10
-    panel = Rect(PANEL_LEFT, top, PANEL_WIDTH, len(names) * _KEY_ROW + 22)
+    panel = Rect(PANEL_LEFT, top, PANEL_WIDTH, (len(names) + 1) // 2 * _KEY_ROW + 22)
     ui.panel(panel)
     for index, name in enumerate(names):
-        row = Rect(panel.x + 14, panel.y + 11 + index * _KEY_ROW, panel.width - 28, _KEY_ROW)
-        ui.add(Control(row, name, tip=explain(KEY[name]).text))
-        ui.picture(Rect.around(row.x + 18, row.centre[1], 36, 36), art.paint_content, KEY[name])
-        ui.text(row.x + 50, row.centre[1], name, weight=theme.MEDIUM)
+        row = Rect(panel.x + 10, panel.y + 11 + index // 2 * _KEY_ROW, panel.width - 14, _KEY_ROW)
+        cell = row.columns(2, 0)[index % 2]
+        ui.add(Control(cell, name, tip=explain(KEY[name]).text))
+        icon = Rect.around(cell.x + 18, cell.centre[1], 36, 36)
+        ui.picture(icon, art.paint_content, KEY[name])
+        ui.text(icon.right + 5, cell.centre[1], name, theme.SMALL, weight=theme.MEDIUM)
 
 
-def draw_explanation(ui: Ui, cell: Cell, content: Content) -> None:
+def draw_explanation(ui: Ui, room: Rect, cell: Cell, content: Content) -> None:
     """In a corner, because a note at the pointer would hide the very pipes that matter."""
     title, text = explain(content)
-    top = ui.window.bottom - BOTTOM_BAR_HEIGHT - 10 - _EXPLANATION_HEIGHT
+    top = room.bottom - BOTTOM_BAR_HEIGHT - 10 - _EXPLANATION_HEIGHT
     panel = Rect(PANEL_LEFT, top, PANEL_WIDTH, _EXPLANATION_HEIGHT)
     ui.panel(panel, blocks=False)
     ui.text(panel.x + 16, top + 26, title, weight=theme.BOLD)
@@ -118,14 +123,11 @@ def draw_explanation(ui: Ui, cell: Cell, content: Content) -> None:
 
 @functools.lru_cache(maxsize=4)
 def _kinds_on(board: PuzzleBoard) -> list[str]:
-    pipes = board.pipes().values()
-    mounts = {piece.mount for piece in pipes}
-    is_there = {
-        "Turns": Mount.TURNS in mounts,
-        "Fixed": Mount.FIXED in mounts,
-        "Blocked": any(content is Terrain.BLOCKED for _, content in board.contents()),
-        "Crossing": any(piece.form is Form.CROSSING for piece in pipes),
-        "One way": any(piece.one_way for piece in pipes),
-        "Movable": Mount.MOVABLE in mounts,
-    }
-    return [name for name in KEY if is_there.get(name, True)]
+    found = {name for _, content in board.contents() for name in _kinds_of(content)}
+    return [name for name in KEY if name.lower() in found]
+
+
+def _kinds_of(content: Content) -> list[str]:
+    if isinstance(content, Pipe):
+        return [content.form.value, content.mount.value, "one way" if content.one_way else ""]
+    return [content.value if isinstance(content, Terrain) else explain(content).title.lower()]

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from game.core.words import counted
 from game.desktop.frontend.jobs import Reading
+from game.desktop.puzzles.words import clock_text
 from game.puzzles.actions import Action, TurnPiece
 from game.puzzles.rules import PuzzleRules
 from game.puzzles.solver import TooHard, solve
@@ -12,6 +13,10 @@ from game.puzzles.state import PuzzleState
 
 def readings(rules: PuzzleRules, state: PuzzleState) -> list[Reading]:
     return [Reading("Pipes with water", len(state.wet), "")]
+
+
+def progress_text(rules: PuzzleRules, state: PuzzleState) -> str:
+    return f"{counted(state.moves, 'move')} in {clock_text(state.clock_s)}"
 
 
 def hint(rules: PuzzleRules, state: PuzzleState) -> tuple[Action | None, str]:

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from typing import cast
 
 from game.core.errors import BadInput
 from game.core.game import MatchSetup
@@ -13,7 +14,15 @@ from game.desktop.frontend.reference import Reference
 from game.desktop.frontend.registry import start_game
 from game.desktop.frontend.scene import BOTTOM_BAR_HEIGHT
 from game.desktop.puzzles import art, hud
-from game.desktop.puzzles.progress import Progress, load_progress, setup_of_level, standard_config
+from game.desktop.puzzles.progress import (
+    Progress,
+    at_level,
+    keep_progress,
+    load_progress,
+    setup_of_level,
+    standard_config,
+    why_not_counted,
+)
 from game.desktop.puzzles.reference import pages
 from game.desktop.render.stage import Lighting, Stage
 from game.desktop.render.table_surface import put_table
@@ -23,7 +32,7 @@ from game.desktop.ui.painter import Ui
 from game.desktop.ui.widgets import Button
 from game.desktop.window.dialogs import Message
 from game.desktop.window.screen import App, Screen
-from game.puzzles.config import HIGHEST_LEVEL
+from game.puzzles.config import HIGHEST_LEVEL, PuzzlesConfig
 from game.puzzles.rules import GENERATED_TITLE
 
 COLUMNS, ROWS = 6, 4
@@ -47,6 +56,19 @@ def begin(app: App, setup: MatchSetup) -> None:
         start_game(app, setup)
     except BadInput as problem:
         app.push(Message(app, "The level cannot be started", str(problem)))
+
+
+def skip(app: App, setup: MatchSetup) -> None:
+    """Goes on to the next level, and unlocks it if this one counts."""
+    level, (progress, notice) = cast(PuzzlesConfig, setup.config).level, load_progress()
+    if not why_not_counted(setup, progress):
+        try:
+            keep_progress(progress.after_solving(level, 0))
+        except BadInput as problem:
+            notice = str(problem)
+    begin(app, at_level(setup, level + 1))
+    if notice:
+        app.push(Message(app, "Your progress could not be kept", notice))
 
 
 class LevelList(Screen):
@@ -80,7 +102,7 @@ class LevelList(Screen):
     def _draw_bar(self, ui: Ui) -> None:
         x, y, progress = hud.draw_bar(ui), hud.BAR_HEIGHT / 2, self._progress
         x = ui.text(x, y, f"{progress.total:,} points", theme.PROMPT, theme.GOLD, theme.BOLD)
-        solved = f"{counted(len(progress.best_points), 'level')} solved"
+        solved = f"{counted(progress.solved_count, 'level')} solved"
         ui.text(x + 14, y, solved, theme.PROMPT, theme.MUTED)
         buttons = [
             Button("Rules", self._open_reference, "book", "f1"),
@@ -110,9 +132,7 @@ class LevelList(Screen):
             ),
         ]
         x = widgets.button_row(ui, bar.x + 18, top, turners).right
-        note = (
-            f"Each solved level unlocks the next. After level {len(self._levels)} they never end."
-        )
+        note = f"Solving or skipping unlocks the next. After {len(self._levels)}, levels never end."
         ui.text(x + 20, bar.centre[1], note, colour=theme.MUTED)
         play = Button(
             f"Play level {newest}", self._player(newest), "play", "enter", is_primary=True, size=19
@@ -122,7 +142,7 @@ class LevelList(Screen):
     def _draw_card(self, ui: Ui, card: Rect, level: int) -> None:
         best, newest = self._progress.best(level), self._progress.highest_unlocked
         is_made, is_locked = level <= len(self._levels), level > newest
-        why_not = f"Solve level {level - 1} to unlock this one." if is_locked else ""
+        why_not = f"Solve or skip level {level - 1} to unlock this one." if is_locked else ""
         touch = ui.add(Control(card, f"Level {level}", self._player(level), why_not=why_not))
         is_lit = level == newest or (touch.is_hovered and not is_locked)
         ui.panel(card, theme.GOLD if is_lit else theme.HAIRLINE, 2 if is_lit else 1, blocks=False)
@@ -138,7 +158,7 @@ class LevelList(Screen):
         x = ui.text(card.x + 14, y, str(level), theme.HEADER, ink, theme.BOLD) + 8
         title = self._levels[level - 1].title if is_made else GENERATED_TITLE
         ui.text(x, y, title, colour=ink, max_width=card.right - x - 10)
-        _draw_standing(ui, card.x + 14, y + 23, best, is_locked)
+        _draw_standing(ui, card.x + 14, y + 23, best, level - newest)
 
     def _player(self, level: int) -> Callable[[], None]:
         return functools.partial(begin, self.app, setup_of_level(level))
@@ -154,11 +174,13 @@ def _page_of(level: int) -> int:
     return (level - 1) // LEVELS_A_PAGE
 
 
-def _draw_standing(ui: Ui, x: float, y: float, best: int | None, is_locked: bool) -> None:
+def _draw_standing(ui: Ui, x: float, y: float, best: int | None, levels_ahead: int) -> None:
     if best is not None:
         widgets.icon(ui, x + 8, y, "check", theme.GOOD)
         ui.text(x + 24, y, counted(best, "point"), theme.SMALL, theme.MUTED)
-    elif is_locked:
+    elif levels_ahead > 0:
         ui.text(x, y, "Locked", theme.SMALL, theme.FAINT)
+    elif levels_ahead < 0:
+        ui.text(x, y, "Skipped", theme.SMALL, theme.MUTED)
     else:
         ui.text(x, y, "Up next", theme.SMALL, theme.GOLD, theme.MEDIUM)

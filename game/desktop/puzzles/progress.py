@@ -22,7 +22,7 @@ Points = Annotated[int, Field(ge=0, le=MOST_POINTS)]
 
 
 class Progress(Model):
-    """Levels are solved in order, so the best points of each, from level 1 on, say it all."""
+    """Levels open in order, so the best points of each say it all. A skipped one has 0."""
 
     best_points: Annotated[tuple[Points, ...], Field(max_length=HIGHEST_LEVEL)] = ()
 
@@ -31,12 +31,16 @@ class Progress(Model):
         return sum(self.best_points)
 
     @property
+    def solved_count(self) -> int:
+        return sum(points > 0 for points in self.best_points)
+
+    @property
     def highest_unlocked(self) -> int:
         return min(len(self.best_points) + 1, HIGHEST_LEVEL)
 
     def best(self, level: int) -> int | None:
         """None until the level is solved."""
-        return self.best_points[level - 1] if level <= len(self.best_points) else None
+        return (self.best_points[level - 1] or None) if level <= len(self.best_points) else None
 
     def after_solving(self, level: int, points: int) -> Self:
         """A level that is still locked earns nothing."""
@@ -76,6 +80,11 @@ def at_level(setup: MatchSetup, level: int) -> MatchSetup:
     return replace(setup, config=setup.config.model_copy(update={"level": level}), seed=level)
 
 
+def hint_cost_s(config: PuzzlesConfig) -> int:
+    """The clock is in the record, so a hint's cost is too. It is two moves' worth of par."""
+    return 2 * config.points.par_seconds_a_move
+
+
 def earns_points(setup: MatchSetup) -> bool:
     """Practice, a bot, house rules and other seeds' levels leave the player's progress alone."""
     config = cast(PuzzlesConfig, setup.config)
@@ -83,3 +92,13 @@ def earns_points(setup: MatchSetup) -> bool:
     is_same_level = config.level <= len(config.levels) or setup.seed == standard.seed
     is_fair = not setup.practice and setup.players[0].bot is None
     return is_fair and is_same_level and config.model_dump() == standard.config.model_dump()
+
+
+def why_not_counted(setup: MatchSetup, progress: Progress) -> str:
+    """Empty if solving the level will count."""
+    if not earns_points(setup):
+        return "Practice, bots and house rules do not count towards your total."
+    newest = progress.highest_unlocked
+    if cast(PuzzlesConfig, setup.config).level > newest:
+        return f"This level is still locked, so it does not count. Your next is level {newest}."
+    return ""

@@ -6,6 +6,7 @@ from game.desktop.common.rect import Rect
 from game.desktop.frontend.registry import Page
 from game.desktop.puzzles import art
 from game.desktop.puzzles.hud import KEY
+from game.desktop.puzzles.progress import hint_cost_s
 from game.desktop.render.canvas import Canvas
 from game.puzzles.config import PuzzlesConfig
 from game.puzzles.drawing import read_board
@@ -13,6 +14,7 @@ from game.puzzles.drawing import read_board
 _LEAKING = "S> ─ ┐ . .\n. . ┌ ─ D<"
 _SOLVED = "S> ─ ┐ . .\n. . └ ─ D<"
 _CROSSINGS = "S> ┼ ─ \\ . . .\n. . . └ ─> ─< D<"
+_PIECES = "Source", "Destination", "Straight", "Elbow", "Fixed", "Movable", "Blocked"
 
 
 def pages(config: PuzzlesConfig) -> list[Page]:
@@ -58,6 +60,8 @@ def pages(config: PuzzlesConfig) -> list[Page]:
                 "par, a bonus is halved.",
                 "Undo takes back a move but not the time. Restart takes back both. Your best "
                 "points for each level are kept, and add up to your total.",
+                f"A hint shows the next move, and adds {counted(hint_cost_s(config), 'second')} to "
+                "the clock. Skipping a level unlocks the next, and you can come back to it.",
                 f"After {counted(len(config.levels), 'level')}, more are generated without end.",
             ],
         ),
@@ -68,7 +72,7 @@ def pages(config: PuzzlesConfig) -> list[Page]:
                 "Drag a movable piece to an empty cell, or click it and then the cell. Once it is "
                 "picked up, another click on it turns it.",
                 "The arrow keys choose a cell. Space or Enter does what a click does, and Q and E "
-                "turn left and right. Ctrl + Z undoes, R restarts and L lists the levels.",
+                "turn left and right. Ctrl + Z undoes, R restarts, H hints and L lists the levels.",
             ],
         ),
     ]
@@ -84,8 +88,8 @@ def _paint_before_and_after(canvas: Canvas) -> None:
 
 
 def _paint_key(canvas: Canvas) -> None:
-    cells = Rect(8, 38, canvas.width - 16, 84).columns(len(KEY))
-    for cell, (name, content) in zip(cells, KEY.items(), strict=True):
+    cells = Rect(8, 38, canvas.width - 16, 84).columns(len(_PIECES))
+    for cell, name in zip(cells, _PIECES, strict=True):
         canvas.box(Rect.around(*cell.centre, 80, 80), art.PAPER, 9)
-        art.Brush(canvas, cell.centre, 74).content(content)
+        art.Brush(canvas, cell.centre, 74).content(KEY[name])
         canvas.text(cell.centre[0], 146, name, theme.SMALL, align="centre")

@@ -55,8 +55,8 @@ class PuzzleScene(Scene):
         self._drift = self._rippling_s = 0.0
 
     def layout(self) -> None:
-        window = self.app.ui.window
-        self.tabletop.fit(window, hud.board_room(window))
+        room = self.room
+        self.tabletop.fit(room, room.inset(24) if self.is_clean else hud.board_room(room))
 
     def show(self, state: PuzzleState) -> None:
         self._present(PuzzleMoment.at_rest(state))
@@ -84,11 +84,11 @@ class PuzzleScene(Scene):
         hud.draw_heading(ui, state)
         if state.puzzle is None:
             return
-        self._draw_cell_names(ui)
+        self.draw_labels(ui)
         hud.draw_counters(ui, state, state.clock_s if self.clock_s is None else self.clock_s)
         hud.draw_key(ui, state.board)
         if self.explained and state.board.has(self.explained):
-            hud.draw_explanation(ui, self.explained, state.board[self.explained])
+            hud.draw_explanation(ui, self.room, self.explained, state.board[self.explained])
 
     def suggest(self, state: PuzzleState, action: Action | None) -> None:
         self._suggested = (action.cell,) if isinstance(action, TurnPiece | MovePiece) else ()
@@ -150,7 +150,9 @@ class PuzzleScene(Scene):
             water.put_ripples(self._ripples, board, reach, drift)
             self.stage.overlay_changed()
 
-    def _draw_cell_names(self, ui: Ui) -> None:
+    def draw_labels(self, ui: Ui) -> None:
+        if self.moment.state.puzzle is None:
+            return
         rows, edge = self.moment.state.board.rows, 0.5 + BORDER_CELLS * 0.46
         letters = enumerate(ascii_uppercase[: len(rows[0])])
         names: list[tuple[float, float, str]]

@@ -3,15 +3,17 @@
 from dataclasses import replace
 from typing import cast
 
-from game.core.records.recorded_game import RecordedGame
+from game.core.connection import Connection
+from game.core.words import counted
 from game.desktop.common import theme
 from game.desktop.common.inputs import Drop, Input
 from game.desktop.common.rect import Rect
 from game.desktop.play.pause import PauseDialog
 from game.desktop.play.screen import PlayScreen
-from game.desktop.puzzles import hud
+from game.desktop.puzzles import hud, jobs
 from game.desktop.puzzles.controller import Hand
-from game.desktop.puzzles.levels import begin, open_levels
+from game.desktop.puzzles.levels import begin, open_levels, skip
+from game.desktop.puzzles.progress import hint_cost_s, load_progress, why_not_counted
 from game.desktop.puzzles.scene import PuzzleScene
 from game.desktop.puzzles.solved import Solved, credit, next_level_button
 from game.desktop.ui import widgets
@@ -19,8 +21,9 @@ from game.desktop.ui.controls import Control
 from game.desktop.ui.painter import Ui
 from game.desktop.ui.widgets import Button
 from game.desktop.window.screen import App
-from game.puzzles.actions import LONGEST_CLOCK_S
+from game.puzzles.actions import LONGEST_CLOCK_S, Action
 from game.puzzles.board import Cell
+from game.puzzles.config import HIGHEST_LEVEL, PuzzlesConfig
 from game.puzzles.state import PuzzleState
 
 _CONTROLS = "Click turns a piece, and right click turns it back. Keys: arrows, Space, Q and E."
@@ -35,12 +38,17 @@ class PuzzleScreen(PlayScreen):
     scene: PuzzleScene
     keeps_empty_record = False
 
-    def __init__(self, app: App, recorded_game: RecordedGame) -> None:
-        super().__init__(app, recorded_game)
+    def __init__(self, app: App, connection: Connection) -> None:
+        super().__init__(app, connection)
         self.hand = Hand(self.scene.tabletop.locate)
         self._clock_s = float(self.state.clock_s)
         self._ticked_s = app.time_s
-        self._note = ""
+        self._note = self._hint = ""
+        self._config = cast(PuzzlesConfig, self.manager.setup.config)
+        progress, notice = load_progress()
+        self._why_not_counted = why_not_counted(self.manager.setup, progress)
+        if notice:
+            app.notify(notice)
 
     @property
     def state(self) -> PuzzleState:
@@ -99,7 +107,14 @@ class PuzzleScreen(PlayScreen):
         return super().why_no_undo() if self.state.moves else "There is nothing to undo."
 
     def buttons(self) -> list[Button]:
-        return [Button("Levels", lambda: open_levels(self.app), "list", "l"), *super().buttons()]
+        # The hint is in the bar below, in every game and not only in practice.
+        usual = [button for button in super().buttons() if button.label != "Hint"]
+        return [Button("Levels", lambda: open_levels(self.app), "list", "l"), *usual]
+
+    def step_began(self) -> None:
+        if self._hint:
+            self._hint = ""
+            self.scene.suggest(self.state, None)
 
     def draw_prompt(self, ui: Ui) -> None:
         bar = hud.bottom_bar(ui.window)
@@ -107,10 +122,13 @@ class PuzzleScreen(PlayScreen):
         buttons = [self.undo_button(), Button("Restart", self.restart, "turn", "r")]
         if self.manager.result:
             buttons.append(next_level_button(self.app, self.manager.setup))
+        else:
+            buttons = [self._hint_button(), *buttons, self._skip_button()]
         top = bar.centre[1] - widgets.BUTTON_HEIGHT / 2
         right = widgets.button_row(ui, bar.right - 18, top, buttons, share_left=1).x
-        widgets.icon(ui, bar.x + 32, bar.centre[1], "bulb", theme.GOLD)
         x, (headline, advice) = bar.x + 60, self._prompt()
+        icon = "lock" if headline == self._why_not_counted else "bulb"
+        widgets.icon(ui, bar.x + 32, bar.centre[1], icon, theme.GOLD)
         ui.add(Control(Rect(x, bar.y, right - x - 16, bar.height / 2), tip=headline))
         ui.text(x, bar.y + 26, headline, 19, weight=theme.BOLD, max_width=right - x - 16)
         ui.text(x, bar.y + 54, advice, theme.SMALL, theme.MUTED, max_width=right - x - 16)
@@ -131,7 +149,31 @@ class PuzzleScreen(PlayScreen):
             return "The water gets through!", self._note.replace("\n", " ")
         if self.hand.held:
             return _CARRYING
-        return self.state.puzzle.tip or "Lead the water to the destination.", _CONTROLS
+        tip = self.state.puzzle.tip or "Lead the water to the destination."
+        if self._why_not_counted and not (self.state.moves or self._hint):
+            return self._why_not_counted, tip
+        return self._hint or tip, self._why_not_counted or _CONTROLS
+
+    def _hint_button(self) -> Button:
+        cost = counted(hint_cost_s(self._config), "second")
+        tip = f"Shows the next move, and adds {cost} to the clock."
+        why_not = "" if self.can_act else "Hints are for your own turn."
+        return Button("Hint", self._find_hint, "bulb", "h", tip, why_not)
+
+    def _skip_button(self) -> Button:
+        tip = "Goes on to the next level. This one earns nothing until you come back to solve it."
+        why_not = "This is the very last." if self._config.level == HIGHEST_LEVEL else ""
+        return Button("Skip", lambda: skip(self.app, self.manager.setup), "next", "", tip, why_not)
+
+    def _find_hint(self) -> None:
+        if not self._hint:
+            self._hint = "Thinking…"
+            self.ask(jobs.hint, lambda hint: self.show_hint(*hint))
+
+    def show_hint(self, action: Action | None, reason: str) -> None:
+        self._hint = reason
+        self._clock_s += hint_cost_s(self._config) if action else 0
+        self.scene.suggest(self.state, action)
 
     def _show_hand(self) -> None:
         hand, marks = self.hand, dict[Cell, str]()

@@ -9,7 +9,7 @@ from game.core.records.recorded_game import RecordedGame
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
 from game.desktop.puzzles.levels import begin, open_levels
-from game.desktop.puzzles.progress import at_level, earns_points, keep_progress, load_progress
+from game.desktop.puzzles.progress import at_level, keep_progress, load_progress, why_not_counted
 from game.desktop.puzzles.words import clock_text
 from game.desktop.ui.painter import Ui, paragraph_height
 from game.desktop.ui.widgets import Button
@@ -28,19 +28,19 @@ _ROW_HEIGHT = 50
 def credit(setup: MatchSetup, points: int) -> str:
     """Adds a solution to the player's progress. Gives a note on what came of it."""
     level = cast(PuzzlesConfig, setup.config).level
-    if not earns_points(setup):
-        return "Practice, bots and house rules do not count towards your total."
     # Read afresh, because another window may have solved levels meanwhile.
     before, notice = load_progress()
-    if level > before.highest_unlocked:
-        return f"{notice}\nThis level is still locked, so it does not count.".strip()
+    if why_not := why_not_counted(setup, before):
+        return f"{notice}\n{why_not}".strip()
     after, best = before.after_solving(level, points), before.best(level)
     try:
         keep_progress(after)
     except BadInput as problem:
         return f"Your points could not be kept. {problem}"
-    if best is None:
+    if level == before.highest_unlocked and best is None:
         news = f"Level {after.highest_unlocked} is unlocked."
+    elif best is None:
+        news = "You had skipped this one."
     else:
         news = f"A new best: it was {best}." if points > best else f"Your best here is {best}."
     return f"{notice}\n{news} You have {after.total:,} points in all.".strip()

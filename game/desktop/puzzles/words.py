@@ -50,7 +50,7 @@ def _explain_pipe(piece: Pipe) -> Explanation:
         "one-way" if piece.one_way else "",
         piece.form.value,
     ]
-    sentences = [_FORMS[piece.form], _ONE_WAY * piece.one_way]
+    sentences = [_FORMS[piece.form], _ONE_WAY if piece.one_way else ""]
     if piece.form is not Form.CROSSING:
         sentences.append(_MOUNTS[piece.mount])
     elif piece.mount is Mount.MOVABLE:

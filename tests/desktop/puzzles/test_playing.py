@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 
 from game.catalog import find_game
@@ -5,6 +7,7 @@ from game.core.records.library import record_paths
 from game.core.records.reader import read_record
 from game.core.records.recorded_game import RecordedGame
 from game.desktop.frontend.registry import start_game
+from game.desktop.puzzles.hud import draw_key
 from game.desktop.puzzles.levels import LevelList
 from game.desktop.puzzles.progress import (
     Progress,
@@ -12,13 +15,16 @@ from game.desktop.puzzles.progress import (
     load_progress,
     progress_path,
     setup_of_level,
+    standard_config,
 )
 from game.desktop.puzzles.reference import pages
 from game.desktop.puzzles.solved import Solved
 from game.desktop.render.renderer import Quality
+from game.desktop.ui.painter import Ui
 from game.desktop.viewer.screen import open_viewer
 from game.puzzles.actions import MovePiece
 from game.puzzles.board import Cell
+from game.puzzles.drawing import draw_board, read_board
 from game.puzzles.solver import solve
 
 
@@ -109,6 +115,69 @@ def test_a_fixed_piece_refuses_and_the_reference_explains_it(window):
         window.press(page.title)
         assert window.shows(page.paragraphs[-1][-20:])
         assert window.misplaced_texts() == []
+
+
+def test_hints_lead_to_the_solution_and_cost_time(window):
+    table = at_level(window, 2)
+
+    for hints in range(1, table.state.puzzle.par_moves + 1):
+        window.press("Hint")
+        window.wait_until(lambda: window.shows("It can be solved in"))
+        assert table.scene.clock_s >= 10 * hints
+        name, side = re.search(r"Turn (\w+) to the (\w+)", " ".join(window.texts())).groups()
+        cell = next(cell for cell, _ in table.state.board.contents() if str(cell) == name)
+        window.frames(5)
+        window.click(*spot(window, cell), "left" if side == "right" else "right")
+        assert not window.shows("It can be solved in")
+
+    assert table.state.points < 250
+
+
+def test_a_skipped_level_unlocks_the_next_earns_nothing_and_can_be_solved_later(window):
+    at_level(window, 1)
+    window.press("Skip")
+    window.wait_for_prompt()
+    assert window.screen.state.puzzle.number == 2
+    assert not window.shows("locked")
+
+    window.press("Levels")
+    assert window.shows("Skipped")
+    assert window.shows("0 points 0 levels solved")
+    window.press("Level 1")
+    window.wait_for_prompt()
+    window.click(*spot(window, Cell(2, 0)))
+
+    assert load_progress()[0].best_points == (250,)
+
+
+def test_a_locked_level_says_so_before_the_first_move_and_skipping_it_unlocks_nothing(window):
+    at_level(window, 9)
+    assert window.shows("This level is still locked, so it does not count. Your next is level 1.")
+    assert window.misplaced_texts() == []
+
+    window.press("Skip")
+
+    assert load_progress()[0].highest_unlocked == 1
+
+
+def test_the_legend_shows_every_kind_of_tile_in_each_level_and_no_other():
+    signs = {
+        "Straight": "─│",
+        "Elbow": "└┌┐┘",
+        "Crossing": "┼",
+        "Double elbow": "/\\",
+        "Fixed": "!",
+        "Movable": "*",
+        "Blocked": "#",
+        "Empty": ".",
+    }
+    for level in standard_config().levels:
+        ui, board = Ui(), read_board(level.grid)
+        draw_key(ui, board)
+
+        pipes = set("".join(cell for cell in draw_board(board).split() if cell[0] not in "SD"))
+        expected = [name for name, own in (signs | {"One way": "^>v<"}).items() if pipes & set(own)]
+        assert {text for text, _ in ui.texts} == {"Source", "Destination", *expected}, level.title
 
 
 def test_generated_levels_follow_the_last_one_and_fit_beside_the_panels(window):
