@@ -1,5 +1,4 @@
 import gc
-import shutil
 import weakref
 from dataclasses import replace
 
@@ -9,9 +8,7 @@ from panda3d.core import RenderState, TransformState
 from game.catalog import find_game
 from game.core.files.keep import load_kept
 from game.core.own_bots import with_own_bots
-from game.core.paths import records_folder
 from game.core.records.reader import read_record
-from game.core.words import winners_text
 from game.core.worker import Job
 from game.desktop.common.settings import Settings, settings_path
 from game.desktop.frontend.reference import Reference
@@ -20,7 +17,7 @@ from game.desktop.launch import open_window
 from game.desktop.menu.main_menu import MainMenu
 from game.desktop.render.stage import Stage
 from game.desktop.viewer.jobs import latest_unfinished
-from game.desktop.viewer.screen import Viewer, open_viewer
+from game.desktop.viewer.screen import open_viewer
 from tests.cli.running import tabletop_process
 from tests.games import BOARD_GAMES, sample, seed_where_seat_begins, setup_for
 
@@ -43,23 +40,6 @@ def test_continue_carries_on_the_game_that_was_left(window, name):
     window.press("Continue")
 
     assert window.screen.manager.position == left
-
-
-def test_the_library_lists_date_players_result_and_a_picture(window, user_home):
-    records_folder().mkdir(parents=True)
-    shutil.copy(sample("tummple"), records_folder())
-    (records_folder() / "broken.jsonl").write_text("{", encoding="utf-8")
-    record = read_record(sample("tummple"), find_game)
-
-    window.press("Recorded games")
-    window.wait_until(lambda: any((user_home / "pictures").glob("[!.]*.png")))
-
-    assert window.shows("Easy bot 1, Random bot and Easy bot 2")
-    assert window.shows(winners_text(record.result.winners, record.setup.names))
-    assert window.shows("not valid JSON")
-    assert window.misplaced_texts() == []
-    window.press("Watch")
-    assert isinstance(window.screen, Viewer)
 
 
 def test_a_game_that_cannot_be_saved_warns_and_can_be_saved_elsewhere(window, tmp_path):

@@ -11,9 +11,13 @@ from game.core.files.keep import unused_path
 from game.core.paths import records_folder, user_data_folder
 from game.core.records.format import SUFFIX
 from game.core.records.lines import GameFinder
+from game.core.records.notes import notes_path
 from game.core.records.reader import Record, read_record
+from game.core.records.writer import refuse_existing, refuse_if_open
 
 _ELSEWHERE = "records-elsewhere.txt"
+# What Windows bars, so that a record can be copied to any system.
+_NOT_IN_A_NAME = '\\/:*?"<>|'
 
 
 def new_record_path(game_name: str) -> Path:
@@ -44,6 +48,40 @@ def recent_records(find_game: GameFinder) -> Iterator[Record]:
     for path in record_paths():
         with contextlib.suppress(BadInput):
             yield read_record(path, find_game)
+
+
+def rename_record(path: Path, name: str) -> Path:
+    """Within its folder, together with its notes. Gives the new path."""
+    stem = name.strip().removesuffix(SUFFIX)
+    if not stem or stem.startswith(".") or set(stem) & set(_NOT_IN_A_NAME):
+        barred = " ".join(_NOT_IN_A_NAME)
+        raise BadInput(f"a name cannot be empty, begin with a dot, or hold any of {barred}")
+    new = path.with_name(stem + SUFFIX)
+    refuse_if_open(path)
+    moves = [(notes_path(path), notes_path(new)), (path, new)]
+    try:
+        for old, target in reversed(moves):
+            # Some disks take a name in other capitals for the same file.
+            if not (old.exists() and target.exists() and old.samefile(target)):
+                refuse_existing(target)
+        # The notes' name is the longer, so if either is refused, nothing has moved yet.
+        for old, target in moves:
+            if old is path or old.exists():
+                old.rename(target)
+    except OSError as error:
+        raise BadInput(f"cannot be renamed: {error.strerror}", path) from None
+    remember(new)
+    return new
+
+
+def delete_record(path: Path) -> None:
+    """With its notes."""
+    refuse_if_open(path)
+    try:
+        path.unlink(missing_ok=True)
+        notes_path(path).unlink(missing_ok=True)
+    except OSError as error:
+        raise BadInput(f"cannot be deleted: {error.strerror}", error.filename) from None
 
 
 def _kept_elsewhere() -> list[Path]:

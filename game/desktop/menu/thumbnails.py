@@ -1,5 +1,6 @@
 """Small pictures of recorded games. They are a cache: losing one loses nothing."""
 
+import contextlib
 import functools
 from pathlib import Path
 
@@ -23,12 +24,17 @@ class Thumbnails:
     def picture_of(self, record: Path) -> Path | None:
         """None until it is ready."""
         if record not in self._pictures:
-            picture = user_data_folder() / "pictures" / f"{derive(ascii(record)):032x}.png"
+            picture = _picture_path(record)
             is_fresh = modified_s(picture) > modified_s(record)
             self._pictures[record] = picture if is_fresh else None
             if not is_fresh:
                 self._render(record, picture)
         return self._pictures[record]
+
+    def forget(self, record: Path) -> None:
+        self._pictures.pop(record, None)
+        with contextlib.suppress(OSError):
+            _picture_path(record).unlink()
 
     def poll(self) -> bool:
         has_news = self._worker is not None and self._worker.poll()
@@ -43,10 +49,14 @@ class Thumbnails:
 
     def _render(self, record: Path, picture: Path) -> None:
         self._worker = self._worker or Worker()
-        order = Export(record, picture, size_px=THUMBNAIL_PX)
+        order = Export(record, picture, size_px=THUMBNAIL_PX, is_clean=True)
         ready = functools.partial(self._pictures.__setitem__, record, picture)
         # A game without its picture is still listed.
         self._worker.submit(Job(export, (order,), lambda _: ready(), lambda _: None))
+
+
+def _picture_path(record: Path) -> Path:
+    return user_data_folder() / "pictures" / f"{derive(ascii(record)):032x}.png"
 
 
 def load_thumbnail(picture: Path, version: float) -> Image.Image:

@@ -1,5 +1,6 @@
 """What the viewer and the library ask of the worker. Nothing here imports Panda3D."""
 
+import contextlib
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,8 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from game.catalog import find_game
+from game.core.errors import BadInput
 from game.core.game import MatchSetup
 from game.core.records.library import recent_records
+from game.core.records.lines import read_lines
+from game.core.records.notes import TrialOrigin, read_notes
 from game.core.records.reader import read_record
 from game.core.rules import Result, Watcher
 from game.desktop.frontend.jobs import Reading
@@ -18,16 +22,47 @@ _REPORT_EVERY_S = 0.5
 
 
 @dataclass(frozen=True)
+class Heading:
+    """What can be told of a record without playing it through."""
+
+    setup: MatchSetup
+    trial: TrialOrigin | None
+
+
+@dataclass(frozen=True)
 class Summary:
     path: Path
     setup: MatchSetup
     actions: int
     result: Result | None
+    # None while it is a secret.
+    seed: int | None = None
+    scores: tuple[int, ...] = ()
+    progress: str = ""
 
 
-def summarise(path: Path, watch: Watcher) -> Summary:
+def headings_of(paths: Sequence[Path], watch: Watcher) -> dict[Path, Heading | BadInput]:
+    headings: dict[Path, Heading | BadInput] = {}
+    for path in paths:
+        trial = None
+        with contextlib.suppress(BadInput):
+            trial = read_notes(path).trial
+        try:
+            headings[path] = Heading(read_lines(path, find_game).setup, trial)
+        except BadInput as problem:
+            headings[path] = problem
+    return headings
+
+
+def summarise(
+    path: Path, progress_text: Callable[[Any, Any], str] | None, watch: Watcher
+) -> Summary:
     record = read_record(path, find_game)
-    return Summary(path, record.setup, len(record.steps), record.result)
+    rules, result = record.setup.rules(), record.result
+    state = record.steps[-1].after if record.steps else rules.initial()
+    scores = result.scores if result else rules.scores(state)
+    progress = progress_text(rules, state) if progress_text else ""
+    return Summary(path, record.setup, len(record.steps), result, record.seed, scores, progress)
 
 
 def latest_unfinished(watch: Watcher) -> Summary | None:
