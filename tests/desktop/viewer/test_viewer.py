@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from PIL import ImageChops
 
@@ -141,3 +143,21 @@ def test_a_broken_record_gives_a_message_and_no_viewer(window, tmp_path):
 
     assert not isinstance(window.screen, Viewer)
     assert window.shows("not the record of a game")
+
+
+def test_the_graph_has_numbers_reads_out_under_the_pointer_and_seeks_on_a_click(window, viewer):
+    window.press("Graph")
+    window.wait_until(lambda: not window.app.worker.is_busy)
+    plot, count = window.controls("The graph")[0].rect, len(viewer.record.steps)
+    line, values = next(iter(viewer.graph.values.items()))
+    beside = [(t, r) for t, r in window.app.ui.texts if r.right < plot.x and r.y > plot.y]
+    numbers = [float(re.sub("[$,]", "", text)) for text, rect in beside if rect.y < plot.bottom]
+    assert len(numbers) == 5
+    assert min(numbers) <= min(values.values()) <= max(values.values()) <= max(numbers)
+
+    window.hover(plot.x + plot.width * 30 / count, plot.centre[1])
+    name, sign = viewer.record.setup.names[line.seat], line.unit
+    assert window.shows(f"After action 30 {name}: {sign}{values[30]}")
+
+    window.key("left")
+    assert viewer.timeline.done == 30
