@@ -49,10 +49,10 @@ def preview(
         network = network.with_machine(cell)
     before = rated_pipelines(config, state, seat)
     after = rated_pipelines(config, state, seat, network)
-    return Preview(network, after, _changes(before, after))
+    return Preview(network, after, changes_between(before, after))
 
 
-def _changes(before: Sequence[Rated], after: Sequence[Rated]) -> tuple[Change, ...]:
+def changes_between(before: Sequence[Rated], after: Sequence[Rated]) -> tuple[Change, ...]:
     same = set(before).intersection(after)
     old = [(rated, rated.pipeline.spots) for rated in _by_value(before) if rated not in same]
     changes = []

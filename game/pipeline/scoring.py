@@ -10,6 +10,7 @@ from game.pipeline.names import TOP_LEVEL, Upgrade
 from game.pipeline.oil import CRUDE, GRADE_NAMES, Barrel, Deal, barrel_of
 from game.pipeline.state import PipelineState, PlayerState
 from game.pipeline.values import rated_pipelines
+from game.pipeline.words.cards import card_title
 
 
 class ScoreLine(NamedTuple):
@@ -101,13 +102,12 @@ def score_sheet(config: PipelineConfig, state: PipelineState, seat: int) -> tupl
     estate, valuation = estate_of(config, state, seat), config.valuation
     player = estate.player
     markers = player.penalties + sum(contract.is_due for contract in player.contracts)
-    cards = [("Valuation tile", valuation.tile)]
-    cards += [(f"Card {number}", valuation.cards[number]) for number in state.board.cards]
+    cards = [valuation.tile, *(valuation.cards[number] for number in state.board.cards)]
     return (
         ScoreLine("Cash", player.cash),
         ScoreLine("Barrels", estate.barrel_dollars(estate.barrels)),
         ScoreLine("Pipelines", estate.pipeline_dollars(estate.pipelines)),
-        *(ScoreLine(label, card_dollars(estate, card), card) for label, card in cards),
+        *(ScoreLine(card_title(card), card_dollars(estate, card), card) for card in cards),
         ScoreLine("Penalties", -config.scoring.penalty.cost(markers)),
     )
 

@@ -35,7 +35,8 @@ def test_each_valuation_card_pays_what_it_says(preset, card):
 
     line = score_sheet(table.config, table.state, 0)[-2]
 
-    assert (line.label, line.dollars) == (f"Card {card}", CARD_PAY[card][preset == "published"])
+    assert line.card == table.config.valuation.cards[card]
+    assert line.dollars == CARD_PAY[card][preset == "published"]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Rectangles on the screen: x grows to the right and y downwards."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -12,6 +13,21 @@ class Rect(NamedTuple):
     @staticmethod
     def around(x: float, y: float, width: float, height: float) -> "Rect":
         return Rect(x - width / 2, y - height / 2, width, height)
+
+    @staticmethod
+    def bounding(points: Iterable[tuple[float, float]]) -> "Rect":
+        xs, ys = zip(*points, strict=True)
+        return Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+    @property
+    def corners(self) -> tuple[tuple[float, float], ...]:
+        """Clockwise from the top left."""
+        return (
+            (self.x, self.y),
+            (self.right, self.y),
+            (self.right, self.bottom),
+            (self.x, self.bottom),
+        )
 
     @property
     def right(self) -> float:

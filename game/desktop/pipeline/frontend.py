@@ -1,10 +1,12 @@
 """How Pipeline appears in the window."""
 
 from game.core.turns import Step
+from game.desktop.frontend.house_rules import HouseRules, RuleChoice, RuleOption
 from game.desktop.frontend.registry import Frontend
 from game.desktop.pipeline import reference
 from game.desktop.pipeline.art import illustrations
 from game.desktop.pipeline.lesson import begin_lesson
+from game.desktop.pipeline.panels.scores import ScoreSheet
 from game.desktop.pipeline.planning import jobs
 from game.desktop.pipeline.scene.scene import PipelineScene
 from game.desktop.pipeline.screen import PipelineScreen
@@ -18,6 +20,27 @@ def _mark(step: Step) -> str:
     return f"End of year {step.before.year}" if has_ended else ""
 
 
+_RULEBOOK = """\
+• One visit takes contracts or a loan, not both.
+• Your worker cannot run a tile that a machine's pipeline crosses.
+• A pipeline refines once in a turn.
+• A better barrel than was asked for is paid at its own grade.
+• A pipeline that makes only low grade scores nothing."""
+_PUBLISHED = """\
+• One visit may take both contracts and a loan.
+• Your worker can run any pipeline that is not attached to a machine.
+• A pipeline refines once in each action and machine phase.
+• A better barrel than was asked for is paid at the grade asked for.
+• A pipeline that makes only low grade scores $10."""
+_EDITIONS = RuleOption("Rulebook", _RULEBOOK), RuleOption("Published", _PUBLISHED, "published")
+_SET_UPS = (
+    RuleOption("Standard", "Refining costs, upgrades and valuation cards are drawn at random."),
+    RuleOption(
+        "Beginner", "Refining is cheaper, with the simplest upgrades and cards.", "beginner"
+    ),
+)
+_HOUSE_RULES = HouseRules((RuleChoice("Edition", _EDITIONS), RuleChoice("Set-up", _SET_UPS)))
+
 FRONTEND = Frontend(
     tagline="Lay pipes, refine crude, sell at a profit.",
     paint_cover=illustrations.paint_cover,
@@ -29,4 +52,7 @@ FRONTEND = Frontend(
     mark=_mark,
     score_text=dollars_text,
     lesson=begin_lesson,
+    progress_text=jobs.progress_text,
+    score_sheet=lambda setup, state: ScoreSheet(setup, state).draw,
+    house_rules=_HOUSE_RULES,
 )

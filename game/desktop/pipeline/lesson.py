@@ -49,12 +49,14 @@ class PipelineLesson(PipelineScreen):
         self._skipped: set[Goal] = set()
         self._counsel: CoachAdvice | None = None
         self._is_dismissed = False
+        self.coach = None
 
     def position_changed(self) -> None:
         super().position_changed()
         self._consult()
 
-    def draw_guide(self, ui: Ui) -> None:
+    def draw_prompt(self, ui: Ui) -> None:
+        super().draw_prompt(ui)
         if self._is_dismissed or self.manager.result:
             return
         if self.goal is None:

@@ -58,7 +58,7 @@ def put(parent: p3d.NodePath, mesh: Mesh, finish: Finish) -> p3d.NodePath:
     if finish.material in _SHADOWLESS:
         path.hide(SHADOW_MASK)
     if finish.material in _GROUND:
-        path.set_bin(_ground_bin(), _GROUND.index(finish.material))
+        path.set_bin(_ground_bin(), 2 * _GROUND.index(finish.material))
     refinish(path, finish)
     return path
 

@@ -68,12 +68,12 @@ class Mesh:
 
 def merged(meshes: Sequence[Mesh]) -> Mesh:
     """One mesh draws much faster than many."""
-    starts = np.cumsum([0] + [len(mesh.points) for mesh in meshes[:-1]])
+    starts = np.cumsum([0] + [len(mesh.points) for mesh in meshes[:-1]], dtype=np.uint32)
     return Mesh(
-        np.concatenate([mesh.points for mesh in meshes]),
-        np.concatenate([mesh.normals for mesh in meshes]),
-        np.concatenate([mesh.uvs for mesh in meshes]),
-        np.concatenate([mesh.colours for mesh in meshes]),
+        np.concatenate([mesh.points for mesh in meshes], dtype=np.float32),
+        np.concatenate([mesh.normals for mesh in meshes], dtype=np.float32),
+        np.concatenate([mesh.uvs for mesh in meshes], dtype=np.float32),
+        np.concatenate([mesh.colours for mesh in meshes], dtype=np.float32),
         np.concatenate([mesh.triangles + s for mesh, s in zip(meshes, starts, strict=True)]),
     )
 
@@ -145,8 +145,8 @@ def lathe(profile: Sequence[tuple[float, float]], sides: int = 28) -> Mesh:
     return _textured_from_above(merged(bands))
 
 
-def tube(path: ArrayLike, radius: float, sides: int = 10) -> Mesh:
-    """A pipe with closed ends along a path of points."""
+def tube(path: ArrayLike, radius: float, sides: int = 10, has_ends: bool = True) -> Mesh:
+    """A pipe along a path of points."""
     centres = np.asarray(path, float)
     along = _unit(np.gradient(centres, axis=0))
     is_upright = np.abs(along[:, 2]).max() > 0.99
@@ -154,6 +154,8 @@ def tube(path: ArrayLike, radius: float, sides: int = 10) -> Mesh:
     angles = np.linspace(0, math.tau, sides + 1)[None, :, None]
     normals = across[:, None] * np.cos(angles) + np.cross(across, along)[:, None] * np.sin(angles)
     rings = centres[:, None] + normals * radius
+    if not has_ends:
+        return sheet(rings, normals)
     caps = [polygon(rings[0, :-1], -along[0]), polygon(rings[-1, :-1], along[-1])]
     return merged([sheet(rings, normals), *caps])
 

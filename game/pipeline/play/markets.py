@@ -7,7 +7,7 @@ from game.core.errors import Refused
 from game.pipeline.actions import Buy, Sell
 from game.pipeline.config import PipelineConfig
 from game.pipeline.events import Bought, Event, Sold
-from game.pipeline.names import MARKET_NUMBERS, REFINED_MARKETS, SPACE_TITLES, Space
+from game.pipeline.names import MARKET_NUMBERS, MARKETS, REFINED_MARKETS, SPACE_TITLES, Space
 from game.pipeline.oil import CRUDE, GRADE_NAMES, Barrel, barrel_of
 from game.pipeline.perks import Perks
 from game.pipeline.play.refusals import elsewhere, no_such, require_cash
@@ -127,3 +127,21 @@ def judge_purchase(config: PipelineConfig, state: PipelineState, purchase: Buy) 
     row, space = _row_at(state, purchase), purchase.space
     price = price_at(state.player.perks, row, space)
     return [Bought(_on_sale(row, space), purchase.market, purchase.row, space, price)]
+
+
+def best_price(state: PipelineState, barrel: Barrel, market: Space) -> int:
+    """The most that one market would pay the player for a barrel, or 0 if it has no space."""
+    perks = state.player.perks
+    prices = (
+        price_at(perks, row, space)
+        for row in state.rows(market)
+        if barrel.grade >= row.kind.grade
+        and (barrel.colour is row.kind.colour or takes_any_colour(perks, market))
+        for space, colour in enumerate(row.oil)
+        if colour is None
+    )
+    return max(prices, default=0)
+
+
+def best_market(state: PipelineState, barrel: Barrel) -> tuple[int, Space]:
+    return max(((best_price(state, barrel, m), m) for m in MARKETS), key=lambda offer: offer[0])

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from game.core.errors import Refused
-from game.core.words import counted
+from game.core.words import counted, listed
 from game.pipeline.actions import Refine
 from game.pipeline.config import PipelineConfig
 from game.pipeline.events import Event, Loaded, Prompted, Refined
 from game.pipeline.names import PromptKind, Space
 from game.pipeline.network import Pipeline
-from game.pipeline.oil import GRADE_NAMES, GRADES, HIGH, barrel_of
+from game.pipeline.oil import CRUDE, GRADE_NAMES, GRADES, HIGH, barrel_of
 from game.pipeline.play.refusals import no_such, not_now
 from game.pipeline.state import PipelineState
 from game.pipeline.values import reach, value_of
@@ -132,14 +132,29 @@ def require_startable(
     if able(config, state, pipelines):
         return
     run = Run(config, state, unspent(state, pipelines))
-    if any(run.candidates()):
-        raise Refused("no-tank-room", "You have no tank room for what these pipelines could make.")
+    if grades := sorted({load.grade for load in run.candidates()}):
+        rows = listed([GRADE_NAMES[grade] for grade in grades], "or")
+        raise Refused("no-tank-room", f"You have no room in a {rows} tank for the refined oil.")
     if any(Run(config, state, pipelines).candidates()):
         raise _already_run()
+    if not pipelines:
+        raise Refused("pipeline-too-short", "No pipeline runs here.")
     costs = state.board.costs
-    if all(run.value(line) < min(costs[line.colour.number]) for line in pipelines):
-        raise Refused("pipeline-too-short", "No pipeline here is long enough to refine anything.")
-    raise Refused("nothing-to-refine", "You have no barrel that these pipelines could refine.")
+    usable = [
+        barrel_of(line.colour, grade).words
+        for line in pipelines
+        for grade in range(HIGH)
+        if run.value(line) >= costs[line.colour.number][grade]
+    ]
+    if usable:
+        oil = listed(list(dict.fromkeys(usable)), "or")
+        raise Refused("nothing-to-refine", f"This would refine {oil} oil, and you have none.")
+    longest = max(pipelines, key=run.value)
+    reason = (
+        f"The longest pipeline here is worth {run.value(longest)}, and crude {longest.colour} "
+        f"needs {costs[longest.colour.number][CRUDE]}."
+    )
+    raise Refused("pipeline-too-short", reason)
 
 
 def _already_run() -> Refused:

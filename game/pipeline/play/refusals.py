@@ -19,6 +19,8 @@ _FIRST_THINGS = {
 def not_now(state: PipelineState) -> Refused:
     if state.turn.hand:
         return Refused("lay-your-tiles", "Lay the pipe tiles in your hand first.")
+    if state.stage is PromptKind.ACTION and state.turn.space:
+        return Refused("not-now", f"Finish your action at {SPACE_TITLES[state.turn.space]} first.")
     return Refused("not-now", _FIRST_THINGS[state.stage])
 
 

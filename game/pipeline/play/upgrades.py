@@ -46,11 +46,9 @@ def _face_up_pile(state: PipelineState, upgrade: Upgrade) -> UpgradePile:
     if pile is None:
         raise Refused("upgrade-not-in-play", f"{title} is not in this game.")
     if not pile.face_up:
-        raise Refused(
-            "token-face-down", f"The {title} token is face down for the rest of the year."
-        )
+        raise Refused("token-face-down", f"{title} is closed for the rest of the year.")
     if _has_turned_a_token(state):
-        raise Refused("token-comes-last", "Turning a token down is the last part of this action.")
+        raise Refused("token-comes-last", "Closing a type is the last part of this action.")
     return pile
 
 
@@ -76,7 +74,7 @@ def judge_purchase(
 def check_token(config: PipelineConfig, state: PipelineState, turning: TurnToken) -> None:
     _face_up_pile(state, turning.upgrade)
     if not state.turn.deeds:
-        raise Refused("token-comes-last", "Buy an upgrade before you turn a token down.")
+        raise Refused("token-comes-last", "Buy an upgrade before you close another type.")
 
 
 def judge_token(config: PipelineConfig, state: PipelineState, turning: TurnToken) -> list[Event]:

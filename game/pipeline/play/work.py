@@ -186,10 +186,11 @@ def check_machine_phase(config: PipelineConfig, state: PipelineState, phase: Mac
         raise Refused("nothing-attached", "None of your pipelines is attached to a machine.")
     if state.turn.machine_phase_used:
         raise Refused("machine-phase-over", "You have had this turn's machine phase.")
-    if not _machine_phase_is_due(state):
-        raise Refused("work-comes-first", "Take an action or pass before the machine phase.")
+    # What passing would not mend is named first.
     require_cash(player.cash, player.perks.machine_phase_fee, "A machine phase")
     refining.require_startable(config, state, player.network.attached)
+    if not _machine_phase_is_due(state):
+        raise Refused("work-comes-first", "Take an action or pass before the machine phase.")
 
 
 def judge_machine_phase(

@@ -84,3 +84,28 @@ def card_text(card: Card) -> str:
         grade=card.grade,
         series=f"{pays}… for {', '.join(map(str, _KINDS_SHOWN))}…",
     )
+
+
+_TITLES: dict[Counted, str] = {
+    "barrels": "Barrels {again}",
+    "pipelines": "Pipelines {again}",
+    "attached_pipelines": "Attached pipelines {again}",
+    "colour": "{colour} oil and pipelines {again}",
+    "tanks": "${rate} a tank",
+    "top_upgrades": f"${{rate}} a level {TOP_LEVEL} upgrade",
+    "pipelines_of_grade": "${rate} a {grade} pipeline",
+    "contracts": "Contracts {again}",
+    "orders": "Filled orders {again}",
+    "pipeline_kinds": "Variety of pipelines",
+    "attached_pipeline_kinds": "Variety of attached pipelines",
+    "deal_kinds": "Variety of deliveries",
+}
+
+
+def card_title(card: Card) -> str:
+    """A valuation card is named for what it pays."""
+    again = "again" if card.rate == 1 else f"× {card.rate}"
+    title = _TITLES[card.counts].format(
+        again=again, rate=card.rate, colour=card.colour, grade=card.grade
+    )
+    return title[0].upper() + title[1:]

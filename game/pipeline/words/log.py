@@ -112,7 +112,7 @@ _DEEDS: dict[type, Callable[[PipelineState, Any], str]] = {
     ev.UpgradeBought: lambda state, e: (
         f"bought level {e.level} of {UPGRADE_TITLES[e.upgrade]} for ${e.price}"
     ),
-    ev.TokenTurned: lambda state, e: f"turned the {UPGRADE_TITLES[e.upgrade]} token down",
+    ev.TokenTurned: lambda state, e: f"closed {UPGRADE_TITLES[e.upgrade]} for the year",
     ev.Refined: _refined,
     ev.Delivered: lambda state, e: (
         f"delivered a {e.barrel.words} barrel to a contract for ${e.pay}"

@@ -26,7 +26,7 @@ _IN_ACTION: dict[type, str] = {
     act.TakeContract: "take a contract",
     act.TakeLoan: "take a loan",
     act.BuyUpgrade: "buy an upgrade",
-    act.TurnToken: "turn a token down",
+    act.TurnToken: "close another type",
     act.Refine: "choose a barrel to refine",
     act.Done: "confirm",
 }

@@ -24,3 +24,7 @@ def gifts_text(gifts: Gifts) -> str:
 
 def dollars_text(dollars: int) -> str:
     return f"${dollars}" if dollars >= 0 else f"-${-dollars}"
+
+
+def signed_dollars(dollars: int) -> str:
+    return f"+${dollars}" if dollars >= 0 else f"−${-dollars}"

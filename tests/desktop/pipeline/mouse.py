@@ -19,7 +19,7 @@ class Mouse:
 
     def settle(self):
         self.window.frames()
-        while any(pane.is_gliding for pane in self.viewport.panes):
+        while self.viewport.is_gliding:
             self.window.frames()
 
     def place_of(self, target):
@@ -74,13 +74,20 @@ class Mouse:
                 self._do(action, targets)
             state = self.table.rules.after(state, action)
         if not isinstance(actions[-1], act.Pass | act.EndTurn):
-            self.window.press("Confirm")
+            self.press("Confirm")
+
+    def press(self, label):
+        """Against the coach's advice, if need be."""
+        self.window.press(label)
+        for answer in ("Do it anyway", "End turn anyway"):
+            if self.window.controls(answer):
+                self.window.press(answer)
 
     def _do(self, action, targets):
         if isinstance(action, act.PlaceTanks):
             self._arrange_tanks(action.counts)
         elif isinstance(action, act.Pass):
-            self.window.press("Pass")
+            self.press("Pass")
         elif isinstance(action, act.EndTurn):
             self._end_turn(action.place)
         elif isinstance(action, act.TakeTank | act.TakeMachine):
@@ -112,9 +119,7 @@ class Mouse:
     def _end_turn(self, place):
         if self.table.picking.controller.place != place:
             self.window.press(str(place + 1))
-        self.window.press("End turn")
-        if self.window.controls("End turn anyway"):
-            self.window.press("End turn anyway")
+        self.press("End turn")
 
 
 def _keeps(before, after):

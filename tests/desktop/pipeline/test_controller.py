@@ -104,7 +104,7 @@ def test_what_cannot_be_done_gives_the_reason_of_the_rules():
 
     offer = controller.offer(at.MarketSpace(Space.CRUDE, Barrel.O0, 2))
 
-    assert offer == ((), "This barrel would cost $7, and you have $6.")
+    assert offer[:2] == ((), "This barrel would cost $7, and you have $6.")
 
 
 def test_tiles_from_anywhere_can_be_tried_together_with_no_money():

@@ -7,21 +7,16 @@ import pytest
 from game.desktop.frontend.registry import PAGE_PICTURE_SIZE
 from game.desktop.pipeline.art import layout
 from game.desktop.pipeline.frontend import FRONTEND
-from game.desktop.pipeline.panels import log
 from game.desktop.pipeline.planning import targets as at
 from game.desktop.pipeline.scene.arrangement import Arrangement
 from game.desktop.pipeline.scene.network_fit import NetworkFit, ground_at, spot_point
 from game.desktop.pipeline.scene.tooltip_text import explain
 from game.desktop.render.canvas import Canvas
-from game.pipeline import actions as act
-from game.pipeline.names import Space
-from game.pipeline.oil import Barrel
 from tests.desktop.pipeline.games import (
     BARE,
     CROWDED,
     NAMES,
     RICH,
-    at_first_turn,
     random_game,
     setup_of,
 )
@@ -51,7 +46,7 @@ def test_everything_has_a_place_of_its_own_on_a_board_and_explains_itself(house_
 
 def test_a_network_fits_its_board_and_each_segment_can_be_pointed_at():
     network = max((p.network for p in late_table({}).state.players), key=lambda n: len(n.tiles))
-    fit = NetworkFit.of(network, is_laying=False)
+    fit = NetworkFit.of(network)
 
     assert len(network.tiles) > 10
     for spot in network.pipeline_at:
@@ -73,19 +68,6 @@ def test_the_reference_takes_its_figures_from_the_rules_in_force(house_rules):
         canvas = Canvas(*PAGE_PICTURE_SIZE, 0.5)
         page.paint(canvas, *page.paint_arguments)
         assert canvas.image.getbbox()
-
-
-def test_the_log_gives_each_turn_one_line():
-    manager = at_first_turn(setup_of())
-    first = manager.actor
-    buys = [act.Buy(Space.CRUDE, Barrel.O0, space) for space in (0, 1)]
-    for action in (act.Visit(Space.CRUDE), *buys, act.Done(), act.EndTurn(0), act.Pass()):
-        manager.play(action)
-
-    assert log.latest_turns(manager.steps, 2) == [
-        (first, "got 2 barrels"),
-        (1 - first, "passed"),
-    ]
 
 
 def test_the_viewer_marks_each_years_end_and_graphs_the_scores():

@@ -156,7 +156,7 @@ def test_a_hint_lays_a_whole_action_out_and_a_bot_is_seen_to_take_its_turn(windo
     window.wait_for_prompt()
     window.press("Log")
 
-    assert window.shows("Easy bot ended the turn")
+    assert window.shows("Year 1, round 2")
 
 
 def test_the_lesson_is_finished_by_doing_what_it_shows(window):

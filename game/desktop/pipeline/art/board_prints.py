@@ -61,10 +61,10 @@ class Printer:
         if note:
             label(canvas, room, note, ink=CREAM, weight=theme.REGULAR, align="right")
 
-    def grade_label(self, grade: int, line: Rect, size: float = PRINT) -> None:
+    def grade_label(self, grade: int, line: Rect, size: float = 15) -> None:
         y, share = line.centre[1], _squeeze(line)
         name = GRADE_NAMES[grade].title()
-        self.canvas.text(line.x + 3, y - 8 * share, name, size * share, theme.INK, 600)
+        self.canvas.text(line.x + 3, y - 8 * share, name, size * share, theme.INK, 580)
         palette.bars(self.canvas, grade, Rect(line.x + 4, y + 3 * share, 17 * share, 12 * share))
 
     def fill(self, rect: Rect, colour: str) -> None:
@@ -78,6 +78,7 @@ def print_board(printer: Printer) -> None:
         _print_market(printer, market)
     _print_deals(printer)
     _print_map(printer)
+    _print_upgrade_strip(printer)
     for shop in floor.SHOP_CARDS:
         _print_shop(printer, shop)
     for target, rect in printer.spots.items():
@@ -152,6 +153,16 @@ def _print_shop(printer: Printer, shop: Space) -> None:
         label(printer.canvas, room, f"${price}", 16.5, weight=theme.BOLD)
 
 
+def _print_upgrade_strip(printer: Printer) -> None:
+    canvas, strip = printer.canvas, floor.UPGRADE_STRIP
+    canvas.box(strip, SAND, 8)
+    heading = strip._replace(width=floor.UPGRADE_STRIP_LABEL)
+    canvas.box(heading, palette.UPGRADE_VIOLET, 8)
+    upper, lower = floor.rows_of(heading.inset(6), 2, 0)
+    label(canvas, upper, "Upgrades", 17, CREAM, 680)
+    label(canvas, lower, f"${printer.config.upgrades.price} each", ink=CREAM, weight=theme.REGULAR)
+
+
 def _contours(size_px: tuple[int, int]) -> Image.Image:
     """Hills, as on a surveyor's map."""
     south, east = (
@@ -199,9 +210,10 @@ def print_network_board(printer: Printer) -> None:
 def print_mat(printer: Printer) -> None:
     note = f"{counted(printer.config.barrels_per_tank, 'barrel')} a tank"
     printer.card(floor.FARM, "Tank farm", PLAYER_PLUM, note)
-    printer.card(floor.OWN_CONTRACTS, "Contracts", PLAYER_PLUM)
+    printer.card(floor.OWN_CONTRACTS, "", PLAYER_PLUM)
+    printer.card(floor.OWN_VALUATION, "Valuation", palette.MOSS)
     printer.card(floor.OWN_UPGRADES, "Upgrades", PLAYER_PLUM)
-    for card in (floor.OWN_CONTRACTS, floor.OWN_UPGRADES):
+    for card in (floor.OWN_CONTRACTS, floor.OWN_UPGRADES, floor.OWN_VALUATION):
         printer.canvas.box(printer.local(floor.body(card, 2)), SAND, 6)
     for target, row in printer.spots.items():
         if isinstance(target, at.TankRow):
@@ -212,7 +224,7 @@ def print_mat(printer: Printer) -> None:
 # Each board's painter, and the share of full sharpness that it needs: little, where it has no text.
 PRINTS: dict[Rect, tuple[Callable[[Printer], None], float]] = {
     floor.BOARD: (print_board, 1),
-    floor.SHEET: (print_sheet, 0.45),
-    floor.NETWORK_BOARD: (print_network_board, 0.6),
+    floor.SHEET: (print_sheet, 0.4),
+    floor.NETWORK_BOARD: (print_network_board, 0.5),
     floor.MAT: (print_mat, 1),
 }

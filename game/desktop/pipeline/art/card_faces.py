@@ -1,17 +1,19 @@
 """The faces of cards and tiles. Each painter fills the canvas that it is given."""
 
+from game.core.words import initials
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
 from game.desktop.pipeline.art import layout, palette
 from game.desktop.pipeline.art.palette import CREAM, PRINT, SOFT_INK, label
-from game.desktop.pipes.palette import SHOP_BLUE
+from game.desktop.pipes.palette import PLAYER_PLUM, SHOP_BLUE
 from game.desktop.render import fonts
+from game.desktop.render.badges import draw_badge
 from game.desktop.render.canvas import Canvas
 from game.pipeline.names import MARKETS, SPACE_TITLES, UPGRADE_TITLES, Space, TileDisplay, Upgrade
 from game.pipeline.oil import Colour, Deal
 from game.pipeline.state import Contract
 
-_PAY_WIDTH = 42
+_PAY_WIDTH = 44
 _WIDEST_CHIP = 22
 _STATUS_COLOURS = {
     "Fill": ("#d3ecd3", "#1c6236"),
@@ -114,19 +116,58 @@ def paint_upgrade_token(canvas: Canvas, upgrade: Upgrade, is_face_up: bool) -> N
     top = y - 10 * len(lines) - 2
     for number, line in enumerate(lines):
         canvas.text(x, top + 20 * number, line, 17, CREAM, theme.BOLD, "centre")
-    status, ink = ("Token up", "#f3d795") if is_face_up else ("Token down", CREAM)
-    canvas.text(x, top + 20 * len(lines) + 4, status, PRINT, ink, align="centre")
+    status, ink = ("On sale", "#f3d795") if is_face_up else ("Closed this year", CREAM)
+    below = Rect.around(x, top + 20 * len(lines) + 4, area.width - 8, 20)
+    label(canvas, below, status, ink=ink, weight=theme.REGULAR)
+
+
+def paint_upgrade_summary(canvas: Canvas, upgrade: Upgrade, status: str, is_on_sale: bool) -> None:
+    area = _ground(canvas, palette.CARD if is_on_sale else "#d5d6d2")
+    upper, lower = layout.rows_of(area.inset(4), 2, 0)
+    ink = palette.UPGRADE_VIOLET if is_on_sale else SOFT_INK
+    label(canvas, upper, UPGRADE_TITLES[upgrade], ink=ink, weight=theme.BOLD)
+    label(canvas, lower, status, ink=SOFT_INK, weight=theme.REGULAR)
+
+
+def paint_own_valuation(canvas: Canvas, title: str, dollars: int) -> None:
+    area = _ground(canvas, palette.CARD)
+    palette.prose(canvas, Rect(6, 2, area.width - 10, 39), title, 16)
+    ink = _STATUS_COLOURS["Fill"][1] if dollars else SOFT_INK
+    line = Rect(6, area.bottom - 21, area.width - 12, 20)
+    label(canvas, line, f"${dollars} now", ink=ink, weight=theme.BOLD, align="right")
+
+
+def paint_network_header(
+    canvas: Canvas, seat: int, name: str, longest: tuple[tuple[Colour, int, int], ...]
+) -> None:
+    """`longest` has each colour's best value and grade."""
+    area = _ground(canvas, PLAYER_PLUM)
+    x, y = area.right - 72 * len(longest), area.centre[1]
+    draw_badge(canvas, 17, y, 11, seat)
+    canvas.text(17, y, initials(name), 15, theme.INK, 750, "centre")
+    owner = fonts.fitted(name, x - 200, 18, 680)
+    canvas.text(35, y, f"{owner}'s network", 18, CREAM, 680)
+    canvas.text(x - 4, y, "Longest", PRINT, CREAM, align="right")
+    for colour, value, grade in longest:
+        palette.chip(canvas, colour, x + 13, y, 18)
+        end = canvas.text(x + 26, y, str(value), PRINT, CREAM, theme.BOLD)
+        palette.bars(canvas, grade, Rect(end + 3, y - 7, 16, 13), CREAM, "#ffffff38")
+        x += 72
 
 
 def paint_header(canvas: Canvas, title: str, note: str, colour: str) -> None:
     area = _ground(canvas, colour)
-    canvas.text(10, area.centre[1], title, 17, CREAM, 680)
-    canvas.text(area.right - 10, area.centre[1], note, PRINT, CREAM, align="right")
+    end = canvas.text(10, area.centre[1], title, 17, CREAM, 680)
+    room = Rect(end + 8, 0, area.right - end - 18, area.height)
+    label(canvas, room, note, ink=CREAM, weight=theme.REGULAR, align="right")
 
 
 def paint_text_card(canvas: Canvas, title: str, note: str, text: str, colour: str) -> None:
     area = _ground(canvas, palette.CARD)
-    canvas.box(area._replace(height=22), colour)
-    canvas.text(8, 11, title, PRINT, CREAM, 680)
-    canvas.text(area.right - 8, 11, note, PRINT, CREAM, align="right")
-    palette.prose(canvas, Rect(8, 25, area.width - 14, area.height - 26), text, 17)
+    canvas.box(area._replace(height=24), colour)
+    label(
+        canvas, Rect(8, 0, max(1, area.width - 14), 24), title, ink=CREAM, weight=680, align="left"
+    )
+    palette.prose(canvas, Rect(8, 28, area.width - 14, max(1, area.height - 48)), text, 18)
+    line = Rect(8, area.bottom - 23, max(1, area.width - 16), 20)
+    label(canvas, line, note, ink=colour, weight=theme.BOLD, align="right")

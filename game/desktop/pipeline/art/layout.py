@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from game.desktop.common.rect import Rect
 from game.desktop.pipeline.planning import targets as at
+from game.desktop.render.canvas import XY
 from game.pipeline.config import PipelineConfig
 from game.pipeline.names import MARKETS, QUADRANTS, SHOP_DISPLAYS, Space, TileDisplay
 from game.pipeline.oil import COLOURS, GRADES, HIGH
@@ -14,7 +15,7 @@ from game.pipeline.state import PipelineState, Row
 
 HEADER = 27
 
-BOARD = Rect(0, 0, 940, 762)
+BOARD = Rect(0, 0, 940, 824)
 MARKET_CARDS = {
     market: Rect(14 + 278 * (number % 2), 14 + 195 * (number // 2), 270, 188)
     for number, market in enumerate(MARKETS)
@@ -26,20 +27,27 @@ ORDERS = Rect(570, 262, 356, 135)
 MAP = Rect(14, 405, 548, 343)
 SHOP_CARDS = {Space.TANKS: Rect(570, 405, 356, 168), Space.MACHINES: Rect(570, 580, 356, 168)}
 
-# A second board, far enough north to stay out of a tall window.
-SHEET = BOARD.moved(0, -1140)
-UPGRADES = Rect(14, SHEET.y + 14, 912, 576)
-VALUATION = Rect(14, SHEET.y + 598, 912, 150)
+UPGRADE_STRIP = Rect(14, 756, 912, 54)
+UPGRADE_STRIP_LABEL = 104
 
-NETWORK_BOARD = Rect(958, 0, 650, 452)
+# A second board, out of sight to the north, and where the table's grain repeats.
+SHEET = BOARD.moved(0, -1360)
+UPGRADES = Rect(14, SHEET.y + 14, 912, 632)
+VALUATION = Rect(14, SHEET.y + 654, 912, 156)
+
+# One player's boards.
+NETWORK_BOARD = Rect(958, 0, 760, 514)
 NETWORK_CARD = NETWORK_BOARD.inset(11)
-NETWORK = Rect(NETWORK_CARD.x, NETWORK_CARD.y + HEADER, NETWORK_CARD.width, 403)
-MAT = Rect(958, 466, 650, 296)
-FARM = Rect(969, 477, 318, 274)
-OWN_CONTRACTS = Rect(1294, 477, 303, 165)
-OWN_UPGRADES = Rect(1294, 649, 303, 102)
+NETWORK = Rect(NETWORK_CARD.x, NETWORK_CARD.y + HEADER, NETWORK_CARD.width, 465)
+MAT = Rect(958, 528, 760, 296)
+FARM = Rect(969, 539, 256, 274)
+OWN_CONTRACTS = Rect(1232, 539, 303, 165)
+OWN_UPGRADES = Rect(1232, 711, 303, 102)
+OWN_VALUATION = Rect(1542, 539, 165, 274)
+PLAYER_AREA = NETWORK_BOARD._replace(height=MAT.bottom)
 
 WHOLE = Rect(0, 0, MAT.right, BOARD.bottom)
+TABLE_GAP = 96
 BOOKMARKS = {
     "Overview": BOARD,
     "Markets": Rect(6, 6, 564, 399),
@@ -196,6 +204,7 @@ def _deal_spots(config: PipelineConfig, seat_count: int) -> Iterator[tuple[at.Ta
 def printed_spots(config: PipelineConfig, state: PipelineState) -> Spots:
     """Those that are the same all game long."""
     spots: Spots = {at.LoanOffice(): LOAN, at.Ledger(): OWN_CONTRACTS._replace(height=HEADER)}
+    spots[at.NetworkHeader()] = NETWORK_CARD._replace(height=HEADER)
     for arm, market in enumerate(MARKETS):
         spots[at.ActionSpace(market)] = cross_space(arm, is_tip=True)
         for line in market_lines(market, state.rows(market)):
@@ -224,12 +233,23 @@ def dealt_spots(state: PipelineState) -> Spots:
             line.x + 140, line.y, line.width - 140, line.height
         )
         spots[at.UpgradeToken(pile.upgrade)] = line._replace(width=134)
-    numbers = (None, *board.cards) if board.inner else ()
-    cells = packed(body(VALUATION, 4), len(numbers), 226, 115)
+    strip = UPGRADE_STRIP.inset(4)
+    strip = Rect(
+        strip.x + UPGRADE_STRIP_LABEL, strip.y, strip.width - UPGRADE_STRIP_LABEL, strip.height
+    )
+    summaries = (at.UpgradeSummary(pile.upgrade) for pile in board.upgrades)
+    spots.update(zip(summaries, strip.columns(max(5, len(board.upgrades)), 4), strict=False))
+    numbers = valuation_numbers(state)
+    cells = packed(body(VALUATION, 4), len(numbers), 226, 121)
     spots.update(
         (at.ValuationCard(n), cell.inset(3)) for n, cell in zip(numbers, cells, strict=True)
     )
     return spots
+
+
+def valuation_numbers(state: PipelineState) -> tuple[int | None, ...]:
+    """None is the valuation tile."""
+    return (None, *state.board.cards) if state.board.inner else ()
 
 
 def tank_cells(row: Rect, count: int) -> list[Rect]:
@@ -251,6 +271,7 @@ def chip_cells(card: Rect, count: int, label_width: float = 0) -> list[Rect]:
 
 OWN_CONTRACT_SIZE = (144, 40)
 OWN_CONTRACT_LABEL = 56
+OWN_VALUATION_SIZE = (159, 60)
 
 
 def hand_cells(count: int) -> list[Rect]:
@@ -285,6 +306,12 @@ def personal_spots(
     kinds = list(dict.fromkeys(player.upgrades))
     cells_of_kinds = packed(body(OWN_UPGRADES, 2), len(kinds), 149, 23.6)
     spots.update((at.OwnUpgrade(k), c.inset(1)) for k, c in zip(kinds, cells_of_kinds, strict=True))
+    numbers = valuation_numbers(state)
+    valuations = packed(body(OWN_VALUATION, 3), len(numbers), *OWN_VALUATION_SIZE)
+    for number, cell in zip(numbers, valuations, strict=True):
+        spots[at.OwnValuation(number)] = Rect.around(
+            *cell.centre, cell.width * 0.96, cell.height * 0.96
+        )
     hand = state.turn.hand if seat == state.turn.seat else ()
     spots.update(zip(map(at.HandTile, hand), hand_cells(len(hand)), strict=True))
     return spots
@@ -293,9 +320,8 @@ def personal_spots(
 def card_around(area: Rect) -> Rect | None:
     """The part of the board whose other things a player is likely to look at next."""
     cards = (*MARKET_CARDS.values(), *SHOP_CARDS.values(), COSTS, CONTRACTS, ORDERS, MAP, SHEET)
-    return next(
-        (card for card in (*cards, FARM, OWN_CONTRACTS) if card.contains(*area.centre)), None
-    )
+    own = FARM, OWN_CONTRACTS, OWN_VALUATION
+    return next((card for card in (*cards, *own) if card.contains(*area.centre)), None)
 
 
 def areas_of(space: Space) -> tuple[Rect, ...]:
@@ -306,6 +332,49 @@ def areas_of(space: Space) -> tuple[Rect, ...]:
         return (SHOP_CARDS[space],)
     return {
         Space.CONTRACTS: (CONTRACTS, LOAN),
-        Space.UPGRADES: (UPGRADES,),
+        Space.UPGRADES: (UPGRADES, UPGRADE_STRIP),
         Space.GOVERNMENT: tuple(map(quadrant_area, QUADRANTS)),
     }.get(space, ())
+
+
+class BoardPlaces(NamedTuple):
+    """How far the sheet, and the boards of each player in sight, lie from the places above."""
+
+    sheet: XY
+    seats: tuple[tuple[int, XY], ...]
+    is_whole_table: bool = False
+
+    @staticmethod
+    def for_panes(seat: int) -> "BoardPlaces":
+        return BoardPlaces((0, 0), ((seat, (0, 0)),))
+
+    @staticmethod
+    def for_table(seat_count: int) -> "BoardPlaces":
+        """The players sit to either side of the shared boards. All print faces one way."""
+        north = -BOARD.height - TABLE_GAP / 2
+        east, west = BOARD.right + TABLE_GAP - MAT.x, -TABLE_GAP - MAT.right
+        near, far = TABLE_GAP / 4, north - TABLE_GAP / 4
+        shifts = {
+            2: ((east, north / 2), (west, north / 2)),
+            3: ((east, north / 2), (west, near), (west, far)),
+            4: ((east, near), (west, near), (west, far), (east, far)),
+        }
+        return BoardPlaces((0, north - SHEET.y), tuple(enumerate(shifts[seat_count])), True)
+
+    def shift_at(self, x: float, y: float, seat: int) -> XY:
+        if x > BOARD.right:
+            return dict(self.seats)[seat]
+        return self.sheet if y < 0 else (0, 0)
+
+    def placed(self, area: Rect, seat: int) -> Rect:
+        return area.moved(*self.shift_at(*area.centre, seat))
+
+    @property
+    def shared_area(self) -> Rect:
+        top = SHEET.y + self.sheet[1]
+        return Rect(0, top, BOARD.width, BOARD.bottom - top)
+
+    @property
+    def whole(self) -> Rect:
+        areas = [self.shared_area, *(PLAYER_AREA.moved(*shift) for _, shift in self.seats)]
+        return Rect.bounding(corner for area in areas for corner in area.corners)

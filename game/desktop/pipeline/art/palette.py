@@ -20,13 +20,14 @@ UPGRADE_VIOLET = "#62528f"
 MOSS = "#4f5d4a"
 EMPTY_BAR = "#cfc4aa"
 
-OIL = {Colour.TEAL: "#17b3ac", Colour.ORANGE: "#f58325", Colour.SILVER: "#bcc7d4"}
-OIL_TINT = {Colour.TEAL: "#b7e0d8", Colour.ORANGE: "#f8d0a4", Colour.SILVER: "#d2d9e2"}
+# Teal is dark and silver light, so that they differ without hue. Silver pipes are ribbed too.
+OIL = {Colour.TEAL: "#0c9c9c", Colour.ORANGE: "#f58325", Colour.SILVER: "#dfe6ef"}
+OIL_TINT = {Colour.TEAL: "#9fd5cd", Colour.ORANGE: "#f8d0a4", Colour.SILVER: "#dde2e9"}
 OIL_SHADE = {Colour.TEAL: "#0a6f6c", Colour.ORANGE: "#a8480a", Colour.SILVER: "#56657a"}
 OIL_GLOW = {Colour.TEAL: "#7dfff2", Colour.ORANGE: "#ffd9a0", Colour.SILVER: "#9fd4ff"}
 GLYPH_INK = {Colour.TEAL: "#ffffff", Colour.ORANGE: "#ffffff", Colour.SILVER: "#27364a"}
 
-PRINT = 15.5
+PRINT = 16.5
 ROMAN = ("", "I", "II", "III")
 
 
@@ -42,7 +43,7 @@ def glyph_outline(colour: Colour, x: float, y: float, radius: float) -> list[XY]
 
 
 def chip(canvas: Canvas, colour: Colour, x: float, y: float, side: float = 18) -> None:
-    fill = "#aab7c7" if colour is Colour.SILVER else OIL[colour]
+    fill = "#c3cddb" if colour is Colour.SILVER else OIL[colour]
     canvas.box(Rect.around(x, y, side, side), fill, side * 0.22)
     canvas.polygon(glyph_outline(colour, x, y, side * 0.29), GLYPH_INK[colour])
 
@@ -122,9 +123,27 @@ def emblem(canvas: Canvas, space: Space, x: float, y: float, ground: str) -> Non
     elif space is Space.UPGRADES:
         for tip in (y - 7, y):
             canvas.line([(x - 7, tip + 6), (x, tip), (x + 7, tip + 6)], ink, 3)
+    elif space is Space.GOVERNMENT:
+        canvas.line([(x - 9, y - 5), *arc(x - 1, y, 5, -90, 0), (x + 4, y + 8)], ink, 4.5)
+    elif space is Space.OWN_TILE:
+        drop(canvas, x - 4, y + 1, 4.6, ink)
+        canvas.line([(x + 3, y - 2), (x + 7, y - 7), (x + 11, y - 2)], ink, 2)
+        canvas.line([(x + 7, y - 7), (x + 7, y + 7)], ink, 2)
     elif space is Space.CONTRACTS:
         canvas.box(Rect.around(x, y, 14, 17), ink, 2)
         for line in (-4.5, -0.8, 3):
             canvas.box(Rect(x - 4, y + line, 8, 1.6), ground)
     else:
         bars(canvas, HIGH, Rect.around(x, y, 19, 17), ink)
+
+
+def paint_emblem(canvas: Canvas, space: Space) -> None:
+    emblem(canvas, space, canvas.width / 2, canvas.height / 2, theme.PANEL_TOP)
+
+
+def paint_barrel(canvas: Canvas, barrel: Barrel) -> None:
+    """For a dark ground: the chip, and the bars beside it."""
+    side = canvas.height - 1
+    chip(canvas, barrel.colour, side / 2, canvas.height / 2, side)
+    area = Rect(side + 1.5, side * 0.25, canvas.width - side - 2.5, side * 0.75)
+    bars(canvas, barrel.grade, area, theme.TEXT, "#ffffff38")

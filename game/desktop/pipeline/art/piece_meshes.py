@@ -1,5 +1,6 @@
 """Barrels, tanks, machines and workers. Each is 1 wide, and stands on z = 0."""
 
+import dataclasses
 import functools
 import math
 
@@ -67,3 +68,12 @@ def worker_mesh(seat: int) -> Mesh:
 def bead_mesh() -> Mesh:
     """A swell of oil in a pipe, centred on the origin."""
     return meshes.lathe([(0.3, -0.4), *_dome(0.5, 0, 0.5)], 10)
+
+
+@functools.cache
+def shadow_mesh() -> Mesh:
+    """A soft dark spot."""
+    spot = meshes.lathe([(0.75, 0), (0.3, 0.001), (0, 0.002)], 12)
+    colours = np.zeros((len(spot.points), 4))
+    colours[:, 3] = 0.3 * (np.linalg.norm(spot.points, axis=1) < 0.5)
+    return dataclasses.replace(spot, colours=colours)

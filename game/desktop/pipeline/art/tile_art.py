@@ -23,6 +23,9 @@ from game.pipeline.tiles import EAST, NORTH, OPPOSITE, STEPS, WEST, Half, Tile, 
 
 PIPE_HEIGHT = TILE_HEIGHT + 0.07
 _ARCH = 0.2
+# Where a silver segment is ribbed, as shares of its length.
+_RIBS = (0.17, 0.29, 0.71, 0.83)
+_RIB_SHARE = 0.025
 
 
 def pipeline_path(pipeline: Pipeline) -> Array:
@@ -70,11 +73,23 @@ def _pipe(entry: int, out: int, inner: int, colour: Colour, is_fine: bool) -> Me
     elif is_straight:
         path, lift = path[[0, -1]], lift[:2]
     sides = 8 if is_fine else 6
-    parts = [meshes.tube(np.column_stack([path, PIPE_HEIGHT + lift]), PIPE_RADIUS, sides)]
+    course = np.column_stack([path, PIPE_HEIGHT + lift])
+    parts = [meshes.tube(course, PIPE_RADIUS, sides)]
     for east, south in (STEPS[port] for port in (entry, out) if is_fine and port != inner):
         ends = [(east * reach, -south * reach, PIPE_HEIGHT) for reach in (0.43, 0.488)]
         parts.append(meshes.tube(ends, PIPE_RADIUS * 1.28, sides))
-    return meshes.merged(parts).coloured(palette.OIL[colour])
+    pipe = meshes.merged(parts).coloured(palette.OIL[colour])
+    if colour is not Colour.SILVER:
+        return pipe
+    ribs = (meshes.tube(rib, PIPE_RADIUS * 1.1, sides, has_ends=False) for rib in _ribs(course))
+    return meshes.merged([pipe, *(rib.coloured(palette.OIL_SHADE[colour]) for rib in ribs)])
+
+
+def _ribs(path: Array) -> list[Array]:
+    """The two ends of each."""
+    reached = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1))])
+    ends = (np.array([share - _RIB_SHARE, share + _RIB_SHARE]) * reached[-1] for share in _RIBS)
+    return [np.column_stack([np.interp(end, reached, axis) for axis in path.T]) for end in ends]
 
 
 @functools.cache
@@ -133,16 +148,17 @@ def draw_tile(canvas: Canvas, tile: Tile, place: TilePlace, origin: XY, side: fl
 
 
 def _draw_pipe(canvas: Canvas, path: Array, colour: Colour, side: float) -> None:
+    shade, shine = palette.OIL_SHADE[colour], theme.mix(palette.OIL[colour], "#ffffff", 0.3)
+    for width, ink in ((0.125, shade), (0.09, palette.OIL[colour]), (0.025, shine)):
+        _draw_band(canvas, path, width * side, ink)
+    for rib in _ribs(path) if colour is Colour.SILVER else ():
+        _draw_band(canvas, rib, 0.12 * side, shade)
+
+
+def _draw_band(canvas: Canvas, path: Array, half_width: float, ink: str) -> None:
     along = np.gradient(path, axis=0)
-    across = along[:, ::-1] * (1, -1) / np.linalg.norm(along, axis=1, keepdims=True)
-    shine = theme.mix(palette.OIL[colour], "#ffffff", 0.3)
-    for width, ink in (
-        (0.125, palette.OIL_SHADE[colour]),
-        (0.09, palette.OIL[colour]),
-        (0.025, shine),
-    ):
-        outline = [*(path + across * width * side), *(path - across * width * side)[::-1]]
-        canvas.polygon([(x, y) for x, y in outline], ink)
+    across = along[:, ::-1] * (1, -1) * half_width / np.linalg.norm(along, axis=1, keepdims=True)
+    canvas.polygon([(x, y) for x, y in (*(path + across), *(path - across)[::-1])], ink)
 
 
 def paint_tile(canvas: Canvas, tile: Tile, turns: int) -> None:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from game.desktop.pipeline.planning import targets as at
 from game.desktop.pipeline.planning.controller import Controller
+from game.desktop.pipeline.planning.effects import added_losses
+from game.desktop.pipeline.planning.losses import Loss
 from game.desktop.pipeline.planning.plan import Plan
 from game.desktop.pipeline.scene.hover_highlights import HeldGhost, machine_ghost, tile_ghost
 from game.desktop.pipeline.scene.network_fit import snapped
@@ -20,6 +22,7 @@ class NetworkAim(NamedTuple):
     ghost: HeldGhost
     changes: Sequence[Change]
     why_not: str
+    losses: Sequence[Loss] = ()
 
     @property
     def pipelines(self) -> list[Pipeline]:
@@ -37,7 +40,8 @@ def aimed_target(plan: Plan, point: XY, turns: int) -> at.Berth | at.NetworkCell
 
 
 def aim_at(controller: Controller, target: at.Berth | at.NetworkCell) -> NetworkAim:
-    plan, why_not = controller.plan, controller.offer(target).why_not
+    plan, offer = controller.plan, controller.offer(target)
+    why_not = offer.why_not
     tiles, cells = [], []
     if isinstance(target, at.NetworkCell):
         ghost = machine_ghost(target.cell, is_legal=not why_not)
@@ -50,4 +54,9 @@ def aim_at(controller: Controller, target: at.Berth | at.NetworkCell) -> Network
         return NetworkAim(target, ghost, (), why_not)
     shown = plan.shown
     changes = preview(plan.rules.config, shown, shown.turn.seat, tiles, cells).changes
-    return NetworkAim(target, ghost, changes, "")
+    # A tile's own worth is in the changes, and whether it joins anything is judged at Confirm.
+    is_near_machine = bool(cells) or any(
+        each.after and each.after.pipeline.machines for each in changes
+    )
+    losses = added_losses(plan, offer.options[0].plan) if is_near_machine else ()
+    return NetworkAim(target, ghost, changes, "", losses)

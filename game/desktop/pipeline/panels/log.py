@@ -1,114 +1,140 @@
-"""The game so far in plain words: a line for each step, and a short one for each turn."""
+"""The log: its latest lines beside the prompt, and all of them in a side panel."""
 
-import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from game.core.turns import Step, TurnManager
-from game.core.words import counted, listed
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
+from game.desktop.pipeline.art.palette import paint_emblem
+from game.desktop.pipeline.planning.history import PASSED, LogLine
+from game.desktop.pipeline.scene.traces import PIECE_PITCH, draw_pieces, line_text
 from game.desktop.render import fonts
 from game.desktop.ui import widgets
+from game.desktop.ui.controls import Control
 from game.desktop.ui.painter import Ui
-from game.desktop.ui.widgets import Button, Scroll
-from game.desktop.window.dialogs import Dialog
-from game.desktop.window.screen import App
-from game.pipeline import events as ev
-from game.pipeline.names import UPGRADE_TITLES
+from game.pipeline.words.things import signed_dollars
 
-_WIDTH, _HEIGHT, _ROW_HEIGHT = 860, 560, 28
-
-
-class LogLine(NamedTuple):
-    seat: int | None
-    text: str
+_LATEST_LINES = 3
+_ROW_HEIGHT = 23
+_TEXT_LEFT = 30
+_DOLLARS_WIDTH = 56
+_SCROLL_BAR_WIDTH = 40
 
 
-def latest_turns(steps: Sequence[Step], count: int) -> list[LogLine]:
-    """What was done in each of the last turns, the latest last."""
-    entries: list[LogLine] = []
-    events: list[ev.Event] = []
-    for index in reversed(range(len(steps))):
-        step = steps[index]
-        events[:0] = step.events
-        is_first = index == 0 or any(isinstance(e, ev.TurnOpened) for e in steps[index - 1].events)
-        if is_first or step.seat is None or steps[index - 1].seat is None:
-            entries[:0] = [LogLine(step.seat, text)] if (text := turn_summary(events)) else []
-            events = []
-            if len(entries) == count:
-                break
-    return entries
-
-
-def turn_summary(events: Sequence[ev.Event]) -> str:
-    parts = []
-    if sales := [e.price for e in events if isinstance(e, ev.Sold)]:
-        parts.append(f"sold {counted(len(sales), 'barrel')} for ${sum(sales)}")
-    pieces = {
-        "barrel": ev.Bought,
-        "tile": ev.TileLaid,
-        "tank": ev.TankTaken,
-        "machine": ev.MachineTaken,
-    }
-    pieces["contract"] = ev.ContractTaken
-    counts = {noun: sum(isinstance(e, kind) for e in events) for noun, kind in pieces.items()}
-    got = [counted(count, noun) for noun, count in counts.items() if count]
-    got += [
-        f"{UPGRADE_TITLES[e.upgrade]} {e.level}" for e in events if isinstance(e, ev.UpgradeBought)
-    ]
-    got += ["a loan" for e in events if isinstance(e, ev.LoanTaken)]
-    if got:
-        parts.append(f"got {listed(got)}")
-    if refined := sum(len(e.loads) for e in events if isinstance(e, ev.Refined)):
-        parts.append(f"refined {counted(refined, 'barrel')}")
-    if pays := [e.pay for e in events if isinstance(e, ev.Delivered | ev.OrderFilled)]:
-        parts.append(f"delivered for ${sum(pays)}")
-    return ", ".join(parts) or next(filter(None, map(_plain_deed, events)), "")
-
-
-def _plain_deed(event: ev.Event) -> str:
-    if isinstance(event, ev.YearBegan):
-        return f"Year {event.year} began"
-    deeds = {ev.Passed: "passed", ev.TanksPlaced: "placed tanks", ev.TableSet: "The table is set"}
-    return deeds.get(type(event), "")
-
-
-def draw_latest(ui: Ui, panel: Rect, entries: Sequence[LogLine], names: Sequence[str]) -> None:
-    for number, (seat, text) in enumerate(entries):
-        x, y = panel.x + 12, panel.y + 17 + 23 * number
-        if seat is not None:
-            widgets.player_badge(ui, x + 9, y, seat, names[seat], 10)
-            x = ui.text(x + 24, y, names[seat], theme.SMALL, weight=650, max_width=84) + 5
-        ink = theme.TEXT if number == len(entries) - 1 else theme.MUTED
-        ui.text(x, y, text, theme.SMALL, ink, max_width=panel.right - x - 30)
-    widgets.icon(ui, panel.right - 17, panel.y + 17, "up", theme.MUTED)
-
-
-class LogDialog(Dialog):
-    def __init__(self, app: App, manager: TurnManager) -> None:
-        super().__init__(app)
-        self._names = names = manager.setup.names
-        entries = (
-            LogLine(
-                step.seat, manager.rules.describe(step.before, step.move.action, step.events, names)
-            )
-            for step in manager.steps
+def draw_latest(
+    ui: Ui, panel: Rect, lines: Sequence[LogLine], names: Sequence[str]
+) -> LogLine | None:
+    """Gives the line that is pointed at."""
+    latest, pointed = (
+        [line for line in lines if line.traces or line.text == PASSED][-_LATEST_LINES:],
+        None,
+    )
+    for number, line in enumerate(latest):
+        row = Rect(
+            panel.x + 10, panel.y + 5.5 + _ROW_HEIGHT * number, panel.width - 20, _ROW_HEIGHT
         )
-        self._lines = []
-        for (seat, text), repeats in itertools.groupby(entry for entry in entries if entry.text):
-            count = len(list(repeats))
-            whole = text if count == 1 else f"{text.removesuffix('.')}, {count} times."
-            lines = fonts.wrapped(whole, _WIDTH - 80, theme.BODY, theme.REGULAR)
-            self._lines += [LogLine(None if n else seat, line) for n, line in enumerate(lines)]
-        self._scroll = Scroll()
-        self._scroll.move(len(self._lines))
+        x, y, right = row.x + 26, row.centre[1], _draw_dollars(ui, row, line)
+        _draw_owner(ui, row, line, names)
+        ink = theme.TEXT if line is latest[-1] else theme.MUTED
+        x = ui.text(
+            x,
+            y,
+            line.text[0].upper() + line.text[1:].replace(" the ", " "),
+            theme.SMALL,
+            ink,
+            max_width=right - x,
+        )
+        if len(line.pieces) * PIECE_PITCH <= right - x - 6:
+            draw_pieces(ui, x + 6, y, line.pieces)
+        pointed = line if ui.pointer and row.contains(*ui.pointer) else pointed
+    return pointed
 
-    def draw(self, ui: Ui) -> None:
-        close = Button("Close", self.back, key="enter", is_primary=True)
-        room = self.frame(ui, "The game so far", _WIDTH, _HEIGHT, [close])
-        for index, row in self._scroll.rows(ui, room, len(self._lines), _ROW_HEIGHT):
-            (seat, text), y = self._lines[index], row.centre[1]
-            if seat is not None:
-                widgets.player_badge(ui, row.x + 12, y, seat, self._names[seat], 11)
-            ui.text(row.x + 34, y, text)
+
+def _draw_owner(ui: Ui, row: Rect, line: LogLine, names: Sequence[str]) -> None:
+    if line.seat is not None:
+        widgets.player_badge(ui, row.x + 11, row.centre[1], line.seat, names[line.seat], 10)
+    else:
+        _draw_icon(ui, row, line)
+
+
+def _draw_icon(ui: Ui, row: Rect, line: LogLine) -> None:
+    if line.icon:
+        ui.picture(Rect.around(row.x + 11, row.centre[1], 22, 22), paint_emblem, line.icon)
+
+
+def _draw_dollars(ui: Ui, row: Rect, line: LogLine) -> float:
+    """Gives the x up to which the row is free."""
+    if not line.dollars:
+        return row.right
+    text, ink = signed_dollars(line.dollars), theme.GOOD if line.dollars > 0 else theme.TEXT
+    ui.text(row.right, row.centre[1], text, theme.SMALL, ink, 650, "right")
+    return row.right - fonts.text_width(text, theme.SMALL, 650) - 6
+
+
+class _Row(NamedTuple):
+    line: LogLine
+    position: int  # Of the line in the log.
+    number: int  # Of the row in the line.
+    text: str = ""
+    pieces: tuple[str, ...] = ()
+    has_dollars: bool = False
+
+
+class LogPanel:
+    """It stays at the latest line unless it has been scrolled away from there."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = names
+        self._scroll = widgets.Scroll()
+        self._lines: Sequence[LogLine] = ()
+        self._rows: list[_Row] = []
+        self._is_at_end = True
+
+    def draw(self, ui: Ui, room: Rect, lines: Sequence[LogLine]) -> LogLine | None:
+        """Gives the line that is pointed at."""
+        if lines is not self._lines:
+            self._lines, self._rows = lines, self._rows_of(lines, room.width - _SCROLL_BAR_WIDTH)
+            self._scroll.move(len(self._rows) if self._is_at_end else 0)
+        shown = [
+            (self._rows[i], rect)
+            for i, rect in self._scroll.rows(ui, room, len(self._rows), _ROW_HEIGHT)
+        ]
+        self._is_at_end = not shown or shown[-1][0] is self._rows[-1]
+        touched = [
+            row for row, rect in shown if ui.add(Control(rect)).is_hovered and row.line.traces
+        ]
+        if lit := [rect for row, rect in shown if touched and row.position == touched[0].position]:
+            ui.box(Rect.bounding((*lit[0].corners, *lit[-1].corners)).inset(-2), "#ffffff1c", 7)
+        for row, rect in shown:
+            self._draw_row(ui, rect, row)
+        return touched[0].line if touched else None
+
+    def _rows_of(self, lines: Sequence[LogLine], width: float) -> list[_Row]:
+        rows = []
+        at_most = int((width - _TEXT_LEFT - _DOLLARS_WIDTH) // PIECE_PITCH)
+        for index, line in enumerate(lines):
+            texts = fonts.wrapped(
+                line_text(line, self._names), width - _TEXT_LEFT, theme.SMALL, theme.REGULAR
+            )
+            own = [_Row(line, index, number, text) for number, text in enumerate(texts)]
+            for start in range(0, max(len(line.pieces), bool(line.dollars)), at_most):
+                own.append(
+                    _Row(line, index, len(own), "", line.pieces[start : start + at_most], not start)
+                )
+            rows += own
+        return rows
+
+    def _draw_row(self, ui: Ui, rect: Rect, row: _Row) -> None:
+        line, y = row.line, rect.centre[1]
+        if line.is_heading:
+            x = ui.text(rect.x, y, row.text, theme.SMALL, theme.GOLD, theme.BOLD)
+            ui.box(Rect(x + 8, y, max(1, rect.right - x - 8), 1), theme.HAIRLINE)
+            return
+        if row.number == 0:
+            _draw_owner(ui, rect, line, self._names)
+        elif row.number == 1 and line.seat is not None:
+            _draw_icon(ui, rect, line)
+        ui.text(rect.x + _TEXT_LEFT, y, row.text, theme.SMALL)
+        draw_pieces(ui, rect.x + _TEXT_LEFT, y, row.pieces)
+        if row.has_dollars:
+            _draw_dollars(ui, rect, line)

@@ -9,15 +9,20 @@ from game.desktop.pipeline.art.tile_art import paint_tile
 from game.desktop.pipeline.panels import prompt_bar
 from game.desktop.pipeline.panels.aiming import NetworkAim, aim_at, aimed_target
 from game.desktop.pipeline.planning import targets as at
-from game.desktop.pipeline.planning.controller import Controller, Offer
-from game.desktop.pipeline.planning.options import priced_label
+from game.desktop.pipeline.planning.controller import Controller, Offer, state_before_pick
+from game.desktop.pipeline.planning.effects import added_losses
+from game.desktop.pipeline.planning.options import Option, priced_label
 from game.desktop.pipeline.planning.plan import Plan
 from game.desktop.pipeline.scene import tooltips
 from game.desktop.pipeline.scene.scene import PipelineScene
 from game.desktop.pipeline.scene.target_highlights import TargetHighlights, marks_of
+from game.desktop.pipeline.scene.tooltip_text import turns_as_it_lies
+from game.desktop.pipeline.scene.viewport import Pointed
 from game.desktop.ui import widgets
 from game.desktop.ui.painter import Ui
+from game.desktop.ui.widgets import Button
 from game.desktop.window.screen import App
+from game.pipeline.actions import Lay
 from game.pipeline.names import Space
 from game.pipeline.tiles import TURNS
 
@@ -37,6 +42,7 @@ class PointerInput:
         self.menu: prompt_bar.OptionMenu | None = None
         self._app, self._scene, self._refuse = app, scene, refuse
         self._offers: dict[at.Target, Offer] = {}
+        self._advices: dict[at.Target, tooltips.ClickAdvice] = {}
         self._marks = TargetHighlights()
         self._aim: NetworkAim | None = None
         # With "confirm before placing": the place of the first click.
@@ -51,6 +57,16 @@ class PointerInput:
     def _is_own_view(self) -> bool:
         return self._scene.viewport.table.seat == self.plan.start.turn.seat
 
+    @property
+    def held_lay(self) -> Lay | None:
+        """What the held tile would do where it hovers."""
+        tile, target = self.plan.held_tile, self._aim and self._aim.target
+        return Lay(tile, target.place) if tile and isinstance(target, at.Berth) else None
+
+    @property
+    def is_aiming(self) -> bool:
+        return self._aim is not None
+
     def adopt(self, plan: Plan) -> None:
         before = self.plan
         self.controller.adopt(plan)
@@ -63,8 +79,8 @@ class PointerInput:
         """Brings the table into line with the plan."""
         plan, viewport = self.plan, self._scene.viewport
         self.menu = self._aim = self._pinned = viewport.pinned_seat = None
-        self._offers, self._marks = {}, marks_of(plan)
-        self._scene.propose(plan.shown, is_laying=bool(plan.held_tile or plan.tried))
+        self._offers, self._advices, self._marks = {}, {}, marks_of(plan)
+        self._scene.propose(plan.shown)
         is_at_upgrades = plan.state.turn.space is Space.UPGRADES
         if is_at_upgrades != self._was_at_upgrades:
             self._was_at_upgrades = is_at_upgrades
@@ -74,22 +90,21 @@ class PointerInput:
     def update(self) -> None:
         scene, plan = self._scene, self.plan
         may_aim = plan.held and self._is_own_view and not isinstance(scene.pointed, at.HandTile)
-        point = scene.viewport.grid_point(*scene.pointer) if scene.pointer and may_aim else None
+        seat = plan.start.turn.seat
+        point = (
+            scene.viewport.grid_point(*scene.pointer, seat) if scene.pointer and may_aim else None
+        )
         target = self._pinned or (aimed_target(plan, point, self.turns) if point else None)
         if target != (self._aim and self._aim.target):
             self._aim = aim_at(self.controller, target) if target else None
             self._app.redraw()
         scene.aiming = (self._aim.pipelines, self._aim.ghost) if self._aim else None
-        scene.marks = self._marks if self._is_own_view else TargetHighlights(self._marks.areas)
+        scene.marks = self._marks if self._is_own_view else self._marks._replace(running=())
         scene.advise = self._advice
 
     def put_away(self) -> None:
         scene, self.menu, self._aim = self._scene, None, None
-        scene.marks, scene.aiming, scene.advise = (
-            TargetHighlights(),
-            None,
-            lambda target: tooltips.ClickAdvice(),
-        )
+        scene.marks, scene.aiming, scene.advise = TargetHighlights(), None, tooltips.no_advice
 
     def handle(self, event: Input) -> None:
         turn = self._turn_by(event) if self.plan.held_tile else 0
@@ -104,8 +119,10 @@ class PointerInput:
     def draw(self, ui: Ui) -> None:
         tile, pointer = self.plan.held_tile, self._scene.pointer
         if self._aim:
-            room = self._scene.viewport.panes.network.room
-            tooltips.draw_changes(ui, room, self._aim.changes, self._aim.why_not)
+            viewport, aim = self._scene.viewport, self._aim
+            room = viewport.network_rect
+            place = tooltips.NotePlace(room.inset(1), room.inset(4), room, viewport.room)
+            tooltips.draw_changes(ui, place, aim.changes, aim.losses, aim.why_not)
             if self._pinned:
                 widgets.pill(ui, room.centre[0], room.y + 60, "Click it again to place it")
         elif tile and pointer and not isinstance(self._scene.pointed, at.DisplaySlot):
@@ -124,60 +141,79 @@ class PointerInput:
         for tried in before.tried:
             if tried.source == source:
                 return tried.laid.place.turns
-        area = self._scene.viewport.area_of(source)
-        return int(area is not None and area.height > area.width)
+        return turns_as_it_lies(self._scene.viewport.table, source)
 
     def _click(self, event: Click) -> None:
         if self.menu:
             self.menu = None
             return
-        target = self._clicked()
-        if target is None:
+        pointed = self._clicked()
+        if pointed is None:
             return
-        offer = self._offer(target)
+        offer = self._offer(pointed)
         if offer.default and (event.button == "left" or len(offer.options) == 1):
             self.adopt(offer.default.plan)
         elif offer.options:
-            entries = [
-                (priced_label(self.plan, option), functools.partial(self.adopt, option.plan))
-                for option in offer.options
-            ]
+            sensible = offer.sensible
+            entries = [self._entry(option, option is sensible) for option in offer.options]
             self.menu = prompt_bar.OptionMenu((event.x, event.y), entries)
         elif offer.why_not:
             self._refuse(offer.why_not)
 
-    def _clicked(self) -> at.Target | None:
+    def _entry(self, option: Option, is_sensible: bool) -> Button:
+        losses = added_losses(self.plan, option.plan)
+        return Button(
+            priced_label(self.plan, option),
+            functools.partial(self.adopt, option.plan),
+            "warning" if any(loss.is_grave for loss in losses) else "",
+            "enter" if is_sensible else "",
+            "\n".join(loss.text for loss in losses),
+            is_primary=is_sensible,
+        )
+
+    def _clicked(self) -> Pointed | None:
         """None for a click that only aims."""
         pinned, self._pinned = self._pinned, None
         self.update()
         if self._aim is None:
-            return self._scene.pointed
+            return self._scene.found
         target = self._aim.target
         if self._app.settings.confirm_before_placing and target != pinned and not self._aim.why_not:
             self._pinned = target
             return None
-        return target
+        return Pointed(target, self.plan.start.turn.seat)
 
-    def _offer(self, target: at.Target) -> Offer:
-        if isinstance(target, at.PERSONAL) and not self._is_own_view:
-            name = self._scene.setup.names[self._scene.viewport.table.seat]
-            return Offer((), f"You are looking at {name}'s things. Your own tab leads back.")
-        if target not in self._offers:
-            self._offers[target] = self.controller.offer(target)
-        return self._offers[target]
+    def _is_rivals(self, pointed: Pointed) -> bool:
+        return isinstance(pointed.target, at.PERSONAL) and pointed.seat != self.plan.start.turn.seat
 
-    def _advice(self, target: at.Target) -> tooltips.ClickAdvice | None:
+    def _offer(self, pointed: Pointed) -> Offer:
+        if self._is_rivals(pointed):
+            name = self._scene.setup.names[pointed.seat]
+            return Offer((), f"These are {name}'s things. Your own tab leads back to yours.")
+        if pointed.target not in self._offers:
+            self._offers[pointed.target] = self.controller.offer(pointed.target)
+        return self._offers[pointed.target]
+
+    def _advice(self, pointed: Pointed) -> tooltips.ClickAdvice | None:
         """None keeps the note away altogether."""
         if self.menu or self._aim:
             return None
-        if isinstance(target, at.PERSONAL) and not self._is_own_view:
+        if self._is_rivals(pointed):
             return tooltips.ClickAdvice()
-        offer = self._offer(target)
-        if offer.default is None:
-            return tooltips.ClickAdvice(
-                "Click to choose how." if offer.options else "", offer.why_not
+        if pointed.target not in self._advices:
+            self._advices[pointed.target] = advice_for(
+                self.plan, pointed.target, self._offer(pointed)
             )
+        return self._advices[pointed.target]
+
+
+def advice_for(plan: Plan, target: at.Target, offer: Offer) -> tooltips.ClickAdvice:
+    before_pick = state_before_pick(plan, target)
+    option = offer.default or offer.sensible or next(iter(offer.options), None)
+    if option is None:
+        return tooltips.ClickAdvice("", offer.why_not, (), before_pick)
+    label, losses = priced_label(plan, option), added_losses(plan, option.plan)
+    if offer.default:
         more = " Right-click for other ways." if len(offer.options) > 1 else ""
-        return tooltips.ClickAdvice(
-            f"{priced_label(self.plan, offer.default)}.{more}", offer.why_not
-        )
+        return tooltips.ClickAdvice(f"{label}.{more}", offer.why_not, losses, before_pick)
+    return tooltips.ClickAdvice(f"Click to choose. {label}.", offer.why_not, losses, before_pick)

@@ -20,6 +20,7 @@ class Prompt(NamedTuple):
     headline: str
     detail: str
     is_warning: bool = False
+    icon: str = ""  # In place of the player's badge.
 
 
 def prompt_for(plan: Plan) -> Prompt:
@@ -29,7 +30,9 @@ def prompt_for(plan: Plan) -> Prompt:
     if stage is PromptKind.TANKS:
         return Prompt(
             f"Arrange your {counted(plan.rules.config.starting_tanks, 'tank')}",
-            "Enter takes them as they stand. To move one, click its row and then another.",
+            "They are well placed: Enter takes them. To move one, click its row, then another."
+            if plan.tanks == plan.rules.config.suggested_tanks
+            else "Enter takes them as they stand. To move one, click its row and then another.",
         )
     if stage is PromptKind.GIFTS:
         return _gifts(plan)
@@ -51,7 +54,7 @@ def _holding(plan: Plan) -> Prompt:
     if isinstance(plan.held, at.ShelfSpace) and plan.held.shop is Space.MACHINES:
         return Prompt(
             "Put the machine on half a tile",
-            "It cuts the pipes under it, and serves each pipeline that ends at it.",
+            "It cuts the pipes under it. Those that end at it run for a fee, not by your worker.",
         )
     return Prompt("Click a grade row for the tank", "It will hold only oil of that grade.")
 
@@ -100,7 +103,7 @@ def _acting(plan: Plan) -> Prompt:
         Space.TANKS: f"Click a tank or a tile. The shop sells {shop_prices(config)}.",
         Space.MACHINES: f"Click a machine or a tile. The shop sells {shop_prices(config)}.",
         Space.CONTRACTS: "Up to one contract from each row. A second click puts it back.",
-        Space.UPGRADES: "Click a row of cards to buy its next level, or a token to turn it down.",
+        Space.UPGRADES: "Click cards to buy their next level, then a name to close that type.",
     }
     return Prompt(headline, details[space])
 

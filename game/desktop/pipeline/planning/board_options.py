@@ -4,14 +4,16 @@ import functools
 
 from game.core.errors import Refused
 from game.desktop.pipeline.planning import targets as at
-from game.desktop.pipeline.planning.options import Option, gathered, last_step_label, options_for
+from game.desktop.pipeline.planning.options import Option, gathered, options_for, sold_first
 from game.desktop.pipeline.planning.plan import Plan, Tried, unless_refused
 from game.desktop.pipeline.planning.player_options import machine_placed
 from game.pipeline import actions as act
 from game.pipeline.names import QUADRANTS, Space
+from game.pipeline.needs import lacking
 from game.pipeline.oil import CRUDE
 from game.pipeline.play.deliveries import fillings, refined_barrels
 from game.pipeline.tiles import LaidTile
+from game.pipeline.words.things import barrels_text
 
 
 def action_space(plan: Plan, target: at.ActionSpace) -> list[Option]:
@@ -34,14 +36,7 @@ def market_space(plan: Plan, target: at.MarketSpace) -> list[Option]:
         act.Sell(barrel, target.market, target.row, target.space)
         for barrel in dict.fromkeys([target.row, *held])
     ]
-    return gathered(*(functools.partial(_sold_first, plan, sale) for sale in sales))
-
-
-def _sold_first(plan: Plan, sale: act.Sell) -> list[Option]:
-    """Sales come before purchases, in whatever order they are clicked."""
-    purchases = [action for action in plan.actions if isinstance(action, act.Buy)]
-    sold = plan.replayed(plan.actions[: len(plan.actions) - len(purchases)]).then(sale)
-    return [Option(last_step_label(sold), sold.then(*purchases), sale.barrel is sale.row)]
+    return gathered(*(functools.partial(sold_first, plan, sale) for sale in sales))
 
 
 def display_slot(plan: Plan, target: at.DisplaySlot) -> list[Option]:
@@ -84,10 +79,14 @@ def shelf_space(plan: Plan, target: at.ShelfSpace) -> list[Option]:
 def deal_slot(plan: Plan, target: at.DealSlot) -> list[Option]:
     def taken() -> list[Option]:
         takes = (act.TakeContract(row, slot, later, target.is_order) for later in (False, True))
-        return options_for(plan.at(Space.CONTRACTS), takes)
+        options = options_for(plan.at(Space.CONTRACTS), takes)
+        return [option._replace(may_be_unmeant=target.is_order) for option in options]
 
     def filled() -> list[Option]:
-        ways = fillings(refined_barrels(plan.state.player), asked) or [asked]
+        held = refined_barrels(plan.state.player)
+        if not (ways := fillings(held, asked)):
+            lacked = barrels_text(lacking(held, asked)[0])
+            raise Refused("barrel-not-held", f"An order is filled all at once. You lack {lacked}.")
         return options_for(plan.idle(), (act.FillOrder(row, slot, way) for way in ways))
 
     row, slot = target.row, target.slot
@@ -101,7 +100,7 @@ def loan_office(plan: Plan, target: at.LoanOffice) -> list[Option]:
     return options_for(plan.at(Space.CONTRACTS), [act.TakeLoan()])
 
 
-def upgrade_cards(plan: Plan, target: at.UpgradeCards) -> list[Option]:
+def upgrade_cards(plan: Plan, target: at.UpgradeCards | at.UpgradeSummary) -> list[Option]:
     return options_for(plan.at(Space.UPGRADES), [act.BuyUpgrade(target.upgrade)])
 
 

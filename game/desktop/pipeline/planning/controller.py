@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from game.core.errors import Refused
 from game.desktop.pipeline.planning import board_options, player_options
 from game.desktop.pipeline.planning import targets as at
-from game.desktop.pipeline.planning.options import Option, gathered
+from game.desktop.pipeline.planning.effects import added_losses
+from game.desktop.pipeline.planning.options import Option, gathered, ranked
 from game.desktop.pipeline.planning.plan import Plan
 from game.pipeline import actions as act
 from game.pipeline.play import rounds, work
@@ -22,6 +23,7 @@ _PICKS: dict[type, Callable[[Plan, Any], list[Option]]] = {
     at.DealSlot: board_options.deal_slot,
     at.LoanOffice: board_options.loan_office,
     at.UpgradeCards: board_options.upgrade_cards,
+    at.UpgradeSummary: board_options.upgrade_cards,
     at.UpgradeToken: board_options.upgrade_token,
     at.TankRow: player_options.tank_row,
     at.OwnBarrel: player_options.own_barrel,
@@ -50,13 +52,20 @@ class Offer(NamedTuple):
 
     options: Sequence[Option] = ()
     why_not: str = ""
+    plan: Plan | None = None  # That the options go on from.
+
+    @property
+    def sensible(self) -> Option | None:
+        """The best that is no blunder. A menu shows it in gold, and Enter takes it."""
+        plan = self.plan
+        return next((each for each in self.options if plan and not _is_blunder(plan, each)), None)
 
     @property
     def default(self) -> Option | None:
         """What a plain click does, unless the player has to be asked."""
-        if len(self.options) == 1 or (self.options and self.options[0].is_obvious):
+        if len(self.options) == 1 and (not self.options[0].may_be_unmeant or self.sensible):
             return self.options[0]
-        return None
+        return self.options[0] if self.options and self.options[0].is_obvious else None
 
 
 class _Confirmed(NamedTuple):
@@ -85,8 +94,8 @@ class Controller:
         except Refused as refusal:
             return Offer((), refusal.reason)
         if isinstance(target, at.DisplaySlot):
-            return Offer(options, board_options.why_not_for_sale(plan, target))
-        return Offer(options)
+            return Offer(options, board_options.why_not_for_sale(plan, target), plan)
+        return Offer(ranked(options) if len(options) > 1 else options, "", plan)
 
     def adopt(self, plan: Plan) -> None:
         """Merely picking something up is no step for Undo."""
@@ -157,16 +166,27 @@ class Controller:
         return 0
 
 
+def _is_blunder(plan: Plan, option: Option) -> bool:
+    is_step = len(option.plan.steps) > len(plan.idle().steps)
+    return is_step and any(loss.is_grave for loss in added_losses(plan, option.plan))
+
+
 def _substance(plan: Plan) -> object:
     return plan.actions, plan.tried, plan.tanks
 
 
 def _taking_back(plan: Plan, target: at.Target) -> list[Option]:
     for index, step in reversed(list(enumerate(plan.steps))):
-        if (
-            isinstance(step.action, _TOGGLES)
-            and target == at.targets_of(step.before, step.action)[0]
-        ):
+        if isinstance(step.action, _TOGGLES) and target in at.picks_of(step.before, step.action):
             rest = plan.actions[:index] + plan.actions[index + 1 :]
             return [Option("Take that back", plan.replayed(rest), is_obvious=True)]
     return []
+
+
+def state_before_pick(plan: Plan, target: at.Target) -> PipelineState | None:
+    """The position in which the plan took a thing from the shared boards, if it did."""
+    if any(tried.source == target for tried in plan.tried):
+        return plan.state
+    taken = (step for step in plan.steps if not isinstance(step.action, act.Visit))
+    picks = (step.before for step in taken if target in at.targets_of(step.before, step.action))
+    return None if isinstance(target, at.PERSONAL) else next(picks, None)

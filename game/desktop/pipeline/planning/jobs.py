@@ -25,3 +25,7 @@ def whole_hint(rules: PipelineRules, state: PipelineState) -> tuple[list[Action]
             break
         actions.append(action)
     return actions, hint(rules, state)[1]
+
+
+def progress_text(rules: PipelineRules, state: PipelineState) -> str:
+    return f"Year {state.year}, round {state.round}"

@@ -9,7 +9,7 @@ from game.pipeline import actions as act
 from game.pipeline import events as ev
 from game.pipeline.names import SPACE_TITLES, UPGRADE_TITLES
 from game.pipeline.oil import GRADE_NAMES
-from game.pipeline.words.things import barrels_text
+from game.pipeline.words.things import barrels_text, signed_dollars
 
 
 class Option(NamedTuple):
@@ -17,6 +17,22 @@ class Option(NamedTuple):
     plan: Plan
     # So plainly what is meant that a click takes it without showing the other options.
     is_obvious: bool = False
+    # The click did not name it, so it is asked for if it is a blunder, even as the only option.
+    may_be_unmeant: bool = False
+    # What it is worth beyond the cash that it brings, and the words for that.
+    extra_worth: int = 0
+    extra_text: str = ""
+
+
+def ranked(options: Iterable[Option]) -> list[Option]:
+    """By worth, after any that is obvious. Of equals, the one that leaves the better oil leads."""
+
+    def rank(option: Option) -> tuple[bool, int, int]:
+        rows = option.plan.shown.player.barrels
+        grades = sum(grade * len(row) for grade, row in enumerate(rows))
+        return not option.is_obvious, option.plan.cost - option.extra_worth, -grades
+
+    return sorted(options, key=rank)
 
 
 def options_for(plan: Plan, actions: Iterable[act.Action]) -> list[Option]:
@@ -35,6 +51,14 @@ def gathered(*sources: Callable[[], list[Option]]) -> list[Option]:
     if refusals and not options:
         raise refusals[0]
     return options
+
+
+def sold_first(plan: Plan, sale: act.Sell) -> list[Option]:
+    """Sales come before purchases, in whatever order they are clicked."""
+    purchases = [action for action in plan.actions if isinstance(action, act.Buy)]
+    sold = (plan.replayed(plan.actions[: -len(purchases)]) if purchases else plan).then(sale)
+    is_exact = sale.barrel is sale.row
+    return [Option(last_step_label(sold), sold.then(*purchases), is_exact, not is_exact)]
 
 
 def last_step_label(plan: Plan) -> str:
@@ -72,7 +96,7 @@ def _other_label(event: ev.Event) -> str:
         case ev.UpgradeBought(upgrade, level):
             return f"Buy level {level} of {UPGRADE_TITLES[upgrade]}"
         case ev.TokenTurned():
-            return "Turn this token down"
+            return "Close it to everyone for this year"
         case ev.Loaded(_, barrel, grade):
             return f"Refine {barrel.words} to {GRADE_NAMES[grade]}"
     return "Lay the tile here"
@@ -81,6 +105,5 @@ def _other_label(event: ev.Event) -> str:
 def priced_label(plan: Plan, option: Option) -> str:
     """With what it adds to the running cost, any fee for a secondary action included."""
     extra = option.plan.cost - plan.cost
-    if not extra:
-        return option.label
-    return f"{option.label}: {'−' if extra > 0 else '+'}${abs(extra)}"
+    price = f": {signed_dollars(-extra)}" if extra else ""
+    return f"{option.label}{price}{option.extra_text}"

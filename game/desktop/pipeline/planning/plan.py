@@ -95,13 +95,21 @@ class Plan:
         return replace(self, held=held or (HandTile(hand[0]) if hand else None))
 
     def then(self, *actions: Action) -> "Plan":
-        steps, state = list(self.steps), self.state
+        plan = self
         for action in actions:
-            self.rules.check(state, action)
-            events = tuple(self.rules.judge(state, action, None))
-            steps.append(Planned(action, events, state, self.rules.advance(state, events)))
-            state = steps[-1].after
-        return replace(self, steps=tuple(steps)).trying(self.tried).holding(None)
+            self.rules.check(plan.state, action)
+            plan = plan._unchecked(action)
+        return plan.trying(self.tried).holding(None)
+
+    def _unchecked(self, action: Action) -> "Plan":
+        state = self.state
+        events = tuple(self.rules.judge(state, action, None))
+        step = Planned(action, events, state, self.rules.advance(state, events))
+        return replace(self, steps=(*self.steps, step))
+
+    @property
+    def events(self) -> list[Event]:
+        return [event for step in self.steps for event in step.events]
 
     def replayed(self, actions: Iterable[Action]) -> "Plan":
         return replace(self, steps=()).then(*actions)
@@ -122,13 +130,21 @@ class Plan:
         return self
 
     def at(self, space: Space) -> "Plan":
-        """With the worker at a space, sent there if need be. Gifts need no worker."""
+        """With the worker at a space, sent there if need be. Gifts need no worker.
+
+        Where nothing at all can be done, it is left to the next step to say what is in its way.
+        """
         state, here = self.state, self.state.turn.space
         if state.stage is PromptKind.GIFTS:
             return self
         if here and space in markets_visited(state.player.perks, here):
             return self
-        return self.idle().then(act.Visit(space))
+        try:
+            return self.idle().then(act.Visit(space))
+        except Refused as refusal:
+            if refusal.rule != "nothing-to-do-there":
+                raise
+            return self.idle()._unchecked(act.Visit(space))
 
     def bought(self) -> "Plan":
         """With the tiles on trial taken and laid."""

@@ -1,16 +1,26 @@
 """What picking a thing in the player's own network, tanks or contracts can do."""
 
 import functools
+from collections.abc import Iterable
 from dataclasses import replace
 
+from game.core.errors import Refused
 from game.desktop.pipeline.planning import targets as at
-from game.desktop.pipeline.planning.options import Option, gathered, last_step_label, options_for
+from game.desktop.pipeline.planning.options import (
+    Option,
+    gathered,
+    last_step_label,
+    options_for,
+    ranked,
+    sold_first,
+)
 from game.desktop.pipeline.planning.plan import OPENERS, Plan, Tried, each_allowed, unless_refused
 from game.pipeline import actions as act
+from game.pipeline import needs
 from game.pipeline.events import Loaded
-from game.pipeline.names import MARKETS, PromptKind, Space
+from game.pipeline.names import MARKETS, SPACE_TITLES, PromptKind, Space
 from game.pipeline.network import Pipeline
-from game.pipeline.oil import GRADE_NAMES, HIGH, Barrel, barrel_of
+from game.pipeline.oil import CRUDE, GRADE_NAMES, HIGH, Barrel, barrel_of
 from game.pipeline.play import deliveries, markets, refining
 from game.pipeline.play.laying import check_place
 from game.pipeline.state import replaced
@@ -42,21 +52,92 @@ def own_barrel(plan: Plan, target: at.OwnBarrel) -> list[Option]:
             for line in pipelines
             for option in _further_loads(plan, line, barrel)
         ]
-    offers = [each for each in deliveries.offers(state) if isinstance(each, act.Deliver)]
-    by_contract = {each.contract: each for each in reversed(offers) if each.barrel is barrel}
-    here = [state.turn.space] if state.turn.space in MARKETS else MARKETS
-    return gathered(
-        *(functools.partial(_best_sale, plan, barrel, market) for market in here),
-        lambda: options_for(plan, by_contract.values()),
+    space = state.turn.space
+    here = (
+        markets.markets_visited(state.player.perks, space)
+        if space and space in MARKETS
+        else MARKETS
     )
+    options = gathered(
+        *(functools.partial(_best_sale, plan, barrel, market) for market in here),
+        lambda: _due_deliveries(plan.idle(), barrel),
+        lambda: _best_run(plan, barrel) if barrel.grade == CRUDE else [],
+    )
+    if not options:
+        where = SPACE_TITLES[here[0]] if len(here) == 1 else "any market"
+        raise Refused("space-taken", f"There is no empty space for {barrel.words} in {where}.")
+    return [option._replace(is_obvious=False, may_be_unmeant=True) for option in options]
 
 
 def _best_sale(plan: Plan, barrel: Barrel, market: Space) -> list[Option]:
-    if not any(sale.barrel is barrel for sale in markets.sales(plan.state, market)):
+    if not markets.best_price(plan.state, barrel, market):
         return []
     plan = plan.at(market)
-    sales = [sale for sale in markets.sales(plan.state, market) if sale.barrel is barrel]
-    return [min(options_for(plan, sales), key=lambda option: option.plan.cost)]
+    sales = (
+        s for s in markets.sales(plan.state, market) if (s.barrel, s.market) == (barrel, market)
+    )
+    return ranked(gathered(*(functools.partial(sold_first, plan, sale) for sale in sales)))[:1]
+
+
+def _due_deliveries(plan: Plan, barrel: Barrel) -> list[Option]:
+    """One to each contract, into the most demanding place that the barrel can fill."""
+    contracts = plan.state.player.contracts
+    offers = [
+        e
+        for e in deliveries.offers(plan.state)
+        if isinstance(e, act.Deliver) and e.barrel is barrel
+    ]
+    offers.sort(key=lambda each: contracts[each.contract].asks[each.slot].grade)
+    options = options_for(plan, {each.contract: each for each in offers}.values())
+    penalty = needs.penalty_cost(plan.rules.config, plan.state.player.penalties)
+    return [
+        option._replace(extra_worth=penalty, extra_text=f", against a ${penalty} penalty")
+        if isinstance(last := option.plan.actions[-1], act.Deliver)
+        and contracts[last.contract].is_due
+        else option
+        for option in options
+    ]
+
+
+def _best_run(plan: Plan, barrel: Barrel) -> list[Option]:
+    choices = plan.rules.choices(plan.idle().state)
+    openers = [
+        each
+        for each in choices
+        if isinstance(each, act.RunTile | act.RunMachine | act.MachinePhase)
+    ]
+    for run in sorted(
+        _distinct_runs(plan, openers), key=lambda run: (run.cost, -_grades_gained(run))
+    ):
+        for load in run.state.turn.deeds_of(Loaded):
+            if load.barrel is barrel:
+                price, _ = markets.best_market(plan.state, barrel_of(barrel.colour, load.grade))
+                label = f"Refine {barrel.words} to {GRADE_NAMES[load.grade]}"
+                text = f", which sells for ${price}" if price else ""
+                return [Option(label, run, extra_worth=price, extra_text=text)]
+    return []
+
+
+def _distinct_runs(plan: Plan, openers: Iterable[act.Action]) -> list[Plan]:
+    """Tiles that serve the same working pipelines are tried once."""
+    config, state = plan.rules.config, plan.state
+    able = refining.able(config, state, state.player.network.pipelines)
+    alike: dict[object, act.Action] = {}
+    for opener in openers:
+        lines = (
+            refining.on_tile(config, state, opener.index)
+            if isinstance(opener, act.RunTile)
+            else None
+        )
+        alike.setdefault(
+            opener if lines is None else tuple(e.name for e in lines if e in able), opener
+        )
+    runs = (unless_refused(functools.partial(run_opened, plan, each)) for each in alike.values())
+    return [run for run in runs if run]
+
+
+def _grades_gained(run: Plan) -> int:
+    return sum(load.grade - load.barrel.grade for load in run.state.turn.deeds_of(Loaded))
 
 
 def own_contract(plan: Plan, target: at.OwnContract) -> list[Option]:
@@ -131,8 +212,35 @@ def _runs(plan: Plan, cell: Cell, pipeline: Pipeline | None) -> list[Option]:
         openers = [act.MachinePhase(), act.RunMachine(network.machines.index(cell))]
     elif pipeline and pipeline.machines:
         openers.insert(0, act.MachinePhase())
-    runs = each_allowed(functools.partial(run_opened, plan), openers)
-    return [Option(_RUN_LABELS[type(_opener(run))], run) for run in runs]
+    try:
+        runs = each_allowed(functools.partial(run_opened, plan), openers)
+    except Refused as refusal:
+        return _after_passing(
+            plan, refusal, is_pipe=cell not in network.machines and len(openers) > 1
+        )
+    options = [Option(_RUN_LABELS[type(_opener(run))], run) for run in runs]
+    return [*_better_tile(plan, pipeline, runs[-1]), *options] if pipeline else options
+
+
+def _after_passing(plan: Plan, refusal: Refused, is_pipe: bool) -> list[Option]:
+    """For a run that is refused: it may only be waiting for the turn's work."""
+    if refusal.rule == "work-comes-first":
+        run = run_opened(plan.idle().then(act.Pass()), act.MachinePhase())
+        return [Option("Pass your action, then run your machines", run)]
+    if is_pipe and refusal.rule == "not-enough-cash":
+        barred = "This pipeline is attached to a machine, so your worker cannot run it."
+        raise Refused(refusal.rule, f"{barred} {refusal.reason}")
+    raise refusal
+
+
+def _better_tile(plan: Plan, pipeline: Pipeline, clicked: Plan) -> list[Option]:
+    """Another tile of the same pipeline may run more for the same action."""
+    tile_at = plan.state.player.network.tile_at
+    tiles = dict.fromkeys(act.RunTile(tile_at[s.x, s.y]) for s in pipeline.segments)
+    best = max(_distinct_runs(plan, tiles), key=_grades_gained, default=clicked)
+    if pipeline.machines or _grades_gained(best) <= _grades_gained(clicked):
+        return []
+    return [Option("Run it from the tile that refines the most", best, is_obvious=True)]
 
 
 def _other_runs(plan: Plan, cell: Cell) -> list[Option]:

@@ -72,6 +72,13 @@ class UpgradeToken:
 
 
 @dataclass(frozen=True)
+class UpgradeSummary:
+    """A type's entry on the shared board. Its cards lie on a board of their own."""
+
+    upgrade: Upgrade
+
+
+@dataclass(frozen=True)
 class ValuationCard:
     number: int | None  # None is the valuation tile.
 
@@ -96,6 +103,18 @@ class OwnContract:
 @dataclass(frozen=True)
 class OwnUpgrade:
     upgrade: Upgrade
+
+
+@dataclass(frozen=True)
+class OwnValuation:
+    """What a valuation card would pay one player."""
+
+    number: int | None
+
+
+@dataclass(frozen=True)
+class NetworkHeader:
+    """A player's name and longest pipelines."""
 
 
 @dataclass(frozen=True)
@@ -135,11 +154,14 @@ Target = (
     | CostRow
     | UpgradeCards
     | UpgradeToken
+    | UpgradeSummary
     | ValuationCard
     | TankRow
     | OwnBarrel
     | OwnContract
     | OwnUpgrade
+    | OwnValuation
+    | NetworkHeader
     | Ledger
     | HandTile
     | NetworkCell
@@ -147,12 +169,29 @@ Target = (
 )
 
 # These belong to whichever player is in view.
-PERSONAL = (TankRow, OwnBarrel, OwnContract, OwnUpgrade, Ledger, HandTile, NetworkCell, Berth)
+PERSONAL = (
+    TankRow,
+    OwnBarrel,
+    OwnContract,
+    OwnUpgrade,
+    OwnValuation,
+    NetworkHeader,
+    Ledger,
+    HandTile,
+    NetworkCell,
+    Berth,
+)
 
 
 def targets_of(state: PipelineState, action: act.Action) -> tuple[Target, ...]:
     """The things that an action is about, the one that is picked first leading."""
     return _on_board(state, action) or _on_cards(action) or _in_own_area(state, action)
+
+
+def picks_of(state: PipelineState, action: act.Action) -> tuple[Target, ...]:
+    """Those of them at which it is picked."""
+    targets = targets_of(state, action)
+    return targets if isinstance(action, act.BuyUpgrade) else targets[:1]
 
 
 def _on_board(state: PipelineState, action: act.Action) -> tuple[Target, ...]:
@@ -185,7 +224,7 @@ def _on_cards(action: act.Action) -> tuple[Target, ...]:
         case act.TakeLoan():
             return (LoanOffice(),)
         case act.BuyUpgrade(upgrade):
-            return (UpgradeCards(upgrade),)
+            return UpgradeCards(upgrade), UpgradeSummary(upgrade)
         case act.TurnToken(upgrade):
             return (UpgradeToken(upgrade),)
         case act.Deliver(_, contract, slot):

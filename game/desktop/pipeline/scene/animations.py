@@ -11,10 +11,11 @@ from panda3d.core import NodePath
 from game.desktop.frontend.scene import Animation, Cue, eased
 from game.desktop.pipeline.art import palette, piece_meshes, tile_art
 from game.desktop.pipeline.planning import targets as at
-from game.desktop.pipeline.scene.arrangement import Arrangement, ShownPiece, ShownPose
+from game.desktop.pipeline.scene.arrangement import ShownPiece, ShownPose, SolidModel
 from game.desktop.pipeline.scene.network_fit import NetworkFit
 from game.desktop.pipeline.scene.nodes import BoardNodes, set_pose
-from game.desktop.render.materials import Finish, put
+from game.desktop.pipeline.scene.snapshot import Snapshot
+from game.desktop.render.materials import Finish, Material, put
 from game.desktop.render.meshes import Array
 from game.pipeline import events as ev
 from game.pipeline.network import Pipeline
@@ -28,15 +29,9 @@ _BEADS = 7
 _BEAD_GAP_CELLS = 0.24
 _HOP = 0.22
 _DROP_HEIGHT = 60
+_FLYING_ORDER = 10  # Over all the highlights.
 
 Blendable = TypeVar("Blendable", ShownPose, NetworkFit)
-
-
-class Snapshot(NamedTuple):
-    """One end of a motion."""
-
-    arrangement: Arrangement
-    fit: NetworkFit
 
 
 class _Flight(NamedTuple):
@@ -53,7 +48,7 @@ class _Flow(NamedTuple):
 
 
 class Motion(Animation):
-    """`light` is given the pipelines that oil is running through."""
+    """`light` is given a seat, and those of its pipelines that oil is running through."""
 
     def __init__(
         self,
@@ -61,51 +56,62 @@ class Motion(Animation):
         before: Snapshot,
         after: Snapshot,
         events: Sequence[ev.Event],
-        light: Callable[[Sequence[Pipeline]], None],
+        light: Callable[[int, Sequence[Pipeline]], None],
     ) -> None:
         self._tabletop, self._light = tabletop, light
         self._before, self._after = before, after
         self._flights: list[_Flight] = []
         self._flows: list[_Flow] = []
-        self._nodes: list[NodePath] = []
+        self._seat = before.arrangement.state.turn.seat
+        self._nodes: list[tuple[NodePath, NodePath]] = []  # Each flight's piece and shadow.
+        self._beads: list[NodePath] = []
         self._root = NodePath("motion")
-        gone, come = (collections.Counter(end.arrangement.pieces) for end in (before, after))
+        gone, come = (collections.Counter(end.pieces) for end in (before, after))
         self._route_oil(events, gone, come)
         self._standing = list((gone & come).elements())
         self._match(list((gone - come).elements()), list((come - gone).elements()))
         ends_s = [flight.start_s + FLIGHT_S for flight in self._flights]
-        self.duration_s = max(ends_s, default=FLIGHT_S if before.fit != after.fit else 0)
+        self.duration_s = max(ends_s, default=FLIGHT_S if before.fits != after.fits else 0)
         self.cues = cues_for(events, self.duration_s)
 
     def seek(self, time_s: float) -> None:
         tabletop = self._tabletop
         if self._root.get_parent() != tabletop.moving:
             self._take_over()
-        tabletop.set_fit(_between(self._before.fit, self._after.fit, eased(time_s / FLIGHT_S)))
-        for flight, node in zip(self._flights, self._nodes, strict=False):
-            set_pose(node, _in_flight(flight, time_s))
-        share = (time_s - FLIGHT_S) / FLOW_S
-        beads = iter(self._nodes[len(self._flights) :])
+        before, after, share = self._before.fits, self._after.fits, eased(time_s / FLIGHT_S)
+        fits = {seat: _between(before[seat], fit, share) for seat, fit in after.items()}
+        tabletop.lay_out(self._after.places, fits)
+        for flight, (piece, shadow) in zip(self._flights, self._nodes, strict=True):
+            pose = _in_flight(flight, time_s)
+            set_pose(piece, pose)
+            is_solid = isinstance(flight.piece.model, SolidModel)
+            set_pose(shadow, ShownPose(pose.x + pose.z / 2, pose.y, 0, pose.size * is_solid))
+        share, beads = (time_s - FLIGHT_S) / FLOW_S, iter(self._beads)
         for flow in self._flows:
             for rank in range(_BEADS):
                 set_pose(next(beads), self._bead(flow, rank, share))
         if self._flows:
-            self._light(list(dict.fromkeys(flow.pipeline for flow in self._flows)))
-        if self._nodes:
-            tabletop.stage.changed()
+            self._light(self._seat, list(dict.fromkeys(flow.pipeline for flow in self._flows)))
+        tabletop.stage.overlay_moved()
 
     def _take_over(self) -> None:
-        tabletop = self._tabletop
+        tabletop, root = self._tabletop, self._root
         tabletop.clear_moving()
         tabletop.stand(self._standing)
-        self._root.reparent_to(tabletop.moving)
-        if not self._nodes:
-            self._nodes = [tabletop.put_model(self._root, f.piece.model) for f in self._flights]
-            for flow in self._flows:
-                oil = Finish(palette.OIL_SHADE[flow.pipeline.colour], gloss=1)
-                self._nodes += [
-                    put(self._root, piece_meshes.bead_mesh(), oil) for _ in range(_BEADS)
-                ]
+        root.reparent_to(tabletop.moving)
+        if root.get_num_children():
+            return
+        for order, flight in enumerate(self._flights):
+            shadow = put(root, piece_meshes.shadow_mesh(), Finish(material=Material.FLAT, glow=1))
+            piece = tabletop.put_flying(root, flight.piece.model)
+            shadow.set_bin("fixed", _FLYING_ORDER)
+            piece.set_bin("fixed", _FLYING_ORDER + 1 + order)
+            self._nodes.append((piece, shadow))
+        for flow in self._flows:
+            oil = Finish(palette.OIL_SHADE[flow.pipeline.colour], Material.GHOST, glow=1)
+            self._beads += [put(root, piece_meshes.bead_mesh(), oil) for _ in range(_BEADS)]
+        for bead in self._beads:
+            bead.set_bin("fixed", _FLYING_ORDER)
 
     def _route_oil(
         self,
@@ -114,18 +120,18 @@ class Motion(Animation):
         come: collections.Counter[ShownPiece],
     ) -> None:
         """Refined barrels go by way of their pipelines, and are taken out of both counts."""
-        before, after = self._before.arrangement, self._after.arrangement
-        if before.seat != before.state.turn.seat:
+        before, after, seat = self._before, self._after, self._seat
+        if seat not in before.arrangements:
             return
         for load in (load for e in events if isinstance(e, ev.Refined) for load in e.loads):
-            source = _take(before, load.barrel, gone)
-            product = _take(after, barrel_of(load.barrel.colour, load.grade), come)
-            pipeline = before.player.network.named[load.pipeline]
+            source = _take(before, seat, load.barrel, gone)
+            product = _take(after, seat, barrel_of(load.barrel.colour, load.grade), come)
+            pipeline = before.arrangements[seat].player.network.named[load.pipeline]
             path = tile_art.pipeline_path(pipeline)
             steps = np.linalg.norm(np.diff(path, axis=0), axis=1)
             self._flows.append(_Flow(pipeline, path, np.concatenate([[0], np.cumsum(steps)])))
             inlet, outlet = (
-                ShownPose(*self._after.fit.on_table(*end), 10, 0) for end in path[[0, -1]]
+                ShownPose(*after.fits[seat].on_table(*end), 10, 0) for end in path[[0, -1]]
             )
             self._flights.append(_Flight(source, source.pose, inlet))
             self._flights.append(_Flight(product, outlet, product.pose, FLIGHT_S + FLOW_S))
@@ -135,8 +141,8 @@ class Motion(Animation):
             self._standing += come
             return
         for piece in come:
-            end = self._after.fit.table_pose(piece)
-            starts = {p: self._before.fit.table_pose(p) for p in gone if p.name == piece.name}
+            end = self._after.table_pose(piece)
+            starts = {p: self._before.table_pose(p) for p in gone if p.name == piece.name}
             if starts:
                 nearest = min(starts, key=lambda other: math.dist(starts[other][:2], end[:2]))
                 gone.remove(nearest)
@@ -146,11 +152,11 @@ class Motion(Animation):
             else:
                 self._flights.append(_Flight(piece, start, end))
         for piece in gone:
-            start = self._before.fit.table_pose(piece)
+            start = self._before.table_pose(piece)
             self._flights.append(_Flight(piece, start, start._replace(z=_DROP_HEIGHT, size=0)))
 
     def _bead(self, flow: _Flow, rank: int, share: float) -> ShownPose:
-        length, fit = flow.reached[-1], self._after.fit
+        length, fit = flow.reached[-1], self._after.fits[self._seat]
         along = share * (length + _BEADS * _BEAD_GAP_CELLS) - rank * _BEAD_GAP_CELLS
         x, y = (float(np.interp(along, flow.reached, axis)) for axis in flow.path.T)
         size = 0.52 - 0.03 * rank if 0 < along < length else 0
@@ -160,11 +166,13 @@ class Motion(Animation):
 
 
 def _take(
-    arrangement: Arrangement, barrel: Barrel, pieces: collections.Counter[ShownPiece]
+    snapshot: Snapshot, seat: int, barrel: Barrel, pieces: collections.Counter[ShownPiece]
 ) -> ShownPiece:
+    arrangement = snapshot.arrangements[seat]
     row = arrangement.player.barrels[barrel.grade]
     stored = (at.OwnBarrel(barrel, index) for index, each in enumerate(row) if each is barrel)
-    piece = [piece for piece in map(arrangement.stored, stored) if pieces[piece]][-1]
+    placed = (snapshot.placed(arrangement.stored(each), seat) for each in stored)
+    piece = [piece for piece in placed if pieces[piece]][-1]
     pieces[piece] -= 1
     return piece
 

@@ -4,30 +4,38 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from game.core.words import counted
 from game.desktop.common.rect import Rect
 from game.desktop.pipeline.art import card_faces, palette, piece_meshes
 from game.desktop.pipeline.art import layout as floor
 from game.desktop.pipeline.art.board_prints import barrel_seat
 from game.desktop.pipeline.art.tile_art import PIPE_HEIGHT, place_centre, tile_mesh
 from game.desktop.pipeline.planning import targets as at
+from game.desktop.pipes.palette import PLAYER_PLUM
 from game.desktop.pipes.paths import TILE_HEIGHT
 from game.desktop.render.meshes import Mesh
 from game.pipeline.config import PipelineConfig
+from game.pipeline.config.cards import Card
 from game.pipeline.names import MARKETS, QUADRANTS, UPGRADE_LEVELS, Space, TileDisplay
 from game.pipeline.oil import COLOURS, Colour
 from game.pipeline.play import deliveries, government
 from game.pipeline.preview import longest_pipelines
-from game.pipeline.scoring import asked_pay
+from game.pipeline.scoring import Holdings, asked_pay, card_dollars, estate_of
 from game.pipeline.state import Contract, PipelineState, PlayerState, UpgradePile
 from game.pipeline.tiles import Tile
 from game.pipeline.values import Rated
-from game.pipeline.words.cards import card_text, upgrade_text
+from game.pipeline.words.cards import card_text, card_title, upgrade_text
 
 CARD_HEIGHT = 2.4
-# Poses in this zone are in cells of the network's grid, and all others in table units.
-NETWORK_ZONE = "network"
-FARM_ZONE = "farm"
 _WORKER_WIDTH = 21
+_TILES_IN_A_ZONE = 8
+
+
+class NetworkZone(NamedTuple):
+    """Poses in it are in cells of that seat's grid. All others are in table units."""
+
+    seat: int
+    part: Hashable
 
 
 class SolidModel(NamedTuple):
@@ -57,7 +65,7 @@ class ShownPiece(NamedTuple):
     name: Hashable
     model: SolidModel | CardFace
     pose: ShownPose
-    zone: str  # Solids of one zone are drawn as one mesh.
+    zone: Hashable  # Solids of one zone are drawn as one mesh.
 
 
 def _card(name: Hashable, rect: Rect, paint: Callable[..., None], *arguments: Any) -> ShownPiece:
@@ -65,11 +73,16 @@ def _card(name: Hashable, rect: Rect, paint: Callable[..., None], *arguments: An
     return ShownPiece(name, face, ShownPose(*rect.centre, 0, rect.width), "cards")
 
 
-def barrel_piece(colour: Colour, pose: ShownPose, zone: str) -> ShownPiece:
+def barrel_piece(colour: Colour, pose: ShownPose, zone: Hashable) -> ShownPiece:
     return ShownPiece(colour, SolidModel(piece_meshes.barrel_mesh, (colour,)), pose, zone)
 
 
-def _loose_tile(tile: Tile, rect: Rect, zone: str, z: float = 0) -> ShownPiece:
+def market_barrel(colour: Colour, cell: Rect, zone: Hashable) -> ShownPiece:
+    x, y, side = barrel_seat(cell)
+    return barrel_piece(colour, ShownPose(x, y, 0, side), zone)
+
+
+def loose_tile(tile: Tile, rect: Rect, zone: Hashable, z: float = 0) -> ShownPiece:
     is_upright = rect.height > rect.width
     pose = ShownPose(*rect.centre, z, min(rect.width, rect.height) * 0.93, -90 * is_upright)
     return ShownPiece(tile, SolidModel(tile_mesh, (tile, False)), pose, zone)
@@ -92,7 +105,7 @@ def contract_status(player: PlayerState, contract: Contract) -> str:
 
 
 class Arrangement:
-    """A position, with one player's network and mat in view."""
+    """A position as one player has it: the shared boards, and that player's beside them."""
 
     def __init__(
         self, config: PipelineConfig, state: PipelineState, seat: int, printed: floor.Spots
@@ -102,45 +115,44 @@ class Arrangement:
         personal = floor.personal_spots(config, state, seat, printed)
         self.spots = printed | floor.dealt_spots(state) | personal
 
-    @cached_property
-    def pieces(self) -> list[ShownPiece]:
-        return [
-            *self._markets(),
-            *self._shops(),
-            *self._deals(),
-            *self._set_up(),
-            *self._sheet_headers(),
-            *self._network(),
-            *self._farm(),
-            *self._own_cards(),
-            *(self.worker(seat) for seat in range(len(self.state.players))),
-        ]
+    def shared_pieces(self) -> list[ShownPiece]:
+        return [*self._markets(), *self._shops(), *self._deals(), *self._set_up(), *self._sheet()]
+
+    def own_pieces(self, name: str) -> list[ShownPiece]:
+        return [*self._network(), *self._farm(), *self._own_cards(), *self._own_headers(name)]
 
     @cached_property
     def longest(self) -> dict[Colour, Rated | None]:
         return longest_pipelines(self.config, self.state, self.seat)
 
+    def valuation(self, number: int | None) -> tuple[Card, int]:
+        """A valuation card, or the tile, and what it would pay this player now."""
+        card = self.config.valuation.cards[number] if number else self.config.valuation.tile
+        return card, card_dollars(self._holdings, card)
+
+    @cached_property
+    def _holdings(self) -> Holdings:
+        return estate_of(self.config, self.state, self.seat)
+
     def stored(self, target: at.OwnBarrel) -> ShownPiece:
         cell = self.spots[target]
         pose = ShownPose(*cell.centre, piece_meshes.TANK_FLOOR * cell.width * 3, cell.width * 0.98)
-        return barrel_piece(target.barrel.colour, pose, FARM_ZONE)
+        return barrel_piece(target.barrel.colour, pose, ("farm", self.seat))
 
     def _markets(self) -> Iterator[ShownPiece]:
         for market in MARKETS:
             for row in self.state.rows(market):
                 for space, colour in enumerate(row.oil):
                     if colour:
-                        x, y, side = barrel_seat(
-                            self.spots[at.MarketSpace(market, row.kind, space)]
-                        )
-                        yield barrel_piece(colour, ShownPose(x, y, 0, side), market)
+                        cell = self.spots[at.MarketSpace(market, row.kind, space)]
+                        yield market_barrel(colour, cell, market)
 
     def _shops(self) -> Iterator[ShownPiece]:
         board = self.state.board
         for display in TileDisplay:
             for slot, tile in enumerate(board.display(display)):
                 if tile:
-                    yield _loose_tile(tile, self.spots[at.DisplaySlot(display, slot)], display)
+                    yield loose_tile(tile, self.spots[at.DisplaySlot(display, slot)], display)
         for shop, shelf, mesh in (
             (Space.TANKS, board.tanks, piece_meshes.tank_mesh),
             (Space.MACHINES, board.machines, piece_meshes.machine_mesh),
@@ -173,20 +185,19 @@ class Arrangement:
                 )
 
     def _set_up(self) -> Iterator[ShownPiece]:
-        board, valuation = self.state.board, self.config.valuation
+        board = self.state.board
         for space in map(at.ActionSpace, board.inner):
             yield _card(space, self.spots[space], card_faces.paint_action_tile, space.space)
         for row, costs in zip(map(at.CostRow, COLOURS), board.costs, strict=False):
             yield _card(row, self.spots[row], card_faces.paint_costs, row.colour, costs)
         for pile in board.upgrades:
             yield from self._upgrade(pile)
-        for target, rect in self.spots.items():
-            if isinstance(target, at.ValuationCard):
-                card = valuation.cards[target.number] if target.number else valuation.tile
-                words = valuation_title(target), "", card_text(card)
-                yield _card(target, rect, card_faces.paint_text_card, *words, palette.MOSS)
 
-    def _sheet_headers(self) -> Iterator[ShownPiece]:
+    def _sheet(self) -> Iterator[ShownPiece]:
+        for target in map(at.ValuationCard, floor.valuation_numbers(self.state)):
+            card, dollars = self.valuation(target.number)
+            face = card_title(card), f"${dollars} now", card_text(card)
+            yield _card(target, self.spots[target], card_faces.paint_text_card, *face, palette.MOSS)
         upgrades = self.config.upgrades
         setup = f"${upgrades.price} each, up to {upgrades.most_per_action} in an action"
         for area, *words in (
@@ -198,6 +209,10 @@ class Arrangement:
     def _upgrade(self, pile: UpgradePile) -> Iterator[ShownPiece]:
         upgrade, token = pile.upgrade, at.UpgradeToken(pile.upgrade)
         yield _card(token, self.spots[token], card_faces.paint_upgrade_token, upgrade, pile.face_up)
+        summary, status = at.UpgradeSummary(upgrade), upgrade_status(self.player, pile)
+        yield _card(
+            summary, self.spots[summary], card_faces.paint_upgrade_summary, upgrade, *status
+        )
         cells = self.spots[at.UpgradeCards(upgrade)].columns(len(UPGRADE_LEVELS), 6)
         for level, left, cell in zip(UPGRADE_LEVELS, pile.cards, cells, strict=True):
             note = f"{left} left" if left else "none left"
@@ -207,23 +222,29 @@ class Arrangement:
 
     def _network(self) -> Iterator[ShownPiece]:
         network = self.player.network
-        for tile, place in network.tiles:
+        for index, (tile, place) in enumerate(network.tiles):
+            zone = NetworkZone(self.seat, index // _TILES_IN_A_ZONE)
             pose = ShownPose(*place_centre(place), 0, 1, -90 * place.turns)
-            yield ShownPiece(tile, SolidModel(tile_mesh, (tile, True)), pose, NETWORK_ZONE)
+            yield ShownPiece(tile, SolidModel(tile_mesh, (tile, True)), pose, zone)
         for cell in network.machines:
             pose = ShownPose(*cell, TILE_HEIGHT + 0.07, 1.04)
             yield ShownPiece(
-                Space.MACHINES, SolidModel(piece_meshes.machine_mesh), pose, NETWORK_ZONE
+                Space.MACHINES,
+                SolidModel(piece_meshes.machine_mesh),
+                pose,
+                NetworkZone(self.seat, "machines"),
             )
         for target, rect in self.spots.items():
             if isinstance(target, at.HandTile):
-                yield _loose_tile(target.tile, rect, "hand", z=24)
+                yield loose_tile(target.tile, rect, "hand", z=24)
 
     def _farm(self) -> Iterator[ShownPiece]:
         for grade, count in enumerate(self.player.tanks):
             for cell in floor.tank_cells(self.spots[at.TankRow(grade)], count):
                 pose = ShownPose(*cell.centre, 0, cell.width * 0.95)
-                yield ShownPiece(Space.TANKS, SolidModel(piece_meshes.tank_mesh), pose, FARM_ZONE)
+                yield ShownPiece(
+                    Space.TANKS, SolidModel(piece_meshes.tank_mesh), pose, ("farm", self.seat)
+                )
         yield from (self.stored(spot) for spot in self.spots if isinstance(spot, at.OwnBarrel))
 
     def _own_cards(self) -> Iterator[ShownPiece]:
@@ -239,12 +260,30 @@ class Arrangement:
                     cell = self.spots[at.OwnContract(index, slot)]
                     x, y = cell.centre[0], cell.y + cell.height * 0.38
                     pose = ShownPose(x, y, CARD_HEIGHT, cell.width * 0.84)
-                    yield barrel_piece(barrel.colour, pose, "delivered")
+                    yield barrel_piece(barrel.colour, pose, ("delivered", self.seat))
         for upgrade in dict.fromkeys(player.upgrades):
             rect, level = self.spots[at.OwnUpgrade(upgrade)], player.level(upgrade)
             yield _card(upgrade, rect, card_faces.paint_own_upgrade, upgrade, level)
 
-    def worker(self, seat: int) -> ShownPiece:
+        for target in map(at.OwnValuation, floor.valuation_numbers(self.state)):
+            rect, (card, dollars) = self.spots[target], self.valuation(target.number)
+            shown = card_title(card), dollars
+            face = CardFace(card_faces.paint_own_valuation, shown, *floor.OWN_VALUATION_SIZE)
+            yield ShownPiece(target, face, ShownPose(*rect.centre, 0, rect.width), "cards")
+
+    def _own_headers(self, name: str) -> Iterator[ShownPiece]:
+        header, ledger = at.NetworkHeader(), at.Ledger()
+        longest = tuple(
+            (colour, rated.value, rated.best_grade) if rated else (colour, 0, 0)
+            for colour, rated in self.longest.items()
+        )
+        yield _card(
+            header, self.spots[header], card_faces.paint_network_header, self.seat, name, longest
+        )
+        words = "Contracts", _ledger_text(self.player), PLAYER_PLUM
+        yield _card(ledger, self.spots[ledger], card_faces.paint_header, *words)
+
+    def worker(self, seat: int, is_network_in_sight: bool) -> ShownPiece:
         worker, model = (
             self.state.players[seat].worker,
             SolidModel(piece_meshes.worker_mesh, (seat,)),
@@ -252,14 +291,14 @@ class Arrangement:
         area = Rect.around(*floor.MAP.centre, floor.ARM_WIDTH - 20, floor.ARM_HEIGHT)
         if worker and worker.quadrant and worker.at is not None:
             area = self.spots[at.DisplaySlot(worker.quadrant, worker.at)]
-        elif worker and worker.at is not None and seat == self.seat:
-            network = self.player.network
+        elif worker and worker.at is not None and is_network_in_sight:
+            network = self.state.players[seat].network
             if worker.space is Space.OWN_MACHINE:
                 pose = ShownPose(*network.machines[worker.at], 0.5, 0.42)
             else:
                 x, y = place_centre(network.tiles[worker.at].place)
                 pose = ShownPose(x, y, PIPE_HEIGHT, 0.42)
-            return ShownPiece(("worker", seat), model, pose, NETWORK_ZONE)
+            return ShownPiece(("worker", seat), model, pose, NetworkZone(seat, "worker"))
         elif worker:
             area = self.spots.get(at.ActionSpace(worker.space), area)
         # Each seat has its own corner, which keeps the workers off each other and off the print.
@@ -271,5 +310,18 @@ class Arrangement:
         )
 
 
-def valuation_title(card: at.ValuationCard) -> str:
-    return f"Card {card.number}" if card.number else "Valuation tile"
+def upgrade_status(player: PlayerState, pile: UpgradePile) -> tuple[str, bool]:
+    """In a few words, and whether the player's next level is on sale."""
+    level = player.level(pile.upgrade) + 1
+    if level not in UPGRADE_LEVELS:
+        return "All levels held", False
+    if not pile.cards[level - 1]:
+        return f"Level {level} is gone", False
+    return (f"Level {level} on sale", True) if pile.face_up else ("Closed this year", False)
+
+
+def _ledger_text(player: PlayerState) -> str:
+    parts = [counted(len(player.orders), "order")] if player.orders else []
+    if player.penalties:
+        parts.append(f"{player.penalties} {'penalty' if player.penalties == 1 else 'penalties'}")
+    return ", ".join(parts)

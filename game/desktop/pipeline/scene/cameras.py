@@ -1,6 +1,6 @@
-"""Three cameras that tile the window: the board, the network and the mat.
+"""The cameras: three panes that tile the window, or one that orbits the whole table.
 
-At rest they show one unbroken table. The first two can each be zoomed and panned.
+At rest the panes are parts of one picture. The board's and the network's can be zoomed and panned.
 """
 
 import functools
@@ -8,42 +8,54 @@ import math
 from typing import NamedTuple
 
 from game.desktop.common.camera import Camera
+from game.desktop.common.inputs import Drag, Input, Key, Wheel
 from game.desktop.common.rect import Rect
-from game.desktop.frontend.scene import BOTTOM_BAR_HEIGHT, eased
+from game.desktop.frontend.scene import eased
 from game.desktop.pipeline.art import layout as floor
 from game.desktop.render.canvas import XY
 
 TOP_ROOM = 108
 PITCH_DEG = 70
-# A long lens keeps print even, and lets the three pictures meet without a seam.
-FOCAL_LENGTH = 15_000
 MOST_ZOOM = 5
+ZOOM_PER_NOTCH = 1.22
 GLIDE_S = 0.35
+
 _FORESHORTENING = math.sin(math.radians(PITCH_DEG))
-_SIDE_ROOM = 10
-
-
-# Marks are placed at every redraw, mostly under a camera that has not moved.
-_projected = functools.lru_cache(maxsize=256)(Camera.project)
+_TABLE_PITCH_DEG = 52
+_DEGREES_PER_UNIT = 0.3
+_KEY_ZOOM = {"=": 1, "+": 1, "-": -1}
+_KEY_TURN_DEG = {"a": -10, "d": 10}
 
 
 class View(NamedTuple):
-    """The point of the table at the centre of a pane's room, and the size of a table unit."""
+    """The point of the table at the centre of a pane's room, and the size of a table unit there."""
 
     x: float
     y: float
     scale: float
+    heading_deg: float = 0
+    pitch_deg: float = PITCH_DEG
+
+
+# Labels are placed at every redraw, mostly under a camera that has not moved.
+@functools.lru_cache(maxsize=256)
+def _screen_rect(camera: Camera, area: Rect, height: float) -> Rect:
+    return Rect.bounding(camera.project((x, -y, height)) for x, y in area.corners)
 
 
 class Pane:
     """`frame` is what its camera fills, and `room` the part of that which no panel covers."""
 
-    def __init__(self, frame: Rect, room: Rect, home: View, also_reaches: float = 0) -> None:
-        self.frame, self.room, self.home = frame, room, home
+    # A long lens keeps print even.
+    focal_length = 8500
+
+    def __init__(self, frame: Rect, room: Rect, home: View, axis: XY, north: float = 0) -> None:
+        """The lens points at `axis` on the screen. It can pan `north` beyond its home."""
+        self.frame, self.room, self.home, self._axis = frame, room, home, axis
         seen = self._seen(home)
-        self._limits = Rect(seen.x, seen.y - also_reaches, seen.width, seen.height + also_reaches)
+        self._limits = Rect(seen.x, seen.y - north, seen.width, seen.height + north)
         self._glide: tuple[View, View, float] | None = None
-        self._look(home)
+        self.look(home)
 
     @property
     def is_gliding(self) -> bool:
@@ -56,13 +68,13 @@ class Pane:
 
     def fitting(self, area: Rect) -> View:
         scale = min(self.room.width / area.width, self.room.height / area.height / _FORESHORTENING)
-        return self._within_limits(View(*area.centre, scale))
+        return self._within_limits(View(*area.centre, scale * 0.97))
 
     def go_to(self, view: View, is_at_once: bool) -> None:
         view = self._within_limits(view)
         self._glide = None if is_at_once or view == self.view else (self.view, view, 0)
         if is_at_once:
-            self._look(view)
+            self.look(view)
 
     def update(self, elapsed_s: float) -> None:
         if self._glide:
@@ -71,48 +83,107 @@ class Pane:
             share = eased(time_s / GLIDE_S)
             self._glide = (start, end, time_s) if share < 1 else None
             between = View(*(a + (b - a) * share for a, b in zip(start, end, strict=True)))
-            self._look(between if self._glide else end)
+            self.look(between if self._glide else end)
 
-    def pan(self, dx: float, dy: float) -> None:
-        x, y, scale = self.view
-        moved = View(x - dx / scale, y - dy / scale / _FORESHORTENING, scale)
-        self.go_to(moved, is_at_once=True)
-
-    def zoom(self, factor: float, about: XY) -> None:
-        """The point of the table under `about` stays where it is."""
-        view, (x, y) = self.view, self.on_table(*about)
-        scale = min(max(view.scale * factor, self.home.scale), self.home.scale * MOST_ZOOM)
-        kept = view.scale / scale
-        zoomed = View(x + (view.x - x) * kept, y + (view.y - y) * kept, scale)
-        self.go_to(zoomed, is_at_once=True)
+    def handle(self, event: Input) -> None:
+        if isinstance(event, Wheel):
+            self._zoom(event.steps, (event.x, event.y))
+        elif isinstance(event, Drag):
+            x, y = self.room.centre
+            self._keep(self.on_table(x, y), (x + event.dx, y + event.dy), self.view)
 
     def on_table(self, x: float, y: float, height: float = 0) -> XY:
-        east, north, _ = self.camera.point_at_height(x, y, height) or (0, 0, 0)
+        """Above the horizon is far away."""
+        east, north, _ = self.camera.point_at_height(x, y, height) or (1e6, 1e6, 0)
         return east, -north
 
     def screen_rect(self, area: Rect, height: float = 0) -> Rect:
-        scale, (x, y) = self.view.scale, area.centre
-        size = area.width * scale, area.height * scale * _FORESHORTENING
-        return Rect.around(*_projected(self.camera, (x, -y, height)), *size)
+        return _screen_rect(self.camera, area, height)
 
-    def _look(self, view: View) -> None:
+    def _zoom(self, notches: int, about: XY) -> None:
+        scale = self.view.scale * ZOOM_PER_NOTCH**notches
+        zoomed = self._within_limits(self.view._replace(scale=scale))
+        self._keep(self.on_table(*about), about, zoomed)
+
+    def _keep(self, point: XY, on_screen: XY, view: View) -> None:
+        """Takes a view, moved so that a point of the table is seen at a point of the screen."""
+        self.look(view)
+        x, y = self.on_table(*on_screen)
+        self.go_to(view._replace(x=view.x + point[0] - x, y=view.y + point[1] - y), is_at_once=True)
+
+    def look(self, view: View) -> None:
         self.view = view
-        (frame_x, frame_y), (room_x, room_y) = self.frame.centre, self.room.centre
-        x = view.x + (frame_x - room_x) / view.scale
-        y = view.y + (frame_y - room_y) / view.scale / _FORESHORTENING
-        field_deg = 2 * math.degrees(math.atan(self.frame.height / 2 / FOCAL_LENGTH))
-        distance = FOCAL_LENGTH / view.scale
-        self.camera = Camera(self.frame, (x, -y, 0), distance, 0, PITCH_DEG, field_deg)
+        (axis_x, axis_y), (room_x, room_y) = self._axis, self.room.centre
+        x = view.x + (axis_x - room_x) / view.scale
+        y = view.y + (axis_y - room_y) / view.scale / _FORESHORTENING
+        field_deg = 2 * math.degrees(math.atan(self.frame.height / 2 / self.focal_length))
+        distance, angles = self.focal_length / view.scale, (view.heading_deg, view.pitch_deg)
+        self.camera = Camera(self.frame, (x, -y, 0), distance, *angles, field_deg, self._axis)
+
+    def framing(self, area: Rect, view: View) -> View:
+        """From the view's angles, with the area filling the room in true perspective."""
+        present, view = self.view, view._replace(x=area.centre[0], y=area.centre[1], scale=0.1)
+        for _ in range(8):
+            self.look(view)
+            seen = self.screen_rect(area)
+            x, y = self.on_table(*seen.centre)
+            growth = min(self.room.width / seen.width, self.room.height / seen.height)
+            view = view._replace(x=x, y=y, scale=view.scale * growth**0.8)
+        self.look(present)
+        return view
 
     def _seen(self, view: View) -> Rect:
         size = self.room.width / view.scale, self.room.height / view.scale / _FORESHORTENING
         return Rect.around(view.x, view.y, *size)
 
     def _within_limits(self, view: View) -> View:
-        view = view._replace(scale=max(view.scale, self.home.scale))
+        view = view._replace(
+            scale=min(max(1, view.scale / self.home.scale), MOST_ZOOM) * self.home.scale
+        )
         kept = View(*self._seen(view).kept_inside(self._limits).centre, view.scale)
         # Rounding must not make a view differ from the one that it stands for.
         return next((each for each in (self.home, view) if math.dist(kept, each) < 1e-6), kept)
+
+
+class TablePane(Pane):
+    """Dragging circles the table. With Shift or the middle button it pans."""
+
+    focal_length = 2000
+
+    def __init__(self, window: Rect, room: Rect, whole: Rect) -> None:
+        super().__init__(window, room, View(0, 0, 1, 0, _TABLE_PITCH_DEG), room.centre)
+        self._whole = whole
+        self.home = self.framing(whole.inset(-floor.TABLE_GAP / 3), self.view)
+        self.look(self.home)
+
+    def fitting(self, area: Rect) -> View:
+        return self._within_limits(self.framing(area, self.aim))
+
+    def handle(self, event: Input) -> None:
+        view = self.view
+        match event:
+            case Drag(button="middle") | Drag(shift=True) | Wheel():
+                super().handle(event)
+            case Drag(dx=dx, dy=dy):
+                self._turn(-dx * _DEGREES_PER_UNIT, dy * _DEGREES_PER_UNIT)
+            case Key(name) if name in _KEY_TURN_DEG:
+                self._turn(_KEY_TURN_DEG[name], 0)
+            case Key(name) if name in _KEY_ZOOM:
+                self._zoom(_KEY_ZOOM[name], self.room.centre)
+            case Key("0") if view != self.home:
+                self.go_to(self.home, is_at_once=True)
+
+    def _turn(self, heading_deg: float, pitch_deg: float) -> None:
+        view = self.view
+        heading_deg = math.remainder(view.heading_deg + heading_deg, 360)
+        turned = view._replace(heading_deg=heading_deg, pitch_deg=view.pitch_deg + pitch_deg)
+        self.go_to(turned, is_at_once=True)
+
+    def _within_limits(self, view: View) -> View:
+        x, y, _, _ = Rect(view.x, view.y, 0, 0).kept_inside(self._whole)
+        scale = min(max(view.scale, self.home.scale * 0.6), self.home.scale * MOST_ZOOM)
+        kept = View(x, y, scale, view.heading_deg, min(88, max(22, view.pitch_deg)))
+        return self.home if math.dist(kept, self.home) < 1e-6 else kept
 
 
 class Panes(NamedTuple):
@@ -121,43 +192,30 @@ class Panes(NamedTuple):
     mat: Pane
 
     @staticmethod
-    def tiling(window: Rect) -> "Panes":
-        room = Rect(0, TOP_ROOM, window.width, window.height - TOP_ROOM - BOTTOM_BAR_HEIGHT)
-        whole, (middle_x, middle_y) = floor.WHOLE, room.centre
-        across = (room.width - 2 * _SIDE_ROOM) / whole.width
-        scale = min(across, room.height / whole.height / _FORESHORTENING)
-        scale_y = scale * _FORESHORTENING
-        east = middle_x + ((floor.BOARD.right + floor.MAT.x) / 2 - whole.centre[0]) * scale
-        south = (
-            middle_y + ((floor.NETWORK_BOARD.bottom + floor.MAT.y) / 2 - whole.centre[1]) * scale_y
-        )
+    def tiling(window: Rect, room: Rect) -> "Panes":
+        whole = Pane(window, room.inset(2), View(0, 0, 1), room.centre)
+        middle = whole.framing(floor.WHOLE, whole.view)
+        whole.look(middle)
+        gaps = (floor.BOARD.right + floor.MAT.x) / 2, (floor.NETWORK_BOARD.bottom + floor.MAT.y) / 2
+        east, south, _, _ = whole.screen_rect(Rect(*gaps, 0, 0))
 
-        def pane(frame: Rect, also_reaches: float = 0) -> Pane:
-            free = overlap(frame, room)
-            x = whole.centre[0] + (free.centre[0] - middle_x) / scale
-            y = whole.centre[1] + (free.centre[1] - middle_y) / scale_y
-            return Pane(frame, free, View(x, y, scale), also_reaches)
+        def pane(frame: Rect, north: float = 0) -> Pane:
+            free, scale = overlap(frame, room), middle.scale
+            x = middle.x + (free.centre[0] - room.centre[0]) / scale
+            y = middle.y + (free.centre[1] - room.centre[1]) / scale / _FORESHORTENING
+            return Pane(frame, free, View(x, y, scale), room.centre, north)
 
         return Panes(
-            pane(Rect(0, 0, east, window.height), also_reaches=-floor.SHEET.y),
+            pane(Rect(0, 0, east, window.height), north=-floor.SHEET.y),
             pane(Rect(east, 0, window.width - east, south)),
             pane(Rect(east, south, window.width - east, window.height - south)),
         )
-
-    def under(self, x: float, y: float) -> Pane | None:
-        return next((pane for pane in self if pane.frame.contains(x, y)), None)
 
     def showing(self, area: Rect) -> Pane:
         x, y = area.centre
         if x < floor.BOARD.right:
             return self.board
         return self.network if y < floor.NETWORK_BOARD.bottom else self.mat
-
-    def screen_rect(self, area: Rect, height: float = 0) -> Rect | None:
-        """The part of an area of the table that is in sight."""
-        pane = self.showing(area)
-        seen = overlap(pane.screen_rect(area, height), pane.room.inset(-4))
-        return seen if min(seen.width, seen.height) > 0 else None
 
 
 def overlap(one: Rect, other: Rect) -> Rect:

@@ -44,25 +44,29 @@ def machine_ghost(cell: Cell, is_legal: bool) -> HeldGhost:
 class HoverHighlights:
     def __init__(self, tabletop: BoardNodes) -> None:
         self._stage = tabletop.stage
-        self._root = tabletop.grid_overlay.attach_new_node("lights")
-        self._shown: tuple[tuple[Pipeline, ...], HeldGhost | None] = (), None
+        self._grids = [player.grid_overlay for player in tabletop.players]
+        self._root = NodePath("lights")
+        self._shown: object = None
 
-    def show(self, pipelines: Sequence[Pipeline], ghost: HeldGhost | None = None) -> None:
-        if self._shown == (tuple(pipelines), ghost):
+    def show(
+        self, seat: int, pipelines: Sequence[Pipeline], ghost: HeldGhost | None = None
+    ) -> None:
+        if self._shown == (seat, tuple(pipelines), ghost):
             return
-        self._shown = tuple(pipelines), ghost
+        self._shown = seat, tuple(pipelines), ghost
+        self._root.reparent_to(self._grids[seat])
         self._root.get_children().detach()
         if ghost:
             self._put_ghost(ghost)
         for pipeline in pipelines:
             # A ghost hides nothing, so a halo would wash its pipes out if it lay on top.
-            self._put(_halo(pipeline), palette.OIL_GLOW[pipeline.colour], Material.FLAT, order=0)
+            self._put(_halo(pipeline), palette.OIL_GLOW[pipeline.colour], Material.FLAT, order=3)
         self._stage.overlay_changed()
 
     def _put_ghost(self, ghost: HeldGhost) -> None:
         tint = "#ffffffe0" if ghost.is_legal else "#ff8a7ab0"
         mesh = ghost.model.make(*ghost.model.arguments)
-        set_pose(self._put(mesh, tint, Material.GHOST, order=1), ghost.pose)
+        set_pose(self._put(mesh, tint, Material.GHOST, order=4), ghost.pose)
 
     def _put(self, mesh: Mesh, colour: str, material: Material, order: int) -> NodePath:
         node = put(self._root, mesh, Finish(colour, material, glow=material is Material.GHOST))

@@ -1,10 +1,9 @@
 """What anyone watching sees above the table: the round, the players and the turn order."""
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
+import itertools
+from collections.abc import Callable, Sequence
 
-from game.core.words import counted
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
 from game.desktop.frontend.scene import BUTTONS_WIDTH
@@ -17,10 +16,8 @@ from game.desktop.ui.painter import Ui
 from game.pipeline.config import PipelineConfig
 from game.pipeline.names import PromptKind
 from game.pipeline.scoring import ScoreLine, score_sheet
-from game.pipeline.state import PipelineState, PlayerState
+from game.pipeline.state import PipelineState
 from game.pipeline.words.things import dollars_text
-
-T = TypeVar("T")
 
 BAR_HEIGHT = 62
 TABS_TOP = 70
@@ -29,6 +26,7 @@ _TRACK_WIDTH = 246
 _LOGO_WIDTH = 158
 _PILL_WIDTH = 190
 _BADGE_PITCH = 25
+_BADGE_TAB_WIDTH = 34
 
 
 class TopBar:
@@ -90,10 +88,13 @@ class TopBar:
         )
         ui.text(x, pill.y + 35, score, theme.SMALL, theme.MUTED, max_width=room)
 
-    def draw_order(self, ui: Ui, right: float) -> None:
-        """This round's turn order and the next one's, ending at `right`."""
+    def draw_order(self, ui: Ui, left: float, right: float, limit: float) -> float:
+        """This round's turn order and the next, up to `right` if they fit. Gives their end."""
         state, width = self._state, len(self._names) * _BADGE_PITCH
-        panel = Rect(right - 2 * width - 116, TABS_TOP, 2 * width + 116, TABS_HEIGHT)
+        orders = [("Order", state.order), ("Next", state.next_order)]
+        orders = orders if left + 2 * width + 116 <= limit else orders[:1]
+        whole = len(orders) * (width + 49) + 18
+        panel = Rect(max(left, right - whole), TABS_TOP, whole, TABS_HEIGHT)
         ui.panel(panel, radius=17)
         tip = (
             "This round's turn order, and the next one's as it fills. You take the first free "
@@ -101,7 +102,7 @@ class TopBar:
         )
         ui.add(Control(panel, tip=tip))
         x, y = panel.x + 13, panel.centre[1]
-        for title, order in (("Order", state.order), ("Next", state.next_order)):
+        for title, order in orders:
             x = ui.text(x, y, title, theme.SMALL, theme.MUTED) + 5
             for place, seat in enumerate(order):
                 middle = x + (place + 0.5) * _BADGE_PITCH
@@ -110,6 +111,7 @@ class TopBar:
                 else:
                     widgets.player_badge(ui, middle, y, seat, self._names[seat], 11.5)
             x += width + 9
+        return panel.right
 
 
 def _paint_track(canvas: Canvas, years: tuple[int, ...], now: int) -> None:
@@ -128,30 +130,54 @@ def _paint_track(canvas: Canvas, years: tuple[int, ...], now: int) -> None:
 
 
 def draw_tabs(
+    ui: Ui, x: float, titles: Sequence[str], chosen: str | None, on_choose: Callable[[str], object]
+) -> float:
+    """Gives the x at which they end."""
+    for title, tab in zip(titles, _tab_row(ui, x, list(map(_tab_width, titles))), strict=True):
+        ink = _tab(ui, Control(tab, title, functools.partial(on_choose, title)), title == chosen)
+        ui.text(*tab.centre, title, colour=ink, weight=620, align="centre")
+    return tab.right + 3
+
+
+def least_seats_width(names: Sequence[str]) -> float:
+    return len(names) * _BADGE_TAB_WIDTH + 6
+
+
+def draw_seats(
     ui: Ui,
     x: float,
-    titles: Mapping[T, str],
-    chosen: T | None,
-    on_choose: Callable[[T], object],
-    widest: float = 200,
+    end: float,
+    names: Sequence[str],
+    chosen: int | None,
+    on_choose: Callable[[int], object],
 ) -> None:
-    shown = {key: fonts.fitted(text, widest - 24, theme.BODY, 620) for key, text in titles.items()}
-    widths = {key: fonts.text_width(text, theme.BODY, 620) + 24 for key, text in shown.items()}
-    ui.panel(Rect(x, TABS_TOP, sum(widths.values()) + 6, TABS_HEIGHT), radius=17)
-    x += 3
-    for key, text in shown.items():
-        tab = Rect(x, TABS_TOP + 3, widths[key], TABS_HEIGHT - 6)
-        touch = ui.add(Control(tab, titles[key], functools.partial(on_choose, key)))
-        if key == chosen or touch.is_hovered:
-            ui.box(tab, theme.TEXT if key == chosen else "#ffffff20", 14)
-        widgets.focus_ring(ui, tab, touch, 14)
-        ink = theme.INK if key == chosen else "#ccd5df"
-        ui.text(*tab.centre, text, colour=ink, weight=620, align="centre")
-        x = tab.right
+    """A tab for each player: the badge, and the name too if all the names fit."""
+    widths = [_tab_width(name) + 22 for name in names]
+    has_names = x + sum(widths) + 6 <= end
+    tabs = _tab_row(ui, x, widths if has_names else [_BADGE_TAB_WIDTH] * len(names))
+    for seat, (name, tab) in enumerate(zip(names, tabs, strict=True)):
+        choose = functools.partial(on_choose, seat)
+        ink = _tab(ui, Control(tab, name, choose, "" if has_names else name), seat == chosen)
+        ui.dot(tab.x + _BADGE_TAB_WIDTH / 2, tab.centre[1], 12.5, theme.PANEL_TOP)
+        widgets.player_badge(ui, tab.x + _BADGE_TAB_WIDTH / 2, tab.centre[1], seat, name, 10.5)
+        if has_names:
+            ui.text(tab.x + 33, tab.centre[1], name, colour=ink, weight=620)
 
 
-def ledger_text(player: PlayerState) -> str:
-    parts = [counted(len(player.orders), "order")] if player.orders else []
-    if player.penalties:
-        parts.append(f"{player.penalties} {'penalty' if player.penalties == 1 else 'penalties'}")
-    return ", ".join(parts)
+def _tab_width(title: str) -> float:
+    return fonts.text_width(title, theme.BODY, 620) + 20
+
+
+def _tab_row(ui: Ui, x: float, widths: Sequence[float]) -> list[Rect]:
+    ui.panel(Rect(x, TABS_TOP, sum(widths) + 6, TABS_HEIGHT), radius=17)
+    starts = itertools.accumulate(widths, initial=x + 3)
+    return [Rect(s, TABS_TOP + 3, w, TABS_HEIGHT - 6) for s, w in zip(starts, widths, strict=False)]
+
+
+def _tab(ui: Ui, control: Control, is_chosen: bool) -> str:
+    """Gives the colour for its title."""
+    touch = ui.add(control)
+    if is_chosen or touch.is_hovered:
+        ui.box(control.rect, theme.TEXT if is_chosen else "#ffffff20", 14)
+    widgets.focus_ring(ui, control.rect, touch, 14)
+    return theme.INK if is_chosen else "#ccd5df"

@@ -1,21 +1,24 @@
 """How a network is scaled to lie within its board."""
 
+import functools
 import math
+from collections.abc import Collection
 from typing import NamedTuple
 
 from game.desktop.common.rect import Rect
 from game.desktop.pipeline.art.layout import NETWORK
 from game.desktop.pipeline.art.tile_art import place_centre
 from game.desktop.pipeline.planning.targets import NetworkCell
-from game.desktop.pipeline.scene.arrangement import NETWORK_ZONE, ShownPiece, ShownPose
+from game.desktop.pipeline.scene.arrangement import ShownPose
 from game.desktop.pipes.paths import segment_path
 from game.desktop.render.canvas import XY
 from game.pipeline.network import Network, SegmentKey
-from game.pipeline.tiles import TilePlace
+from game.pipeline.tiles import Cell, TilePlace
 
 LARGEST_CELL = 74
-_MARGIN_CELLS = 0.35
-_LAYING_MARGIN_CELLS = 1.55
+# There is always room to aim a tile on every side. A new fit leaves more, so that it lasts.
+_LEAST_MARGIN_CELLS = 1.05
+_NEW_MARGIN_CELLS = 1.6
 _SNAP_CELLS = 1.1
 
 
@@ -25,25 +28,44 @@ class NetworkFit(NamedTuple):
     x: float
     y: float
     side: float
+    centre_x: float = NETWORK.centre[0]  # Of the board, on the table.
+    centre_y: float = NETWORK.centre[1]
 
     @staticmethod
-    def of(network: Network, is_laying: bool) -> "NetworkFit":
-        """While tiles are being laid, there is room for one on every side."""
-        if not network.tiles:
-            return NetworkFit(0.5, 0, LARGEST_CELL)
-        xs, ys = zip(*network.tile_at, strict=True)
-        extra = 1 + 2 * (_LAYING_MARGIN_CELLS if is_laying else _MARGIN_CELLS)
-        columns, rows = max(xs) - min(xs) + extra, max(ys) - min(ys) + extra
-        side = min(LARGEST_CELL, NETWORK.width / columns, NETWORK.height / rows)
-        return NetworkFit((min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2, side)
+    @functools.lru_cache(maxsize=64)
+    def of(network: Network) -> "NetworkFit":
+        """As it was left by laying the tiles one by one."""
+        fit = NetworkFit(0.5, 0, LARGEST_CELL)
+        cells: list[Cell] = []
+        for _, place in network.tiles:
+            cells += place.cells
+            fit = fit.holding(cells)
+        return fit
+
+    def holding(self, cells: Collection[Cell]) -> "NetworkFit":
+        """Itself, for as long as it has room around these cells."""
+        if not cells:
+            return self
+        used = Rect.bounding(cells).inset(-0.5)
+        seen = Rect.around(self.x, self.y, NETWORK.width / self.side, NETWORK.height / self.side)
+        if all(seen.contains(*corner) for corner in used.inset(-_LEAST_MARGIN_CELLS).corners):
+            return self
+        wanted = used.inset(-_NEW_MARGIN_CELLS)
+        side = min(self.side, NETWORK.width / wanted.width, NETWORK.height / wanted.height)
+        return NetworkFit(*wanted.centre, side, self.centre_x, self.centre_y)
+
+    def lying_in(self, board: Rect) -> "NetworkFit":
+        return NetworkFit(self.x, self.y, self.side, *board.centre)
+
+    @property
+    def board(self) -> Rect:
+        return Rect.around(self.centre_x, self.centre_y, NETWORK.width, NETWORK.height)
 
     def on_table(self, x: float, y: float) -> XY:
-        east, south = NETWORK.centre
-        return east + (x - self.x) * self.side, south + (y - self.y) * self.side
+        return self.centre_x + (x - self.x) * self.side, self.centre_y + (y - self.y) * self.side
 
     def on_grid(self, x: float, y: float) -> XY:
-        east, south = NETWORK.centre
-        return self.x + (x - east) / self.side, self.y + (y - south) / self.side
+        return self.x + (x - self.centre_x) / self.side, self.y + (y - self.centre_y) / self.side
 
     def cell_rect(self, x: float, y: float) -> Rect:
         return Rect.around(*self.on_table(x, y), self.side, self.side)
@@ -52,10 +74,8 @@ class NetworkFit(NamedTuple):
         size = (self.side, 2 * self.side) if place.turns % 2 else (2 * self.side, self.side)
         return Rect.around(*self.on_table(*place_centre(place)), *size)
 
-    def table_pose(self, piece: ShownPiece) -> ShownPose:
-        if piece.zone != NETWORK_ZONE:
-            return piece.pose
-        x, y, z, size, heading_deg = piece.pose
+    def table_pose(self, pose: ShownPose) -> ShownPose:
+        x, y, z, size, heading_deg = pose
         return ShownPose(*self.on_table(x, y), z * self.side, size * self.side, heading_deg)
 
 

@@ -1,19 +1,21 @@
 """The boards and the pieces as nodes of a stage."""
 
+import dataclasses
 import functools
 import pickle
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from panda3d.core import NodePath, Texture
 
+from game.desktop.common import theme
 from game.desktop.common.rect import Rect
 from game.desktop.pipeline.art import board_prints
 from game.desktop.pipeline.art import layout as floor
 from game.desktop.pipeline.scene.arrangement import (
     CARD_HEIGHT,
-    NETWORK_ZONE,
     CardFace,
+    NetworkZone,
     ShownPiece,
     ShownPose,
     SolidModel,
@@ -36,15 +38,27 @@ LIGHTING = Lighting(
     fill=0.12,
     vignette=0.12,
     centre=(floor.WHOLE.centre[0], -floor.WHOLE.centre[1], 0),
-    reach=1750,
+    reach=1850,
     softness=0.09,
     occlusion_radius=12,
-    pool_radius=4000,
-    outside_pool=0.7,
+    outside_pool=1,
+)
+TABLE_LIGHTING = dataclasses.replace(
+    LIGHTING,
+    towards_sun=(-0.5, -0.3, 0.72),
+    sun=0.95,
+    sky=0.5,
+    vignette=0.55,
+    centre=(floor.BOARD.centre[0], 0, 0),
+    reach=3200,
+    pool_radius=2300,
+    outside_pool=0.35,
 )
 PIECE_FINISH = Finish(gloss=0.8, metal=0.12, glow=0.02)
 _BOARD_HEIGHT = 9
 _GROUND_HEIGHT = 0.3
+_FELT = "#24525c"
+_FELT_MARGIN = 30
 
 
 def set_pose(node: NodePath, pose: ShownPose) -> None:
@@ -53,35 +67,71 @@ def set_pose(node: NodePath, pose: ShownPose) -> None:
     node.set_pos_hpr_scale(pose.x, -pose.y, pose.z, pose.heading_deg, 0, 0, size, size, size)
 
 
+class _PlayerNodes:
+    """One player's two boards, and the grid that their network lies on."""
+
+    def __init__(self, stage: Stage, prints: Mapping[Rect, Texture]) -> None:
+        self.root = stage.root.attach_new_node("player")
+        self.boards = self.root.attach_new_node("boards")
+        for rect in (floor.NETWORK_BOARD, floor.MAT):
+            _put_board(self.boards, rect, prints[rect])
+        # In cells of the network's grid: for the pieces, and for what lights them.
+        self.grid = self.root.attach_new_node("network")
+        self.grid_overlay = stage.overlay.attach_new_node("network")
+        self._ground: NodePath = NodePath("ground")
+
+    def set_fit(self, fit: NetworkFit) -> None:
+        for node in (self.grid, self.grid_overlay):
+            set_pose(node, ShownPose(*fit.on_table(0, 0), _GROUND_HEIGHT, fit.side))
+        self.boards.set_pos(fit.board.x - floor.NETWORK.x, floor.NETWORK.y - fit.board.y, 0)
+        self._ground.remove_node()
+        finish = Finish(material=Material.FELT, texture=_grid_texture())
+        self._ground = put(self.root, _ground_mesh(fit), finish)
+        self._ground.set_bin("opaque", 0)
+
+
 class BoardNodes:
+    """Pieces in flight are in the overlay, so that the table need not be drawn for each frame."""
+
     def __init__(self, config: PipelineConfig, state: PipelineState, print_scale: float) -> None:
         self.stage = Stage(LIGHTING)
         self._print_scale = print_scale
-        root = self.stage.root
-        put_table(root, -_BOARD_HEIGHT)
-        for rect, texture in _board_prints(pickle.dumps(config), state, print_scale).items():
-            _put_board(root, rect, texture)
-        # In cells of the network's grid: for the pieces, and for what lights them.
-        self.grid = root.attach_new_node("network")
-        self.grid_overlay = self.stage.overlay.attach_new_node("network")
-        self.moving = root.attach_new_node("moving")
-        self.fit: NetworkFit | None = None
-        self._ground: NodePath = NodePath("ground")
+        root, prints = self.stage.root, _board_prints(pickle.dumps(config), state, print_scale)
+        put_table(root, -_BOARD_HEIGHT - 1)
+        _put_board(root, floor.BOARD, prints[floor.BOARD])
+        self._sheet, self._felts = root.attach_new_node("sheet"), root.attach_new_node("felts")
+        _put_board(self._sheet, floor.SHEET, prints[floor.SHEET])
+        self.players = [_PlayerNodes(self.stage, prints) for _ in state.players]
+        self.moving = self.stage.overlay.attach_new_node("moving")
+        self._places: floor.BoardPlaces | None = None
+        self._fits: Mapping[int, NetworkFit] = {}
         self._groups: dict[tuple[ShownPiece, ...], NodePath] = {}
         # What the last change took away, since Undo and a replay often come straight back.
         self._stashed: dict[tuple[ShownPiece, ...], NodePath] = {}
 
-    def set_fit(self, fit: NetworkFit) -> None:
-        if fit == self.fit:
+    def lay_out(self, places: floor.BoardPlaces, fits: Mapping[int, NetworkFit]) -> None:
+        if (places, fits) == (self._places, self._fits):
             return
-        self.fit = fit
-        for node in (self.grid, self.grid_overlay):
-            set_pose(node, ShownPose(*fit.on_table(0, 0), _GROUND_HEIGHT, fit.side))
-        self._ground.remove_node()
-        finish = Finish(material=Material.FELT, texture=_grid_texture())
-        self._ground = put(self.stage.root, _ground_mesh(fit), finish)
-        self._ground.set_bin("opaque", 0)
         self.stage.changed()
+        if places != self._places:
+            self._place_boards(places)
+        for seat, fit in fits.items():
+            if fit != self._fits.get(seat):
+                self.players[seat].set_fit(fit)
+        self._places, self._fits = places, fits
+
+    def _place_boards(self, places: floor.BoardPlaces) -> None:
+        self.stage.lighting = TABLE_LIGHTING if places.is_whole_table else LIGHTING
+        self._sheet.set_pos(places.sheet[0], -places.sheet[1], 0)
+        for seat, player in enumerate(self.players):
+            for node in (player.root, player.grid_overlay):
+                (node.unstash if seat in dict(places.seats) else node.stash)()
+        self._felts.get_children().detach()
+        if places.is_whole_table:
+            _put_felt(self._felts, places.shared_area, _FELT)
+            for seat, shift in places.seats:
+                colour = theme.mix(theme.PLAYER_COLOURS[seat], theme.INK, 0.42)
+                _put_felt(self._felts, floor.PLAYER_AREA.moved(*shift), colour)
 
     def stand(self, pieces: Iterable[ShownPiece]) -> None:
         """Shows just these pieces at rest. Only the zones that differ are built again."""
@@ -107,25 +157,29 @@ class BoardNodes:
     def clear_moving(self) -> None:
         if self.moving.get_num_children():
             self.moving.get_children().detach()
-            self.stage.changed()
+            self.stage.overlay_changed()
 
-    def put_model(self, parent: NodePath, model: SolidModel | CardFace) -> NodePath:
+    def put_flying(self, parent: NodePath, model: SolidModel | CardFace) -> NodePath:
+        """For the overlay."""
         if isinstance(model, SolidModel):
-            return put(parent, model.make(*model.arguments), PIECE_FINISH)
-        finish = Finish(material=Material.FELT, texture=_face_texture(model, self._print_scale))
-        card = put(parent, _card_mesh(model.width, model.height), finish)
-        card.show(SHADOW_MASK)
-        card.set_bin("opaque", 0)
-        return card
+            return put(
+                parent, model.make(*model.arguments), Finish(material=Material.GHOST, glow=1)
+            )
+        texture = _face_texture(model, self._print_scale)
+        finish = Finish("#f2efe8", Material.FLAT, glow=1, texture=texture)
+        return put(parent, _card_mesh(model.width, model.height), finish)
 
     def _put_group(self, group: tuple[ShownPiece, ...]) -> NodePath:
-        first = group[0]
-        if isinstance(first.model, CardFace):
-            card = self.put_model(self.stage.root, first.model)
+        first, root = group[0], self.stage.root
+        if isinstance(face := first.model, CardFace):
+            finish = Finish(material=Material.FELT, texture=_face_texture(face, self._print_scale))
+            card = put(root, _card_mesh(face.width, face.height), finish)
+            card.show(SHADOW_MASK)
+            card.set_bin("opaque", 0)
             set_pose(card, first.pose)
             return card
         solids = [_posed(p.model, p.pose) for p in group if isinstance(p.model, SolidModel)]
-        parent = self.grid if first.zone == NETWORK_ZONE else self.stage.root
+        parent = self.players[first.zone.seat].grid if isinstance(first.zone, NetworkZone) else root
         return put(parent, meshes.merged(solids), PIECE_FINISH)
 
 
@@ -152,6 +206,16 @@ def _put_board(root: NodePath, rect: Rect, texture: Texture) -> None:
     board.show(SHADOW_MASK)
 
 
+def _put_felt(root: NodePath, under: Rect, colour: str) -> None:
+    rect = under.inset(-_FELT_MARGIN)
+    felt = put(
+        root, meshes.slab(rect.width, rect.height, 1, 36, 0.5), Finish(colour, Material.FELT)
+    )
+    felt.set_pos(rect.centre[0], -rect.centre[1], -_BOARD_HEIGHT - 1)
+    # After the boards, which hide most of it, and before the wood.
+    felt.set_bin(felt.get_bin_name(), 1)
+
+
 @functools.lru_cache(maxsize=64)
 def _card_mesh(width: float, height: float) -> Mesh:
     radius = min(5, width / 4, height / 4)
@@ -173,13 +237,7 @@ def _grid_texture() -> Texture:
 
 
 def _ground_mesh(fit: NetworkFit) -> Mesh:
-    area = floor.NETWORK
-    corners = [
-        (area.x, area.y),
-        (area.right, area.y),
-        (area.right, area.bottom),
-        (area.x, area.bottom),
-    ]
+    corners = fit.board.corners
     flat = meshes.polygon([(x, -y, _GROUND_HEIGHT) for x, y in corners], (0, 0, 1))
     cells = np.array([fit.on_grid(*corner) for corner in corners]) + 0.5
     return Mesh.of(flat.points, flat.normals, flat.triangles, cells)

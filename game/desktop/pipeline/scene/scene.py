@@ -1,58 +1,74 @@
 """Pipeline drawn from its state, for play, replay and exports alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from game.core.game import MatchSetup
 from game.core.turns import Step
 from game.core.words import initials
 from game.desktop.common import theme
+from game.desktop.common.camera import Point
 from game.desktop.common.inputs import Click, Drag, Drop, Hover, Input, Key, Leave, Wheel
 from game.desktop.common.rect import Rect
-from game.desktop.frontend.scene import Animation, Playback, Scene
+from game.desktop.frontend.scene import BOTTOM_BAR_HEIGHT, Animation, Playback, Scene
 from game.desktop.pipeline.art import layout as floor
-from game.desktop.pipeline.art import palette
 from game.desktop.pipeline.planning import targets as at
-from game.desktop.pipeline.scene import hud, tooltips
-from game.desktop.pipeline.scene.animations import PAUSE_S, Snapshot
-from game.desktop.pipeline.scene.arrangement import NETWORK_ZONE
+from game.desktop.pipeline.planning.history import LogLine
+from game.desktop.pipeline.scene import hud, tooltips, traces
+from game.desktop.pipeline.scene.animations import PAUSE_S
+from game.desktop.pipeline.scene.arrangement import NetworkZone
+from game.desktop.pipeline.scene.cameras import TOP_ROOM
 from game.desktop.pipeline.scene.hover_highlights import HeldGhost, tile_ghost
-from game.desktop.pipeline.scene.target_highlights import TargetHighlights, draw_marks, load_labels
+from game.desktop.pipeline.scene.outlines import Outlines, RingStyle
+from game.desktop.pipeline.scene.snapshot import Snapshot
+from game.desktop.pipeline.scene.target_highlights import (
+    SPOKEN_OF,
+    TargetHighlights,
+    draw_loads,
+    load_labels,
+    rings_around,
+    rings_of,
+)
 from game.desktop.pipeline.scene.tooltip_text import Note, explain
-from game.desktop.pipeline.scene.viewport import PaneViewpoint, Viewport
+from game.desktop.pipeline.scene.viewport import TABLE, TABS, PaneViewpoint, Pointed, Viewport
 from game.desktop.render.canvas import XY
-from game.desktop.ui.controls import Control
 from game.desktop.ui.painter import Ui
 from game.desktop.ui.widgets import Button
 from game.desktop.window.screen import App
 from game.pipeline.actions import Action, Lay
 from game.pipeline.network import Pipeline
-from game.pipeline.oil import CRUDE, GRADE_NAMES
 from game.pipeline.state import PipelineState
 
-_BOOKMARK_KEYS = {str(number): name for number, name in enumerate(floor.BOOKMARKS, 1)}
+_TAB_KEYS = {str(number): name for number, name in enumerate(TABS, 1)}
+_POINTED_AT = RingStyle("#ffffff", 2.4, "#ffffff24", gap=1)
+_SPOTLIT = (RingStyle(theme.INK, 8, gap=2), RingStyle("#ffffff", 4.5, "#ffffff50", gap=2))
+_DIVIDER = "#141c26"
 
 
 class PipelineScene(Scene):
     buttons_top = 10
-    hint_middle = 126
 
     def __init__(self, app: App, setup: MatchSetup) -> None:
         super().__init__(app, setup)
         self.viewport = Viewport(app, setup)
         self.stage = self.viewport.tabletop.stage
         self.pointer: XY | None = None
-        # A table that is being played sets these five.
+        # The screen of a game that is being played sets these.
         self.marks = TargetHighlights()
         self.aiming: tuple[list[Pipeline], HeldGhost] | None = None
-        self.advise: Callable[[at.Target], tooltips.ClickAdvice | None] = lambda target: (
-            tooltips.ClickAdvice()
-        )
+        self.advise: Callable[[Pointed], tooltips.ClickAdvice | None] = tooltips.no_advice
         self.on_player: Callable[[int], object] = self.view_seat
-        self.draw_guide: Callable[[Ui], None] = lambda ui: None
-        self._suggested: tuple[at.Target, ...] = ()
+        self.rivals_lines: Sequence[LogLine] = ()
+        self.spoken_of: Sequence[at.Target] = ()
+        self.tabs_end: float | None = None  # Where the row of tabs must leave off.
+        self.draws_own_note = True
+
+        self._spotlit: LogLine | None = None
+        self._seat_before_spotlight: int | None = None
         self._suggested_ghost: HeldGhost | None = None
+        self._outlines, self._hover = (Outlines(self.viewport.tabletop, order) for order in (1, 2))
+        self._outlined: object = None
         self._proposal: Playback | None = None
-        self._is_in_motion = self._is_laying = False
+        self._is_in_motion = False
         self._noted: tuple[object, Note | None] = None, None
         self._state = self.viewport.table.state
         self._bar = hud.TopBar(self.viewport.config, self._state, setup.names)
@@ -64,22 +80,31 @@ class PipelineScene(Scene):
     @viewpoint.setter
     def viewpoint(self, viewpoint: PaneViewpoint) -> None:
         self.viewport.viewpoint = viewpoint
+        self._show_again()
+
+    @property
+    def found(self) -> Pointed | None:
+        if self.pointer is None:
+            return None
+        viewport = self.viewport
+        for target, label in load_labels(viewport.network_rect, self.marks).items():
+            if label.contains(*self.pointer):
+                return Pointed(target, viewport.table.seat)
+        return viewport.pointed_at(*self.pointer)
 
     @property
     def pointed(self) -> at.Target | None:
-        if self.pointer is None:
-            return None
-        labels = load_labels(self.viewport.panes.network.room, self.marks)
-        listed = (target for target, label in labels.items() if label.contains(*self.pointer))
-        return next(listed, None) or self.viewport.target_at(*self.pointer)
+        return found.target if (found := self.found) else None
 
     def layout(self) -> None:
-        self.viewport.layout()
+        room = self.room
+        top, below = (0, 0) if self.is_clean else (TOP_ROOM, BOTTOM_BAR_HEIGHT)
+        self.viewport.layout(Rect(4, top, room.width - 8, room.height - top - below))
 
     def show(self, state: PipelineState) -> None:
         if state is not self._state:
             self._bar = hud.TopBar(self.viewport.config, state, self.setup.names)
-        self._state, self._is_laying = state, False
+        self._state = state
         self._settle(self.viewport.still_of(state))
 
     def animation(self, step: Step) -> Animation:
@@ -88,29 +113,52 @@ class PipelineScene(Scene):
         animation = viewport.motion_to(after, step.events)
         animation.duration_s = max(animation.duration_s, PAUSE_S)
         self._is_in_motion = True
-        viewport.lights.show(())
+        viewport.lights.show(after.seat, ())
         return animation
 
-    def propose(self, state: PipelineState, is_laying: bool) -> None:
+    def propose(self, state: PipelineState) -> None:
         """Moves the pieces to where a plan would put them. The top bar keeps to the real game."""
-        viewport, self._is_laying = self.viewport, is_laying
-        after = viewport.still_of(state, is_laying)
-        if state is viewport.table.state and (after.arrangement.seat, after.fit) == (
-            viewport.table.seat,
-            viewport.still.fit,
-        ):
+        viewport = self.viewport
+        after = viewport.still_of(state, keeps_fit=True)
+        if state is viewport.table.state and after.seat == viewport.table.seat:
             return
-        if after.arrangement.seat != viewport.table.seat or self.app.settings.reduced_motion:
+        if after.places != viewport.still.places or self.app.settings.reduced_motion:
             self._settle(after)
             return
         self._proposal = Playback(viewport.motion_to(after, ()), self.app.sounds)
         viewport.still, self._is_in_motion = after, False
 
+    def choose_tab(self, name: str) -> None:
+        viewport, was_table_view = self.viewport, self.viewport.is_table_view
+        viewport.is_table_view = name == TABLE
+        if name == TABLE:
+            viewport.go_home()
+        else:
+            viewport.go_to(name)
+        if viewport.is_table_view != was_table_view:
+            self._show_again()
+            viewport.update(0)
+
     def view_seat(self, seat: int) -> None:
-        viewport, state = self.viewport, self.viewport.table.state
-        viewport.pinned_seat = None if seat == state.turn.seat else seat
+        viewport = self.viewport
+        if viewport.is_table_view:
+            viewport.go_to_seat(seat)
+            return
+        viewport.pinned_seat = None if seat == viewport.table.state.turn.seat else seat
         viewport.fit_network()
-        self._settle(viewport.still_of(state, self._is_laying and seat == state.turn.seat))
+        self._show_again()
+
+    def spotlight(self, line: LogLine | None) -> None:
+        """Lights a line's pieces. The panes show that player's boards meanwhile."""
+        viewport = self.viewport
+        if line == self._spotlit:
+            return
+        if self._spotlit is None:
+            self._seat_before_spotlight = viewport.pinned_seat
+        self._spotlit = line
+        is_personal = line and any(isinstance(each.target, at.PERSONAL) for each in line.traces)
+        viewport.pinned_seat = line.seat if line and is_personal else self._seat_before_spotlight
+        self._show_again()
 
     def update(self, elapsed_s: float) -> None:
         self.viewport.update(elapsed_s)
@@ -118,48 +166,104 @@ class PipelineScene(Scene):
             self._proposal.advance(elapsed_s * self.app.settings.animation_speed)
             if self._proposal.is_over:
                 self._settle(self.viewport.still)
-        if not self._is_in_motion:
-            self._light()
+        self._light()
 
     def suggest(self, state: PipelineState, action: Action | None) -> None:
-        self._suggested = at.targets_of(state, action) if action else ()
+        self.spoken_of = at.targets_of(state, action) if action else ()
         self._suggested_ghost = None
         if isinstance(action, Lay):
             self._suggested_ghost = tile_ghost(action.tile, action.place)
-        if any(isinstance(each, at.PERSONAL) for each in self._suggested):
-            self.view_seat(state.turn.seat)
-        self.bring_into_sight(self._suggested)
-
-    def bring_into_sight(self, targets: tuple[at.Target, ...]) -> None:
+        if any(isinstance(each, at.PERSONAL) for each in self.spoken_of):
+            self.viewport.pinned_seat = None
+            self._show_again()
         viewport = self.viewport
-        for target in targets[:1]:
-            area = viewport.area_of(target)
-            if area and viewport.screen_rect(target) is None:
-                viewport.go_to("Upgrades" if floor.SHEET.overlaps(area) else "Overview")
-                viewport.fit_network()
+        if self.spoken_of and not any(map(viewport.screen_rect, self.spoken_of)):
+            viewport.go_home()
+
+    def spot_at(self, x: float, y: float) -> Point | None:
+        return self.viewport.spot_at(x, y)
+
+    def place_of(self, spot: Point) -> XY | None:
+        return self.viewport.place_of(spot)
+
+    def show_held(self, action: Action | None) -> None:
+        is_seen = isinstance(action, Lay) and self.viewport.table.seat == self._state.turn.seat
+        self._suggested_ghost = (
+            tile_ghost(action.tile, action.place) if isinstance(action, Lay) and is_seen else None
+        )
 
     def handle(self, event: Input) -> None:
         if isinstance(event, Hover | Click | Drop | Wheel):
             self.pointer = event.x, event.y
         elif isinstance(event, Leave | Drag):
             self.pointer = None
-        elif isinstance(event, Key) and event.name in _BOOKMARK_KEYS:
-            self.viewport.go_to(_BOOKMARK_KEYS[event.name])
+        elif isinstance(event, Key) and event.name in _TAB_KEYS:
+            self.choose_tab(_TAB_KEYS[event.name])
         self.viewport.move_camera(event)
 
     def draw(self, ui: Ui) -> None:
         viewport = self.viewport
-        self._draw_seams(ui)
-        self._draw_headers(ui)
-        if not (self._is_in_motion or any(pane.is_gliding for pane in viewport.panes)):
-            self._draw_worker_initials(ui)
-            draw_marks(ui, viewport, self.marks)
-            for rect in filter(None, map(viewport.screen_rect, self._suggested)):
-                ui.box(rect.inset(-3), theme.faded(theme.GOOD, 0.2), 9, None, theme.GOOD, 4)
+        self.draw_labels(ui)
+        draw_loads(ui, viewport.network_rect, self.marks)
+        network = viewport.panes.network
+        if network.view != network.home and not viewport.is_table_view:
+            fit = Button("Fit the network", viewport.fit_network, "target", key="f")
+            fit.draw(
+                ui, Rect(network.room.right - fit.width - 12, network.room.y + 4, fit.width, 36)
+            )
         self._bar.draw(ui, self.on_player)
         self._draw_tabs(ui)
-        self.draw_guide(ui)
-        self._draw_note(ui)
+        if self.draws_own_note:
+            self.draw_note(ui)
+
+    def draw_labels(self, ui: Ui) -> None:
+        self._draw_dividers(ui)
+        tags = traces.tags_for(self.viewport, self.rivals_lines, self.pointer)
+        traces.draw_tags(ui, tags, self.setup.names)
+        if self._proposal or self._is_in_motion:
+            return
+        # A worker in a network needs no initials: it can only be its owner's.
+        for name, (_, _, pose, zone) in zip(
+            self.setup.names, self.viewport.still.workers, strict=True
+        ):
+            head = Rect.around(pose.x, pose.y, pose.size, pose.size)
+            rect = (
+                None if isinstance(zone, NetworkZone) else self.viewport.in_sight(head, pose.size)
+            )
+            is_tagged = rect and any(tag.rect.overlaps(rect) for tag in tags)
+            if rect and rect.width > 0.8 * theme.SMALL and not is_tagged:
+                ui.text(*rect.centre, initials(name), theme.SMALL, theme.INK, 750, "centre")
+
+    def draw_note(self, ui: Ui) -> None:
+        viewport, found = self.viewport, self.found
+        if found is None or self._is_in_motion or not self._is_pointer_free():
+            return
+        (target, seat), advice = found, self.advise(found)
+        rect = viewport.screen_rect(target, seat)
+        if advice is None or rect is None:
+            return
+        if self._noted[0] != (question := (viewport.still, found, advice.before_pick)):
+            table = viewport.still.arrangements[seat]
+            self._noted = question, explain(table, target, advice.before_pick)
+        note = self._noted[1]
+        if not (note or advice.can or advice.cannot):
+            return
+        area = viewport.table.spots.get(target)
+        card = (
+            floor.NETWORK_CARD
+            if isinstance(target, at.NetworkCell)
+            else area and floor.card_around(area)
+        )
+        near = card and viewport.in_sight(viewport.still.places.placed(card, seat))
+        place = tooltips.NotePlace(rect, near or rect, viewport.network_rect, viewport.room)
+        tooltips.draw_note(ui, place, note or Note("An empty place"), advice)
+
+    def _show_again(self) -> None:
+        """After the choice of boards has changed. An animation ends by showing them itself."""
+        viewport = self.viewport
+        still = viewport.still_of(viewport.table.state, keeps_fit=True)
+        if still.places != viewport.still.places:
+            self._settle(still)
 
     def _settle(self, still: Snapshot) -> None:
         self._proposal, self._is_in_motion = None, False
@@ -168,108 +272,79 @@ class PipelineScene(Scene):
         self.app.redraw()
 
     def _light(self) -> None:
-        if self.aiming:
-            self.viewport.lights.show(*self.aiming)
-            return
-        lit, pointed = [pipeline for pipeline, _ in self.marks.running], self.pointed
-        network = self.viewport.table.player.network
-        if (
-            isinstance(pointed, at.NetworkCell)
-            and pointed.spot
-            and pointed.spot in network.pipeline_at
-        ):
-            lit = [network.pipeline_at[pointed.spot]]
-        elif isinstance(pointed, at.NetworkCell) and pointed.cell in network.machines:
-            lit = [line for line in network.attached if pointed.cell in line.machines]
-        self.viewport.lights.show(lit, self._suggested_ghost)
-
-    def _draw_seams(self, ui: Ui) -> None:
-        """Only a camera that has moved shows where its picture ends."""
-        board, network, _ = self.viewport.panes
-        is_network_moved = network.view != network.home
-        if is_network_moved or board.view != board.home:
-            ui.box(Rect(board.frame.right - 3, 0, 6, ui.window.height), "#141c26")
-        if is_network_moved:
-            ui.box(
-                Rect(network.frame.x, network.frame.bottom - 3, network.frame.width, 6), "#141c26"
-            )
-            fit = Button("Fit the network", self.viewport.fit_network, "target", key="f")
-            fit.draw(
-                ui, Rect(network.room.right - fit.width - 12, network.room.y + 4, fit.width, 36)
-            )
-
-    def _draw_worker_initials(self, ui: Ui) -> None:
-        """A worker in a network needs none: it can only be its owner's."""
-        if self._proposal:
-            return
-        for seat, name in enumerate(self.setup.names):
-            _, _, pose, zone = self.viewport.table.worker(seat)
-            head = Rect.around(pose.x, pose.y, pose.size, pose.size)
-            if zone != NETWORK_ZONE and (rect := self.viewport.panes.screen_rect(head, pose.size)):
-                ui.text(*rect.centre, initials(name), theme.SMALL, theme.INK, 750, "centre")
-
-    def _draw_headers(self, ui: Ui) -> None:
-        """The parts of the printed headers that change."""
-        viewport, table = self.viewport, self.viewport.table
-        ledger = viewport.panes.mat.screen_rect(table.spots[at.Ledger()])
-        text, room = hud.ledger_text(table.player), ledger.width * 0.62
-        ui.text(ledger.right - 9, ledger.centre[1], text, 15, palette.CREAM, 620, "right", room)
-        pane = viewport.panes.network
-        if pane.view != pane.home:
-            return
-        header = pane.screen_rect(floor.NETWORK_CARD._replace(height=floor.HEADER))
-        name, y, x = self.setup.names[table.seat], header.centre[1], header.right - 200
-        ui.text(
-            header.x + 10,
-            y,
-            f"{name}'s network",
-            17,
-            palette.CREAM,
-            680,
-            max_width=x - header.x - 90,
+        self._outline()
+        still, found = self.viewport.still, None if self._is_in_motion else self.found
+        is_boxed = found and not self.aiming and not isinstance(found.target, at.NetworkCell)
+        rings = (
+            rings_around(still, [found.target], _POINTED_AT, found.seat)
+            if found and is_boxed
+            else []
         )
-        ui.text(x - 4, y, "Longest", theme.SMALL, palette.CREAM, align="right")
-        for colour, rated in table.longest.items():
-            value, grade = (rated.value, rated.best_grade) if rated else (0, CRUDE)
-            ui.picture(Rect.around(x + 13, y, 17, 17), palette.paint_chip, colour)
-            end = ui.text(x + 25, y, str(value), theme.SMALL, palette.CREAM, theme.BOLD)
-            ui.picture(Rect(end + 3, y - 6, 15, 12), palette.paint_bars, grade)
-            makes = f"takes crude to {GRADE_NAMES[grade]}" if grade else "cannot refine crude"
-            tip = f"The longest {colour} pipeline is worth {value}, and {makes}."
-            ui.add(Control(Rect(x, header.y, 64, header.height), tip=tip))
-            x += 65
+        self._hover.show(rings if self._is_pointer_free() else [], still.places.is_whole_table)
+        if self._is_in_motion:
+            return
+        if self.aiming:
+            self.viewport.lights.show(still.seat, *self.aiming)
+        else:
+            self.viewport.lights.show(*self._lit_pipelines(found), self._suggested_ghost)
+
+    def _lit_pipelines(self, found: Pointed | None) -> tuple[int, list[Pipeline]]:
+        still, line = self.viewport.still, self._spotlit
+        seat, targets = still.seat, list(self.spoken_of)
+        if line and line.seat in still.arrangements and line.seat is not None:
+            seat, targets = line.seat, [trace.target for trace in line.traces]
+        elif found and isinstance(found.target, at.NetworkCell):
+            seat, targets = found.seat, [found.target]
+        network, lit = still.arrangements[seat].player.network, []
+        for cell in (target for target in targets if isinstance(target, at.NetworkCell)):
+            if cell.spot and cell.spot in network.pipeline_at:
+                lit.append(network.pipeline_at[cell.spot])
+            lit += [each for each in network.attached if cell.cell in each.machines]
+        if lit or not self.marks.running:
+            return seat, lit
+        return still.seat, [pipeline for pipeline, _ in self.marks.running]
+
+    def _outline(self) -> None:
+        still, line = self.viewport.still, self._spotlit
+        inputs = still, self.marks, self.rivals_lines, self.spoken_of, line
+        if inputs == self._outlined:
+            return
+        self._outlined = inputs
+        rings = traces.trace_rings(still, self.rivals_lines) + rings_of(still, self.marks)
+        rings += rings_around(still, _unpiped(self.spoken_of), SPOKEN_OF)
+        lines = [*self.rivals_lines, *([line] if line else [])]
+        for style in _SPOTLIT if line else ():
+            lit = _unpiped([trace.target for trace in lines[-1].traces])
+            rings += rings_around(still, lit, style, lines[-1].seat)
+        faint = list(traces.faint_pieces(still, lines))
+        self._outlines.show(rings, still.places.is_whole_table, faint)
+
+    def _draw_dividers(self, ui: Ui) -> None:
+        """Only a camera that has moved shows where its picture ends."""
+        viewport = self.viewport
+        board, network, _ = viewport.panes
+        is_network_moved = network.view != network.home and not viewport.is_table_view
+        if is_network_moved or not viewport.is_one_picture:
+            ui.box(Rect(board.frame.right - 3, 0, 6, ui.window.height), _DIVIDER)
+        if is_network_moved:
+            ui.box(network.frame._replace(y=network.frame.bottom - 3, height=6), _DIVIDER)
 
     def _draw_tabs(self, ui: Ui) -> None:
-        viewport = self.viewport
-        seam = viewport.panes.board.frame.right
-        left = max(8, seam - (floor.BOARD.width + 9) * viewport.panes.board.home.scale)
-        left = max(6, min(left, seam - 840))
-        bookmarks = {name: name for name in floor.BOOKMARKS}
-        hud.draw_tabs(ui, left, bookmarks, viewport.bookmark, viewport.go_to)
-        self._bar.draw_order(ui, seam - 9)
-        names = dict(enumerate(self.setup.names))
-        widest = (ui.window.right - seam - 210) / len(names)
-        hud.draw_tabs(ui, seam + 9, names, viewport.table.seat, self.view_seat, widest)
-
-    def _draw_note(self, ui: Ui) -> None:
-        viewport, target = self.viewport, self.pointed
-        if target is None or self._is_in_motion or not self._is_pointer_free():
-            return
-        if self._noted[0] != (viewport.table, target):
-            self._noted = (viewport.table, target), explain(viewport.table, target)
-        note, advice, rect = self._noted[1], self.advise(target), viewport.screen_rect(target)
-        if advice is None or rect is None or not (note or any(advice)):
-            return
-        if isinstance(target, at.NetworkCell):
-            rect = viewport.panes.network.room.moved(0, -6)
-        else:
-            ui.box(rect.inset(-2), "#ffffff24", 7, line="#ffffff", line_width=2)
-        area = viewport.area_of(target)
-        card = area and floor.card_around(area)
-        clear_of = viewport.panes.screen_rect(card) if card else None
-        tooltips.draw_note(ui, rect, clear_of, note or Note("An empty place"), advice)
+        viewport, end = self.viewport, self.tabs_end or self.room.right - 8
+        x = hud.draw_tabs(ui, 8, TABS, viewport.bookmark, self.choose_tab) + 8
+        seats_start = end - hud.least_seats_width(self.setup.names)
+        seam = min(viewport.panes.board.frame.right, seats_start)
+        x = self._bar.draw_order(ui, x, seam - 4, seats_start - 8) + 8
+        chosen = None if viewport.is_table_view else viewport.table.seat
+        hud.draw_seats(
+            ui, max(x, min(seam + 4, seats_start)), end, self.setup.names, chosen, self.view_seat
+        )
 
     def _is_pointer_free(self) -> bool:
-        return self.app.top.stage is self.stage and not any(
-            p.is_gliding for p in self.viewport.panes
-        )
+        is_live = self.pointer is not None and self.app.top.stage is self.stage
+        return is_live and not self.viewport.is_gliding
+
+
+def _unpiped(targets: Sequence[at.Target]) -> list[at.Target]:
+    """A pipeline is lit along its length instead."""
+    return [each for each in targets if not (isinstance(each, at.NetworkCell) and each.spot)]

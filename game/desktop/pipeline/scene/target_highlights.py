@@ -1,6 +1,6 @@
 """Gold rings on what can be picked, and veils over what cannot."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from game.desktop.common import theme
@@ -9,7 +9,8 @@ from game.desktop.pipeline.art import layout as floor
 from game.desktop.pipeline.art.palette import paint_chip
 from game.desktop.pipeline.planning import targets as at
 from game.desktop.pipeline.planning.plan import Plan
-from game.desktop.pipeline.scene.viewport import Viewport
+from game.desktop.pipeline.scene.outlines import Ring, RingStyle
+from game.desktop.pipeline.scene.snapshot import Snapshot
 from game.desktop.render import fonts
 from game.desktop.ui.painter import Ui
 from game.pipeline import actions as act
@@ -33,6 +34,13 @@ _RINGED = (
 )
 _LABELS_TOP, _LABEL_PITCH = 46, 30
 _DEEP_GOLD = "#d99a0b"
+_VEILED = RingStyle("#141c2690", 1, "#141c2690")
+_OPENED = RingStyle(theme.GOLD, 4, gap=2)
+_INVITING = RingStyle(theme.GOLD, 2.8)
+_INVITING_ON_PAPER = RingStyle(_DEEP_GOLD, 2.8)
+_CHOSEN = RingStyle(_DEEP_GOLD, 2.8, theme.faded(theme.GOLD, 0.4))
+_CHOSEN_IN_NETWORK = RingStyle(_DEEP_GOLD, 2)
+SPOKEN_OF = RingStyle("#1fc46b", 5, theme.faded(theme.GOOD, 0.14), gap=2)
 
 
 class TargetHighlights(NamedTuple):
@@ -115,22 +123,28 @@ def _load_text(state: PipelineState, pipeline: Pipeline) -> str:
     return f"{GRADE_NAMES[loads[0].barrel.grade]} → {grades}"
 
 
-def draw_marks(ui: Ui, viewport: Viewport, marks: TargetHighlights) -> None:
-    for veil in filter(None, map(viewport.screen_rect, marks.veiled)):
-        ui.box(veil, "#141c2690", 7)
-    for area in filter(None, map(viewport.panes.screen_rect, marks.areas)):
-        ui.box(area.inset(-4), theme.CLEAR, 12, line=theme.faded(theme.GOLD, 0.4), line_width=4)
-        ui.box(area.inset(-2), theme.CLEAR, 10, line=theme.GOLD, line_width=3)
+def rings_around(
+    still: Snapshot, targets: Iterable[at.Target], style: RingStyle, seat: int | None = None
+) -> list[Ring]:
+    areas = ((target, still.area_of(target, seat)) for target in targets)
+    return [Ring(area, still.height_of(target, seat), style) for target, area in areas if area]
+
+
+def rings_of(still: Snapshot, marks: TargetHighlights) -> list[Ring]:
+    seat = still.arrangement.state.turn.seat
+    rings = rings_around(still, marks.veiled, _VEILED)
+    rings += [Ring(still.places.placed(area, seat), 0, _OPENED) for area in marks.areas]
     for target in marks.inviting:
-        if rect := viewport.screen_rect(target):
-            is_on_paper = not isinstance(target, at.ActionSpace | at.QuadrantSign | at.NetworkCell)
-            line = _DEEP_GOLD if is_on_paper else theme.GOLD
-            ui.box(rect.inset(-1), theme.CLEAR, 7, line=line, line_width=2.4)
+        is_on_paper = not isinstance(target, at.ActionSpace | at.QuadrantSign | at.NetworkCell)
+        rings += rings_around(
+            still, [target], _INVITING_ON_PAPER if is_on_paper else _INVITING, seat
+        )
     for target in marks.chosen:
-        if rect := viewport.screen_rect(target):
-            fill, width = (0, 1.4) if isinstance(target, at.Berth | at.NetworkCell) else (0.4, 2.4)
-            ui.box(rect.inset(-1), theme.faded(theme.GOLD, fill), 6, None, _DEEP_GOLD, width)
-    _draw_loads(ui, viewport.panes.network.room, marks)
+        is_in_network = isinstance(target, at.Berth | at.NetworkCell)
+        rings += rings_around(
+            still, [target], _CHOSEN_IN_NETWORK if is_in_network else _CHOSEN, seat
+        )
+    return rings
 
 
 def load_labels(room: Rect, marks: TargetHighlights) -> dict[at.NetworkCell, Rect]:
@@ -148,7 +162,7 @@ def load_labels(room: Rect, marks: TargetHighlights) -> dict[at.NetworkCell, Rec
     return labels
 
 
-def _draw_loads(ui: Ui, room: Rect, marks: TargetHighlights) -> None:
+def draw_loads(ui: Ui, room: Rect, marks: TargetHighlights) -> None:
     labels = load_labels(room, marks).values()
     for (pipeline, text), label in zip(marks.running, labels, strict=True):
         y = label.centre[1]

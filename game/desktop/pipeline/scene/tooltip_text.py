@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 from game.core.words import counted, listed
 from game.desktop.pipeline.art.card_faces import space_title
 from game.desktop.pipeline.planning import targets as at
-from game.desktop.pipeline.scene.arrangement import Arrangement, quadrant_status, valuation_title
+from game.desktop.pipeline.scene.arrangement import Arrangement, quadrant_status, upgrade_status
 from game.pipeline.config import PipelineConfig
+from game.pipeline.config.amounts import ByRefinedGrade
 from game.pipeline.names import (
     DISPLAY_TITLES,
     MARKETS,
@@ -16,13 +17,14 @@ from game.pipeline.names import (
     UPGRADE_TITLES,
     Space,
 )
+from game.pipeline.needs import penalty_cost
 from game.pipeline.oil import CRUDE, GRADE_NAMES, HIGH, Deal, barrel_of
 from game.pipeline.play import markets
-from game.pipeline.scoring import asked_pay, card_dollars, estate_of
-from game.pipeline.state import item_at
+from game.pipeline.play.deliveries import pay_for
+from game.pipeline.state import PipelineState, item_at
 from game.pipeline.tiles import Tile
 from game.pipeline.values import Rated, rated_pipelines, reach
-from game.pipeline.words.cards import card_text, upgrade_text
+from game.pipeline.words.cards import card_text, card_title, upgrade_text
 from game.pipeline.words.things import barrels_text
 
 
@@ -31,11 +33,18 @@ class Note(NamedTuple):
     text: str = ""
     tile: Tile | None = None  # These two are shown enlarged.
     deal: Deal | None = None
+    tile_turns: int = 0
 
 
-def explain(table: Arrangement, target: at.Target) -> Note | None:
+def explain(
+    table: Arrangement, target: at.Target, before_pick: PipelineState | None = None
+) -> Note | None:
+    """A thing that a plan has taken is described as it was when picked, at the price paid."""
     teller = _TELLERS.get(type(target))
-    return teller(table, target) if teller else None
+    if before_pick:
+        table = Arrangement(table.config, before_pick, table.seat, table.spots)
+    note = teller(table, target) if teller else None
+    return note._replace(title=f"Picked. {note.title}") if note and before_pick else note
 
 
 def government_prices(config: PipelineConfig) -> str:
@@ -108,7 +117,17 @@ def _display_slot(table: Arrangement, target: at.DisplaySlot) -> Note | None:
         )
     config = table.config
     price = government_prices(config) if is_government else f"The shop sells {shop_prices(config)}."
-    return Note(f"A pipe tile in {DISPLAY_TITLES[target.display]}", price, tile=tile)
+    return Note(
+        f"A pipe tile in {DISPLAY_TITLES[target.display]}",
+        price,
+        tile,
+        tile_turns=turns_as_it_lies(table, target),
+    )
+
+
+def turns_as_it_lies(table: Arrangement, slot: at.DisplaySlot) -> int:
+    """It is picked up that way round."""
+    return int(table.spots[slot].height > table.spots[slot].width)
 
 
 def _shelf_space(table: Arrangement, target: at.ShelfSpace) -> Note:
@@ -124,16 +143,23 @@ def _shelf_space(table: Arrangement, target: at.ShelfSpace) -> Note:
 
 
 def _machine_text(table: Arrangement) -> str:
+    barred = "their tiles" if table.config.variants.machines_block == "tile" else "them"
     return (
         "It covers half a tile and cuts the pipes there. After your work, pay "
-        f"${table.player.perks.machine_phase_fee} to run every pipeline that ends at a machine."
+        f"${table.player.perks.machine_phase_fee} to run every pipeline that ends at a machine. "
+        f"Your worker can no longer run {barred} for free."
     )
 
 
-def _contract_terms(config: PipelineConfig, asks: Deal) -> str:
+def _pay(table: Arrangement, asks: Deal, rates: ByRefinedGrade) -> int:
+    return pay_for(table.config, table.player.perks, rates, asks, asks)
+
+
+def _contract_terms(table: Arrangement, asks: Deal) -> str:
     return (
         f"It asks for {barrels_text(asks)} every year, and pays "
-        f"${asked_pay([asks], config.contracts.pay)}. Unfinished at a year's end, it is a penalty."
+        f"${_pay(table, asks, table.config.contracts.pay)}. "
+        "Unfinished at a year's end, it is a penalty."
     )
 
 
@@ -143,8 +169,8 @@ def _deal_slot(table: Arrangement, target: at.DealSlot) -> Note | None:
     if asks is None:
         return None
     if not target.is_order:
-        return Note("A contract", _contract_terms(table.config, asks), deal=asks)
-    pay = asked_pay([asks], table.config.orders.pay)
+        return Note("A contract", _contract_terms(table, asks), deal=asks)
+    pay = _pay(table, asks, table.config.orders.pay)
     text = f"Deliver {barrels_text(asks)} all at once, for ${pay}. That takes no action."
     return Note("An order", text, deal=asks)
 
@@ -153,16 +179,17 @@ def _contract_stack(table: Arrangement, target: at.ContractStack) -> Note | None
     top = table.state.board.contracts[target.row].top
     if top is None:
         return None
-    text = f"It comes on display when a new year begins. {_contract_terms(table.config, top)}"
+    text = f"It comes on display when a new year begins. {_contract_terms(table, top)}"
     return Note("The next contract", text, deal=top)
 
 
 def _loan_office(table: Arrangement, target: at.LoanOffice) -> Note:
-    loan, cost, held = table.config.loan, table.config.scoring.penalty.cost, table.player.penalties
+    loan = table.config.loan
+    cost = penalty_cost(table.config, table.player.penalties, loan.penalties)
     return Note(
         f"A loan of ${loan.cash}",
         f"It is never repaid, but brings {counted(loan.penalties, 'penalty marker')}: "
-        f"${cost(held + loan.penalties) - cost(held)} off the final score.",
+        f"${cost} off the final score.",
     )
 
 
@@ -175,29 +202,38 @@ def _cost_row(table: Arrangement, target: at.CostRow) -> Note | None:
     return Note(f"Refining {target.colour} oil", text)
 
 
-def _upgrade_cards(table: Arrangement, target: at.UpgradeCards) -> Note:
-    level, title = table.player.level(target.upgrade) + 1, UPGRADE_TITLES[target.upgrade]
-    if level not in UPGRADE_LEVELS:
-        return Note(title, "Every level is held.")
-    return Note(
-        f"{title}: level {level} is next", upgrade_text(table.config, target.upgrade, level)
+def _upgrade_cards(table: Arrangement, target: at.UpgradeCards | at.UpgradeSummary) -> Note | None:
+    level, pile = table.player.level(target.upgrade) + 1, table.state.board.pile(target.upgrade)
+    if pile is None:
+        return None
+    title = f"{UPGRADE_TITLES[target.upgrade]}: {upgrade_status(table.player, pile)[0].lower()}"
+    texts = (
+        f"Level {n}: {upgrade_text(table.config, pile.upgrade, n)}"
+        for n in UPGRADE_LEVELS[level - 1 :]
     )
+    return Note(title, "\n".join(texts))
 
 
 def _upgrade_token(table: Arrangement, target: at.UpgradeToken) -> Note:
     return Note(
-        f"The {UPGRADE_TITLES[target.upgrade]} token",
-        "While it is down, nobody can buy this type. A purchase turns it down for the year, "
-        "and the buyer may then turn one more down.",
+        UPGRADE_TITLES[target.upgrade],
+        "Buying a level closes its type to everyone until next year. The buyer may then close "
+        "one more type, here.",
     )
 
 
-def _valuation_card(table: Arrangement, target: at.ValuationCard) -> Note:
-    valuation = table.config.valuation
-    card = valuation.cards[target.number] if target.number else valuation.tile
-    dollars = card_dollars(estate_of(table.config, table.state, table.seat), card)
-    worth = f"For the player in view it is now worth ${dollars}."
-    return Note(valuation_title(target), f"{card_text(card)} {worth}")
+def _valuation_card(table: Arrangement, target: at.ValuationCard | at.OwnValuation) -> Note:
+    card, dollars = table.valuation(target.number)
+    return Note(f"{card_title(card)}: ${dollars} now", f"At the end of the game: {card_text(card)}")
+
+
+def _network_header(table: Arrangement, target: at.NetworkHeader) -> Note:
+    lines = []
+    for colour, rated in table.longest.items():
+        value, grade = (rated.value, rated.best_grade) if rated else (0, CRUDE)
+        makes = f"takes crude to {GRADE_NAMES[grade]}" if grade else "cannot refine crude"
+        lines.append(f"{colour.title()} is worth {value}, and {makes}.")
+    return Note("The longest pipelines", "\n".join(lines))
 
 
 def _tank_row(table: Arrangement, target: at.TankRow) -> Note:
@@ -223,7 +259,7 @@ def _own_contract(table: Arrangement, target: at.OwnContract) -> Note:
         status = "deferred to next year"
     else:
         status = f"needs {counted(len(missing), 'barrel')}" if missing else "filled this year"
-    text = _contract_terms(table.config, contract.asks)
+    text = _contract_terms(table, contract.asks)
     return Note(f"Contract {target.index + 1}: {status}", text, deal=contract.asks)
 
 
@@ -268,7 +304,7 @@ def _pipeline(table: Arrangement, rated: Rated) -> Note:
         short = sum(costs[: best_grade + 1]) - value
         sentences.append(f"{short} more would take crude to {GRADE_NAMES[best_grade + 1]}.")
     if pipeline.machines:
-        sentences.append("It is attached to a machine.")
+        sentences.append("It is attached to a machine, so your worker cannot run it from a tile.")
     title = f"{pipeline.colour.title()}, {counted(length, 'segment')}"
     title += f", worth {value}" if value != length else ""
     title += f": crude to {GRADE_NAMES[best_grade]}" if best_grade != CRUDE else ""
@@ -286,7 +322,10 @@ _TELLERS: dict[type, Callable[[Arrangement, Any], Note | None]] = {
     at.LoanOffice: _loan_office,
     at.CostRow: _cost_row,
     at.UpgradeCards: _upgrade_cards,
+    at.UpgradeSummary: _upgrade_cards,
     at.UpgradeToken: _upgrade_token,
+    at.OwnValuation: _valuation_card,
+    at.NetworkHeader: _network_header,
     at.ValuationCard: _valuation_card,
     at.TankRow: _tank_row,
     at.OwnBarrel: _own_barrel,

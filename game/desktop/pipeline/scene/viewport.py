@@ -1,55 +1,65 @@
 """The position on view, the cameras on it, and what lies under each point of the screen."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from game.core.game import MatchSetup
+from game.desktop.common.camera import Point
 from game.desktop.common.inputs import Drag, Input, Wheel
 from game.desktop.common.rect import Rect
 from game.desktop.frontend.scene import Animation
 from game.desktop.pipeline.art import layout as floor
 from game.desktop.pipeline.art.tile_art import PIPE_HEIGHT
 from game.desktop.pipeline.planning import targets as at
-from game.desktop.pipeline.scene.animations import Hold, Motion, Snapshot
+from game.desktop.pipeline.scene.animations import Hold, Motion
 from game.desktop.pipeline.scene.arrangement import Arrangement
-from game.desktop.pipeline.scene.cameras import Panes, View
+from game.desktop.pipeline.scene.cameras import Pane, Panes, TablePane, View, overlap
 from game.desktop.pipeline.scene.hover_highlights import HoverHighlights
-from game.desktop.pipeline.scene.network_fit import NetworkFit, ground_at, spot_point
+from game.desktop.pipeline.scene.network_fit import NetworkFit, ground_at
 from game.desktop.pipeline.scene.nodes import BoardNodes
+from game.desktop.pipeline.scene.snapshot import Snapshot
 from game.desktop.render.canvas import XY
 from game.desktop.window.screen import App
-from game.pipeline.events import Event, TilesTaken
+from game.pipeline.events import Event
 from game.pipeline.rules import PipelineRules
 from game.pipeline.state import PipelineState
 
-ZOOM_PER_NOTCH = 1.22
-# Pieces are picked at about half their height, since they lean north on the screen.
+TABLE = "Table"
+TABS = (*floor.BOOKMARKS, TABLE)
+# Pieces are picked at about half their height, since they lean away on the screen.
 _PICK_HEIGHT = 4
 
 
 class PaneViewpoint(NamedTuple):
-    """Each view's scale is a multiple of the overview's, so that it suits any window."""
+    """Each view is measured from its pane's home, so that it suits any window."""
 
-    board: View
-    network: View
+    views: tuple[View, ...]
     pinned_seat: int | None
+    is_table_view: bool
+
+
+class Pointed(NamedTuple):
+    target: at.Target
+    seat: int  # Whose boards it lies on. For the shared ones, the player in view.
 
 
 class Viewport:
     def __init__(self, app: App, setup: MatchSetup) -> None:
-        self.app = app
+        self.app, self._names = app, setup.names
         rules = setup.rules()
         assert isinstance(rules, PipelineRules)
         self.config, initial = rules.config, rules.initial()
         self._printed = floor.printed_spots(self.config, initial)
-        self.tabletop = BoardNodes(self.config, initial, min(3.4, max(0.8, 1.85 * app.ui.scale)))
+        self.tabletop = BoardNodes(self.config, initial, min(3.2, max(0.8, 1.7 * app.ui.scale)))
         self.lights = HoverHighlights(self.tabletop)
-        self._window = app.ui.window
-        self.panes = Panes.tiling(self._window)
+        self._table_places = floor.BoardPlaces.for_table(len(setup.names))
+        self._tile(app.ui.window, app.ui.window)
+        self.is_table_view = False
         # The player in view is whoever's turn it is, unless another was asked for.
         self.pinned_seat: int | None = None
         self.still = self.still_of(initial)
-        self._found: tuple[object, at.Target | None] = None, None
+        self._found: tuple[object, Pointed | None] = None, None
 
     @property
     def table(self) -> Arrangement:
@@ -58,74 +68,123 @@ class Viewport:
     # The position.
 
     def still_of(
-        self, state: PipelineState, is_laying: bool = False, seat: int | None = None
+        self, state: PipelineState, seat: int | None = None, keeps_fit: bool = False
     ) -> Snapshot:
-        if seat is None:
+        """With `keeps_fit`, a network stays as it is scaled now for as long as it can."""
+        if self.is_table_view:
+            seat = state.turn.seat
+        elif seat is None:
             seat = state.turn.seat if self.pinned_seat is None else self.pinned_seat
-        is_laying |= bool(state.turn.deeds_of(TilesTaken)) and seat == state.turn.seat
-        fit = NetworkFit.of(state.players[seat].network, is_laying)
-        return Snapshot(Arrangement(self.config, state, seat, self._printed), fit)
+        places = self._table_places if self.is_table_view else floor.BoardPlaces.for_panes(seat)
+        arrangements, fits = {}, {}
+        for each, _ in places.seats:
+            arrangements[each] = Arrangement(self.config, state, each, self._printed)
+            network, kept = state.players[each].network, keeps_fit and self.still.fits.get(each)
+            fit = kept.holding(network.tile_at) if kept else NetworkFit.of(network)
+            fits[each] = fit.lying_in(places.placed(floor.NETWORK, each))
+        return Snapshot(seat, arrangements, fits, places, self._names)
 
     def settle(self, still: Snapshot) -> None:
         self.still = still
         self.tabletop.clear_moving()
-        self.tabletop.stand(still.arrangement.pieces)
-        self.tabletop.set_fit(still.fit)
+        self.tabletop.lay_out(still.places, still.fits)
+        self.tabletop.stand(still.pieces)
 
     def motion_to(self, after: Snapshot, events: Sequence[Event]) -> Animation:
-        if self.app.settings.reduced_motion:
+        if self.app.settings.reduced_motion or after.places != self.still.places:
             return Hold(lambda: self.settle(after), events)
         return Motion(self.tabletop, self.still, after, events, self.lights.show)
 
     # The cameras.
 
     @property
+    def active_panes(self) -> Sequence[Pane]:
+        return (self.orbit,) if self.is_table_view else self.panes
+
+    @property
+    def is_gliding(self) -> bool:
+        return any(pane.is_gliding for pane in self.active_panes)
+
+    @property
+    def is_home(self) -> bool:
+        return all(pane.aim == pane.home for pane in self.active_panes)
+
+    @property
     def viewpoint(self) -> PaneViewpoint:
-        board, network = (
-            p.view._replace(scale=p.view.scale / p.home.scale) for p in self.panes[:2]
+        views = tuple(
+            p.aim._replace(
+                x=p.aim.x - p.home.x, y=p.aim.y - p.home.y, scale=p.aim.scale / p.home.scale
+            )
+            for p in (*self.panes, self.orbit)
         )
-        return PaneViewpoint(board, network, self.pinned_seat)
+        return PaneViewpoint(views, self.pinned_seat, self.is_table_view)
 
     @viewpoint.setter
     def viewpoint(self, viewpoint: PaneViewpoint) -> None:
-        self.pinned_seat = viewpoint.pinned_seat
-        for pane, view in (
-            (self.panes.board, viewpoint.board),
-            (self.panes.network, viewpoint.network),
-        ):
-            pane.go_to(view._replace(scale=view.scale * pane.home.scale), is_at_once=True)
+        views, self.pinned_seat, self.is_table_view = viewpoint
+        for pane, (x, y, scale, *angles) in zip((*self.panes, self.orbit), views, strict=True):
+            home = pane.home
+            pane.go_to(View(home.x + x, home.y + y, home.scale * scale, *angles), is_at_once=True)
         self._aim()
 
-    def layout(self) -> None:
-        if self._window != self.app.ui.window:
-            self._window = self.app.ui.window
-            viewpoint, self.panes = self.viewpoint, Panes.tiling(self._window)
+    def layout(self, room: Rect) -> None:
+        """`room` is the part of the window that no panel covers."""
+        if (self._window, self.room) != (self.app.ui.window, room):
+            viewpoint, bookmark = self.viewpoint, self.bookmark
+            self._tile(self.app.ui.window, room)
             self.viewpoint = viewpoint
+            if bookmark in floor.BOOKMARKS:
+                self.panes.board.go_to(self._view_of(bookmark), is_at_once=True)
         self._aim()
 
     def update(self, elapsed_s: float) -> None:
-        for pane in self.panes:
+        for pane in self.active_panes:
             pane.update(elapsed_s)
         self._aim()
 
     @property
     def bookmark(self) -> str | None:
-        pane = self.panes.board
-        return next((name for name in floor.BOOKMARKS if self._view_of(name) == pane.aim), None)
+        if self.is_table_view:
+            return TABLE
+        aim = self.panes.board.aim
+        views = ((name, self._view_of(name)) for name in floor.BOOKMARKS)
+        return next((name for name, view in views if view == aim), None)
+
+    @property
+    def is_one_picture(self) -> bool:
+        """Whether the wood runs on from the board's pane into the others."""
+        board = self.panes.board
+        return self.is_table_view or board.view in (board.home, self._view_of("Upgrades"))
 
     def go_to(self, bookmark: str) -> None:
-        self.panes.board.go_to(self._view_of(bookmark), self.app.settings.reduced_motion)
+        """The whole table has everything in sight, so there this does nothing."""
+        if not self.is_table_view:
+            self.panes.board.go_to(self._view_of(bookmark), self.app.settings.reduced_motion)
+
+    def go_home(self) -> None:
+        for pane in self.active_panes:
+            pane.go_to(pane.home, self.app.settings.reduced_motion)
+
+    def go_to_seat(self, seat: int) -> None:
+        area = self._table_places.placed(floor.PLAYER_AREA, seat).inset(-30)
+        self.orbit.go_to(self.orbit.fitting(area), self.app.settings.reduced_motion)
 
     def fit_network(self) -> None:
         self.panes.network.go_to(self.panes.network.home, self.app.settings.reduced_motion)
 
     def move_camera(self, event: Input) -> None:
-        if isinstance(event, Wheel) and (pane := self.panes.under(event.x, event.y)):
-            if pane is not self.panes.mat:
-                pane.zoom(ZOOM_PER_NOTCH**event.steps, (event.x, event.y))
-        elif isinstance(event, Drag) and (pane := self.panes.under(*event.start)):
-            pane.pan(event.dx, event.dy)
+        pane: Pane | None = self.orbit
+        if not self.is_table_view:
+            pane = self._pane_under(event.x, event.y) if isinstance(event, Wheel) else None
+            pane = self._pane_under(*event.start) if isinstance(event, Drag) else pane
+        if pane and pane is not self.panes.mat:
+            pane.handle(event)
         self._aim()
+
+    def _tile(self, window: Rect, room: Rect) -> None:
+        self._window, self.room = window, room
+        self.panes = Panes.tiling(window, room)
+        self.orbit = TablePane(window, room, self._table_places.whole)
 
     def _view_of(self, bookmark: str) -> View:
         pane, area = self.panes.board, floor.BOOKMARKS[bookmark]
@@ -134,48 +193,88 @@ class Viewport:
         return pane.home._replace(y=pane.home.y + area.y)
 
     def _aim(self) -> None:
-        self.tabletop.stage.cameras = tuple(pane.camera for pane in self.panes)
+        self.tabletop.stage.cameras = tuple(pane.camera for pane in self.active_panes)
 
     # Between the screen and the table.
 
-    def grid_point(self, x: float, y: float) -> XY | None:
-        """The point of the network's grid under a point of the screen, if there is one."""
-        pane, fit = self.panes.network, self.still.fit
+    def grid_point(self, x: float, y: float, seat: int) -> XY | None:
+        """The point of a network's grid under a point of the screen, if there is one."""
+        fit = self.still.fits.get(seat)
+        pane = self.orbit if self.is_table_view else self.panes.network
+        if fit is None or not pane.frame.contains(x, y):
+            return None
         point = pane.on_table(x, y, PIPE_HEIGHT * fit.side)
-        is_inside = pane.frame.contains(x, y) and floor.NETWORK.contains(*point)
-        return fit.on_grid(*point) if is_inside else None
+        return fit.on_grid(*point) if fit.board.contains(*point) else None
 
-    def target_at(self, x: float, y: float) -> at.Target | None:
+    def pointed_at(self, x: float, y: float) -> Pointed | None:
         question = x, y, self.still, self.tabletop.stage.cameras
         if self._found[0] != question:
             self._found = question, self._search(x, y)
         return self._found[1]
 
-    def _search(self, x: float, y: float) -> at.Target | None:
-        pane = self.panes.under(x, y)
+    def _search(self, x: float, y: float) -> Pointed | None:
+        pane, still = self._pane_under(x, y), self.still
         if pane is None:
             return None
-        point = pane.on_table(x, y, _PICK_HEIGHT)
-        for target, area in reversed(self.table.spots.items()):
-            if area.contains(*point):
-                return target
-        on_grid = self.grid_point(x, y)
-        return ground_at(self.table.player.network, on_grid) if on_grid else None
+        east, south = pane.on_table(x, y, _PICK_HEIGHT)
+        shared = ((still.seat, board) for board in (floor.BOARD, floor.SHEET))
+        for seat, board in (*shared, *((seat, floor.PLAYER_AREA) for seat in still.arrangements)):
+            shift = still.places.shift_at(*board.centre, seat)
+            point = east - shift[0], south - shift[1]
+            spots = still.arrangements[seat].spots.items()
+            for target, area in reversed(spots) if board.contains(*point) else ():
+                if area.contains(*point):
+                    return Pointed(target, seat)
+        for seat, arrangement in still.arrangements.items():
+            if on_grid := self.grid_point(x, y, seat):
+                return Pointed(ground_at(arrangement.player.network, on_grid), seat)
+        return None
 
-    def area_of(self, target: at.Target) -> Rect | None:
-        """On the table. None for what the position does not have."""
-        fit, network = self.still.fit, self.table.player.network
-        if isinstance(target, at.Berth):
-            return fit.place_rect(target.place)
-        if isinstance(target, at.NetworkCell):
-            is_piped = target.spot in network.pipeline_at
-            point = spot_point(network, target.spot) if target.spot and is_piped else target.cell
-            return fit.cell_rect(*point)
-        return self.table.spots.get(target)
+    def spot_at(self, x: float, y: float) -> Point | None:
+        """The same in every view: a point of the shared boards and 0, of a mat and minus its
+        seat's number from 1, or of a network's grid and that number."""
+        pane, still = self._pane_under(x, y), self.still
+        for seat in still.arrangements:
+            if on_grid := self.grid_point(x, y, seat):
+                return *on_grid, seat + 1
+        east, south = pane.on_table(x, y) if pane else (math.inf, math.inf)
+        boards = [(still.seat, 0, floor.BOARD), (still.seat, 0, floor.SHEET)]
+        boards += [(seat, -seat - 1, floor.PLAYER_AREA) for seat in still.arrangements]
+        for seat, number, board in boards:
+            shift = still.places.shift_at(*board.centre, seat)
+            if board.contains(*(point := (east - shift[0], south - shift[1]))):
+                return *point, number
+        return None
 
-    def screen_rect(self, target: at.Target) -> Rect | None:
+    def place_of(self, spot: Point) -> XY | None:
+        (x, y, number), still = spot, self.still
+        seat = round(abs(number)) - 1 if number else still.seat
+        if seat not in still.arrangements:
+            return None
+        area = (
+            still.fits[seat].cell_rect(x, y)
+            if number > 0
+            else still.places.placed(Rect.around(x, y, 2, 2), seat)
+        )
+        return rect.centre if (rect := self.in_sight(area)) else None
+
+    def _pane_under(self, x: float, y: float) -> Pane | None:
+        return next((pane for pane in self.active_panes if pane.frame.contains(x, y)), None)
+
+    def in_sight(self, area: Rect, height: float = 0) -> Rect | None:
+        """The part of an area of the table that is seen, on the screen."""
+        pane = self.orbit if self.is_table_view else self.panes.showing(area)
+        seen = overlap(pane.screen_rect(area, height), pane.room.inset(-4))
+        return seen if min(seen.width, seen.height) > 0 else None
+
+    def screen_rect(self, target: at.Target, seat: int | None = None) -> Rect | None:
         """None if it is out of sight."""
-        area = self.area_of(target)
-        if area and isinstance(target, at.NetworkCell | at.Berth):
-            return self.panes.screen_rect(area, PIPE_HEIGHT * self.still.fit.side)
-        return self.panes.screen_rect(area) if area else None
+        area = self.still.area_of(target, seat)
+        return self.in_sight(area, self.still.height_of(target, seat)) if area else None
+
+    @property
+    def network_rect(self) -> Rect:
+        """Where on the screen the network of the player in view is, or else an empty corner."""
+        if not self.is_table_view:
+            return self.panes.network.room
+        return self.in_sight(self.still.fits[self.still.seat].board) or Rect(*self.room[:2], 0, 0)

@@ -1,0 +1,70 @@
+"""A position with its boards in their places: one player's in the panes, or everyone's."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from game.desktop.common.rect import Rect
+from game.desktop.pipeline.art import layout as floor
+from game.desktop.pipeline.art.tile_art import PIPE_HEIGHT
+from game.desktop.pipeline.planning import targets as at
+from game.desktop.pipeline.scene.arrangement import Arrangement, NetworkZone, ShownPiece, ShownPose
+from game.desktop.pipeline.scene.network_fit import NetworkFit, spot_point
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    seat: int  # The shared boards quote this player's prices.
+    arrangements: Mapping[int, Arrangement]  # Of each player in sight.
+    fits: Mapping[int, NetworkFit]
+    places: floor.BoardPlaces
+    names: Sequence[str]
+
+    @property
+    def arrangement(self) -> Arrangement:
+        return self.arrangements[self.seat]
+
+    @cached_property
+    def pieces(self) -> list[ShownPiece]:
+        pieces = [self.placed(piece, self.seat) for piece in self.arrangement.shared_pieces()]
+        for seat, arrangement in self.arrangements.items():
+            pieces += [self.placed(each, seat) for each in arrangement.own_pieces(self.names[seat])]
+        return [*pieces, *self.workers]
+
+    @cached_property
+    def workers(self) -> list[ShownPiece]:
+        return [self.arrangement.worker(s, s in self.arrangements) for s in range(len(self.names))]
+
+    def placed(self, piece: ShownPiece, seat: int) -> ShownPiece:
+        """A piece of a player's arrangement, moved with the board that it lies on."""
+        if isinstance(piece.zone, NetworkZone) or not self.places.is_whole_table:
+            return piece
+        pose = piece.pose
+        east, south = self.places.shift_at(pose.x, pose.y, seat)
+        return piece._replace(pose=pose._replace(x=pose.x + east, y=pose.y + south))
+
+    def table_pose(self, piece: ShownPiece) -> ShownPose:
+        if isinstance(piece.zone, NetworkZone):
+            return self.fits[piece.zone.seat].table_pose(piece.pose)
+        return piece.pose
+
+    def area_of(self, target: at.Target, seat: int | None = None) -> Rect | None:
+        """On the table. None for what the position does not have, or for an absent player's."""
+        seat = self.seat if seat is None or not isinstance(target, at.PERSONAL) else seat
+        if seat not in self.arrangements:
+            return None
+        fit, arrangement = self.fits[seat], self.arrangements[seat]
+        if isinstance(target, at.Berth):
+            return fit.place_rect(target.place)
+        if isinstance(target, at.NetworkCell):
+            network = arrangement.player.network
+            is_piped = target.spot in network.pipeline_at
+            point = spot_point(network, target.spot) if target.spot and is_piped else target.cell
+            return fit.cell_rect(*point)
+        area = arrangement.spots.get(target)
+        return self.places.placed(area, seat) if area else None
+
+    def height_of(self, target: at.Target, seat: int | None = None) -> float:
+        if isinstance(target, at.NetworkCell | at.Berth):
+            return PIPE_HEIGHT * self.fits[self.seat if seat is None else seat].side
+        return 0
