@@ -15,6 +15,7 @@ from game.desktop.common import theme
 from game.desktop.common.rect import Rect
 from game.desktop.frontend.registry import find_frontend, open_play_screen
 from game.desktop.menu.thumbnails import Thumbnails, load_thumbnail, modified_s
+from game.desktop.net.lobby import carry_on
 from game.desktop.ui import widgets
 from game.desktop.ui.controls import Control
 from game.desktop.ui.painter import Ui, paint_image
@@ -152,7 +153,8 @@ class Library(Dialog):
         left, right = upper.columns(2, 6)
         if isinstance(summary, Summary):
             if summary.result is None:
-                Button("Continue", lambda: resume_game(self.app, path)).draw(ui, left)
+                resume = carry_on if summary.setup.seed_hash else resume_game
+                Button("Continue", lambda: resume(self.app, path)).draw(ui, left)
             Button("Watch", lambda: open_viewer(self.app, path), "play").draw(ui, right)
         Button("Rename", lambda: self._ask_for_name(path)).draw(ui, left.moved(0, 47))
         Button("Delete", lambda: self._ask_to_delete(path)).draw(ui, right.moved(0, 47))

@@ -1,10 +1,8 @@
-"""Small windows over a screen: a message, a question, a file's name."""
+"""Small windows over a screen: a message, a question, a line of text."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from game.core.errors import BadInput
-from game.core.paths import user_path
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
 from game.desktop.ui import widgets
@@ -113,59 +111,3 @@ class TextPrompt(Dialog):
         except BadInput as problem:
             self._problem = str(problem)[:600]
             self.app.push(self)
-
-
-class PathPrompt(Dialog):
-    """Asks for a file. If `use` raises `BadInput`, the dialog stays and says why."""
-
-    WIDTH = 760
-
-    def __init__(
-        self,
-        app: App,
-        title: str,
-        verb: str,
-        suggestion: Path,
-        use: Callable[[Path], object],
-    ) -> None:
-        super().__init__(app)
-        self._title, self._verb, self._use = title, verb, use
-        self._text = str(suggestion)
-        self._problem = ""
-
-    def draw(self, ui: Ui) -> None:
-        note = self._problem or "Type the file's path. Delete clears it."
-        buttons = [
-            Button("Cancel", self.back),
-            Button(self._verb, self._accept, key="enter", is_primary=True),
-        ]
-        height = BUTTON_HEIGHT + 12 + paragraph_height(note, self.WIDTH)
-        room = self.frame(ui, self._title, self.WIDTH, height, buttons)
-        field = Rect(room.x, room.y, room.width, BUTTON_HEIGHT)
-        if ui.controls.focused is None:
-            ui.controls.focus = Control(field, "File").identity
-        widgets.text_field(ui, field, "File", self._text, self._edit)
-        colour = theme.BAD if self._problem else theme.MUTED
-        ui.paragraph(room.x, field.bottom + 12, room.width, note, colour=colour)
-
-    def _edit(self, text: str) -> None:
-        self._text, self._problem = text, ""
-
-    def _accept(self) -> None:
-        self.app.pop()
-        try:
-            self._use(typed_path(self._text))
-        except BadInput as problem:
-            self._problem = str(problem)[:600]
-            self.app.push(self)
-
-
-def typed_path(text: str) -> Path:
-    path = user_path(text.strip())
-    try:
-        path.exists()
-    except OSError as error:
-        raise BadInput(f"this path cannot be used: {error.strerror}", path) from None
-    if path.name in ("", ".."):
-        raise BadInput("the path needs a file's name at its end")
-    return path
