@@ -14,6 +14,8 @@ DEFAULT_PORT = 47_820
 EVERYWHERE = ""
 # Keeps hosting, and the search for games nearby, to one of this machine's addresses.
 LISTEN_VARIABLE = "TABLETOP_LISTEN"
+# Set to off, no game is announced or looked for.
+DISCOVERY_VARIABLE = "TABLETOP_DISCOVERY"
 MOST_OWN_ADDRESSES = 6
 
 _HOST = re.compile(r"[a-z0-9_]([a-z0-9_.-]{0,252})|[0-9a-f:.]{2,45}")
@@ -45,6 +47,10 @@ def parse_address(text: str, default_port: int, source: str = "") -> Address:
 
 def default_listen() -> str:
     return os.environ.get(LISTEN_VARIABLE, EVERYWHERE)
+
+
+def uses_discovery() -> bool:
+    return os.environ.get(DISCOVERY_VARIABLE, "").strip().lower() != "off"
 
 
 def listening_socket(listen: str, port: int | None) -> socket.socket:

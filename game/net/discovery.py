@@ -8,7 +8,7 @@ from zeroconf import Error, InterfaceChoice, ServiceBrowser, ServiceInfo, Zeroco
 from zeroconf import ServiceStateChange as Change
 from zeroconf.asyncio import AsyncZeroconf
 
-from game.net.addresses import Address
+from game.net.addresses import Address, default_listen, uses_discovery
 from game.net.invitation import MAX_ADDRESSES
 from game.net.messages import one_line
 
@@ -59,10 +59,13 @@ class Announcement:
 class NearbyGames:
     """Keeps `games` up to date from a thread of its own, until it is closed."""
 
-    def __init__(self, listen: str) -> None:
+    def __init__(self) -> None:
         self.games: tuple[NearbyGame, ...] = ()
         self._found: dict[str, NearbyGame] = {}
         self._zeroconf: Zeroconf | None = None
+        if not uses_discovery():
+            return
+        listen = default_listen()
         with contextlib.suppress(ValueError, *_UNAVAILABLE):
             self._zeroconf = Zeroconf(interfaces=[listen] if listen else InterfaceChoice.All)
             self._browser = ServiceBrowser(self._zeroconf, SERVICE, [self._changed])

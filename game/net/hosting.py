@@ -38,7 +38,6 @@ class HostOptions:
     advertised: Sequence[str] = ()
     clock: TimeControl | None = None
     is_unattended: bool = False
-    announces: bool = True
 
 
 def plan_seats(game: Game, entries: Sequence[str], source: str) -> tuple[HostedSeat, ...]:
@@ -157,7 +156,7 @@ def _serve(
     }
     given["seats"] = tuple(_seat_today(seat, setup.game, options) for seat in hosted.seats)
     hosted = hosted.model_copy(update={k: v for k, v in given.items() if v is not None})
-    return GameServer(hosted, setup, game, options.is_unattended, options.announces)
+    return GameServer(hosted, setup, game, options.is_unattended)
 
 
 def _seat_today(seat: HostedSeat, game: Game, options: HostOptions) -> HostedSeat:

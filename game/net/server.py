@@ -36,7 +36,6 @@ class GameServer:
         setup: MatchSetup,
         game: RecordedGame | None,
         is_unattended: bool,
-        announces: bool = True,
     ) -> None:
         """With no `game` yet, it opens as a lobby. Unattended, that starts once it is full."""
         self._listener = CappedListener(addresses.listening_socket(hosted.listen, hosted.port))
@@ -63,7 +62,7 @@ class GameServer:
         self.is_over = threading.Event()
         self._tls = keys.server_context(hosted.key)
         self._wake = asyncio.Event()
-        self._thread = LoopThread(self._run(announces))
+        self._thread = LoopThread(self._run())
 
     def call(self, change: Callable[..., object], *arguments: Any) -> None:
         """Runs one of the session's methods in the server's thread."""
@@ -77,8 +76,8 @@ class GameServer:
     def close(self) -> None:
         self._thread.stop()
 
-    async def _run(self, announces: bool) -> None:
-        announcing = asyncio.create_task(self._announce()) if announces else None
+    async def _run(self) -> None:
+        announcing = asyncio.create_task(self._announce()) if addresses.uses_discovery() else None
         try:
             async with serve(
                 self._serve,

@@ -15,7 +15,6 @@ from game.desktop.ui.painter import Ui
 from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
 from game.desktop.window.dialogs import Dialog
 from game.desktop.window.screen import App
-from game.net.addresses import default_listen
 from game.net.client import GameClient
 from game.net.discovery import NearbyGame, NearbyGames
 from game.net.invitation import (
@@ -44,7 +43,7 @@ class JoinDialog(Dialog):
         self._name = next((each.name for each in people), "")
         self._watches, self._uses_proxy = False, True
         self._unfinished = unfinished_joined()
-        self._search = NearbyGames(default_listen())
+        self._search = NearbyGames()
         self._nearby: tuple[NearbyGame, ...] = ()
         self._scrolls = widgets.Scroll(), widgets.Scroll()
 
