@@ -4,6 +4,7 @@ from tests.net.playing import Network
 
 
 @pytest.fixture
-def network(tmp_path):
+def network(tmp_path, monkeypatch):
+    monkeypatch.setenv("TABLETOP_DISCOVERY", "off")
     with Network(tmp_path) as opened:
         yield opened

@@ -14,8 +14,8 @@ from game.net import client as client_module
 from game.net import limits
 from game.net.addresses import Address
 from game.net.messages import Chat, GameStatus, NewLines, PlayActions
+from scripts.benchmarks.bad_line import BadLine
 from tests.net.playing import PATIENCE_S, close_code, next_of
-from tests.net.proxy import BadLine
 
 POLICY_VIOLATION, TOO_BIG = 1008, 1009
 
@@ -156,11 +156,10 @@ def test_a_browser_is_refused_and_nothing_is_compressed(network, server):
 def test_a_stalled_watcher_is_cut_off_at_a_full_queue(network, server, monkeypatch):
     monkeypatch.setattr(limits, "MAX_QUEUED_MESSAGES", 8)
     monkeypatch.setattr(limits, "PING_INTERVAL_S", None)
-    with BadLine(server.local_address) as line:
-        invitation = dataclasses.replace(server.invitation, addresses=(line.address,))
-        network.join(invitation, "Watcher", watches=True)
+    with BadLine(server.invitation) as line:
+        network.join(line.invitation, "Watcher", watches=True)
         peer = server.session.roster.watchers[0]
-        line.stall()
+        line.fault = lambda to_host: "stall"
         for _ in range(20):
             server.call(peer.send, " " * 1_000_000)
         network.until(lambda: not server.session.roster.has(peer))
@@ -234,7 +233,7 @@ def test_the_system_proxy_is_used_unless_declined(network, monkeypatch, uses_pro
                 to_client.write(b"HTTP/1.1 200 OK\r\n\r\n")
                 await super()._join(from_client, to_client)
 
-    with Proxy(server.local_address) as proxy:
+    with Proxy(server.invitation) as proxy:
         monkeypatch.setenv("https_proxy", f"http://{proxy.address}")
         monkeypatch.setenv("no_proxy", "")
         assert network.join(server.invitation, "Ann", uses_proxy=uses_proxy).is_connected

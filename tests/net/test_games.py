@@ -1,9 +1,9 @@
 """Whole games between machines, through drops, restarts and take-overs."""
 
-import dataclasses
 import json
 import random
 import stat
+import subprocess
 import sys
 
 import pytest
@@ -11,39 +11,33 @@ import pytest
 from game.catalog import find_game
 from game.core.connection import FallBegan, FallProgress, StepsPlayed
 from game.core.errors import BadInput
+from game.core.records.reader import read_record
 from game.core.records.verify import verify_record
 from game.net import limits
 from game.net.private_files import private_folder
-from tests.net.playing import Network
-from tests.net.proxy import BadLine
+from scripts import network_kills
+from scripts.benchmarks.bad_line import BadLine
 
 
-def through(line, server):
-    line.target = server.local_address
-    return dataclasses.replace(server.invitation, addresses=(line.address,))
-
-
-def undisturbed(folder, name, seed):
-    with Network(folder / "undisturbed") as network:
-        network.pair(network.host(name, seed=seed).invitation)
-        network.play_out()
-        return network.record()
+def undisturbed(path, seed):
+    """What the same players make of the same seed, with no network."""
+    setup = read_record(path, find_game).setup
+    return network_kills.played_alone(setup, seed, path.with_name("alone.jsonl"))
 
 
 @pytest.mark.parametrize("name", ["pipeline", "tummple"])
 def test_a_bad_line_changes_nothing_in_a_seeded_game(network, tmp_path, monkeypatch, name):
-    expected = undisturbed(tmp_path, name, seed=5)
     monkeypatch.setattr(limits, "PING_INTERVAL_S", 0.3)
     monkeypatch.setattr(limits, "PING_TIMEOUT_S", 0.5)
     monkeypatch.setattr(limits, "HELLO_TIMEOUT_S", 2)
     generator, faults = random.Random(1), ["stall", "stall", *["cut"] * 10]
-    with BadLine(delay_s=0.002) as line:
-        invitation = through(line, network.host(name, seed=5))
-        network.pair(invitation)
-        network.join(invitation, "Watcher", watches=True)
+    with BadLine(network.host(name, seed=5).invitation, delay_s=0.002) as line:
+        network.pair(line.invitation)
+        network.join(line.invitation, "Watcher", watches=True)
         line.fault = lambda to_host: faults.pop() if faults and generator.random() < 0.08 else None
         network.play_out()
 
+    expected = undisturbed(tmp_path / "host.jsonl", seed=5)
     assert not faults
     assert {network.record(each) for each in ("host", "Ann", "Bob", "Watcher")} == {expected}
     assert verify_record(tmp_path / "Ann.jsonl", find_game).warning == ""
@@ -70,9 +64,9 @@ def test_everyone_sees_the_collapse_that_the_record_keeps(network):
 
 @pytest.mark.parametrize("lost", ["the action", "its answer"])
 def test_an_action_is_played_once_whichever_way_it_was_cut_off(network, lost):
-    with BadLine() as line:
-        server = network.host()
-        pair = network.pair(through(line, server))
+    server = network.host()
+    with BadLine(server.invitation) as line:
+        pair = network.pair(line.invitation)
         mover = next(client for client in pair if client.is_to_move)
         before, cuts = mover.game.manager.line, ["cut"] * (1 if lost == "the action" else 2)
         line.fault = lambda to_host: cuts and to_host == (lost == "the action") and cuts.pop()
@@ -86,7 +80,6 @@ def test_an_action_is_played_once_whichever_way_it_was_cut_off(network, lost):
 
 
 def test_a_host_that_restarts_keeps_its_invitation_seats_and_chance(network, tmp_path):
-    expected = undisturbed(tmp_path, "pipeline", seed=2)
     first = network.host(seed=2)
     ann = network.join(first.invitation, "Ann")
     first.close()  # In the lobby, before there is a record.
@@ -99,6 +92,7 @@ def test_a_host_that_restarts_keeps_its_invitation_seats_and_chance(network, tmp
     third = network.resume("moved.jsonl")
     network.play_out()
 
+    expected = undisturbed(tmp_path / "moved.jsonl", seed=2)
     assert first.invitation == second.invitation == third.invitation
     assert network.record("moved") == network.record("Ann") == network.record("Bob") == expected
 
@@ -189,3 +183,12 @@ def test_the_record_of_another_game_is_left_alone_and_takes_no_seat(network):
     assert "another game" in str(failure)
     assert network.record("Ann") == kept
     assert all(seat.is_open for seat in other.session.roster.seats)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the script forks")
+def test_kills_of_the_commands_lose_nothing():
+    command = [sys.executable, network_kills.__file__, "--kills", "10", "--games", "pipeline"]
+    ran = subprocess.run(command, capture_output=True, text=True, check=False)
+
+    assert ran.returncode == 0, ran.stderr
+    assert sum(json.loads(ran.stdout)["kills"].values()) == 10
