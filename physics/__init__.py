@@ -16,20 +16,16 @@ from physics.forces import ContactForce, contact_forces
 from physics.geometry import Hit, gap_mm, near_pairs, overlaps, pick, separation
 from physics.hulls import Hull
 from physics.keyframes import BodyPose, Keyframe
-from physics.margin import Margin, tilt_margin
-from physics.program import Undecided
+from physics.margin import Margin, Undecided, tilt_margin
 from physics.settings import MaterialFriction, PhysicsSettings
 from physics.shapes import Box, ConvexHull, Cylinder, Dome, Solid, Sphere
 from physics.statics import CandidateChecker, loose_bodies, stands
 from physics.table_motion import STILL_TABLE, AnyMotion, Shaking, TableMotion
 from physics.vectors import NO_TURN, Quat, Vector, compose, rotate, turn_about, yaw_quat
-from physics.verdict import Decision, FullVerdict, decide, full_verdict, quick_verdict
+from physics.verdict import bedding_mm, Decision, FullVerdict, decide, full_verdict, quick_verdict
 
-Prospect, Shove, NO_SHOVE, Settings = CandidateChecker, TableMotion, STILL_TABLE, PhysicsSettings
-Friction, Material = MaterialFriction, Substance
 
-__all__ = [
-    "NO_SHOVE",
+__all__ = ["bedding_mm",
     "NO_TURN",
     "STILL_TABLE",
     "TABLE",
@@ -44,21 +40,16 @@ __all__ = [
     "Cylinder",
     "Decision",
     "Dome",
-    "Friction",
     "FullVerdict",
     "Hit",
     "Hull",
     "Keyframe",
     "Margin",
-    "Material",
     "MaterialFriction",
     "PhysicsSettings",
-    "Prospect",
     "Quat",
-    "Settings",
     "Settled",
     "Shaking",
-    "Shove",
     "Solid",
     "Sphere",
     "Substance",

@@ -69,19 +69,14 @@ class Body:
         return Body, tuple(getattr(self, field.name) for field in fields(self))
 
     def __hash__(self) -> int:
-        return hash(self.at)
-
-    @property
-    def prop(self) -> tuple[float, ...]:
-        return self.holding_force
-
-    @property
-    def slab(self) -> LevelBox | None:
-        return self.level_box
+        return hash((self.at, self.shape))
 
     def posed(self, at: Vector, quat: Quat) -> "Body":
         """The same piece at rest elsewhere. A holding force belongs to a pose, and stays behind."""
         return replace(self, at=at, quat=quat, holding_force=(), velocity_mm_s=ORIGIN)
+
+    def is_joined_to(self, other: "Body") -> bool:
+        return self.group is not None and self.group == other.group
 
     @cached_property
     def rows(self) -> Rows:

@@ -1,9 +1,19 @@
-"""pybullet, imported on first use and without its banner."""
+"""pybullet, imported on first use, and used so that it leaves nothing behind in the process.
+
+`contactBreakingThreshold` and `enableFileCaching` are shared by all its worlds, and are never set.
+"""
 
 import functools
+import threading
 from typing import Any
 
 from physics.native_output import silenced_stderr
+from physics.vectors import Array
+
+# pybullet never lets go of a list of vertices or of its rows, so it is always given the same ones.
+_VERTICES: list[list[float]] = []
+_ROWS: list[list[float]] = []
+_VERTICES_IN_USE = threading.Lock()
 
 
 @functools.cache
@@ -12,3 +22,17 @@ def load_pybullet() -> Any:
         import pybullet
 
     return pybullet
+
+
+def mesh_shape(client: int, corners: Array) -> int:
+    """The collision shape of the corners' convex hull."""
+    bullet = load_pybullet()
+    with _VERTICES_IN_USE:
+        _ROWS.extend([] for _ in range(len(corners) - len(_ROWS)))
+        _VERTICES[:] = _ROWS[: len(corners)]
+        for row, corner in zip(_VERTICES, corners.tolist(), strict=True):
+            row[:] = corner
+        shape: int = bullet.createCollisionShape(
+            bullet.GEOM_MESH, vertices=_VERTICES, physicsClientId=client
+        )
+    return shape

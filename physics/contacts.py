@@ -1,32 +1,15 @@
-"""Who touches whom, and over what area, from geometry alone.
+"""Who touches whom, and over what area, from geometry alone."""
 
-One body is pushed into the other by the touching distance, along the axis that best separates
-them. The outline of their overlap is the contact.
-"""
-
-import functools
-import math
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from physics.body import TABLE, Body
-from physics.geometry import hull_separation, near_pairs
-from physics.hulls import Hull
-from physics.level_boxes import LevelBox, Outline, convex_order, side_gaps
+from physics.geometry import near_pairs
+from physics.level_boxes import LevelBox, Outline, side_gaps
+from physics.patches import GRAZE_COSINE, GRAZE_MM, Patch, patch_between, patch_on_table
 from physics.settings import PhysicsSettings
 from physics.shapes import DOME_SIDES, Dome
-from physics.vectors import DOWN, UP, Array, Vector, cross
-
-_CACHED_PAIRS = 4096
-_ROUNDING_MM = 1e-6
-_LEAST_CORNER_MM2 = 1e-4
-# Sides that meet at more than 45 degrees make a corner.
-_CORNER_COSINE = math.sqrt(0.5)
-
-_Patch = tuple[Vector, tuple[Vector, ...]]
+from physics.vectors import DOWN, UP, Vector
 
 
 class Contact(NamedTuple):
@@ -39,22 +22,25 @@ class Contact(NamedTuple):
 
 
 def find_contacts(
-    bodies: Sequence[Body], settings: PhysicsSettings, among: Sequence[int] | None = None
+    bodies: Sequence[Body], settings: PhysicsSettings, among: Sequence[int] | None = None, involving: Collection[int] | None = None
 ) -> list[Contact]:
     """Every contact that could carry a load, the table's included.
 
-    Level bodies that meet only edge to edge have none; `gap_mm` tells whether they touch at all.
-    With `among`, a rising list of indexes, all other bodies are ignored.
+    Bodies that can slip past each other, edge to edge, have none, nor have a group's parts.
+    With `among`, a rising list of indexes, all other bodies are ignored. With `involving`, only
+    the contacts of those bodies are found.
     """
     touch_mm = settings.touch_mm
     indexes = range(len(bodies)) if among is None else among
     contacts = [
         Contact(TABLE, index, UP, _on_table(bodies[index], touch_mm))
         for index in indexes
-        if bodies[index].bounds[0][2] < touch_mm
+        if bodies[index].bounds[0][2] < touch_mm and (involving is None or index in involving)
     ]
     for one, other in near_pairs([bodies[index] for index in indexes], touch_mm):
         first, second = indexes[one], indexes[other]
+        if involving is not None and first not in involving and second not in involving:
+            continue
         if patch := _patch(bodies[first], bodies[second], settings):
             contacts.append(Contact(first, second, *patch))
     return contacts
@@ -82,38 +68,40 @@ def contacts_of_last(bodies: Sequence[Body], settings: PhysicsSettings) -> list[
     return contacts
 
 
-def _patch(first: Body, second: Body, settings: PhysicsSettings) -> _Patch | None:
+def _patch(first: Body, second: Body, settings: PhysicsSettings) -> Patch | None:
+    if first.is_joined_to(second):
+        return None
     one, other, touch_mm = first.level_box, second.level_box, settings.touch_mm
     if one and other:
-        return _between_slabs(one, other, touch_mm)
+        return _between_level_boxes(one, other, touch_mm)
     if one and _is_dome_on(second, one, touch_mm):
         return _level_patch(UP, one.clip(_rim(second)), one.top)
     if other and _is_dome_on(first, other, touch_mm):
         return _level_patch(DOWN, other.clip(_rim(first)), other.top)
-    return _between_hulls(first, second, touch_mm, settings.level_deg)
+    return patch_between(first, second, touch_mm)
 
 
-def _between_slabs(first: LevelBox, second: LevelBox, touch_mm: float) -> _Patch | None:
+def _between_level_boxes(first: LevelBox, second: LevelBox, touch_mm: float) -> Patch | None:
     gaps = side_gaps(first, second)
     beside, x, y = max(gaps)
     above = max(second.bottom - first.top, first.bottom - second.top)
-    if max(beside, above) >= touch_mm or min(beside, above) > -touch_mm:
+    if max(beside, above) >= touch_mm or min(beside, above) > -GRAZE_MM:
         return None
     if above > beside:
         lower, upper = (first, second) if first.bottom < second.bottom else (second, first)
         return _level_patch(UP if lower is first else DOWN, lower.clip(upper.outline()), lower.top)
-    if any(gap > -touch_mm and abs(u * x + v * y) < _CORNER_COSINE for gap, u, v in gaps):
+    if any(gap > -GRAZE_MM and abs(u * x + v * y) < GRAZE_COSINE for gap, u, v in gaps):
         return None
     return _side_patch(first, second, x, y, touch_mm)
 
 
-def _level_patch(normal: Vector, outline: Outline, height: float) -> _Patch | None:
+def _level_patch(normal: Vector, outline: Outline, height: float) -> Patch | None:
     return (normal, tuple([(x, y, height) for x, y in outline])) if outline else None
 
 
 def _side_patch(
     first: LevelBox, second: LevelBox, x: float, y: float, touch_mm: float
-) -> _Patch | None:
+) -> Patch | None:
     overlap = first.clip([(u - x * touch_mm, v - y * touch_mm) for u, v in second.outline()])
     if not overlap:
         return None
@@ -124,8 +112,8 @@ def _side_patch(
     return (x, y, 0.0), ((*left, bottom), (*right, bottom), (*right, top), (*left, top))
 
 
-def _is_dome_on(body: Body, slab: LevelBox, touch_mm: float) -> bool:
-    return isinstance(body.shape, Dome) and body.is_flat and abs(body.at[2] - slab.top) < touch_mm
+def _is_dome_on(body: Body, box: LevelBox, touch_mm: float) -> bool:
+    return isinstance(body.shape, Dome) and body.is_flat and abs(body.at[2] - box.top) < touch_mm
 
 
 def _rim(dome: Body) -> Outline:
@@ -135,57 +123,4 @@ def _rim(dome: Body) -> Outline:
 def _on_table(body: Body, touch_mm: float) -> tuple[Vector, ...]:
     if body.level_box:
         return tuple([(x, y, 0.0) for x, y in body.level_box.outline()])
-    sunk = _edges_inside(body.hull, np.array([UP]), np.array([touch_mm]))
-    return _flattened(sunk, np.array(UP), 0.0)
-
-
-@functools.lru_cache(maxsize=_CACHED_PAIRS)
-def _between_hulls(first: Body, second: Body, touch_mm: float, level_deg: float) -> _Patch | None:
-    one, other = first.hull, second.hull
-    gap, normal = hull_separation(one, other, touch_mm)
-    if gap >= touch_mm:
-        return None
-    axis = np.array(normal)
-    if max(first.tilt_deg, second.tilt_deg) < level_deg:
-        # Edges that only graze slip past each other however deep they are pushed.
-        deep = _shifted(other, -axis * (gap + 2 * touch_mm))
-        if hull_separation(one, deep, -touch_mm)[0] > -touch_mm:
-            return None
-    pushed = _shifted(other, -axis * touch_mm)
-    overlap = np.concatenate(
-        [
-            _edges_inside(pushed, one.normals, one.offsets),
-            _edges_inside(one, pushed.normals, pushed.offsets),
-        ]
-    )
-    if not len(overlap):
-        return None
-    return normal, _flattened(overlap, axis, float((one.corners @ axis).max()))
-
-
-def _shifted(hull: Hull, shift: Array) -> Hull:
-    return replace(hull, corners=hull.corners + shift, offsets=hull.offsets + hull.normals @ shift)
-
-
-def _edges_inside(hull: Hull, normals: Array, offsets: Array) -> Array:
-    """The ends of the parts of a hull's edges that lie behind all the planes."""
-    beyond = hull.corners @ normals.T - (offsets + _ROUNDING_MM)
-    tails, heads = hull.edges.T
-    at_tail, at_head = beyond[tails], beyond[heads]
-    tail_is_out, head_is_out = at_tail > 0, at_head > 0
-    crossing = at_tail / np.where(at_tail == at_head, 1.0, at_tail - at_head)
-    enters = np.where(tail_is_out, crossing, 0.0).max(axis=1)
-    leaves = np.where(head_is_out, crossing, 1.0).min(axis=1)
-    kept = (enters <= leaves) & ~(tail_is_out & head_is_out).any(axis=1)
-    starts = hull.corners[tails[kept]]
-    spans = hull.corners[heads[kept]] - starts
-    return np.concatenate([starts + spans * share[kept, None] for share in (enters, leaves)])
-
-
-def _flattened(points: Array, normal: Array, offset: float) -> tuple[Vector, ...]:
-    """The convex outline of the points' shadows on a plane."""
-    across = cross(normal, np.eye(3)[np.abs(normal).argmin()])
-    in_plane = (points - points[0]) @ np.array([across, cross(normal, across)]).T
-    corners = points[convex_order(in_plane.tolist(), _LEAST_CORNER_MM2)]
-    shadows = corners - np.outer(corners @ normal - offset, normal)
-    return tuple(map(tuple, shadows.tolist()))
+    return patch_on_table(body, touch_mm)

@@ -6,12 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from physics.body import Body
-from physics.contacts import find_contacts
-from physics.grips import ARM_MM
+from physics.equilibrium import Proof
 from physics.settings import MaterialFriction, PhysicsSettings
-from physics.statics import stands, whole_program
+from physics.statics import balance_of, prove, stands
 from physics.table_motion import TableMotion
-from physics.vectors import DOWN, Array, Vector
+from physics.vectors import DOWN, Array, Vector, cross
 
 MOST_MASS_RATIO = 10_000
 KNIFE_EDGE_DEG = 0.1
@@ -25,10 +24,26 @@ def collapse_motion(
     Each body has a row: its centre of mass's velocity, then its spin in radians. The fastest
     corner goes about 1 mm.
     """
-    program = whole_program(bodies, find_contacts(bodies, settings), settings, gravity)
-    if not program.giving_way(program.weights(gravity)):
+    balance, motions = balance_of(bodies, settings), {}
+    for leader in balance.floating:
+        motions[leader] = np.array([*gravity, 0.0, 0.0, 0.0]), np.zeros(3)
+    for part in reversed(balance.parts):
+        base, members, _ = part.cluster
+        if base in motions:
+            motions.update(dict.fromkeys(members, motions[base]))
+        elif movers := part.giving_way(gravity):
+            rows = part.equilibrium(gravity).motion
+            rows = rows / (np.abs(rows).max() or 1.0)
+            rows[:, 3:] /= part.springs.radii_mm[:, None]
+            found = zip(members, rows, part.springs.centres, strict=True)
+            motions.update({member: (row, at) for member, row, at in found if member in movers})
+    if not motions:
         return None
-    motion = program.motion()[:-1] / np.repeat([1, ARM_MM], 3)
+    motion = np.zeros((len(bodies), 6))
+    for leader, (row, centre) in motions.items():
+        for piece in balance.pieces[leader]:
+            arm = bodies[piece].centre_of_mass - centre
+            motion[piece] = *(row[:3] + cross(row[3:], arm)), *row[3:]
     speeds, spins = np.linalg.norm(motion.reshape(-1, 2, 3), axis=2).T
     scaled: Array = motion / ((speeds + spins * [body.radius_mm for body in bodies]).max() or 1)
     return scaled
@@ -43,8 +58,10 @@ def stands_only_by_friction(bodies: Sequence[Body], settings: PhysicsSettings) -
 def is_on_knife_edge(bodies: Sequence[Body], settings: PhysicsSettings) -> bool:
     """Whether the bodies stand, but not if the table dips by `KNIFE_EDGE_DEG` along x or y."""
     tilts = (TableMotion(KNIFE_EDGE_DEG, heading_deg) for heading_deg in range(0, 360, 90))
-    bears_tilts = (stands(bodies, settings, tilt.gravity_at(0)) for tilt in tilts)
-    return stands(bodies, settings) and not all(bears_tilts)
+    balance = balance_of(bodies, settings)
+    if balance.prove() is not Proof.STANDS:
+        return False
+    return prove(balance, (tilt.gravity_at(0) for tilt in tilts)) is Proof.FALLS
 
 
 def mass_ratio_warning(bodies: Sequence[Body]) -> str | None:

@@ -1,19 +1,25 @@
-"""Statics proves what holds; pybullet plays out what does not."""
+"""Statics proves what holds; pybullet plays out what does not.
 
+Lengths and times here are for bricks, and are multiplied by the structure's `Scale`.
+"""
+
+import math
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from physics.balance import Balance
 from physics.body import Body
-from physics.contacts import find_contacts
-from physics.keyframes import BodyPose, Keyframe, rounded
-from physics.program import Program
+from physics.equilibrium import Proof
+from physics.held import HeldBodies
+from physics.keyframes import Film, Keyframe, PoseRows, Watcher, half_turns
+from physics.scale import scale_of
 from physics.settings import PhysicsSettings
-from physics.statics import Proof, propped, prove, whole_program
+from physics.statics import balance_of, prove, with_holding_forces
 from physics.table_motion import STILL_TABLE, AnyMotion
-from physics.vectors import DOWN, Array, Vector
+from physics.vectors import DOWN, ORIGIN, Array
 from physics.world import TICK_S, World
 
 # A body that ends nearer than this to where it began keeps its old pose.
@@ -21,26 +27,66 @@ STILL_MM = 0.05
 
 _TICKS_PER_FRAME = 3
 _TICKS_PER_LOOK = 10
-# By now a collapse is over, and what still moves is rocking or rolling, which pybullet keeps up.
-_UNDAMPED_S = 2.5
-_FRAME_DECIMALS = 2
-_POSE_DECIMALS = 5
-# The held bodies are judged again once their loads change by this share of a typical weight.
-_NOTICED_LOAD = 0.02
-
-Watcher = Callable[[Keyframe], None]
+# pybullet would keep up rolling and rocking for ever. They are damped once nothing new has happened
+# for this long: no body has begun to move, and none has sunk lower than it has been.
+_UNDAMPED_ROUND_S, _UNDAMPED_S = 2.5, 5.0
+_NEW_MM = 1.0
+_FRAME_DECIMALS, _POSE_DECIMALS = 2, 5
+_FINEST_MM = 1e-4
+# So often, a rest that statics cannot prove is tried again without pybullet's memory of contacts.
+_FRESH_STARTS = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Settled:
-    """`bodies` are in their first order. Bodies that did not move may have a new `prop`."""
+    """`bodies` are in their first order. Those that did not move may have a new holding force."""
 
     bodies: tuple[Body, ...]
     moved: tuple[int, ...] = ()
     frames: tuple[Keyframe, ...] = ()
     came_to_rest: bool = True
     duration_s: float = 0.0  # Of table time. Zero when statics proved that nothing moves.
-    furthest_mm: float = 0.0  # That any body was from its place, at any keyframe.
+    furthest_mm: float = 0.0  # That any body was from its place.
+    # The furthest that each body turned from its first pose. Empty when nothing was played out.
+    peak_tilt_deg: tuple[float, ...] = ()
+
+
+class Release:
+    """Bodies that are let go of, and what statics says of them."""
+
+    def __init__(
+        self, bodies: Sequence[Body], settings: PhysicsSettings, motion: AnyMotion
+    ) -> None:
+        self.bodies, self.settings, self.motion = bodies, settings, motion
+        self.thrown = [i for i, b in enumerate(bodies) if b.velocity_mm_s != ORIGIN and not b.fixed]
+        is_still = motion == STILL_TABLE
+        self.gravities = [DOWN] if is_still else motion.gravities(scale_of(bodies, settings))
+        contacts_needed = not settings.bullet_only
+        self.balance = balance_of(bodies, settings) if contacts_needed else Balance(bodies, (), settings)
+        if not self.balance.free:
+            self.proof = Proof.STANDS
+        elif settings.bullet_only:
+            self.proof = Proof.NONE
+        elif self.balance.free.intersection(self.thrown):
+            self.proof = Proof.FALLS
+        else:
+            self.proof = prove(self.balance, self.gravities)
+
+    def play_out(self, watch: Watcher | None, rate_hz: float | None) -> Settled:
+        if self.proof is Proof.STANDS:
+            return Settled(tuple(self.bodies))
+        with self._world() as world:
+            return _Fall(self, world, watch, rate_hz).play()
+
+    def anything_travels(self, distance_mm: float) -> bool:
+        """Whether `play_out` would take a body that far from its place. Stops as soon as it does."""
+        with self._world() as world:
+            fall = _Fall(self, world, None, None)
+            return any(fall.furthest_mm > distance_mm for _ in fall.ticks())
+
+    def _world(self) -> World:
+        scale = scale_of(self.bodies, self.settings)
+        return World(self.bodies, self.settings, scale, is_shoved=len(self.gravities) > 1)
 
 
 def settle(
@@ -48,190 +94,179 @@ def settle(
     settings: PhysicsSettings,
     watch: Watcher | None = None,
     shove: AnyMotion = STILL_TABLE,
+    rate_hz: float | None = None,
 ) -> Settled:
     """Lets go of the bodies. `watch` is handed each keyframe as soon as it is computed.
 
+    With `rate_hz`, the same fall is filmed more finely, at exactly that rate.
     Settling the result again moves nothing, unless `settings.bullet_only`.
     """
-    return play_out(bodies, settings, shove, prove(bodies, settings, shove), watch)
-
-
-def play_out(
-    bodies: Sequence[Body],
-    settings: PhysicsSettings,
-    shove: AnyMotion,
-    proof: Proof,
-    watch: Watcher | None,
-) -> Settled:
-    if proof is Proof.STANDS:
-        return Settled(tuple(bodies))
-    with _world(bodies, settings, shove, proof) as world:
-        return _Fall(bodies, settings, world, watch).play(shove)
-
-
-def anything_travels(
-    bodies: Sequence[Body],
-    settings: PhysicsSettings,
-    shove: AnyMotion,
-    proof: Proof,
-    distance_mm: float,
-) -> bool:
-    """Whether a keyframe of `play_out` would show a body that far from its place. Stops at once."""
-    with _world(bodies, settings, shove, proof) as world:
-        fall = _Fall(bodies, settings, world, None)
-        return any(fall.furthest_mm > distance_mm for _ in fall.ticks(shove))
-
-
-def _world(
-    bodies: Sequence[Body], settings: PhysicsSettings, shove: AnyMotion, proof: Proof
-) -> World:
-    world = World(bodies, settings.friction, is_shoved=shove.duration_s() > 0)
-    if proof is Proof.NONE:
-        world.release([index for index, body in enumerate(bodies) if not body.fixed])
-    return world
+    return Release(bodies, settings, shove).play_out(watch, rate_hz)
 
 
 class _Fall:
     def __init__(
-        self, bodies: Sequence[Body], settings: PhysicsSettings, world: World, watch: Watcher | None
+        self, release: Release, world: World, watch: Watcher | None, rate_hz: float | None
     ) -> None:
         self.furthest_mm = 0.0
-        self._is_at_rest = False
-        self._bodies = bodies
-        self._settings = settings
-        self._world = world
-        self._watch = watch
-        self._reach_mm = np.array([body.shape.reach_mm for body in bodies])
-        self._start = world.poses.copy()
-        self._filmed = world.poses.copy()
-        self._frames: list[Keyframe] = []
-        looks = max(1, round(settings.rest_s / (_TICKS_PER_LOOK * TICK_S)))
+        self._bodies, self._settings, self._motion = release.bodies, release.settings, release.motion
+        self._world, self._rate_hz = world, rate_hz
+        self._scale = scale_of(self._bodies, self._settings)
+        self._still_mm = STILL_MM * self._scale.length
+        self._rows, self._start = PoseRows(self._bodies, self._scale.length), world.poses
+        fineness = (self._still_mm, _FRAME_DECIMALS)
+        if rate_hz:
+            fineness = (_FINEST_MM * self._scale.length, _POSE_DECIMALS)
+        self._film = Film(self._rows, self._start, *fineness, watch)
+        looks = max(1, round(self._settings.rest_s / (_TICKS_PER_LOOK * TICK_S)))
         self._looks = deque([self._start], maxlen=looks + 1)
-        self._swing_mm = np.zeros(len(bodies))  # The furthest from the last look.
-        self._gravity = DOWN
-        self._judged_loads = np.zeros((len(bodies), 6))
+        self._since_look: list[Array] = []
+        self._peak_turns = np.zeros(len(self._bodies))
+        self._lowest_mm = self._start[:, 2].copy()
+        self._has_moved = np.zeros(len(self._bodies), bool)
+        self._shaken_s = self._motion.duration_s(self._scale)
+        # The table times at which a body last began to move, and at which one last sank lower.
+        self._spread_s = self._sunk_s = self._shaken_s
+        self._damped: set[int] = set()
         self._tried: set[int] = set()
-        self._held = self._program(bodies, world.live)
+        self._fresh_starts = 0
+        self._is_at_rest = False
+        self._held = HeldBodies(release.balance)
+        if self._settings.bullet_only or release.thrown:
+            everything = self._settings.bullet_only
+            world.release(self._held.let_go(self._held.pieces if everything else release.thrown))
+            world.launch()
 
-    def play(self, shove: AnyMotion) -> Settled:
-        duration_s = max(self.ticks(shove))
-        bodies = self._present_bodies()
-        moved = tuple(i for i, body in enumerate(bodies) if body is not self._bodies[i])
+    def play(self) -> Settled:
+        duration_s = max(self.ticks())
+        if self._rate_hz:  # The last frame shows the rest.
+            ends_s = (duration_s, duration_s + (1 - 1e-9) / self._rate_hz)
+            self._film.shoot_at_rate(self._rate_hz, [(at_s, self._world.poses) for at_s in ends_s])
+        bodies, moved = self._present_bodies()
         if not self._settings.bullet_only:
-            bodies = propped(bodies, self._settings)
-        frames = tuple(self._frames) if self.furthest_mm > STILL_MM else ()
-        return Settled(bodies, moved, frames, self._is_at_rest, duration_s, self.furthest_mm)
+            bodies = with_holding_forces(bodies, self._settings)
+        frames = tuple(self._film.frames) if self.furthest_mm > self._still_mm else ()
+        peaks_deg = tuple(np.degrees(4 * np.arcsin(self._peak_turns / 2)).tolist())
+        return Settled(
+            bodies, moved, frames, self._is_at_rest, duration_s, self.furthest_mm, peaks_deg
+        )
 
-    def ticks(self, shove: AnyMotion) -> Iterator[float]:
+    def ticks(self) -> Iterator[float]:
         """Plays the fall, and gives the table time after each tick."""
-        last_tick = max(1, round((shove.duration_s() + self._settings.longest_fall_s) / TICK_S))
-        for tick in range(1, last_tick + 1):
-            gravity = shove.gravity_at((tick - 0.5) * TICK_S)
-            if tick == 1 or gravity != self._gravity:
-                self._turn_gravity(gravity)
-            if tick == round((shove.duration_s() + _UNDAMPED_S) / TICK_S):
-                self._world.damp()
-            self._tick()
-            self._is_at_rest = tick % _TICKS_PER_LOOK == 0 and self._look() and gravity == DOWN
-            time_s = round(tick * TICK_S, 2)
-            if self._is_at_rest or tick == last_tick or tick % _TICKS_PER_FRAME == 0:
-                self._film(time_s)
+        tick_s, longest_s = self._world.tick_s, self._settings.longest_fall_s * self._scale.time
+        tick, is_over = 0, False
+        while not is_over:
+            self._tick(tick * tick_s)
+            tick += 1
+            time_s = round(tick * tick_s, 9)
+            self._since_look.append(self._world.poses)
+            self._is_at_rest = tick % _TICKS_PER_LOOK == 0 and self._look(time_s)
+            # A fall that is still spreading, as along a row of dominoes, is given more time.
+            end_s = max(self._shaken_s + longest_s, self._spread_s + longest_s / 2)
+            is_over = self._is_at_rest or time_s + tick_s / 2 > end_s
+            if is_over or tick % _TICKS_PER_FRAME == 0:
+                travel_mm = self._rows.apart(self._world.poses, self._start)
+                self.furthest_mm = max(self.furthest_mm, float(travel_mm.max()))
+                if not self._rate_hz:
+                    self._film.shoot(time_s, self._world.poses)
             yield time_s
-            if self._is_at_rest:
-                return
 
-    def _program(self, bodies: Sequence[Body], without: set[int]) -> Program:
-        present = [index for index in range(len(bodies)) if index not in without]
-        contacts = find_contacts(bodies, self._settings, among=present)
-        return whole_program(bodies, contacts, self._settings, self._gravity, without)
+    def _tick(self, start_s: float) -> None:
+        world, tick_s = self._world, self._world.tick_s
+        if start_s < self._shaken_s + tick_s:
+            self._looks, self._tried = deque([self._looks[-1]], self._looks.maxlen), set()
+            world.release(self._held.under(self._gravities(start_s, _TICKS_PER_LOOK)))
+        steps = [(start_s, world.poses), (start_s + tick_s, world.poses)]
+        while world.live:
+            samples = tick_s / self._motion.finest_s if start_s < self._shaken_s else 0
+            gravities = self._gravities(start_s, world.steps(min(math.ceil(samples), 100)))
+            seen = [world.poses]
+            note = (lambda seen=seen: seen.append(world.poses)) if self._rate_hz else None
+            blows = world.tick(gravities, self._held.pieces, note)
+            steps = [(start_s + tick_s * k / len(gravities), each) for k, each in enumerate(seen)]
+            # A held body takes a blow like a wall. If it should have yielded, the tick is replayed.
+            if not (giving_way := self._held.struck(blows)):
+                break
+            world.rewind()
+            world.release(giving_way)
+        if self._rate_hz:
+            self._film.shoot_at_rate(self._rate_hz, steps)
 
-    def _turn_gravity(self, gravity: Vector) -> None:
-        self._gravity = gravity
-        self._world.set_gravity(gravity)
-        self._world.release(self._held.shed(self._held.weights(gravity)))
-        while len(self._looks) > 1:
-            self._looks.popleft()
-        self._tried = set()
+    def _gravities(self, start_s: float, steps: int) -> list[tuple[float, float, float]]:
+        if start_s >= self._shaken_s:
+            return [DOWN] * steps
+        step_s, gravity_at = self._world.tick_s / steps, self._motion.gravity_at
+        return [gravity_at(start_s + (step + 0.5) * step_s, self._scale) for step in range(steps)]
 
-    def _tick(self) -> None:
-        # A held body takes a blow like a wall. If it should have yielded, the tick is played again.
-        while giving_way := self._giving_way(self._world.tick(self._held.free)):
-            self._world.rewind()
-            self._world.release(giving_way)
-        swing_mm = self._apart(self._world.poses, self._looks[-1])
-        self._swing_mm = np.maximum(self._swing_mm, swing_mm)
-
-    def _giving_way(self, loads: Array) -> set[int]:
-        """Lets go of the held bodies that cannot bear the live ones' weight and blows."""
-        held = self._held
-        if np.abs(loads - self._judged_loads).max() < _NOTICED_LOAD * held.unit_g:
-            return set()
-        weights = held.weights(self._gravity)
-        if not (struck := held.giving_way(weights + loads)):
-            self._judged_loads = loads
-            return set()
-        self._judged_loads = np.zeros_like(loads)
-        held.let_go(struck)
-        return struck | held.shed(weights)
-
-    def _look(self) -> bool:
+    def _look(self, time_s: float) -> bool:
         """Holds what has stopped and can stand. Says whether all is at rest."""
-        poses, rest_speed = self._world.poses.copy(), self._settings.rest_speed_mm_s
-        is_slow = self._swing_mm < rest_speed * _TICKS_PER_LOOK * TICK_S
-        self._swing_mm = np.zeros_like(self._swing_mm)
+        world, poses = self._world, self._world.poses
+        rest_mm_s = self._settings.rest_speed_mm_s * self._scale.length
+        passed, self._since_look = np.array(self._since_look), []
+        swing_mm = self._rows.apart(passed, self._looks[-1]).max(axis=0)
+        self._peak_turns = np.maximum(self._peak_turns, half_turns(passed, self._start).max(axis=0))
         self._looks.append(poses)
+        self._damp(time_s, passed)
         if not self._settings.bullet_only:
-            self._hold_again(self._undisturbed({i for i in self._world.live if is_slow[i]}))
-        if not self._world.live:
+            is_slow = swing_mm < rest_mm_s * _TICKS_PER_LOOK * TICK_S
+            self._hold_again(self._undisturbed({index for index in world.live if is_slow[index]}))
+        if time_s <= self._shaken_s or not world.live:
+            return time_s > self._shaken_s
+        if len(self._looks) != self._looks.maxlen:
+            return False
+        if self._rows.apart(np.array(self._looks), poses).max() >= rest_mm_s * self._settings.rest_s:
+            return False
+        if self._settings.bullet_only or self._fresh_starts == _FRESH_STARTS:
             return True
-        drift_mm = max(self._apart(poses, earlier).max() for earlier in self._looks)
-        is_long_enough = len(self._looks) == self._looks.maxlen
-        return is_long_enough and bool(drift_mm < rest_speed * self._settings.rest_s)
+        self._fresh_starts += 1
+        self._looks, self._tried = deque([poses], self._looks.maxlen), set()
+        world.forget_contacts()
+        return False
+
+    def _damp(self, time_s: float, passed: Array) -> None:
+        new_mm = _NEW_MM * self._scale.length
+        has_moved = self._has_moved | (self._rows.apart(self._world.poses, self._start) > new_mm)
+        if (has_moved != self._has_moved).any():
+            self._has_moved, self._spread_s = has_moved, max(self._spread_s, time_s)
+        lowest_mm = passed[:, :, 2].min(axis=0)
+        if (has_sunk := lowest_mm < self._lowest_mm - new_mm).any():
+            self._lowest_mm[has_sunk], self._sunk_s = lowest_mm[has_sunk], time_s
+        quiet_s = (time_s - max(self._spread_s, self._sunk_s)) / self._scale.time
+        damped = {
+            index
+            for index in self._world.live
+            if quiet_s >= (_UNDAMPED_ROUND_S if self._bodies[index].shape.is_round else _UNDAMPED_S)
+        }
+        self._world.damp(self._damped - damped, is_on=False)
+        self._world.damp(damped - self._damped, is_on=True)
+        self._damped = damped
 
     def _undisturbed(self, slow: set[int]) -> set[int]:
         """The foot of a rocking tower is slow too, but holding it would feed the rocking."""
-        pairs = self._world.touching()
+        pairs = self._world.touching() if slow and slow != self._world.live else ()
         while shaken := {i for pair in pairs if not slow.issuperset(pair) for i in pair} & slow:
             slow = slow - shaken
         return slow
 
     def _hold_again(self, slow: set[int]) -> None:
         """Keeps the solver's noise from slowly working a delicate tower loose."""
-        if slow <= self._tried:
-            self._tried = slow
-            return
-        moving = self._world.live - slow
-        program = self._program(self._present_bodies(), moving)
-        program.shed(program.weights(self._gravity))
-        self._tried = slow - program.free
-        if program.free > self._held.free:
-            self._world.hold(program.free - self._held.free)
-            self._held = program
-            self._judged_loads = np.zeros_like(self._judged_loads)
+        if not slow <= self._tried:
+            bodies, _ = self._present_bodies()
+            taken = self._held.take_back(bodies, slow, self._world.live - slow)
+            self._world.hold(taken)
+            slow = slow - taken
+        self._tried = slow
 
-    def _present_bodies(self) -> tuple[Body, ...]:
-        has_moved = self._apart(self._world.poses, self._start) > STILL_MM
-        return tuple(
-            body.posed(*rounded(*self._world.pose_of(index), _POSE_DECIMALS))
-            if has_moved[index]
-            else body
-            for index, body in enumerate(self._bodies)
-        )
-
-    def _film(self, time_s: float) -> None:
-        changed = np.flatnonzero(self._apart(self._world.poses, self._filmed) > STILL_MM).tolist()
-        travel_mm = self._apart(self._world.poses, self._start)
-        self.furthest_mm = max(self.furthest_mm, float(travel_mm.max()))
-        self._filmed[changed] = self._world.poses[changed]
-        poses = (BodyPose(i, *rounded(*self._world.pose_of(i), _FRAME_DECIMALS)) for i in changed)
-        self._frames.append(Keyframe(time_s, tuple(poses)))
-        if self._watch:
-            self._watch(self._frames[-1])
-
-    def _apart(self, poses: Array, others: Array) -> Array:
-        """For each body, a bound on how far any of its corners lies from its other place."""
-        shift = np.linalg.norm(poses[:, :3] - others[:, :3], axis=1)
-        # A quaternion and its negative are the same turn.
-        turns = [np.linalg.norm(poses[:, 3:] - sign * others[:, 3:], axis=1) for sign in (1, -1)]
-        apart: Array = shift + 2 * self._reach_mm * np.minimum(*turns)
-        return apart
+    def _present_bodies(self) -> tuple[tuple[Body, ...], tuple[int, ...]]:
+        """The bodies at rest where they are, and which have moved."""
+        poses = self._world.poses
+        has_moved = self._rows.apart(poses, self._start) > self._still_mm
+        groups = {self._bodies[index].group for index in np.flatnonzero(has_moved)} - {None}
+        moved = [i for i, body in enumerate(self._bodies) if has_moved[i] or body.group in groups]
+        bodies = [
+            body if body.velocity_mm_s == ORIGIN else body.posed(body.at, body.quat)
+            for body in self._bodies
+        ]
+        for pose in self._rows.rounded(poses, moved, _POSE_DECIMALS):
+            bodies[pose.index] = bodies[pose.index].posed(pose.at, pose.quat)
+        return tuple(bodies), tuple(moved)

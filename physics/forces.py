@@ -1,24 +1,18 @@
-"""The contact forces of a standing structure, for drawing."""
+"""The contact forces of a standing structure."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from physics.body import Body
-from physics.contacts import Contact, find_contacts
-from physics.grips import Grips
+from physics.cluster_balance import ClusterBalance
 from physics.settings import PhysicsSettings
-from physics.statics import whole_program
-from physics.vectors import Array, Indexes, Vector, as_vector
+from physics.statics import balance_of
+from physics.vectors import DOWN, Array, Vector, as_vector
 
-_LEAST_FORCE_G = 1e-3
-# Evening out solves dense systems of six rows a body. Past this many bodies it is skipped.
-_MOST_BODIES_EVENED = 150
-_EVENING_ROUNDS = 40
-_IMBALANCE = 1e-7
-_DAMPING = 1e-9
-_HALVINGS = 30
+# As a share of the lighter body's weight.
+_LEAST_FORCE = 2e-3
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,63 +25,36 @@ class ContactForce:
     force_g: Vector  # As the weight of so many grams.
 
 
-def contact_forces(bodies: Sequence[Body], settings: PhysicsSettings) -> tuple[ContactForce, ...]:
+def contact_forces(
+    bodies: Sequence[Body], settings: PhysicsSettings, gravity: Vector = DOWN
+) -> tuple[ContactForce, ...]:
     """Forces that balance all that can stand. Bodies that would fall are left out.
 
-    Rigid bodies can share a load in many ways. This is the most even way, much as springs would.
+    Rigid bodies can share a load in many ways. This is the way that equal springs would.
     """
-    contacts = find_contacts(bodies, settings)
-    program = whole_program(bodies, contacts, settings)
-    program.shed(program.weights())
-    if not program.free:
-        return ()
-    grips, pushes, amounts = program.pushes()
-    if len(program.free) <= _MOST_BODIES_EVENED:
-        matrix = _balance_matrix(program.grips, grips, pushes, sorted(program.free), len(bodies))
-        amounts = _evened(matrix, amounts / program.unit_g) * program.unit_g
-    return _resultants(contacts, program.grips, grips, pushes * amounts[:, None])
+    forces = []
+    for part in balance_of(bodies, settings).standing(gravity).parts:
+        resultants = _on_one_joint if part.is_single else _of_springs
+        for joint, (point, force) in zip(part.cluster.joints, resultants(part, gravity), strict=True):
+            first, second, _, points = joint.contact
+            if settings.in_plane_xz:
+                point[1] = np.mean(points, axis=0)[1]
+            if force @ joint.normal > _LEAST_FORCE * min(bodies[i].mass_g for i in (first, second)):
+                forces.append(ContactForce(first, second, as_vector(point), as_vector(force)))
+    return tuple(sorted(forces, key=lambda force: (force.first, force.second)))
 
 
-def _balance_matrix(
-    table: Grips, grips: Indexes, pushes: Array, free: list[int], count: int
-) -> Array:
-    columns = np.zeros((len(grips), count + 1, 6))
-    columns[np.arange(len(grips))[:, None], table.bodies[grips]] = table.wrenches(grips, pushes)
-    matrix = columns[:, free].reshape(len(grips), -1).T
-    used: Array = matrix[matrix.any(axis=1)]
-    return used
+def _on_one_joint(part: ClusterBalance, gravity: Vector) -> Iterator[tuple[Array, Array]]:
+    _, (member,), (joint,) = part.cluster
+    weight, centre = np.array(part.loads(gravity)[member][:3]), np.array(part.centre(member))
+    along = (joint.points[0] - centre) @ joint.normal / (weight @ joint.normal)
+    yield centre + along * weight, (weight if member == joint.first else -weight) + 0.0
 
 
-def _evened(matrix: Array, amounts: Array) -> Array:
-    """The pushes with the same effect and the least sum of squares, by Newton's method."""
-    effect = matrix @ amounts
-
-    def energy(sinking: Array) -> float:
-        pushes = (sinking @ matrix).clip(0.0)
-        return float(pushes @ pushes / 2 - effect @ sinking)
-
-    sinking = np.zeros(len(matrix))
-    for _ in range(_EVENING_ROUNDS):
-        pressure = sinking @ matrix
-        imbalance = effect - matrix @ pressure.clip(0.0)
-        if np.abs(imbalance).max() < _IMBALANCE * np.abs(amounts).max():
-            return pressure.clip(0.0)
-        pressed = matrix[:, pressure >= 0]
-        step = np.linalg.solve(pressed @ pressed.T + _DAMPING * np.eye(len(matrix)), imbalance)
-        sinking = min((sinking + step / 2**halving for halving in range(_HALVINGS)), key=energy)
-    return amounts
-
-
-def _resultants(
-    contacts: Sequence[Contact], table: Grips, grips: Indexes, forces: Array
-) -> tuple[ContactForce, ...]:
-    pressing = (forces * table.normals[grips]).sum(axis=1, keepdims=True)
-    sums = np.zeros((len(contacts), 7))
-    np.add.at(
-        sums, table.contact[grips], np.hstack([forces, table.points[grips] * pressing, pressing])
-    )
-    return tuple(
-        ContactForce(*contact[:2], as_vector(row[3:6] / row[6]), as_vector(row[:3]))
-        for contact, row in zip(contacts, sums, strict=True)
-        if row[6] > _LEAST_FORCE_G
-    )
+def _of_springs(part: ClusterBalance, gravity: Vector) -> Iterator[tuple[Array, Array]]:
+    springs = part.springs
+    along_axes = part.equilibrium(gravity).forces[: len(springs.points)] * springs.unit_g
+    pushes, forces = along_axes[:, :1], (along_axes[:, None] @ springs.axes)[:, 0]
+    sums = np.zeros((len(part.cluster.joints), 7))
+    np.add.at(sums, springs.joint_of, np.hstack([forces, springs.points * pushes, pushes]))
+    return ((row[3:6] / (row[6] or 1.0), row[:3]) for row in sums)

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from physics.body import TABLE, Body
-from physics.hulls import Hull
+from physics.curved import curved_separation, is_curved
+from physics.hulls import FACE_PREFERENCE_MM, PARALLEL_SINE, Hull
 from physics.level_boxes import side_gaps
-from physics.vectors import DOWN, UP, Array, Vector, as_vector, cross
+from physics.vectors import DOWN, UP, Array, Vector, as_vector, cross, unit
 
-# A face is a steadier normal than a pair of edges, so it wins when they are this close.
-_FACE_PREFERENCE_MM = 0.005
-_PARALLEL_SINE = 1e-3
+_FEW_EDGE_PAIRS = 200
+_FEW_BODIES = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,14 +31,14 @@ def separation(first: Body, second: Body, enough_mm: float = math.inf) -> tuple[
 
     A negative gap is the depth of an overlap. The search stops at any gap over `enough_mm`.
     """
-    if not (first.level_box and second.level_box):
-        return hull_separation(first.hull, second.hull, enough_mm)
-    beside, x, y = max(side_gaps(first.level_box, second.level_box))
-    above, below = (
-        second.level_box.bottom - first.level_box.top,
-        first.level_box.bottom - second.level_box.top,
-    )
-    return max((above, UP), (below, DOWN), (beside, (x, y, 0.0)))
+    one, other = first.level_box, second.level_box
+    if one and other:
+        beside, x, y = max(side_gaps(one, other))
+        above, below = other.bottom - one.top, one.bottom - other.top
+        return max((above, UP), (below, DOWN), (beside, (x, y, 0.0)))
+    if is_curved(first) or is_curved(second):
+        return curved_separation(first, second, enough_mm)
+    return hull_separation(first.hull, second.hull, enough_mm)
 
 
 def gap_mm(first: Body, second: Body) -> float:
@@ -50,30 +50,63 @@ def hull_separation(first: Hull, second: Hull, enough_mm: float) -> tuple[float,
     gap, axis = _widest_gap(first, second, np.concatenate([first.normals, -second.normals]))
     if gap > enough_mm:
         return gap, axis
-    across = cross(first.edge_directions[:, None], second.edge_directions[None]).reshape(-1, 3)
+    across = _across_edges(first, second)
     sines = np.sqrt((across * across).sum(axis=1))
-    skew = sines > _PARALLEL_SINE
+    skew = sines > PARALLEL_SINE
+    if not skew.any():
+        return gap, axis
     across = across[skew] / sines[skew, None]
     edge_gap, edge_axis = _widest_gap(first, second, np.concatenate([across, -across]))
-    return (edge_gap, edge_axis) if edge_gap > gap + _FACE_PREFERENCE_MM else (gap, axis)
+    return (edge_gap, edge_axis) if edge_gap > gap + FACE_PREFERENCE_MM else (gap, axis)
+
+
+def _across_edges(first: Hull, second: Hull) -> Array:
+    """The cross products of the pairs of edges that could touch."""
+    if len(first.edge_directions) * len(second.edge_directions) <= _FEW_EDGE_PAIRS:
+        return cross(first.edge_directions[:, None], second.edge_directions[None]).reshape(-1, 3)
+    # Two edges can touch only if the arcs between the normals of their faces cross.
+    a, b = first.normals[first.edge_faces.T]
+    c, d = -second.normals[second.edge_faces.T]
+    along_first, along_second = unit(cross(b, a)), unit(cross(d, c))
+    c_side, d_side = along_first @ c.T, along_first @ d.T
+    a_side, b_side = a @ along_second.T, b @ along_second.T
+    ones, others = ((c_side * d_side < 0) & (a_side * b_side < 0) & (c_side * b_side > 0)).nonzero()
+    return cross(along_first[ones], along_second[others])
 
 
 def near_pairs(bodies: Sequence[Body], within_mm: float) -> list[tuple[int, int]]:
     """The pairs whose bounding boxes come that close, in order, the lower index first."""
-    if not bodies:
+    if len(bodies) < 2:
         return []
     bounds = np.array([body.bounds[0] + body.bounds[1] for body in bodies]).T
-    reaches = (bounds[:3, :, None] <= bounds[3:, None, :] + within_mm).all(axis=0)
-    firsts, seconds = (reaches & reaches.T).nonzero()
-    return [(a, b) for a, b in zip(firsts.tolist(), seconds.tolist(), strict=True) if a < b]
+    least, most = bounds[:3], bounds[3:] + within_mm
+    if len(bodies) <= _FEW_BODIES:
+        reaches = (least[:, :, None] <= most[:, None, :]).all(axis=0)
+        firsts, seconds = (reaches & reaches.T).nonzero()
+        return [(a, b) for a, b in zip(firsts.tolist(), seconds.tolist(), strict=True) if a < b]
+    # Sorted along an axis, each body can meet only a run of those that follow it.
+    orders = least.argsort(axis=1, kind="stable")
+    ends = [np.searchsorted(least[k, orders[k]], most[k, orders[k]], "right") for k in range(3)]
+    axis = min(range(3), key=lambda k: ends[k].sum())
+    runs = (ends[axis] - np.arange(1, len(bodies) + 1)).clip(0)
+    starts = np.repeat(np.arange(len(bodies)), runs)
+    followers = starts + 1 + np.arange(len(starts)) - np.repeat(runs.cumsum() - runs, runs)
+    ones, others = orders[axis][starts], orders[axis][followers]
+    meet = ((least[:, ones] <= most[:, others]) & (least[:, others] <= most[:, ones])).all(axis=0)
+    return sorted(map(tuple, np.sort([ones[meet], others[meet]], axis=0).T.tolist()))
 
 
 def overlaps(bodies: Sequence[Body], allowed_mm: float) -> Iterator[tuple[int, int, float]]:
-    """Each pair that overlaps by more than is allowed, with the depth. `TABLE` comes first."""
+    """Each pair that overlaps by more than is allowed, with the depth. `TABLE` comes first.
+
+    The parts of a group may overlap.
+    """
     for index, body in enumerate(bodies):
         if body.bounds[0][2] < -allowed_mm:
             yield TABLE, index, -body.bounds[0][2]
     for first, second in near_pairs(bodies, -allowed_mm):
+        if bodies[first].is_joined_to(bodies[second]):
+            continue
         gap, _ = separation(bodies[first], bodies[second], -allowed_mm)
         if gap < -allowed_mm:
             yield first, second, -gap

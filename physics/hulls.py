@@ -10,9 +10,13 @@ from physics.vectors import Array, Indexes, across, cross, unit
 
 Faces = tuple[tuple[int, ...], ...]  # Indexes of corners, anticlockwise seen from outside.
 
+# A face is a steadier normal than a pair of edges, so it wins when they are this close.
+FACE_PREFERENCE_MM = 0.005
+PARALLEL_SINE = 1e-3
+
 _SAME_DIRECTION_DECIMALS = 7
 # Points that stray from a plane by less than this share of the hull's size lie in one face.
-_COPLANAR = 1e-7
+_COPLANAR = 1e-5
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +28,7 @@ class Hull:
     normals: Array
     offsets: Array
     edges: Indexes  # Pairs of corners.
+    edge_faces: Indexes  # The two faces that meet at each edge.
     edge_directions: Array  # One for each set of parallel edges.
 
     def posed(self, rotation: Array, origin: Array) -> "Hull":
@@ -31,7 +36,7 @@ class Hull:
         corners = self.corners @ rotation.T + origin
         offsets = self.offsets + normals @ origin
         directions = self.edge_directions @ rotation.T
-        return Hull(corners, self.faces, normals, offsets, self.edges, directions)
+        return Hull(corners, self.faces, normals, offsets, self.edges, self.edge_faces, directions)
 
     @property
     def triangles(self) -> Indexes:
@@ -46,12 +51,15 @@ def hull_with_faces(corners: Array, faces: Faces) -> Hull:
     centred = corners - corners.mean(axis=0)
     normals = unit(np.add.reduceat(cross(centred[sides[:, 0]], centred[sides[:, 1]]), starts))
     offsets = (normals * corners[sides[starts, 0]]).sum(axis=1)
-    edges = sides[sides[:, 0] < sides[:, 1]]
+    # Sorted by their corners, the two sides of each edge are neighbours.
+    twins = np.lexsort(np.sort(sides, axis=1).T).reshape(-1, 2)
+    edges = sides[twins[:, 0]]
+    edge_faces = np.repeat(np.arange(len(faces)), list(map(len, faces)))[twins]
     directions = unit(corners[edges[:, 1]] - corners[edges[:, 0]])
     # A direction and its opposite have the same products.
     products = (directions[:, :, None] * directions[:, None]).reshape(-1, 9)
     _, firsts = np.unique(products.round(_SAME_DIRECTION_DECIMALS) + 0.0, True, axis=0)
-    return Hull(corners, faces, normals, offsets, edges, directions[np.sort(firsts)])
+    return Hull(corners, faces, normals, offsets, edges, edge_faces, directions[np.sort(firsts)])
 
 
 def hull_around(points: Array) -> Hull:

@@ -1,8 +1,14 @@
 """A fall as a short film that a record can store."""
 
+import itertools
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from physics.vectors import Quat, Vector
+import numpy as np
+
+from physics.body import Body
+from physics.vectors import ORIGIN, Array, Quat, Vector, rotate
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,8 +26,64 @@ class Keyframe:
     poses: tuple[BodyPose, ...]
 
 
-def rounded(at: Vector, quat: Quat, decimals: int) -> tuple[Vector, Quat]:
-    # A piece reaches some 50 mm from its centre, so its turn needs two more decimals.
-    x, y, z = (round(part, decimals) + 0.0 for part in at)
-    qx, qy, qz, qw = (round(part, decimals + 2) + 0.0 for part in quat)
-    return (x, y, z), (qx, qy, qz, qw)
+Watcher = Callable[[Keyframe], None]
+
+
+class PoseRows:
+    """Reads arrays with a row for each body: its centre of mass, then its quaternion."""
+
+    def __init__(self, bodies: Sequence[Body], length_scale: float) -> None:
+        self._centroids = [body.shape.centroid_mm for body in bodies]
+        self._diameters_mm = np.array([2 * body.radius_mm for body in bodies])
+        self._extra_decimals = max(0, round(-math.log10(length_scale)))
+
+    def apart(self, poses: Array, others: Array) -> Array:
+        """For each body, a bound on how far any of its corners lies from its other place."""
+        shift = poses[..., :3] - others[:, :3]
+        apart: Array = np.sqrt((shift * shift).sum(axis=-1))
+        return apart + self._diameters_mm * half_turns(poses, others)
+
+    def rounded(self, poses: Array, indexes: Sequence[int], decimals: int) -> list[BodyPose]:
+        rows = poses[indexes]
+        for row, index in zip(rows, indexes, strict=True):
+            if self._centroids[index] != ORIGIN:
+                row[:3] -= rotate(tuple(row[3:].tolist()), self._centroids[index])
+        # A brick reaches some 50 mm from its centre, so its turn needs two more decimals.
+        places = (rows[:, :3].round(decimals + self._extra_decimals) + 0.0).tolist()
+        quats = (rows[:, 3:].round(decimals + 2) + 0.0).tolist()
+        return list(map(BodyPose, indexes, map(tuple, places), map(tuple, quats)))
+
+
+def half_turns(poses: Array, others: Array) -> Array:
+    """The chord between each body's two quaternions: about half its turn in radians."""
+    # A quaternion and its negative are the same turn.
+    cosines = np.abs((poses[..., 3:] * others[:, 3:]).sum(axis=-1))
+    chords: Array = np.sqrt(np.abs(2 - 2 * cosines))
+    return chords
+
+
+class Film:
+    def __init__(
+        self, rows: PoseRows, start: Array, still_mm: float, decimals: int, watch: Watcher | None
+    ) -> None:
+        self.frames: list[Keyframe] = []
+        self._rows, self._filmed = rows, start.copy()
+        self._still_mm, self._decimals, self._watch = still_mm, decimals, watch
+
+    def shoot(self, time_s: float, poses: Array) -> None:
+        changed = np.flatnonzero(self._rows.apart(poses, self._filmed) > self._still_mm).tolist()
+        self._filmed[changed] = poses[changed]
+        rounded = self._rows.rounded(poses, changed, self._decimals)
+        self.frames.append(Keyframe(round(time_s, 9), tuple(rounded)))
+        if self._watch:
+            self._watch(self.frames[-1])
+
+    def shoot_at_rate(self, rate_hz: float, steps: Sequence[tuple[float, Array]]) -> None:
+        """Every frame that is due by the last of these steps, from the two on either side of it."""
+        for (start_s, before), (end_s, after) in itertools.pairwise(steps):
+            while (time_s := (len(self.frames) + 1) / rate_hz) <= end_s * (1 + 1e-12):
+                signs = np.where((before[:, 3:] * after[:, 3:]).sum(axis=1) < 0, -1.0, 1.0)
+                poses = after * np.hstack([np.ones((len(after), 3)), np.tile(signs[:, None], 4)])
+                poses = before + (poses - before) * ((time_s - start_s) / (end_s - start_s))
+                poses[:, 3:] /= np.linalg.norm(poses[:, 3:], axis=1, keepdims=True)
+                self.shoot(time_s, poses)

@@ -1,8 +1,10 @@
 """How far the table can tilt before something moves.
 
-The sideways gravities that a structure bears form a convex set round zero, and the margin is the
-distance to its nearest edge. The program finds the set's furthest point in any direction. Those
-points span a polygon inside the set, whose nearest side is pushed outwards until it will not move.
+A body on one joint has its limits in closed form. Any other cluster is tried at one slope after
+another, by the same judgement as a verdict. The slopes that stand span a polygon, which is taken to
+stand throughout. Each that falls shows a motion, and the work done in that motion tells along which
+line it would just begin. The search ends when the polygon holds the circle through the least slope
+that fell.
 """
 
 import math
@@ -11,18 +13,30 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from physics.balance import Balance
 from physics.body import Body
+from physics.cluster_balance import ClusterBalance
 from physics.contacts import find_contacts
-from physics.program import Program
+from physics.equilibrium import Equilibrium, Proof
+from physics.level_boxes import Point, convex_order
+from physics.load_paths import limits_of_tilt
 from physics.settings import PhysicsSettings
-from physics.statics import whole_program
-from physics.vectors import Array
+from physics.vectors import Vector
 
 # The tangent of 89.9 degrees. What bears this much is taken to bear any tilt.
 _STEEPEST = 573.0
+_FIRST_SLOPE = 0.35
 _PRECISION = 0.005
-_NO_SLOPE = 1e-6
-_FIRST_HEADINGS_DEG = (0, 90, 180, 270)
+_NO_SLOPE = 5e-5
+_MOST_TRIALS = 200
+_FEW_LIMITS = 2
+# Newton steps times bodies, for all the trials on one cluster, and the steps of one trial.
+_WORK = 140_000
+_STEPS = (45, 100)
+
+
+class Undecided(ArithmeticError):
+    """Statics could not tell, within its limit of work, whether the bodies stand at all."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,50 +48,142 @@ class Margin:
     first_to_move: tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class _Probe:
+@dataclass(slots=True)
+class _Limit:
+    """A line in the plane of slopes, beyond which some bodies move."""
+
+    distance: float
     heading: float
-    furthest: Array
-    reach: float
     movers: set[int]
+    fell_at: float = math.inf  # How far along the heading the trial was.
+
+    def reach(self, slope: Point) -> float:
+        return slope[0] * math.cos(self.heading) + slope[1] * math.sin(self.heading)
 
 
 def tilt_margin(bodies: Sequence[Body], settings: PhysicsSettings) -> Margin:
     """The least tilt, in any direction, that moves something."""
-    program = whole_program(bodies, find_contacts(bodies, settings), settings)
-    if not program.free:
-        return Margin(90.0, None, ())
-    if not program.balances(program.weights()):
-        return Margin(0.0, None, tuple(sorted(program.movers())))
-    program.allow_extra_loads([program.weights((1, 0, 0)), program.weights((0, 1, 0))], _STEEPEST)
-    probes = [_probe(program, math.radians(heading)) for heading in _FIRST_HEADINGS_DEG]
-    while True:
-        weakest = min(probes, key=lambda probe: probe.reach)
-        distance, heading = _nearest_side(probes)
-        if weakest.reach <= max(distance, 0.0) * (1 + _PRECISION) + _NO_SLOPE:
-            break
-        probes = sorted([*probes, _probe(program, heading)], key=lambda probe: probe.heading)
+    balance = Balance(bodies, find_contacts(bodies, settings), settings)
+    if (proof := balance.prove()) is Proof.NONE:
+        raise Undecided
+    if proof is Proof.FALLS:
+        return Margin(0.0, None, tuple(sorted(balance.giving_way())))
+    weakest = _Limit(_STEEPEST, 0.0, set())
+    for part in sorted(balance.parts, key=lambda part: len(part.cluster.joints)):
+        if part.is_single:
+            limit = _limit_on_one_joint(part, settings.in_plane_xz)
+        else:
+            limit = _Trials(part, weakest.distance, settings.in_plane_xz).limit()
+        if limit and limit.distance < weakest.distance:
+            weakest = limit
     if not weakest.movers:
         return Margin(90.0, None, ())
-    tilt_deg = math.degrees(math.atan(max(weakest.reach, 0.0)))
-    return Margin(tilt_deg, math.degrees(weakest.heading), tuple(sorted(weakest.movers)))
+    movers = tuple(sorted(balance.with_riders(weakest.movers)))
+    towards_deg = round(math.degrees(weakest.heading), 9) % 360
+    return Margin(math.degrees(math.atan(weakest.distance)), towards_deg, movers)
 
 
-def _probe(program: Program, heading: float) -> _Probe:
-    direction = np.array([math.cos(heading), math.sin(heading)])
-    furthest = program.push(direction)
-    return _Probe(heading, furthest, float(furthest @ direction), program.movers())
+def _limit_on_one_joint(part: ClusterBalance, is_in_plane: bool) -> _Limit:
+    _, (member,), (joint,) = part.cluster
+    limits = limits_of_tilt(joint, member, part.centre(member))
+    tilt, heading = min(each for each in limits if not is_in_plane or math.cos(each[1]) ** 2 > 0.5)
+    return _Limit(math.tan(min(max(tilt, 0.0), math.pi / 2)), heading, {member})
 
 
-def _nearest_side(probes: Sequence[_Probe]) -> tuple[float, float]:
-    """The polygon's least reach in any direction that is still untried, and that direction."""
-    sides = [(math.inf, 0.0)]
-    for one, other in zip(probes, [*probes[1:], probes[0]], strict=True):
-        dx, dy = (other.furthest - one.furthest).tolist()
-        heading = math.atan2(-dx, dy) % math.tau
-        turned, span = (heading - one.heading) % math.tau, (other.heading - one.heading) % math.tau
-        # A side that faces the way of either probe is a side of the set itself.
-        if math.hypot(dx, dy) > _NO_SLOPE and _NO_SLOPE < turned < span - _NO_SLOPE:
-            x, y = one.furthest.tolist()
-            sides.append((x * math.cos(heading) + y * math.sin(heading), heading))
-    return min(sides)
+class _Trials:
+    def __init__(self, part: ClusterBalance, least_known: float, is_in_plane: bool) -> None:
+        self._part, self._is_in_plane = part, is_in_plane
+        self._standing: list[Point] = [(0.0, 0.0)]
+        self._limits: list[_Limit] = []
+        self._least = least_known  # The least slope that is known to move something.
+        self._fallen: _Limit | None = None  # What moved there.
+        self._haste = 1.0  # Grows while lines keep proving too far out.
+        self._steps_left = _WORK // len(part.cluster.members)
+
+    def limit(self) -> _Limit | None:
+        """None if the cluster bears the least slope that was known."""
+        for _ in range(_MOST_TRIALS):
+            if (self._fallen and self._steps_left <= 0) or not (trial := self._next()):
+                break
+            self._try(*trial)
+        if self._fallen is None:
+            return None
+        nearest = min(self._limits, key=lambda limit: limit.distance, default=self._fallen)
+        return nearest if nearest.distance < self._least else self._fallen
+
+    def _next(self) -> tuple[float, float] | None:
+        """The slope and heading to try. A line's own foot comes last, as it takes the longest."""
+        nearest = min(self._limits, key=lambda limit: limit.distance, default=None)
+        radius = min(self._least, nearest.distance if nearest else math.inf)
+        enough = radius * (1 - _PRECISION) - _NO_SLOPE
+        distance, heading, span = self._nearest_side()
+        if distance >= enough:
+            if nearest is None or radius >= self._least * (1 - _PRECISION) - _NO_SLOPE:
+                return None
+            return radius * (1 + _PRECISION / 2) + _NO_SLOPE / 2, nearest.heading
+        least = (enough + radius) / 2
+        # Many limits are the sign of a round edge, along which load paths are the quickest.
+        if len(self._limits) > _FEW_LIMITS and self._part.hands_down(_gravity(least, heading)):
+            return least, heading
+        # Beyond the circle, so that few corners enclose it, but not beyond a known limit.
+        slope = 1.01 * radius / math.cos(span / 2)
+        for limit in self._limits:
+            if (cosine := math.cos(limit.heading - heading)) > 0:
+                slope = min(slope, limit.distance * (1 - _PRECISION / 2) / cosine)
+        return min(max(slope, least), 3 * distance + _FIRST_SLOPE), heading
+
+    def _nearest_side(self) -> tuple[float, float, float]:
+        """Of the polygon: its distance, its heading, and the angle that it spans, up to 90°."""
+        if self._is_in_plane:
+            xs = [x for x, _ in self._standing]
+            return min((max(xs), 0.0, 0.0), (-min(xs), math.pi, 0.0))
+        corners = [self._standing[index] for index in convex_order(self._standing)]
+        sides = []
+        for (ax, ay), (bx, by) in zip(corners, [*corners[1:], corners[0]], strict=True):
+            heading, area = math.atan2(ax - bx, by - ay), ax * by - ay * bx
+            span = math.atan2(area, ax * bx + ay * by) if area > 0 else math.pi
+            distance = ax * math.cos(heading) + ay * math.sin(heading)
+            sides.append((distance, heading, min(span, math.pi / 2)))
+        return min(sides)
+
+    def _try(self, slope: float, heading: float) -> None:
+        x, y, gravity = slope * math.cos(heading), slope * math.sin(heading), _gravity(slope, heading)
+        if not self._part.hands_down(gravity):
+            least, most = _STEPS
+            found = self._part.equilibrium(gravity, None, max(least, min(most, self._steps_left // 8)))
+            self._steps_left -= found.steps
+            if found.proof is not Proof.STANDS:
+                self._note_fall(found, slope, heading)
+                return
+        self._standing.append((x, y))
+        self._haste = 1.0
+        # Where friction slips, the work gives the line only roughly. It is moved out by halves.
+        for limit in self._limits:
+            if (reach := limit.reach((x, y))) > limit.distance:
+                limit.distance = (reach + limit.fell_at) / 2 if reach < limit.fell_at else math.inf
+
+    def _note_fall(self, found: Equilibrium, slope: float, heading: float) -> None:
+        movers = self._part.movers(found)
+        if any(slope < each.distance * (1 + _PRECISION) + _NO_SLOPE and heading == each.heading for each in self._limits):
+            self._haste *= 3
+        if slope < self._least:
+            self._least, self._fallen = slope, _Limit(slope, heading, movers)
+        x, y = (self._part.springs.masses * found.motion[:, :2]).sum(axis=0).tolist()
+        way = math.atan2(0.0 if self._is_in_plane else y, x)
+        overload = float(np.vdot(found.unbalanced, found.motion)) * math.hypot(slope, 1)
+        if math.cos(way - heading) < 0.1 or not (x or y):
+            way, overload = heading, 0.0
+        limit = _Limit(0.0, way, movers, slope * math.cos(way - heading))
+        borne = max(map(limit.reach, self._standing))
+        if borne >= limit.fell_at:
+            limit.heading, limit.fell_at, overload = heading, slope, 0.0
+            borne = min(max(map(limit.reach, self._standing)), slope)
+        limit.distance = limit.fell_at - self._haste * overload / (math.hypot(x, y) or 1.0)
+        if not borne <= limit.distance < limit.fell_at:
+            limit.distance = max((borne + limit.fell_at) / 2, 0.9 * limit.fell_at * (not borne))
+        self._limits.append(limit)
+
+
+def _gravity(slope: float, heading: float) -> Vector:
+    length = math.hypot(slope, 1)
+    return (slope * math.cos(heading) / length, slope * math.sin(heading) / length, -1 / length)

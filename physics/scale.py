@@ -4,8 +4,9 @@ Every step, threshold and time limit of a fall is stated for bricks and multipli
 structure and its enlarged copy do the same in scaled time.
 """
 
+import bisect
+import itertools
 import math
-import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -26,8 +27,9 @@ BRICK_SCALE = Scale(1.0, 1.0, GRAVITY_MM_S2)
 
 
 def scale_of(bodies: Sequence[Body], settings: PhysicsSettings) -> Scale:
-    """That of the median loose body."""
-    radii_mm = [body.radius_mm for body in bodies if not body.fixed] or [_BRICK_RADIUS_MM]
-    length = statistics.median_high(radii_mm) / _BRICK_RADIUS_MM
+    """That of the loose body in the middle, if all were laid in a row by size."""
+    radii_mm = sorted([body.radius_mm for body in bodies if not body.fixed] or [_BRICK_RADIUS_MM])
+    row_mm = list(itertools.accumulate(radii_mm))
+    length = radii_mm[bisect.bisect_left(row_mm, row_mm[-1] / 2)] / _BRICK_RADIUS_MM
     time = math.sqrt(length * GRAVITY_MM_S2 / settings.gravity_mm_s2)
     return Scale(length, time, settings.gravity_mm_s2)

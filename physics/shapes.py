@@ -24,6 +24,8 @@ _BOX_FACES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 
 class Solid(Protocol):
     """A convex shape of even density, in its own axes. It is immutable and hashable."""
 
+    def __hash__(self) -> int: ...
+
     @property
     def volume_mm3(self) -> float: ...
 
@@ -76,7 +78,6 @@ class Box(_Polyhedron):
     size_mm: Vector
 
     centroid_mm = ORIGIN
-    centre_of_mass_mm = 0.0
 
     @property
     def volume_mm3(self) -> float:
@@ -107,7 +108,6 @@ class Dome(_Polyhedron):
     radius_mm: float
 
     is_round = True
-    centre_of_mass_mm = 1.0
 
     @property
     def volume_mm3(self) -> float:
@@ -146,6 +146,9 @@ class ConvexHull(_Polyhedron):
         points = np.array(self.points_mm, float).reshape(-1, 3) + 0.0
         object.__setattr__(self, "points_mm", tuple(map(tuple, points.tolist())))
         _ = self.hull
+
+    def __hash__(self) -> int:
+        return hash((*self.points_mm[:2], self.points_mm[-1]))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ConvexHull, (self.points_mm,)

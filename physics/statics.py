@@ -1,76 +1,47 @@
 """Whether a structure can stand, decided without moving anything."""
 
-import enum
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from physics.balance import Balance
 from physics.body import Body
-from physics.contacts import Contact, contacts_of_last, find_contacts
-from physics.grips import FRICTION_PROVED, Grips
-from physics.loads import strip
-from physics.program import Program, Undecided
+from physics.cluster_balance import HOLDING_ARM_MM
+from physics.contacts import contacts_of_last, find_contacts
+from physics.equilibrium import Proof
 from physics.settings import PhysicsSettings
-from physics.table_motion import AnyMotion
-from physics.vectors import DOWN, Vector
+from physics.vectors import DOWN, Array, Vector, cross
 
-_PROP_DECIMALS = 9
-_LEAST_PROP_G = 1e-7
-
-
-class Proof(enum.Enum):
-    STANDS = enum.auto()
-    FALLS = enum.auto()
-    NONE = enum.auto()  # The statics is switched off, or reached its limit of work.
+_HOLDING_DIGITS = 9
+_HOLDING_ROUNDS = 12
+_HOLDING_GROWTH = 1.5
 
 
-def prove(bodies: Sequence[Body], settings: PhysicsSettings, shove: AnyMotion) -> Proof:
-    if all(body.fixed for body in bodies):
-        return Proof.STANDS
-    if settings.bullet_only:
-        return Proof.NONE
-    return _proof(bodies, find_contacts(bodies, settings), settings, shove.gravities())
+def balance_of(bodies: Sequence[Body], settings: PhysicsSettings) -> Balance:
+    return Balance(bodies, find_contacts(bodies, settings), settings)
+
+
+def prove(balance: Balance, gravities: Iterable[Vector]) -> Proof:
+    """Whether the bodies stand under each of the gravities."""
+    proof = Proof.STANDS
+    for gravity in gravities:
+        if (found := balance.prove(gravity)) is Proof.FALLS:
+            return found
+        proof = found if found is Proof.NONE else proof
+    return proof
 
 
 def stands(bodies: Sequence[Body], settings: PhysicsSettings, gravity: Vector = DOWN) -> bool:
-    """Whether pushes within friction were found to balance every body. `gravity` is in g."""
-    return _proof(bodies, find_contacts(bodies, settings), settings, [gravity]) is Proof.STANDS
-
-
-def _proof(
-    bodies: Sequence[Body],
-    contacts: Sequence[Contact],
-    settings: PhysicsSettings,
-    gravities: list[Vector],
-) -> Proof:
-    try:
-        holds = all(_balances(bodies, contacts, settings, gravity) for gravity in gravities)
-    except Undecided:
-        return Proof.NONE
-    return Proof.STANDS if holds else Proof.FALLS
-
-
-def _balances(
-    bodies: Sequence[Body], contacts: Sequence[Contact], settings: PhysicsSettings, gravity: Vector
-) -> bool:
-    if gravity != DOWN:
-        program = whole_program(bodies, contacts, settings, gravity)
-        return program.balances(program.weights(gravity))
-    core = strip(bodies, contacts, settings)
-    if core is None or not core.free:
-        return core is not None
-    return Program(bodies, Grips.of(bodies, core.contacts, settings), core.free).balances(
-        core.loads
-    )
+    """Whether the bodies' own weight was found to make forces that hold them. `gravity` is in g."""
+    return balance_of(bodies, settings).prove(gravity) is Proof.STANDS
 
 
 def loose_bodies(
     bodies: Sequence[Body], settings: PhysicsSettings, gravity: Vector = DOWN
 ) -> tuple[int, ...]:
     """The bodies that give way, and those that cannot stand without them."""
-    program = whole_program(bodies, find_contacts(bodies, settings), settings, gravity)
-    return tuple(sorted(program.shed(program.weights(gravity))))
+    return tuple(sorted(balance_of(bodies, settings).standing(gravity).ignored))
 
 
 class CandidateChecker:
@@ -86,36 +57,45 @@ class CandidateChecker:
         for body in extra:
             bodies.append(body)
             contacts += contacts_of_last(bodies, self._settings)
-        return _proof(bodies, contacts, self._settings, [gravity]) is Proof.STANDS
+        # In the order of `find_contacts`, so that the answer has the same bits.
+        contacts.sort(key=lambda contact: contact[:2])
+        return Balance(bodies, contacts, self._settings).prove(gravity) is Proof.STANDS
 
 
-def whole_program(
-    bodies: Sequence[Body],
-    contacts: Sequence[Contact],
-    settings: PhysicsSettings,
-    gravity: Vector = DOWN,
-    without: Collection[int] = (),
-) -> Program:
-    free = [index for index, body in enumerate(bodies) if not (body.fixed or index in without)]
-    return Program(bodies, Grips.of(bodies, contacts, settings), free, gravity)
+def with_holding_forces(bodies: Sequence[Body], settings: PhysicsSettings) -> tuple[Body, ...]:
+    """The bodies with small holding forces that make them stand: none, if they do so already."""
+    held = [replace(body, holding_force=()) if body.holding_force else body for body in bodies]
+    contacts = find_contacts(held, settings)
+    for attempt in range(_HOLDING_ROUNDS):
+        if not (missing := _missing_forces(Balance(held, contacts, settings), attempt)):
+            break
+        for index, force in missing.items():
+            total = force + (held[index].holding_force or 0.0)
+            stored = tuple(float(f"{part:.{_HOLDING_DIGITS}g}") + 0.0 for part in total)
+            held[index] = replace(held[index], holding_force=stored)
+    return tuple(held)
 
 
-def propped(bodies: Sequence[Body], settings: PhysicsSettings) -> tuple[Body, ...]:
-    """The bodies with the least props that make them stand: none, if they do so already."""
-    bare = [replace(body, holding_force=()) if body.holding_force else body for body in bodies]
-    contacts = find_contacts(bare, settings)
-    if _proof(bare, contacts, settings, [DOWN]) is Proof.STANDS:
-        return tuple(bare)
-    grips = Grips.of(bare, contacts, settings)
-    # With less friction than any later verdict is sure to find, the props will always do.
-    cautious = replace(grips, friction=grips.friction * FRICTION_PROVED**2)
-    program = Program(bare, cautious, [i for i, body in enumerate(bare) if not body.fixed])
-    # Wherever the search stops, its slack balances the bodies. It is just not the least.
-    program.giving_way(program.weights())
-    slack = program.slack().round(_PROP_DECIMALS) + 0.0
-    return tuple(
-        replace(body, holding_force=tuple(prop.tolist()))
-        if np.abs(prop).max() > _LEAST_PROP_G
-        else body
-        for body, prop in zip(bare, slack, strict=True)
-    )
+def _missing_forces(balance: Balance, attempt: int) -> dict[int, Array]:
+    """For each body that gives way, what it lacks, and more with each attempt."""
+
+    missing = {}
+    for leader in sorted(balance.floating):
+        mass_g, *moments = balance.lumps[leader]
+        weight = np.array((0.0, 0.0, mass_g))
+        missing[leader] = _stored(balance.bodies[leader], np.divide(moments, mass_g), weight, 0.0)
+    for part in balance.parts:
+        if not (movers := part.giving_way(DOWN)):
+            continue
+        springs = part.springs
+        forces = part.equilibrium(DOWN).unbalanced * (-springs.unit_g * _HOLDING_GROWTH**attempt)
+        for row, member in enumerate(part.cluster.members):
+            if member in movers:
+                force, moment = forces[row, :3], forces[row, 3:] * springs.radii_mm[row]
+                missing[member] = _stored(balance.bodies[member], springs.centres[row], force, moment)
+    return missing
+
+
+def _stored(body: Body, point: Array, force: Array, moment: Array | float) -> Array:
+    about_centre = moment + cross(point - body.centre_of_mass, force)
+    return np.concatenate([force, about_centre / HOLDING_ARM_MM])

@@ -26,6 +26,11 @@ class TableMotion:
     bump_mm_s: float = 0.0
     bump_towards_deg: float = 0.0
 
+    @property
+    def finest_s(self) -> float:
+        """The longest step that follows the motion."""
+        return math.inf
+
     def duration_s(self, scale: Scale = BRICK_SCALE) -> float:
         if self.tilt_deg:
             return TILT_S * scale.time
@@ -65,6 +70,10 @@ class Shaking:
     towards_deg: float = 0.0
     along_with: TableMotion = STILL_TABLE
 
+    @property
+    def finest_s(self) -> float:
+        return self.step_s
+
     def duration_s(self, scale: Scale = BRICK_SCALE) -> float:
         return max(self.step_s * (len(self.acceleration_g) - 1), self.along_with.duration_s(scale))
 
@@ -80,9 +89,8 @@ class Shaking:
     def gravities(self, scale: Scale = BRICK_SCALE) -> list[Vector]:
         extremes_g = (min(self.acceleration_g, default=0), max(self.acceleration_g, default=0))
         steady = self.along_with.gravities(scale)
-        shaken = [self._felt(steady[-1], extreme_g, scale) for extreme_g in extremes_g]
-        if not self.along_with.tilt_deg:
-            shaken = [self._felt(DOWN, extreme_g, scale) for extreme_g in extremes_g]
+        tilted = self.along_with.gravity_at(KNOCK_S * scale.time, scale)
+        shaken = [self._felt(tilted, extreme_g, scale) for extreme_g in extremes_g]
         return list(dict.fromkeys(steady + shaken))
 
     def _felt(self, steady: Vector, acceleration_g: float, scale: Scale) -> Vector:

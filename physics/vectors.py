@@ -69,6 +69,15 @@ def compose(then: Quat, first: Quat) -> Quat:
     )
 
 
+def inverse(quat: Quat) -> Quat:
+    return (-quat[0], -quat[1], -quat[2], quat[3])
+
+
+def normalised(quat: Quat) -> Quat:
+    x, y, z, w = (part / math.hypot(*quat) for part in quat)
+    return (x, y, z, w)
+
+
 def rotation_rows(quat: Quat) -> Rows:
     """The rotation matrix. The quaternion need not have length 1, so rounding it is harmless."""
     x, y, z, w = quat

@@ -1,18 +1,25 @@
 """The answer to "does anything move?", the same whether or not the fall is played out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from physics.balance import Balance
 from physics.body import Body
-from physics.fall import Settled, Watcher, anything_travels, play_out
-from physics.settings import PhysicsSettings
-from physics.statics import Proof, loose_bodies, prove
+from physics.contacts import find_contacts
+from physics.equilibrium import Proof
+from physics.fall import Release, Settled
+from physics.keyframes import Watcher
+from physics.scale import scale_of
+from physics.settings import MaterialFriction, PhysicsSettings
+from physics.statics import prove
 from physics.table_motion import STILL_TABLE, AnyMotion
 
-# Where only a simulation can tell, a body that goes less far than this has only bedded in.
+# Where only a simulation can tell, a brick that goes less far than this has only bedded in.
 BEDDING_MM = 1.0
 # With no statics to hold it, a tall stack sags on pybullet's soft contacts by more than that.
 _SAGGING_MM = 5.0
+# A heap that slid to a stop has friction at its very limit, which a rounded pose can pass.
+_SPARE_FRICTION = 1.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,11 +38,11 @@ def decide(
     bodies: Sequence[Body], settings: PhysicsSettings, shove: AnyMotion = STILL_TABLE
 ) -> Decision:
     """Whether the bodies stand. Simulates only while statics leaves it in doubt."""
-    proof = prove(bodies, settings, shove)
-    if not _is_in_doubt(proof, bodies):
-        return Decision(proof is Proof.STANDS, False)
-    travels = anything_travels(bodies, settings, shove, proof, _allowed_mm(settings))
-    return Decision(not travels, proof is Proof.NONE)
+    release = Release(bodies, settings, shove)
+    if not _is_in_doubt(release):
+        return Decision(release.proof is Proof.STANDS, False)
+    travels = release.anything_travels(_allowed_mm(release))
+    return Decision(not travels, release.proof is Proof.NONE)
 
 
 def quick_verdict(
@@ -49,28 +56,45 @@ def full_verdict(
     settings: PhysicsSettings,
     shove: AnyMotion = STILL_TABLE,
     watch: Watcher | None = None,
+    rate_hz: float | None = None,
 ) -> FullVerdict:
-    proof = prove(bodies, settings, shove)
-    settled = play_out(bodies, settings, shove, proof, watch)
-    has_bedded_in = _is_in_doubt(proof, bodies) and settled.furthest_mm <= _allowed_mm(settings)
-    if proof is Proof.STANDS or has_bedded_in:
-        return FullVerdict(True, proof is Proof.NONE, (), settled)
+    release = Release(bodies, settings, shove)
+    settled, is_alone = release.play_out(watch, rate_hz), release.proof is Proof.NONE
+    if release.proof is Proof.STANDS or (
+        settled.furthest_mm <= _allowed_mm(release) and _is_in_doubt(release)
+    ):
+        return FullVerdict(True, is_alone, (), settled)
     if settled.moved:
-        return FullVerdict(False, proof is Proof.NONE, settled.moved, settled)
+        return FullVerdict(False, is_alone, settled.moved, settled)
     # The bodies rocked and came back, or lost their balance too narrowly for pybullet to show it.
     rocked = {pose.index for frame in settled.frames for pose in frame.poses}
-    loose = (loose_bodies(bodies, settings, gravity) for gravity in shove.gravities())
-    return FullVerdict(
-        False, proof is Proof.NONE, tuple(sorted(rocked or set().union(*loose))), settled
-    )
+    loose = (release.balance.standing(gravity).ignored for gravity in release.gravities)
+    return FullVerdict(False, is_alone, tuple(sorted(rocked or set().union(*loose))), settled)
 
 
-def _allowed_mm(settings: PhysicsSettings) -> float:
-    return _SAGGING_MM if settings.bullet_only else BEDDING_MM
+def bedding_mm(bodies: Sequence[Body], settings: PhysicsSettings) -> float:
+    """How far a body of this structure can go and only have bedded in."""
+    return BEDDING_MM * scale_of(bodies, settings).length
 
 
-def _is_in_doubt(proof: Proof, bodies: Sequence[Body]) -> bool:
-    if proof is Proof.FALLS:
-        # In a heap, a pose rounded by a hair can lose a contact that would soon be found again.
-        return not all(body.fixed or body.is_flat for body in bodies)
-    return proof is Proof.NONE
+def _allowed_mm(release: Release) -> float:
+    allowed_mm = _SAGGING_MM if release.settings.bullet_only else BEDDING_MM
+    return allowed_mm * scale_of(release.bodies, release.settings).length
+
+
+def _is_in_doubt(release: Release) -> bool:
+    """In a heap, a pose rounded by a hair can lose a contact that would soon be found again."""
+    bodies, settings = release.bodies, release.settings
+    if release.proof is not Proof.FALLS or release.thrown:
+        return release.proof is not Proof.STANDS
+    if all(body.fixed or body.is_flat for body in bodies):
+        return False
+    kinder = replace(settings, touch_mm=settings.touch_mm + bedding_mm(bodies, settings))
+    friction = settings.friction
+    rougher = MaterialFriction(*(_SPARE_FRICTION * each for each in (friction.wood, friction.plastic, friction.table)))
+    rough = [
+        body if body.friction is None else replace(body, friction=_SPARE_FRICTION * body.friction)
+        for body in bodies
+    ]
+    balance = Balance(rough, find_contacts(bodies, kinder), replace(kinder, friction=rougher))
+    return prove(balance, release.gravities) is not Proof.FALLS

@@ -1,214 +1,284 @@
-"""The pybullet world of one fall. It is built afresh each time, as a reused one does not repeat."""
+"""The pybullet world of one fall. It is built afresh each time, as a reused one does not repeat.
+
+It is always at a brick's scale, whatever the size of the structure and the strength of gravity.
+"""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
-from physics.body import Body, Substance
-from physics.bullet import load_pybullet
-from physics.grips import ARM_MM
-from physics.pace import Pace
-from physics.settings import GRAVITY_MM_S2, MaterialFriction
-from physics.shapes import Box, Solid
-from physics.vectors import Array, Quat, Vector, cross, rotate
+from physics.ballast import BEARABLE_RATIO, inertial_masses
+from physics.body import TABLE, Body
+from physics.bullet_bodies import BulletBodies
+from physics.joints import leaders_of
+from physics.load_paths import Load
+from physics.rigid_bodies import RigidBody, rigid_body
+from physics.scale import Scale
+from physics.settings import GRAVITY_MM_S2, PhysicsSettings
+from physics.step_size import StepSize, X
+from physics.vectors import ORIGIN, Array, Vector, compose, inverse, normalised, rotate
 
 TICK_S = 0.01
 
 # pybullet's fixed tolerances suit things a few units long, so its unit is our centimetre.
 _UNIT_MM = 10.0
 _GRAVITY = GRAVITY_MM_S2 / _UNIT_MM
-_MASS_UNIT_G = 20.0
-_TABLE_HALF_MM = (1e7, 1e7, 1e3)
-_LEAST_FRICTION = 1e-4
-# pybullet remembers a contact until it has slid or parted by this share of a body's size. With its
-# own 0.02, a brick could come to rest on a remembered contact most of a millimetre away.
-_CONTACT_MEMORY = 0.003
-
-# Each step starts from this share of the last one's impulses. With all of them, a tall stack sways
-# more and more until it falls. With less it sinks, so each step also mends a share of any overlap.
-_WARM_START = 0.95
-_OVERLAP_MENDED = 0.1
-
+# Slower meetings do not bounce, or nothing would come to rest. Gravity gives this in three steps.
+_LEAST_BOUNCING_SPEED = 3.0
 _FADE = 0.95  # The share of its speed that a damped body loses in a second.
-
-# Collision groups as bits. Only pairs with a live body are worth a test.
-_LIVE = {Substance.WOOD: 1, Substance.PLASTIC: 2}
-_ANY_LIVE = 3
-_HELD = 4
-_TABLES = {Substance.WOOD: 8, Substance.PLASTIC: 16}
+# In a larger structure, a held body enters the world only once a live one comes near.
+_FEW_BODIES = 80
 
 
 class World:
-    """Bodies that are not `live` are held still. Use it in a `with` block."""
+    """Pieces that are not `live` are held still. Use it in a `with` block."""
 
-    def __init__(self, bodies: Sequence[Body], friction: MaterialFriction, is_shoved: bool) -> None:
+    def __init__(
+        self, bodies: Sequence[Body], settings: PhysicsSettings, scale: Scale, is_shoved: bool
+    ) -> None:
         self.live: set[int] = set()
-        self._bullet = load_pybullet()
-        self._client = self._bullet.connect(self._bullet.DIRECT)
-        self._bodies = bodies
-        centres = np.array([body.centre_of_mass for body in bodies])
-        self._origin = np.append(centres[:, :2].mean(axis=0), 0.0)
-        # For each body: its centre of mass in millimetres, then its quaternion.
-        self.poses = np.hstack([centres, [_normalised(body.quat) for body in bodies]])
-        self._poses_before = self.poses
-        self._before: dict[int, tuple[Any, Any]] = {}
-        self._travel_mm = np.zeros(len(bodies))
-        self._pace = Pace(np.array([body.shape.thickness_mm for body in bodies]), is_shoved)
-        self._call(
+        # For each piece: its centre of mass in millimetres, then its quaternion.
+        self.poses = np.array([body.centre_of_mass + normalised(body.quat) for body in bodies])
+        self._bodies, self._scale, self._is_in_plane = bodies, scale, settings.in_plane_xz
+        self._unit_mm = _UNIT_MM * scale.length
+        masses_g = sorted(body.mass_g for body in bodies if not body.fixed)
+        self._unit_g = masses_g[len(masses_g) // 2]
+        self._origin = np.append(self.poses[:, :2].mean(axis=0), 0.0)
+        self._leaders = [i if at == TABLE else at for i, at in enumerate(leaders_of(bodies)[:-1])]
+        self._pieces: dict[int, list[int]] = {}
+        for index, leader in enumerate(self._leaders):
+            self._pieces.setdefault(leader, []).append(index)
+        self._rigid: dict[int, RigidBody] = {}
+        self._moving: list[RigidBody] = []
+        self._inertial_g: dict[int, float] = {}
+        self._before: tuple[Array, list[Any]] = (self.poses, [])
+        self._gravity = ORIGIN
+        self._radii_mm = np.array([body.radius_mm for body in bodies])
+        self._travel_mm = np.array([math.hypot(*b.velocity_mm_s) for b in bodies]) * self.tick_s
+        thicknesses_mm = np.array([body.shape.thickness_mm for body in bodies])
+        self._step_size = StepSize(thicknesses_mm / scale.length, is_shoved)
+        self._made = BulletBodies(bodies, settings, self._unit_mm, self._unit_g)
+        self._made.call(
             "setPhysicsEngineParameter",
-            solverResidualThreshold=0,
-            warmStartingFactor=_WARM_START,
-            contactBreakingThreshold=_CONTACT_MEMORY,
-            contactERP=_OVERLAP_MENDED,
+            solverResidualThreshold=X['res'],
+            warmStartingFactor=X['warm'],
+            contactERP=X['erp'],
             deterministicOverlappingPairs=1,
+            restitutionVelocityThreshold=_LEAST_BOUNCING_SPEED,
+            **(dict(useSplitImpulse=1,splitImpulsePenetrationThreshold=X['split']) if X['split'] else {})
         )
-        self._fill(friction)
+        self._absent = np.arange(len(bodies))
+        self._bounds = np.array([body.bounds for body in bodies])
+        if len(bodies) <= _FEW_BODIES:
+            self._bring_in(range(len(bodies)))
 
     def __enter__(self) -> "World":
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._call("disconnect")
+        self._made.call("disconnect")
 
-    def pose_of(self, index: int) -> tuple[Vector, Quat]:
-        """As `Body` takes it."""
-        x, y, z, qx, qy, qz, qw = self.poses[index].tolist()
-        quat = (qx, qy, qz, qw)
-        dx, dy, dz = rotate(quat, self._bodies[index].shape.centroid_mm)
-        return (x - dx, y - dy, z - dz), quat
+    @property
+    def tick_s(self) -> float:
+        return TICK_S * self._scale.time
 
-    def set_gravity(self, gravity: Vector) -> None:
-        self._call("setGravity", *(part * _GRAVITY for part in gravity))
+    def release(self, pieces: Collection[int]) -> None:
+        self._bring_in(sorted(pieces))
+        for rigid in self._rigid_bodies(set(pieces) - self.live):
+            self._made.release(rigid)
+            self._inertial_g[rigid.pieces[0]] = rigid.mass_g
+            self.live.update(rigid.pieces)
+        self._moving = self._rigid_bodies(self.live)
 
-    def release(self, indexes: Collection[int]) -> None:
-        for index in sorted(indexes):
-            body = self._bodies[index]
-            mass = body.mass_g / _MASS_UNIT_G
-            # pybullet would give a dome the inertia of the box around it.
-            inertia = [mass * square / _UNIT_MM**2 for square in body.shape.inertia_mm2.diagonal()]
-            self._call("changeDynamics", index, -1, mass=mass, localInertiaDiagonal=inertia)
-            self._group(index, _LIVE[body.material], _ANY_LIVE | _HELD | _TABLES[body.material])
-        self.live.update(indexes)
-        self._pace.adapt(sorted(self.live), self.poses[:, 2], self._travel_mm)
+    def launch(self) -> None:
+        """Gives the live bodies their starting velocities."""
+        for rigid in self._moving:
+            x, y, z = (part * self._scale.time / self._unit_mm for part in rigid.velocity_mm_s)
+            velocity = (x, 0.0 if self._is_in_plane else y, z)
+            self._made.call("resetBaseVelocity", self._id(rigid), velocity, ORIGIN)
 
-    def hold(self, indexes: Collection[int]) -> None:
-        for index in sorted(indexes):
-            self._call("resetBaseVelocity", index, (0, 0, 0), (0, 0, 0))
-            self._call("changeDynamics", index, -1, mass=0)
-            self._group(index, _HELD, _ANY_LIVE)
-        self.live.difference_update(indexes)
+    def hold(self, pieces: Collection[int]) -> None:
+        for rigid in self._rigid_bodies(pieces):
+            self._made.hold(rigid)
+            self.live.difference_update(rigid.pieces)
+            self._travel_mm[rigid.pieces] = 0.0
+        self._moving = self._rigid_bodies(self.live)
 
-    def damp(self) -> None:
-        """From now on all motion fades, as the small losses of real wood would make it."""
-        for index in range(len(self._bodies)):
-            self._call("changeDynamics", index, -1, linearDamping=_FADE, angularDamping=_FADE)
+    def damp(self, pieces: Iterable[int], is_on: bool) -> None:
+        """Lets their motion fade, as the small losses of real wood would make it."""
+        fade = _FADE if is_on else 0.0
+        for rigid in self._rigid_bodies(pieces):
+            self._made.call(
+                "changeDynamics", self._id(rigid), -1, linearDamping=fade, angularDamping=fade
+            )
+
+    def forget_contacts(self) -> None:
+        """pybullet remembers a contact until it has slid by 2% of a body's size, also off an edge."""
+        for rigid in self._moving:
+            self._made.filter(rigid, is_live=True)
 
     def rewind(self) -> None:
         """Puts the live bodies back as they were before the last tick."""
-        for index, (pose, velocities) in self._before.items():
-            self._call("resetBasePositionAndOrientation", index, *pose)
-            self._call("resetBaseVelocity", index, *velocities)
-        self.poses = self._poses_before
+        self.poses, states = self._before
+        for made, pose, velocities in states:
+            self._made.call("resetBasePositionAndOrientation", made, *pose)
+            self._made.call("resetBaseVelocity", made, *velocities)
 
     def touching(self) -> set[tuple[int, int]]:
-        """The pairs of live bodies that are in contact."""
-        pairs = {point[1:3] for point in self._call("getContactPoints")}
-        return {pair for pair in pairs if self.live.issuperset(pair)}
+        """The pairs of live pieces that are in contact or in one group."""
+        leader_of = self._made.leader_of_id.get
+        pairs = {point[1:3] for point in self._made.call("getContactPoints")}
+        leaders = {(leader_of(one, TABLE), leader_of(other, TABLE)) for one, other in pairs}
+        leaders.update((self._leaders[piece], piece) for piece in self.live)
+        return {pair for pair in leaders if self.live.issuperset(pair)}
 
-    def tick(self, watched: Collection[int]) -> Array:
-        """Runs for `TICK_S`. Gives the mean load that live bodies put on each watched one."""
-        self._poses_before = self.poses.copy()
-        self._before = {index: self._state(index) for index in self.live} if watched else {}
-        step_s = TICK_S / self._pace.steps
-        self._call("setPhysicsEngineParameter", step_s, numSolverIterations=self._pace.iterations)
-        step, contacts = self._bullet.stepSimulation, self._bullet.getContactPoints
-        live, blows = self.live, []
-        for _ in range(self._pace.steps):
-            step(self._client)
-            if watched:
-                blows += [
+    def steps(self, least: int) -> int:
+        """How many steps the next tick will take."""
+        if self.live:
+            live, length = sorted(self.live), self._scale.length
+            heights_mm, travel_mm = self.poses[live, 2] / length, self._travel_mm[live] / length
+            self._step_size.adapt(live, heights_mm.tolist(), travel_mm.tolist())
+        return max(least, self._step_size.steps)
+
+    def tick(
+        self,
+        gravities: Sequence[Vector],
+        watched: Collection[int],
+        after_step: Callable[[], None] | None = None,
+    ) -> dict[int, Load]:
+        """Takes a step under each gravity. Gives the mean blow on each watched piece that is hit."""
+        made, bullet, client = self._made, self._made.bullet, self._made.client
+        self._bring_in_neighbours()
+        self._lend_inertia()
+        ids = {made.ids[leader] for leader in watched if leader in made.ids}
+        self._before = (self.poses, self._states() if ids else [])
+        made.call(
+            "setPhysicsEngineParameter",
+            TICK_S / len(gravities),
+            numSolverIterations=self._step_size.iterations,
+        )
+        lent = [rigid for rigid in self._moving if self._inertial_g[rigid.pieces[0]] > rigid.mass_g]
+        points: list[Any] = []
+        for gravity in gravities:
+            self._pull(gravity, lent)
+            bullet.stepSimulation(client)
+            if self._is_in_plane:
+                self._keep_in_plane()
+            if ids:
+                points += [
                     point
-                    for point in contacts(physicsClientId=self._client)
-                    if point[9] > 0 and (point[1] in watched or point[2] in watched)
+                    for point in bullet.getContactPoints(physicsClientId=client)
+                    if point[9] > 0 and (point[1] in ids or point[2] in ids)
                 ]
-        loads = self._loads([blow for blow in blows if blow[1] in live or blow[2] in live])
+            if after_step:
+                self._read_poses()
+                after_step()
         self._read_poses()
-        return loads
+        shifts = self.poses[:, :3] - self._before[0][:, :3]
+        self._travel_mm = np.sqrt((shifts * shifts).sum(axis=1))
+        return self._blows(points, ids, len(gravities)) if points else {}
 
-    def _state(self, index: int) -> tuple[Any, Any]:
-        pose = self._bullet.getBasePositionAndOrientation(index, self._client)
-        return pose, self._bullet.getBaseVelocity(index, self._client)
+    def _pull(self, gravity: Vector, lent: Sequence[RigidBody]) -> None:
+        x, y, z = gravity[0], 0.0 if self._is_in_plane else gravity[1], gravity[2]
+        if gravity != self._gravity:
+            self._gravity = gravity
+            self._made.call("setGravity", x * _GRAVITY, y * _GRAVITY, z * _GRAVITY)
+        for rigid in lent:
+            lift = (rigid.mass_g - self._inertial_g[rigid.pieces[0]]) / self._unit_g * _GRAVITY
+            at, _ = self._made.call("getBasePositionAndOrientation", self._id(rigid))
+            force, frame = (x * lift, y * lift, z * lift), self._made.bullet.WORLD_FRAME
+            self._made.call("applyExternalForce", self._id(rigid), -1, force, at, frame)
 
-    def _loads(self, blows: Sequence[Any]) -> Array:
-        loads = np.zeros((len(self._bodies), 6))
-        if not blows:
-            return loads
+    def _keep_in_plane(self) -> None:
+        """pybullet has no such constraint, so each step's motion out of the plane is taken back."""
+        for rigid, (made, (at, quat), (velocity, spin)) in zip(
+            self._moving, self._states(), strict=True
+        ):
+            _, y, _, w = compose(quat, inverse(rigid.quat))
+            at = (at[0], (rigid.centre[1] - self._origin[1]) / self._unit_mm, at[2])
+            quat = compose(normalised((0.0, y, 0.0, w)), rigid.quat)
+            self._made.call("resetBasePositionAndOrientation", made, at, quat)
+            self._made.call("resetBaseVelocity", made, (velocity[0], 0, velocity[2]), (0, spin[1], 0))
+
+    def _lend_inertia(self) -> None:
+        masses_g = [rigid.mass_g for rigid in self._moving]
+        wanted_g = masses_g
+        if max(masses_g) > BEARABLE_RATIO * min(masses_g):
+            boxes = np.array([self._box(rigid) for rigid in self._moving])
+            meeting = (boxes[:, None, 0] <= boxes[None, :, 1]).all(axis=2)
+            heights = boxes[:, :, 2].mean(axis=1)
+            wanted_g = inertial_masses(np.array(masses_g), heights, meeting & meeting.T).tolist()
+        for rigid, mass_g in zip(self._moving, wanted_g, strict=True):
+            if mass_g != self._inertial_g[rigid.pieces[0]]:
+                self._inertial_g[rigid.pieces[0]] = mass_g
+                self._made.weigh(rigid, mass_g)
+
+    def _box(self, rigid: RigidBody) -> Array:
+        """The bounds within which a live body stays for the next tick, in the world's units."""
+        links = range(len(rigid.pieces)) if len(rigid.pieces) > 1 else (-1,)
+        boxes = np.array([self._made.call("getAABB", self._id(rigid), link) for link in links])
+        reach = 2 * self._travel_mm[rigid.pieces].max() / self._unit_mm + _GRAVITY * TICK_S**2
+        return np.array([boxes[:, 0].min(axis=0) - reach, boxes[:, 1].max(axis=0) + reach])
+
+    def _bring_in_neighbours(self) -> None:
+        if not len(self._absent):
+            return
+        live = sorted(self.live)
+        reach_mm = (1.5 * self._radii_mm[live] + 3 * self._travel_mm[live] + self._unit_mm)[:, None]
+        least, most = self.poses[live, :3] - reach_mm, self.poses[live, :3] + reach_mm
+        bounds = self._bounds[self._absent]
+        is_near = ((bounds[:, 0] <= most.max(axis=0)) & (bounds[:, 1] >= least.min(axis=0))).all(1)
+        self._bring_in(self._absent[is_near].tolist())
+
+    def _bring_in(self, pieces: Iterable[int]) -> None:
+        leaders = sorted({self._leaders[piece] for piece in pieces}.difference(self._rigid))
+        for leader in leaders:
+            rigid = self._rigid[leader] = rigid_body(self._bodies, self._pieces[leader])
+            at = (rigid.centre - self._origin) / self._unit_mm
+            self._made.add(rigid, (at.tolist(), rigid.quat))
+        if leaders:
+            self._absent = np.array([i for i in self._absent if self._leaders[i] not in self._rigid])
+
+    def _rigid_bodies(self, pieces: Iterable[int]) -> list[RigidBody]:
+        return [self._rigid[leader] for leader in sorted({self._leaders[i] for i in pieces})]
+
+    def _id(self, rigid: RigidBody) -> int:
+        return self._made.ids[rigid.pieces[0]]
+
+    def _states(self) -> list[Any]:
+        bullet, client = self._made.bullet, self._made.client
+        pose_of, velocity_of = bullet.getBasePositionAndOrientation, bullet.getBaseVelocity
+        ids = map(self._id, self._moving)
+        return [(made, pose_of(made, client), velocity_of(made, client)) for made in ids]
+
+    def _blows(self, points: Sequence[Any], ids: Collection[int], steps: int) -> dict[int, Load]:
         # pybullet gives the force on a contact's first body as three sizes along three axes.
-        on_first = np.array([blow[1] not in self.live for blow in blows])
-        held = np.where(on_first, [blow[1] for blow in blows], [blow[2] for blow in blows])
-        sizes = np.array([(blow[9], blow[10], blow[12]) for blow in blows])
-        vectors = np.array([blow[7] + blow[11] + blow[13] + blow[6] for blow in blows])
-        forces = (vectors[:, :9].reshape(-1, 3, 3) * sizes[..., None]).sum(axis=1)
-        forces *= np.where(on_first, 1, -1)[:, None] * (_MASS_UNIT_G / _GRAVITY / self._pace.steps)
-        arms = (vectors[:, 9:] * _UNIT_MM + self._origin - self.poses[held, :3]) / ARM_MM
-        np.add.at(loads, held, np.hstack([forces, cross(arms, forces)]))
-        return loads
+        rows = np.array([(*p[7], *p[11], *p[13], p[9], p[10], p[12], *p[6]) for p in points])
+        on_first = [point[1] in ids for point in points]
+        forces = (rows[:, None, 9:12] @ rows[:, :9].reshape(-1, 3, 3))[:, 0]
+        forces *= np.where(on_first, 1, -1)[:, None] * (self._unit_g / _GRAVITY / steps)
+        loads = np.hstack([forces, np.cross(rows[:, 12:] * self._unit_mm + self._origin, forces)])
+        hit = np.array([p[1] if first else p[2] for p, first in zip(points, on_first, strict=True)])
+        return {
+            self._made.leader_of_id[made]: tuple(loads[hit == made].sum(axis=0).tolist())
+            for made in sorted(set(hit.tolist()))
+        }
 
     def _read_poses(self) -> None:
-        if not (live := sorted(self.live)):
-            return
-        read = self._bullet.getBasePositionAndOrientation
-        poses = np.array([at + quat for at, quat in (read(i, self._client) for i in live)])
-        poses[:, :3] = poses[:, :3] * _UNIT_MM + self._origin
-        self._travel_mm[live] = np.linalg.norm(poses[:, :3] - self.poses[live, :3], axis=1)
-        self.poses[live] = poses
-        self._pace.adapt(live, self.poses[:, 2], self._travel_mm)
-
-    def _fill(self, friction: MaterialFriction) -> None:
-        # pybullet multiplies two bodies' frictions. One table for each material gives every pair
-        # its own figure, but for plastic on plastic.
-        wood = math.sqrt(max(friction.wood, _LEAST_FRICTION))
-        factors = {Substance.WOOD: wood, Substance.PLASTIC: friction.plastic / wood}
-        shapes: dict[Solid, int] = {}
-        for index, body in enumerate(self._bodies):
-            if body.shape not in shapes:
-                shapes[body.shape] = self._shape(body.shape)
-            at = (self.poses[index, :3] - self._origin) / _UNIT_MM
-            # A body made without mass can never be released, so it is made with one and then held.
-            mass = 0 if body.fixed else body.mass_g / _MASS_UNIT_G
-            pose = (at.tolist(), self.poses[index, 3:].tolist())
-            self._add(mass, shapes[body.shape], pose, factors[body.material])
-        self.hold(range(len(self._bodies)))
-        halves = [half / _UNIT_MM for half in _TABLE_HALF_MM]
-        top = self._call("createCollisionShape", self._bullet.GEOM_BOX, halfExtents=halves)
-        for material, factor in factors.items():
-            pose = ([0, 0, -halves[2]], [0, 0, 0, 1])
-            table = self._add(0, top, pose, friction.table / max(factor, _LEAST_FRICTION))
-            self._group(table, _TABLES[material], _LIVE[material])
-
-    def _add(self, mass: float, shape: int, pose: tuple[Any, Any], friction: float) -> int:
-        index: int = self._call("createMultiBody", mass, shape, -1, *pose, useMaximalCoordinates=1)
-        undamped = {"linearDamping": 0, "angularDamping": 0, "restitution": 0}
-        self._call(
-            "changeDynamics", index, -1, lateralFriction=friction, frictionAnchor=1, **undamped
-        )
-        return index
-
-    def _group(self, index: int, group: int, meets: int) -> None:
-        self._call("setCollisionFilterGroupMask", index, -1, group, meets)
-
-    def _shape(self, shape: Solid) -> Any:
-        if isinstance(shape, Box):
-            halves = [side / 2 / _UNIT_MM for side in shape.size_mm]
-            return self._call("createCollisionShape", self._bullet.GEOM_BOX, halfExtents=halves)
-        corners = (shape.hull.corners - shape.centroid_mm) / _UNIT_MM
-        return self._call("createCollisionShape", self._bullet.GEOM_MESH, vertices=corners.tolist())
-
-    def _call(self, name: str, *arguments: object, **options: object) -> Any:
-        return getattr(self._bullet, name)(*arguments, **options, physicsClientId=self._client)
-
-
-def _normalised(quat: Quat) -> list[float]:
-    return [part / math.hypot(*quat) for part in quat]
+        read, client = self._made.bullet.getBasePositionAndOrientation, self._made.client
+        pieces, rows = [], []
+        for rigid in self._moving:
+            at, quat = read(self._id(rigid), client)
+            pieces += rigid.pieces
+            if not rigid.places:
+                rows.append(at + quat)
+            for arm, turn in rigid.places:
+                offset = rotate(quat, arm)
+                centre = (at[axis] + offset[axis] / self._unit_mm for axis in range(3))
+                rows.append((*centre, *compose(quat, turn)))
+        poses = np.array(rows)
+        poses[:, :3] = poses[:, :3] * self._unit_mm + self._origin
+        self.poses = self.poses.copy()
+        self.poses[pieces] = poses

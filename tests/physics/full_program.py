@@ -4,7 +4,6 @@ import highspy
 import numpy as np
 
 from physics import TABLE, find_contacts
-from physics.grips import friction_at
 
 RAYS = 24
 
@@ -13,7 +12,7 @@ def balances_in_full(bodies, settings, gravity=(0, 0, -1), friction_scale=1.0):
     columns = [
         _column(bodies, contact, np.array(point), push)
         for contact in find_contacts(bodies, settings)
-        for push in _pushes(contact, friction_scale * friction_at(contact, bodies, settings))
+        for push in _pushes(contact, friction_scale * _friction(contact, bodies, settings))
         for point in contact.points
     ]
     is_free = np.repeat([not body.fixed for body in bodies], 6)
@@ -32,6 +31,12 @@ def balances_in_full(bodies, settings, gravity=(0, 0, -1), friction_scale=1.0):
     highs.addCols(len(matrix), costs, *limits, len(rows), starts, rows, matrix[owners, rows])
     highs.run()
     return highs.getObjectiveValue() < 1e-4
+
+
+def _friction(contact, bodies, settings):
+    if contact.first == TABLE:
+        return settings.friction.on_table(bodies[contact.second])
+    return settings.friction.between(bodies[contact.first], bodies[contact.second])
 
 
 def _pushes(contact, friction):

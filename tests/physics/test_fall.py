@@ -21,7 +21,7 @@ from physics import (
     turn_about,
 )
 from physics.settings import GRAVITY_MM_S2
-from physics.statics import propped
+from physics.statics import with_holding_forces
 from tests.physics.pieces import (
     BOARD,
     LEDGE,
@@ -122,7 +122,8 @@ def test_a_piece_slides_down_a_tilted_table_as_its_friction_says(bodies, frictio
     acceleration = GRAVITY_MM_S2 * (math.sin(tilt) - friction * math.cos(tilt))
     # A sliding dome chatters, which slows it a little.
     slack = 0.02 if bodies[-1].level_box else 0.1
-    assert frames[19].poses[0].at[0] == pytest.approx(acceleration * 0.6**2 / 2, rel=slack)
+    frame = frames[19]
+    assert frame.poses[0].at[0] == pytest.approx(acceleration * frame.time_s**2 / 2, rel=slack)
 
 
 def test_a_knocked_table_slides_from_under_a_brick_by_the_distance_of_its_skid():
@@ -151,10 +152,10 @@ def test_a_fall_that_is_cut_short_says_so_and_then_stays_as_it_is():
 
 
 def test_a_prop_holds_a_rest_that_cannot_be_proved_but_no_new_load():
-    held = propped([LEDGE, brick(0.5, 0, 100)], SETTINGS)
+    held = with_holding_forces([LEDGE, brick(0.5, 0, 100)], SETTINGS)
     assert stands(held, SETTINGS)
     assert not stands([*held, brick(20, 0, 115)], SETTINGS)
-    assert propped([LEDGE, brick(-0.5, 0, 100)], SETTINGS)[1].holding_force == ()
+    assert with_holding_forces([LEDGE, brick(-0.5, 0, 100)], SETTINGS)[1].holding_force == ()
 
 
 def test_a_piece_that_only_beds_in_stands_but_a_level_one_in_the_air_falls():

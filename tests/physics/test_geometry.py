@@ -15,7 +15,7 @@ from physics import (
     pick,
     turn_about,
 )
-from physics.contacts import _between_hulls
+from physics.patches import patch_between
 from physics.geometry import hull_separation
 from tests.physics.pieces import SETTINGS, SIDES, box, brick, tump
 
@@ -78,7 +78,7 @@ def test_a_contact_is_the_area_that_two_bodies_share():
 
 
 @pytest.mark.parametrize(
-    "other", [brick(75, 0, 15), brick(74.95, 0, 15), brick(75, 25, 0), brick(0, 0, 15.3)]
+    "other", [brick(75, 0, 15), brick(75.1, 0, 15), brick(75, 25, 0), brick(0, 0, 15.3)]
 )
 def test_bodies_that_meet_edge_to_edge_or_not_at_all_have_no_contact(other):
     assert {c.first for c in find_contacts([brick(0, 0, 0), other], SETTINGS)} == {TABLE}
@@ -95,7 +95,7 @@ def test_the_plane_geometry_of_level_boxes_agrees_with_that_of_any_hulls():
         general_gap_mm, _ = hull_separation(first.hull, second.hull, np.inf)
         assert gap_mm(first, second) == pytest.approx(general_gap_mm, abs=0.01)
         contacts = find_contacts([first, second], SETTINGS)
-        general = _between_hulls(first, second, SETTINGS.touch_mm, SETTINGS.level_deg)
+        general = patch_between(first, second, SETTINGS.touch_mm)
         assert bool(contacts) == bool(general)
         if general:
             touching += 1

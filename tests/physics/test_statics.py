@@ -2,6 +2,7 @@ import math
 import random
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from physics import (
@@ -10,7 +11,8 @@ from physics import (
     TableMotion,
     loose_bodies,
     overlaps,
-    program,
+    Decision,
+    decide,
     quick_verdict,
     rotate,
     stands,
@@ -30,6 +32,8 @@ from tests.physics.pieces import (
     rearranged,
     tump,
 )
+from physics.linear import BlockSolver
+from tests.physics.structures import arch
 
 FRICTIONLESS = replace(SETTINGS, friction=MaterialFriction(wood=0))
 
@@ -209,9 +213,11 @@ def test_the_short_cuts_agree_with_the_full_program_on_new_structures():
     assert 15 < sum(verdicts) < 65
 
 
-def test_what_the_program_cannot_decide_is_left_to_a_simulation(monkeypatch):
-    monkeypatch.setattr(program, "_VERDICT_WORK", 0)
-    monkeypatch.setattr(program, "_STEPS_PER_ROW", 0)
-    assert not stands(diamond(2), SETTINGS)
-    assert quick_verdict(diamond(2), SETTINGS)
-    assert not quick_verdict(diamond(7), SETTINGS)
+def test_a_solvers_error_is_no_verdict_and_the_answer_says_that_pybullet_decided(monkeypatch):
+    def fail(*_):
+        raise np.linalg.LinAlgError
+
+    assert decide(diamond(7), SETTINGS) == Decision(stands=False, by_pybullet_alone=False)
+    monkeypatch.setattr(BlockSolver, "solve", fail)
+    assert decide(diamond(7), SETTINGS) == Decision(stands=False, by_pybullet_alone=True)
+    assert decide(arch(0.3, count=5, radius_mm=80), SETTINGS) == Decision(True, True)

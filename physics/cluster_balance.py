@@ -1,0 +1,159 @@
+"""Whether one cluster bears its loads: by load paths if they are found, and else by springs."""
+
+import functools
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from physics.body import Body
+from physics.equilibrium import MOST_STEPS, Equilibrium, Proof, equilibrium
+from physics.joints import Cluster
+from physics.load_paths import Load, from_the_top, hands_down, plus
+from physics.springs import Springs
+from physics.vectors import DOWN, Array, Vector, cross
+
+# A holding force's moment is stored divided by this length.
+HOLDING_ARM_MM = 40.0
+
+# A load may miss its support by this share of the body's radius: half a micron for a brick.
+_EDGE = 1.25e-5
+# A body takes part in a motion if it goes this share of the way of the furthest.
+_STILL = 0.01
+_LEAST_RISE = 1e-6
+# A blow that takes longer than this to judge is near the limit, and pybullet may as well show it.
+_STEPS_FOR_A_BLOW = 25
+
+# A mass in grams, and that mass times the x, y and z of its centre.
+Lump = tuple[float, float, float, float]
+Blows = Mapping[int, Load] | None
+
+
+class ClusterBalance:
+    def __init__(
+        self,
+        cluster: Cluster,
+        bodies: Sequence[Body],
+        pieces: Mapping[int, Sequence[int]],
+        lumps: Mapping[int, Lump],
+        is_in_plane: bool,
+    ) -> None:
+        """`pieces` and `lumps` have each member's pieces, and its mass with all that it carries."""
+        self.cluster = cluster
+        self._bodies, self._pieces, self._lumps = bodies, pieces, lumps
+        self._is_in_plane = is_in_plane
+        first = bodies[cluster.members[0]]
+        self._edge_mm = _EDGE * first.radius_mm
+        # One body on one joint, for which the load path is the only answer.
+        self.is_single = len(cluster.joints) == 1 == len(cluster.members) and not any(
+            first.holding_force
+        )
+        self._order = from_the_top(cluster)
+
+    def centre(self, member: int) -> Vector:
+        mass_g, x, y, z = self._lumps[member]
+        return (x / mass_g, y / mass_g, z / mass_g)
+
+    def loads(self, gravity: Vector, blows: Blows = None) -> dict[int, Load]:
+        gx, gy, gz = gravity
+        loads = {}
+        for member in self.cluster.members:
+            mass_g, x, y, z = self._lumps[member]
+            force = (mass_g * gx, mass_g * gy, mass_g * gz)
+            loads[member] = (*force, y * gz - z * gy, z * gx - x * gz, x * gy - y * gx)
+        for member, blow in blows.items() if blows else ():
+            loads[member] = plus(loads[member], blow)
+        if self._is_in_plane:
+            return {at: (load[0], 0.0, load[2], 0.0, load[4], 0.0) for at, load in loads.items()}
+        return loads
+
+    def hands_down(self, gravity: Vector, blows: Blows = None) -> bool:
+        if self._order is None:
+            return False
+        return hands_down(self._order, self.loads(gravity, blows), self._edge_mm)
+
+    def equilibrium(
+        self, gravity: Vector, blows: Blows = None, most_steps: int = MOST_STEPS
+    ) -> Equilibrium:
+        """A structure is built on a level table, and only then tilted or struck."""
+        level = self._on_level_table
+        if gravity == DOWN and not blows:
+            return level
+        if level.proof is not Proof.STANDS:
+            return self._from_slack(gravity, blows, most_steps)
+        return equilibrium(self.springs, self._about_centres(gravity, blows), level, most_steps)
+
+    def giving_way(self, gravity: Vector, blows: Blows = None) -> set[int]:
+        """The members that move first: none if all balance, and all if nothing can be proved."""
+        if self.hands_down(gravity, blows):
+            return set()
+        if self.is_single:
+            return set(self.cluster.members)
+        found = self.equilibrium(gravity, blows, _STEPS_FOR_A_BLOW if blows else MOST_STEPS)
+        if found.proof is Proof.FALLS or (blows and found.proof is Proof.NONE):
+            return self.movers(found)
+        return set(self.cluster.members) if found.proof is Proof.NONE else set()
+
+    def movers(self, found: Equilibrium) -> set[int]:
+        distances = np.abs(found.motion).max(axis=1)
+        return set(np.array(self.cluster.members)[distances >= _STILL * distances.max()].tolist())
+
+    @functools.cached_property
+    def springs(self) -> Springs:
+        members, radii_mm, holding = self.cluster.members, [], {}
+        for member in members:
+            centre, pieces = self.centre(member), [self._bodies[i] for i in self._pieces[member]]
+            radii_mm.append(max(p.radius_mm + math.dist(self._seen(p), centre) for p in pieces))
+            if any(stored := pieces[0].holding_force):
+                arm = np.subtract(self._seen(pieces[0]), centre)
+                moment = np.multiply(stored[3:], HOLDING_ARM_MM) + cross(arm, np.array(stored[:3]))
+                holding[member] = [*stored[:3], *moment / radii_mm[-1]]
+        lumps = np.array([self._lumps[member] for member in members])
+        centres = lumps[:, 1:] / lumps[:, :1]
+        return Springs(self.cluster, centres, np.array(radii_mm), lumps[:, 0], holding)
+
+    def _seen(self, piece: Body) -> Vector:
+        x, y, z = piece.centre_of_mass
+        return (x, 0.0 if self._is_in_plane else y, z)
+
+    @functools.cached_property
+    def _on_level_table(self) -> Equilibrium:
+        return self._from_slack(DOWN, None, MOST_STEPS)
+
+    def _from_slack(self, gravity: Vector, blows: Blows, most_steps: int) -> Equilibrium:
+        springs, loads = self.springs, self._about_centres(gravity, blows)
+        # Bodies with nothing beneath them could jam each other, had something else pressed them
+        # first. If all the others stand without them nothing does, and they drop side by side.
+        hanging = self._hanging(gravity)
+        if hanging and self._stands_without(hanging, gravity):
+            dropping = np.isin(self.cluster.members, list(hanging))[:, None]
+            unbalanced, slack = dropping * loads / springs.unit_g, np.zeros((springs.count, 3))
+            return Equilibrium(Proof.FALLS, unbalanced / springs.masses, slack, unbalanced, 0)
+        return equilibrium(springs, loads, None, most_steps)
+
+    def _hanging(self, gravity: Vector) -> set[int]:
+        """The members from which no chain of joints leads downwards to the base."""
+        base, members, joints = self.cluster
+        above: dict[int, list[int]] = {}
+        for first, second, (x, y, z), *_ in joints:
+            if abs(rise := -(x * gravity[0] + y * gravity[1] + z * gravity[2])) > _LEAST_RISE:
+                lower, upper = (first, second) if rise > 0 else (second, first)
+                above.setdefault(lower, []).append(upper)
+        reached = [base, *(m for m in members if any(self._bodies[m].holding_force))]
+        for lower in reached:
+            reached += above.pop(lower, ())
+        return set(members).difference(reached)
+
+    def _stands_without(self, hanging: set[int], gravity: Vector) -> bool:
+        base, members, joints = self.cluster
+        if not (others := [member for member in members if member not in hanging]):
+            return True
+        rest = Cluster(base, others, [joint for joint in joints if hanging.isdisjoint(joint[:2])])
+        part = ClusterBalance(rest, self._bodies, self._pieces, self._lumps, self._is_in_plane)
+        return part.hands_down(gravity) or part.equilibrium(gravity).proof is Proof.STANDS
+
+    def _about_centres(self, gravity: Vector, blows: Blows) -> Array:
+        rows = np.array(list(self.loads(gravity, blows).values()))
+        rows[:, 3:] -= cross(self.springs.centres, rows[:, :3])
+        rows[:, 3:] /= self.springs.radii_mm[:, None]
+        return rows

@@ -1,0 +1,118 @@
+"""Contacts as the statics sees them: between rigid bodies, with a friction, and in clusters.
+
+A cluster is a biconnected part of the graph of contacts, in which all that is fixed counts as the
+table. It rests on the rest through one body alone, its base, and so passes on just the sum of its
+loads. Each cluster can therefore be judged by itself, and most are one body on one contact.
+"""
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from physics.body import TABLE, Body
+from physics.contacts import Contact
+from physics.settings import PhysicsSettings
+from physics.vectors import Vector
+
+_ALONG_Y = 1e-6
+
+
+class Joint(NamedTuple):
+    """A contact between two rigid bodies, each named by its first piece."""
+
+    first: int
+    second: int
+    normal: Vector
+    points: tuple[Vector, ...]
+    friction: float
+    contact: Contact
+
+
+class Cluster(NamedTuple):
+    base: int
+    members: list[int]
+    joints: list[Joint]
+
+
+def leaders_of(bodies: Sequence[Body]) -> list[int]:
+    """For each piece, and lastly the table: the first piece of its group, or `TABLE` if fixed."""
+    firsts: dict[str | None, int] = {b.group: TABLE for b in bodies if b.fixed}
+    leaders = [
+        (TABLE if body.fixed else i) if body.group is None else firsts.setdefault(body.group, i)
+        for i, body in enumerate(bodies)
+    ]
+    return [*leaders, TABLE]
+
+
+def joints_of(
+    bodies: Sequence[Body],
+    contacts: Iterable[Contact],
+    leaders: Sequence[int],
+    settings: PhysicsSettings,
+) -> list[Joint]:
+    between, on_table, joints = settings.friction.between, settings.friction.on_table, []
+    for contact in contacts:
+        first, second, normal, points = contact
+        if leaders[first] != leaders[second]:
+            upper = bodies[second]
+            friction = on_table(upper) if first == TABLE else between(bodies[first], upper)
+            joints.append(Joint(leaders[first], leaders[second], normal, points, friction, contact))
+    if settings.in_plane_xz:
+        return [_in_plane(j, bodies) for j in joints if math.hypot(*j.normal[::2]) > _ALONG_Y]
+    return joints
+
+
+def _in_plane(joint: Joint, bodies: Sequence[Body]) -> Joint:
+    """The joint seen along y, and drawn out to both sides of y = 0, so that nothing tips there."""
+    x, z = (part / math.hypot(*joint.normal[::2]) for part in joint.normal[::2])
+    along = sorted(joint.points, key=lambda point: point[0] * z - point[2] * x)
+    (x0, _, z0), (x1, _, z1) = along[0], along[-1]
+    y = bodies[joint.contact.second].radius_mm
+    points = ((x0, -y, z0), (x1, -y, z1), (x1, y, z1), (x0, y, z0))
+    return joint._replace(normal=(x, 0.0, z), points=tuple(dict.fromkeys(points)))
+
+
+def clusters_of(joints: Sequence[Joint], held: Collection[int]) -> list[Cluster]:
+    """Each comes before the one that its base is in. What does not reach the table is in none.
+
+    The bodies in `held` are tied to the table by a holding force.
+    """
+    neighbours: dict[int, list[int]] = {TABLE: list(held), **{body: [TABLE] for body in held}}
+    for joint in joints:
+        neighbours.setdefault(joint.first, []).append(joint.second)
+        neighbours.setdefault(joint.second, []).append(joint.first)
+    # Hopcroft and Tarjan's search, without recursion.
+    order, lowest = {TABLE: 0}, {TABLE: 0}
+    path, waiting = [(TABLE, iter(neighbours[TABLE]), 0)], list[int]()
+    clusters: list[Cluster] = []
+    while True:
+        body, others, start = path[-1]
+        for other in others:
+            if other not in order:
+                order[other] = lowest[other] = len(order)
+                path.append((other, iter(neighbours[other]), len(waiting)))
+                waiting.append(other)
+                break
+            if order[other] < lowest[body]:
+                lowest[body] = order[other]
+        else:
+            if body == TABLE:
+                return _with_joints(clusters, joints, order)
+            path.pop()
+            base = path[-1][0]
+            if lowest[body] >= order[base]:
+                clusters.append(Cluster(base, sorted(waiting[start:]), []))
+                del waiting[start:]
+            else:
+                lowest[base] = min(lowest[base], lowest[body])
+
+
+def _with_joints(
+    clusters: list[Cluster], joints: Sequence[Joint], order: dict[int, int]
+) -> list[Cluster]:
+    home = {member: cluster.joints for cluster in clusters for member in cluster.members}
+    for joint in joints:
+        first, second = joint[:2]
+        if first in order:
+            home[first if order[first] > order[second] else second].append(joint)
+    return clusters

@@ -1,0 +1,141 @@
+"""A cluster's joints as springs: one at each corner, which starts slack.
+
+A spring pushes only as far as the bodies' small motions have closed it. Its friction opposes the
+way that they have slid, up to Coulomb's limit. Forces are in mean weights, and stretches in the
+depth to which such a weight closes one spring, so no real stiffness is needed.
+
+A motion or a load has a row for each member: along x, y and z, then about them. Turns are
+multiplied by the member's radius, and moments divided by it.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from physics.joints import Cluster
+from physics.linear import BlockSolver
+from physics.vectors import Array, Indexes, across, cross
+
+# The stiffness along a joint, as a share of that across it. It is low so that joints are
+# pressed by how the bodies move, and hardly by how they are squashed.
+SHEAR = 0.1
+
+_HOLDING_RESERVE = 1.05
+_TINY = 1e-300
+_SIX = np.arange(6)
+_IDENTITY = np.eye(2)
+
+
+class Response(NamedTuple):
+    """What the springs do at one stretch. The three columns are the push, then the friction."""
+
+    forces: Array
+    stiffness: Array  # How fast each push grows with its overlap.
+    limit: Array  # The most friction that each could give.
+    pull: Array  # The friction that each would give if it could not slip.
+
+
+class Springs:
+    def __init__(
+        self,
+        cluster: Cluster,
+        centres: Array,
+        radii_mm: Array,
+        masses_g: Array,
+        holding: Mapping[int, Sequence[float]],
+    ) -> None:
+        """Each holding force is one more spring, which can push that hard in that direction."""
+        self.centres, self.radii_mm = centres, radii_mm
+        self.unit_g = float(masses_g.mean())
+        self.masses = masses_g[:, None] / self.unit_g
+        joints, count = cluster.joints, len(cluster.members)
+        place = {member: at for at, member in enumerate([*cluster.members, cluster.base])}
+        ends = [(place[joint.first], place[joint.second]) for joint in joints]
+        pairs = np.array(ends + [(count, place[member]) for member in holding])
+        sizes = np.array([len(joint.points) for joint in joints] + [1] * len(holding))
+        owners = np.repeat(np.arange(len(sizes)), sizes)
+        self.count = len(owners)
+        self.points = np.array([p for joint in joints for p in joint.points]).reshape(-1, 3)
+        self.joint_of = owners[: len(self.points)]
+        normals = np.array([joint.normal for joint in joints]).reshape(-1, 3)
+        sideways = across(normals)
+        self.axes = np.stack([normals, sideways, cross(normals, sideways)], axis=1)[self.joint_of]
+        self._friction = np.array([joint.friction for joint in joints] + [0] * len(holding))[owners]
+        # How each spring stretches along its three axes as its two bodies move.
+        self._levers = np.zeros((self.count, 3, 12))
+        self._levers[: len(self.points)] = self._corner_levers(pairs[self.joint_of])
+        self._strongest = np.full(self.count, np.inf) if holding else None
+        for spring, force_g in enumerate(holding.values(), len(self.points)):
+            assert self._strongest is not None
+            size_g = np.linalg.norm(force_g)
+            self._levers[spring, 0, 6:] = np.divide(force_g, size_g)
+            self._strongest[spring] = _HOLDING_RESERVE * size_g / self.unit_g
+        self._starts = sizes.cumsum() - sizes
+        self._rows = (6 * pairs[owners][:, :, None] + _SIX).reshape(-1, 12)
+        self._solver = BlockSolver(pairs, count)
+
+    def _corner_levers(self, pairs: Indexes) -> Array:
+        centres, radii_mm = np.vstack([self.centres, (0, 0, 0)]), np.append(self.radii_mm, np.inf)
+        arms = (self.points[:, None] - centres[pairs]) / radii_mm[pairs, None]
+        first, second = (cross(arms[:, None, side], self.axes) for side in (0, 1))
+        return np.concatenate([-self.axes, -first, self.axes, second], axis=2)
+
+    def stretch(self, motion: Array) -> Array:
+        """For each spring: how far it opens, and slides in its two directions."""
+        ends = np.concatenate([motion.ravel(), np.zeros(6)])[self._rows]
+        stretch: Array = (self._levers @ ends[:, :, None])[:, :, 0]
+        return stretch
+
+    def response(self, stretch: Array, blur: float) -> Response:
+        """`blur` rounds off the corner between open and closed. A slack spring pushes that hard."""
+        opening = stretch[:, 0]
+        push = np.maximum(-opening, 0.0)
+        if blur:
+            root = np.sqrt(opening * opening + 4 * blur**2)
+            push += 2 * blur**2 / (root + np.abs(opening))
+            stiffness = push / root
+        else:
+            stiffness = np.sign(push)
+        if self._strongest is not None:
+            push, stiffness = np.minimum(push, self._strongest), stiffness * (push < self._strongest)
+        limit, pull = self._friction * push, SHEAR * np.hypot(stretch[:, 1], stretch[:, 2])
+        forces = stretch * (-SHEAR * limit / (np.maximum(pull, limit) + _TINY))[:, None]
+        forces[:, 0] = push
+        return Response(forces, stiffness, limit, pull)
+
+    def slopes_when_closed(self) -> Array:
+        """As `slopes`, if every spring were closed and none slipped."""
+        slopes = np.zeros((self.count, 3, 3))
+        slopes[:, 0, 0] = 1.0
+        slopes[:, 1, 1] = slopes[:, 2, 2] = SHEAR * np.sign(self._friction)
+        return slopes
+
+    def slopes(self, stretch: Array, response: Response, expected: Array) -> Array:
+        """How fast each spring's forces drop as it stretches.
+
+        A slipping spring counts as stiff until the forces that the last step `expected` agree that
+        it slips. This is the primal-dual Newton method of Chan, Golub and Mulet; the plain one
+        overshoots wildly.
+        """
+        _, stiffness, limit, pull = response
+        most = np.maximum(pull, limit) + _TINY
+        way = stretch[:, 1:] * (-SHEAR * (pull > limit) / most)[:, None]
+        size = np.maximum(self._friction * expected[:, 0], np.hypot(expected[:, 1], expected[:, 2]))
+        along = (expected[:, 1:] / (2 * size + _TINY)[:, None])[:, :, None] * way[:, None]
+        slopes = np.zeros((self.count, 3, 3))
+        slopes[:, 0, 0] = stiffness
+        slopes[:, 1:, 0] = way * (self._friction * stiffness)[:, None]
+        grip = (SHEAR * limit / most)[:, None, None]
+        slopes[:, 1:, 1:] = grip * (_IDENTITY - along - along.transpose(0, 2, 1))
+        return slopes
+
+    def on_bodies(self, forces: Array) -> Array:
+        wrenches = (forces[:, None] @ self._levers).ravel()
+        sums = np.bincount(self._rows.ravel(), wrenches, 6 * len(self.masses) + 6)
+        return sums[:-6].reshape(-1, 6)
+
+    def yielding(self, slopes: Array, loads: Array, drag: float) -> Array:
+        """The motion under loads, against these slopes and a drag on each body's mass."""
+        blocks = self._levers.transpose(0, 2, 1) @ (slopes @ self._levers)
+        return self._solver.solve(np.add.reduceat(blocks, self._starts), drag * self.masses, loads)
