@@ -22,10 +22,9 @@ from physics.shapes import Box, ConvexHull, Cylinder, Dome, Solid, Sphere
 from physics.statics import CandidateChecker, loose_bodies, stands
 from physics.table_motion import STILL_TABLE, AnyMotion, Shaking, TableMotion
 from physics.vectors import NO_TURN, Quat, Vector, compose, rotate, turn_about, yaw_quat
-from physics.verdict import bedding_mm, Decision, FullVerdict, decide, full_verdict, quick_verdict
+from physics.verdict import Decision, FullVerdict, bedding_mm, decide, full_verdict, quick_verdict
 
-
-__all__ = ["bedding_mm",
+__all__ = [
     "NO_TURN",
     "STILL_TABLE",
     "TABLE",
@@ -56,6 +55,7 @@ __all__ = ["bedding_mm",
     "TableMotion",
     "Undecided",
     "Vector",
+    "bedding_mm",
     "collapse_motion",
     "compose",
     "contact_forces",

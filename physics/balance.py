@@ -105,7 +105,9 @@ class Balance:
         for piece, blow in blows.items():
             add(self.leaders[piece], blow)
         for part in self.parts:
-            if extra := {member: loads[member] for member in part.cluster.members if member in loads}:
+            if extra := {
+                member: loads[member] for member in part.cluster.members if member in loads
+            }:
                 yield part, extra
                 for load in extra.values():
                     add(part.cluster.base, load)

@@ -6,6 +6,7 @@ small share of the heavy body's inertia it holds. Its weight stays its own.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from physics.vectors import Array
 
@@ -13,7 +14,7 @@ from physics.vectors import Array
 BEARABLE_RATIO = 20
 
 
-def inertial_masses(masses_g: Array, heights_mm: Array, meeting: Array) -> Array:
+def inertial_masses(masses_g: Array, heights_mm: Array, meeting: NDArray[np.bool_]) -> Array:
     """`meeting` says of each pair of live bodies whether they may touch within a tick."""
     inertial_g = masses_g.copy()
     passed_g = masses_g / BEARABLE_RATIO

@@ -22,7 +22,10 @@ class Contact(NamedTuple):
 
 
 def find_contacts(
-    bodies: Sequence[Body], settings: PhysicsSettings, among: Sequence[int] | None = None, involving: Collection[int] | None = None
+    bodies: Sequence[Body],
+    settings: PhysicsSettings,
+    among: Sequence[int] | None = None,
+    involving: Collection[int] | None = None,
 ) -> list[Contact]:
     """Every contact that could carry a load, the table's included.
 

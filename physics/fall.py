@@ -62,7 +62,9 @@ class Release:
         is_still = motion == STILL_TABLE
         self.gravities = [DOWN] if is_still else motion.gravities(scale_of(bodies, settings))
         contacts_needed = not settings.bullet_only
-        self.balance = balance_of(bodies, settings) if contacts_needed else Balance(bodies, (), settings)
+        self.balance = (
+            balance_of(bodies, settings) if contacts_needed else Balance(bodies, (), settings)
+        )
         if not self.balance.free:
             self.proof = Proof.STANDS
         elif settings.bullet_only:
@@ -79,7 +81,7 @@ class Release:
             return _Fall(self, world, watch, rate_hz).play()
 
     def anything_travels(self, distance_mm: float) -> bool:
-        """Whether `play_out` would take a body that far from its place. Stops as soon as it does."""
+        """Whether `play_out` would take a body that far from its place. Stops once it does."""
         with self._world() as world:
             fall = _Fall(self, world, None, None)
             return any(fall.furthest_mm > distance_mm for _ in fall.ticks())
@@ -109,7 +111,11 @@ class _Fall:
         self, release: Release, world: World, watch: Watcher | None, rate_hz: float | None
     ) -> None:
         self.furthest_mm = 0.0
-        self._bodies, self._settings, self._motion = release.bodies, release.settings, release.motion
+        self._bodies, self._settings, self._motion = (
+            release.bodies,
+            release.settings,
+            release.motion,
+        )
         self._world, self._rate_hz = world, rate_hz
         self._scale = scale_of(self._bodies, self._settings)
         self._still_mm = STILL_MM * self._scale.length
@@ -214,7 +220,10 @@ class _Fall:
             return time_s > self._shaken_s
         if len(self._looks) != self._looks.maxlen:
             return False
-        if self._rows.apart(np.array(self._looks), poses).max() >= rest_mm_s * self._settings.rest_s:
+        if (
+            self._rows.apart(np.array(self._looks), poses).max()
+            >= rest_mm_s * self._settings.rest_s
+        ):
             return False
         if self._settings.bullet_only or self._fresh_starts == _FRESH_STARTS:
             return True
@@ -261,7 +270,9 @@ class _Fall:
         """The bodies at rest where they are, and which have moved."""
         poses = self._world.poses
         has_moved = self._rows.apart(poses, self._start) > self._still_mm
-        groups = {self._bodies[index].group for index in np.flatnonzero(has_moved)} - {None}
+        groups = {self._bodies[index].group for index in np.flatnonzero(has_moved).tolist()} - {
+            None
+        }
         moved = [i for i, body in enumerate(self._bodies) if has_moved[i] or body.group in groups]
         bodies = [
             body if body.velocity_mm_s == ORIGIN else body.posed(body.at, body.quat)

@@ -35,7 +35,9 @@ def contact_forces(
     forces = []
     for part in balance_of(bodies, settings).standing(gravity).parts:
         resultants = _on_one_joint if part.is_single else _of_springs
-        for joint, (point, force) in zip(part.cluster.joints, resultants(part, gravity), strict=True):
+        for joint, (point, force) in zip(
+            part.cluster.joints, resultants(part, gravity), strict=True
+        ):
             first, second, _, points = joint.contact
             if settings.in_plane_xz:
                 point[1] = np.mean(points, axis=0)[1]

@@ -40,8 +40,9 @@ class PoseRows:
     def apart(self, poses: Array, others: Array) -> Array:
         """For each body, a bound on how far any of its corners lies from its other place."""
         shift = poses[..., :3] - others[:, :3]
-        apart: Array = np.sqrt((shift * shift).sum(axis=-1))
-        return apart + self._diameters_mm * half_turns(poses, others)
+        turning_mm = self._diameters_mm * half_turns(poses, others)
+        apart: Array = np.sqrt((shift * shift).sum(axis=-1)) + turning_mm
+        return apart
 
     def rounded(self, poses: Array, indexes: Sequence[int], decimals: int) -> list[BodyPose]:
         rows = poses[indexes]

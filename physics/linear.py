@@ -31,13 +31,14 @@ class BlockSolver:
         entries = np.concatenate([blocks.ravel(), np.repeat(diagonal, 6), [0.0]])
         values = np.bincount(self._cells, entries)[:-1]
         if self._is_dense:
-            return np.linalg.solve(values.reshape(self._size, -1).T, loads.ravel()).reshape(-1, 6)
+            matrix = values.reshape(self._size, -1).T
+            return np.asarray(np.linalg.solve(matrix, loads.ravel()), float).reshape(-1, 6)
         from scipy.sparse import csc_array
         from scipy.sparse.linalg import splu
 
-        matrix = csc_array((values, self._rows, self._starts), (self._size, self._size))
+        sparse = csc_array((values, self._rows, self._starts), (self._size, self._size))
         try:
-            factors = splu(matrix, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
+            factors = splu(sparse, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
         except RuntimeError as error:
             raise np.linalg.LinAlgError(error) from error
         motion: Array = factors.solve(loads.ravel()).reshape(-1, 6)

@@ -106,7 +106,7 @@ def _divided(
 
 
 def _shares(points: list[Point], x: float, y: float, edge_mm: float) -> list[float]:
-    """An even load on all the points, and as much more on one side's ends as brings it to (x, y)."""
+    """An even load on all points, and as much more on one side's ends as brings it to (x, y)."""
     mean_x, mean_y = (sum(places) / len(points) for places in zip(*points, strict=True))
     outline = convex_order(points)
     if not _covers([points[index] for index in outline], x, y, edge_mm):
@@ -145,7 +145,7 @@ def _covers(outline: Sequence[Point], x: float, y: float, edge_mm: float) -> boo
         last_x, last_y = next_x, next_y
     if left or right:
         return left != right
-    xs, ys = zip(*outline, strict=True)  # The outline is a line or a point.
+    xs, ys = [u for u, _ in outline], [v for _, v in outline]  # The outline is a line or a point.
     return min(xs) - edge_mm <= x <= max(xs) + edge_mm and (
         min(ys) - edge_mm <= y <= max(ys) + edge_mm
     )

@@ -70,6 +70,7 @@ def tilt_margin(bodies: Sequence[Body], settings: PhysicsSettings) -> Margin:
         return Margin(0.0, None, tuple(sorted(balance.giving_way())))
     weakest = _Limit(_STEEPEST, 0.0, set())
     for part in sorted(balance.parts, key=lambda part: len(part.cluster.joints)):
+        limit: _Limit | None
         if part.is_single:
             limit = _limit_on_one_joint(part, settings.in_plane_xz)
         else:
@@ -147,10 +148,16 @@ class _Trials:
         return min(sides)
 
     def _try(self, slope: float, heading: float) -> None:
-        x, y, gravity = slope * math.cos(heading), slope * math.sin(heading), _gravity(slope, heading)
+        x, y, gravity = (
+            slope * math.cos(heading),
+            slope * math.sin(heading),
+            _gravity(slope, heading),
+        )
         if not self._part.hands_down(gravity):
             least, most = _STEPS
-            found = self._part.equilibrium(gravity, None, max(least, min(most, self._steps_left // 8)))
+            found = self._part.equilibrium(
+                gravity, None, max(least, min(most, self._steps_left // 8))
+            )
             self._steps_left -= found.steps
             if found.proof is not Proof.STANDS:
                 self._note_fall(found, slope, heading)
@@ -164,7 +171,10 @@ class _Trials:
 
     def _note_fall(self, found: Equilibrium, slope: float, heading: float) -> None:
         movers = self._part.movers(found)
-        if any(slope < each.distance * (1 + _PRECISION) + _NO_SLOPE and heading == each.heading for each in self._limits):
+        if any(
+            slope < each.distance * (1 + _PRECISION) + _NO_SLOPE and heading == each.heading
+            for each in self._limits
+        ):
             self._haste *= 3
         if slope < self._least:
             self._least, self._fallen = slope, _Limit(slope, heading, movers)

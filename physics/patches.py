@@ -30,7 +30,6 @@ _ROUNDING_MM = 1e-6
 # As shares of the thinner body: how deep it is pushed, and a corner that is not worth keeping.
 _DEEPEST = 0.04
 _LEAST_CORNER = 5e-4
-# Where an edge steeper than this enters the other body depends on the push, not on the bodies.
 _STEEP_SINE = math.sin(math.radians(5))
 _END_SIDES = 64
 # A contact that is nearly plumb is a wedge only if sinking by this share of a radius closes it.
@@ -42,12 +41,13 @@ _PLUMB_SINE = 1e-4
 def patch_on_table(body: Body, touch_mm: float) -> tuple[Vector, ...]:
     up = np.array(UP)
     depth_mm = min(touch_mm, max(body.bounds[0][2], 0) + _DEEPEST * body.shape.thickness_mm)
-    if (point := _only_point(body, -up, touch_mm)) is not None:
+    if (point := _only_point(body, -up, depth_mm)) is not None:
         points = point[None]
     elif (line := _side_line(body, -up)) is not None:
         points = line
     else:
-        points = _edges_inside(_faceted(body, -up), up[None], np.array([depth_mm]), up)
+        corners = _faceted(body, -up).corners
+        points = corners[corners[:, 2] <= depth_mm + _ROUNDING_MM]
     return _flattened(points, up, 0.0, body.shape.thickness_mm)
 
 
@@ -94,12 +94,7 @@ def _touching_points(first: Body, second: Body, axis: Array, depth_mm: float) ->
         if (point := _only_point(body, direction, depth_mm)) is not None:
             return point[None]
     one, other = _faceted(first, axis), _shifted(_faceted(second, -axis), -axis * depth_mm)
-    points = np.concatenate(
-        [
-            _edges_inside(other, one.normals, one.offsets, axis),
-            _edges_inside(one, other.normals, other.offsets, axis),
-        ]
-    )
+    points = np.concatenate([_edges_inside(other, one, axis), _edges_inside(one, other, axis)])
     lines = [line for body, way in facing if (line := _side_line(body, way)) is not None]
     return _along_lines(points, lines, axis, depth_mm) if lines and len(points) else points
 
@@ -153,21 +148,28 @@ def _shifted(hull: Hull, shift: Array) -> Hull:
     return replace(hull, corners=hull.corners + shift, offsets=hull.offsets + hull.normals @ shift)
 
 
-def _edges_inside(hull: Hull, normals: Array, offsets: Array, axis: Array) -> Array:
-    """The corners that lie behind all the planes, and where flat edges pass through them."""
-    beyond = hull.corners @ normals.T - (offsets + _ROUNDING_MM)
+def _edges_inside(hull: Hull, other: Hull, axis: Array) -> Array:
+    """The corners that lie inside the other hull, and where edges cross its outline.
+
+    Where an edge dives into the touching face depends on the push and not on the bodies. Such a
+    point would give a tilted block a foot that it has not got.
+    """
+    beyond = hull.corners @ other.normals.T - (other.offsets + _ROUNDING_MM)
     starts, ends = hull.corners[hull.edges.T]
     spans = ends - starts
+    at_start, at_end = beyond[hull.edges.T]
     is_flat = (spans @ axis) ** 2 < _STEEP_SINE**2 * (spans * spans).sum(axis=1)
-    at_start, at_end = beyond[hull.edges[is_flat].T]
-    start_is_out, end_is_out = at_start > 0, at_end > 0
+    near = is_flat & ~((at_start > 0) & (at_end > 0)).any(axis=1)
+    starts, spans, at_start, at_end = starts[near], spans[near], at_start[near], at_end[near]
     crossing = at_start / np.where(at_start == at_end, 1.0, at_start - at_end)
-    enters = np.where(start_is_out, crossing, 0.0).max(axis=1)
-    leaves = np.where(end_is_out, crossing, 1.0).min(axis=1)
-    kept = (enters <= leaves) & ~(start_is_out & end_is_out).any(axis=1)
-    starts, spans = starts[is_flat][kept], spans[is_flat][kept]
-    crossings = [starts + spans * share[kept, None] for share in (enters, leaves)]
-    return np.concatenate([hull.corners[beyond.max(axis=1) <= 0], *crossings])
+    enters, leaves = np.where(at_start > 0, crossing, 0.0), np.where(at_end > 0, crossing, 1.0)
+    passes = enters.max(axis=1) <= leaves.min(axis=1)
+    is_side = (other.normals @ axis) ** 2 < 1 - _STEEP_SINE**2
+    points = [hull.corners[beyond.max(axis=1) <= 0]]
+    for shares, faces in ((enters, enters.argmax(axis=1)), (leaves, leaves.argmin(axis=1))):
+        share = shares[np.arange(len(faces)), faces]
+        points.append((starts + spans * share[:, None])[passes & is_side[faces] & (share % 1 > 0)])
+    return np.concatenate(points)
 
 
 def _flattened(

@@ -98,7 +98,10 @@ class Springs:
         else:
             stiffness = np.sign(push)
         if self._strongest is not None:
-            push, stiffness = np.minimum(push, self._strongest), stiffness * (push < self._strongest)
+            push, stiffness = (
+                np.minimum(push, self._strongest),
+                stiffness * (push < self._strongest),
+            )
         limit, pull = self._friction * push, SHEAR * np.hypot(stretch[:, 1], stretch[:, 2])
         forces = stretch * (-SHEAR * limit / (np.maximum(pull, limit) + _TINY))[:, None]
         forces[:, 0] = push
@@ -133,7 +136,7 @@ class Springs:
     def on_bodies(self, forces: Array) -> Array:
         wrenches = (forces[:, None] @ self._levers).ravel()
         sums = np.bincount(self._rows.ravel(), wrenches, 6 * len(self.masses) + 6)
-        return sums[:-6].reshape(-1, 6)
+        return np.asarray(sums[:-6], float).reshape(-1, 6)
 
     def yielding(self, slopes: Array, loads: Array, drag: float) -> Array:
         """The motion under loads, against these slopes and a drag on each body's mass."""

@@ -92,7 +92,9 @@ def _missing_forces(balance: Balance, attempt: int) -> dict[int, Array]:
         for row, member in enumerate(part.cluster.members):
             if member in movers:
                 force, moment = forces[row, :3], forces[row, 3:] * springs.radii_mm[row]
-                missing[member] = _stored(balance.bodies[member], springs.centres[row], force, moment)
+                missing[member] = _stored(
+                    balance.bodies[member], springs.centres[row], force, moment
+                )
     return missing
 
 

@@ -91,7 +91,9 @@ def _is_in_doubt(release: Release) -> bool:
         return False
     kinder = replace(settings, touch_mm=settings.touch_mm + bedding_mm(bodies, settings))
     friction = settings.friction
-    rougher = MaterialFriction(*(_SPARE_FRICTION * each for each in (friction.wood, friction.plastic, friction.table)))
+    rougher = MaterialFriction(
+        *(_SPARE_FRICTION * each for each in (friction.wood, friction.plastic, friction.table))
+    )
     rough = [
         body if body.friction is None else replace(body, friction=_SPARE_FRICTION * body.friction)
         for body in bodies

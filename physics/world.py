@@ -62,12 +62,11 @@ class World:
         self._made = BulletBodies(bodies, settings, self._unit_mm, self._unit_g)
         self._made.call(
             "setPhysicsEngineParameter",
-            solverResidualThreshold=X['res'],
-            warmStartingFactor=X['warm'],
-            contactERP=X['erp'],
+            solverResidualThreshold=X["res"],
+            warmStartingFactor=X["warm"],
+            contactERP=X["erp"],
             deterministicOverlappingPairs=1,
             restitutionVelocityThreshold=_LEAST_BOUNCING_SPEED,
-            **(dict(useSplitImpulse=1,splitImpulsePenetrationThreshold=X['split']) if X['split'] else {})
         )
         self._absent = np.arange(len(bodies))
         self._bounds = np.array([body.bounds for body in bodies])
@@ -115,7 +114,7 @@ class World:
             )
 
     def forget_contacts(self) -> None:
-        """pybullet remembers a contact until it has slid by 2% of a body's size, also off an edge."""
+        """pybullet keeps a contact until it has slid 2% of a body's size, even off an edge."""
         for rigid in self._moving:
             self._made.filter(rigid, is_live=True)
 
@@ -148,7 +147,7 @@ class World:
         watched: Collection[int],
         after_step: Callable[[], None] | None = None,
     ) -> dict[int, Load]:
-        """Takes a step under each gravity. Gives the mean blow on each watched piece that is hit."""
+        """Takes a step under each gravity. Gives the mean blows on the watched pieces."""
         made, bullet, client = self._made, self._made.bullet, self._made.client
         self._bring_in_neighbours()
         self._lend_inertia()
@@ -200,14 +199,16 @@ class World:
             at = (at[0], (rigid.centre[1] - self._origin[1]) / self._unit_mm, at[2])
             quat = compose(normalised((0.0, y, 0.0, w)), rigid.quat)
             self._made.call("resetBasePositionAndOrientation", made, at, quat)
-            self._made.call("resetBaseVelocity", made, (velocity[0], 0, velocity[2]), (0, spin[1], 0))
+            self._made.call(
+                "resetBaseVelocity", made, (velocity[0], 0, velocity[2]), (0, spin[1], 0)
+            )
 
     def _lend_inertia(self) -> None:
         masses_g = [rigid.mass_g for rigid in self._moving]
         wanted_g = masses_g
         if max(masses_g) > BEARABLE_RATIO * min(masses_g):
             boxes = np.array([self._box(rigid) for rigid in self._moving])
-            meeting = (boxes[:, None, 0] <= boxes[None, :, 1]).all(axis=2)
+            meeting = np.asarray((boxes[:, None, 0] <= boxes[None, :, 1]).all(axis=2))
             heights = boxes[:, :, 2].mean(axis=1)
             wanted_g = inertial_masses(np.array(masses_g), heights, meeting & meeting.T).tolist()
         for rigid, mass_g in zip(self._moving, wanted_g, strict=True):
@@ -239,7 +240,9 @@ class World:
             at = (rigid.centre - self._origin) / self._unit_mm
             self._made.add(rigid, (at.tolist(), rigid.quat))
         if leaders:
-            self._absent = np.array([i for i in self._absent if self._leaders[i] not in self._rigid])
+            self._absent = np.array(
+                [i for i in self._absent if self._leaders[i] not in self._rigid]
+            )
 
     def _rigid_bodies(self, pieces: Iterable[int]) -> list[RigidBody]:
         return [self._rigid[leader] for leader in sorted({self._leaders[i] for i in pieces})]

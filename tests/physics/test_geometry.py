@@ -15,8 +15,8 @@ from physics import (
     pick,
     turn_about,
 )
-from physics.patches import patch_between
 from physics.geometry import hull_separation
+from physics.patches import patch_between
 from tests.physics.pieces import SETTINGS, SIDES, box, brick, tump
 
 

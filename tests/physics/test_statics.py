@@ -7,17 +7,18 @@ import pytest
 
 from physics import (
     CandidateChecker,
+    Decision,
     MaterialFriction,
     TableMotion,
+    decide,
     loose_bodies,
     overlaps,
-    Decision,
-    decide,
     quick_verdict,
     rotate,
     stands,
     turn_about,
 )
+from physics.linear import BlockSolver
 from tests.physics.full_program import balances_in_full
 from tests.physics.pieces import (
     BOARD,
@@ -32,7 +33,6 @@ from tests.physics.pieces import (
     rearranged,
     tump,
 )
-from physics.linear import BlockSolver
 from tests.physics.structures import arch
 
 FRICTIONLESS = replace(SETTINGS, friction=MaterialFriction(wood=0))
