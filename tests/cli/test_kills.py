@@ -9,6 +9,8 @@ import pytest
 
 from tests.cli.running import tabletop, words_of
 
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on file size")
+
 # The kernel ends the process at the write that would pass the limit, in the middle of a line. So
 # the moment of death does not depend on who is faster, the game or the test.
 KILLED_AT_SIZE = """

@@ -2,12 +2,16 @@
 
 import signal
 import subprocess
+import sys
 import time
 
 import psutil
 import pytest
 
 from tests.cli.running import COMMAND
+
+if sys.platform != "linux":
+    pytest.skip("only Linux ends a worker that is stuck in native code", allow_module_level=True)
 
 # Not a measure of speed: without the mend, these processes never end.
 PATIENCE_S = 30
