@@ -12,6 +12,7 @@ from game.desktop.common.settings import Settings
 from game.lab.experiments import ExperimentEntry
 from game.lab.factors import FRICTION, Disturbance
 from game.lab.generators import GENERATORS
+from game.lab.ground_motion import GroundMotionEntry
 from game.lab.structures import StructureEntry
 from game.lab.subjects import GameEntry
 
@@ -49,9 +50,10 @@ def without_required(schema: Any) -> Any:
 
 
 def experiment_schema() -> Schema:
-    """The model leaves three keys open, because each has several shapes. Spell those out."""
+    """The model leaves some keys open, because each has several shapes. Spell those out."""
     schema, structure = ExperimentEntry.model_json_schema(), StructureEntry.model_json_schema()
-    schema["$defs"] = structure.pop("$defs")
+    ground_motion = GroundMotionEntry.model_json_schema()
+    schema["$defs"] = structure.pop("$defs") | ground_motion.pop("$defs")
     generators = [model.model_json_schema() for model in GENERATORS.values()]
     for name, generator in zip(GENERATORS, generators, strict=True):
         generator["properties"]["generator"] = {"const": name}
@@ -64,6 +66,7 @@ def experiment_schema() -> Schema:
     schema["properties"] |= {
         "structure": {"anyOf": [{"type": "string"}, structure, *generators]},
         "game": GameEntry.model_json_schema(),
+        "ground_motion": ground_motion,
         "sweep": {"type": "object", "properties": dict.fromkeys(factors, levels)},
     }
     return schema

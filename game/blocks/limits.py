@@ -2,14 +2,16 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from game.blocks.bodies import body_of
 from game.blocks.config import BlocksConfig
-from game.blocks.pieces import Piece
+from game.blocks.pieces import PLAIN_SOLIDS, Piece
 from game.blocks.stack import Stack
 from game.core.errors import Refused
-from physics import TABLE, Quat, Shaking, TableMotion, overlaps
+from game.core.words import shortened
+from physics import TABLE, Body, Quat, Shaking, TableMotion, overlaps
 
 MOST_PIECES = 2000
 FURTHEST_MM = 10_000_000
@@ -20,7 +22,7 @@ SHORTEST_QUAT = 1e-3
 STEEPEST_TILT_DEG = 90
 HARDEST_BUMP_MM_S = 10_000
 MOST_VERTICES_A_HULL = 256
-MOST_VERTICES = 50_000  # Of all hulls together.
+MOST_VERTICES = 12_000  # Of all hulls together, so that a file of them can be read again.
 MOST_PIECES_A_GROUP = 100
 LONGEST_GROUP_NAME = 200
 LIGHTEST_G = 1e-6
@@ -36,13 +38,35 @@ def is_a_turn(quat: Quat) -> bool:
     return SHORTEST_QUAT <= math.hypot(*quat) <= 1 / SHORTEST_QUAT
 
 
-def first_overlap(config: BlocksConfig, pieces: Sequence[Piece]) -> tuple[int, str] | None:
+def real_overlaps(bodies: Sequence[Body], allowed_mm: float) -> Iterator[tuple[int, int, float]]:
+    """As `overlaps`, but the ground may be made of fixed pieces that run into each other."""
+    for first, second, depth_mm in overlaps(bodies, allowed_mm):
+        if not (bodies[second].fixed and (first == TABLE or bodies[first].fixed)):
+            yield first, second, depth_mm
+
+
+def first_overlap(
+    config: BlocksConfig, pieces: Sequence[Piece], names: Mapping[int, str] | None = None
+) -> tuple[int, str] | None:
     """The index of the later of two pieces that overlap, and a sentence that names both by id."""
-    bodies = [body_of(piece, config) for piece in pieces]
-    for first, second, depth_mm in overlaps(bodies, config.physics.touch_mm):
-        other = "the table" if first == TABLE else _named(pieces[first])
-        return second, f"{_named(pieces[second])} overlaps {other} by {depth_mm:.2f} mm"
+    # Only plain solids may be such ground.
+    held = (
+        replace(p, fixed=False) if p.fixed and p.kind not in PLAIN_SOLIDS else p for p in pieces
+    )
+    bodies = [body_of(piece, config) for piece in held]
+    for first, second, depth_mm in real_overlaps(bodies, config.physics.touch_mm):
+        other = "the table" if first == TABLE else _named(pieces[first], names)
+        return second, f"{_named(pieces[second], names)} overlaps {other} by {depth_mm:.2f} mm"
     return None
+
+
+def too_many_vertices(of_a_hull: int, in_all: int) -> str:
+    """The limit that is passed, or nothing."""
+    if of_a_hull > MOST_VERTICES_A_HULL:
+        return f"a hull has at most {MOST_VERTICES_A_HULL} vertices, and this has {of_a_hull:,}"
+    if in_all > MOST_VERTICES:
+        return f"the hulls have at most {MOST_VERTICES:,} vertices together"
+    return ""
 
 
 def first_too_many(counts: Sequence[tuple[int, str | None]]) -> tuple[int, str] | None:
@@ -52,11 +76,8 @@ def first_too_many(counts: Sequence[tuple[int, str | None]]) -> tuple[int, str] 
     for index, (vertex_count, group) in enumerate(counts):
         members[group] += 1
         vertices += vertex_count
-        if vertex_count > MOST_VERTICES_A_HULL:
-            most = f"a hull has at most {MOST_VERTICES_A_HULL} vertices"
-            return index, f"{most}, and this one has {vertex_count:,}"
-        if vertices > MOST_VERTICES:
-            return index, f"the hulls have at most {MOST_VERTICES:,} vertices together"
+        if cause := too_many_vertices(vertex_count, vertices):
+            return index, cause
         if group is not None and members[group] > MOST_PIECES_A_GROUP:
             return index, f"a group has at most {MOST_PIECES_A_GROUP} pieces"
     return None
@@ -136,6 +157,6 @@ def _is_within_limits(piece: Piece) -> bool:
     )
 
 
-def _named(piece: Piece) -> str:
+def _named(piece: Piece, names: Mapping[int, str] | None = None) -> str:
     kind = f"{piece.kind} tump" if piece.kind.is_tump else piece.kind
-    return f"piece {piece.id} ({kind})"
+    return f"piece {piece.id} ({shortened((names or {}).get(piece.id, kind))})"

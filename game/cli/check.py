@@ -12,7 +12,8 @@ def check(
     files: Annotated[
         list[Path],
         typer.Argument(
-            metavar="FILE...", help="Rules, structures, experiments, records or settings."
+            metavar="FILE...",
+            help="Rules, structures, experiments, accelerograms, records or settings.",
         ),
     ],
 ) -> None:

@@ -18,7 +18,9 @@ from game.core.words import counted
 from game.desktop.common.settings import Settings
 from game.desktop.puzzles.progress import Progress
 from game.lab import load_experiment, load_structures
+from game.lab.accelerograms import ColumnHints, read_accelerogram
 from game.lab.experiments import ExperimentEntry
+from game.lab.formats import is_foreign
 from game.lab.structures import StructureEntry
 
 _NEAR_ENOUGH = 0.75
@@ -32,6 +34,13 @@ class _Reader(NamedTuple):
 
 def check_file(path: Path) -> str:
     """Says what the file is, or raises `BadInput`."""
+    if is_foreign(path):
+        [structure] = load_structures(path)
+        for warning in structure.warnings:
+            warn(warning)
+        return f"a valid structure: {'; '.join(structure.notes)}"
+    if path.suffix.lower() in (".at2", ".csv"):
+        return _accelerogram(path)
     first = next(read_documents(path), None)
     if first is None or first.data == {}:
         return "empty, which is valid only as rules or settings that change nothing"
@@ -75,6 +84,14 @@ def _record(path: Path) -> str:
 
 def _structures(path: Path) -> str:
     return counted(len(load_structures(path)), "valid structure")
+
+
+def _accelerogram(path: Path) -> str:
+    accelerogram, warning = read_accelerogram(path, ColumnHints())
+    if warning:
+        warn(warning)
+    samples = f"{len(accelerogram.acceleration_g):,} samples, {accelerogram.step_s:g} s apart"
+    return f"a valid accelerogram of {samples}, with a peak of {accelerogram.peak_g:.4g} g"
 
 
 def _experiment(path: Path) -> str:

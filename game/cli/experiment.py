@@ -21,8 +21,8 @@ def experiment(
         str,
         typer.Argument(
             metavar="FILE|NAME",
-            help="An experiment file, or one of: overhang, bump, friction, layouts, engines. "
-            "With --replay, a folder of results.",
+            help="An experiment file, or one of: overhang, bump, friction, layouts, engines, "
+            "arch, wall, dominoes, rocking. With --replay, a folder of results.",
         ),
     ],
     out: Annotated[
@@ -82,6 +82,8 @@ def _run(plan: "Experiment", out: Path, workers: int | None, scheduler: str | No
     print_table(list(shown[0]), [list(cells.values()) for cells in shown])
     if unshown := len(results.summary) - len(shown):
         say(f"… and {unshown:,} more in summary.csv")
+    for note in results.notes:
+        say(f"{plan.name}: {note}.")
     for warning in results.warnings:
         warn(warning)
     say()

@@ -1,20 +1,24 @@
 """`tabletop stability`"""
 
+import contextlib
 import enum
+import os
 import re
+import unicodedata
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from game.cli.options import AsJson, RulesList
-from game.cli.output import print_json, print_table, progress_bar, say, warn
+from game.cli.output import print_json, progress_bar, warn
 from game.core.errors import BadInput
 
 if TYPE_CHECKING:
-    from game.lab import Judgement, Structure
+    from game.lab import Structure
 
-_LONGEST_FILE_STEM = 60
+_LONGEST_FILE_STEM = 56  # A letter may take four of a name's 255 bytes.
+_READING, _ANSWERS = "Reading the file", "More answers"
 
 
 class Engine(enum.StrEnum):
@@ -22,9 +26,44 @@ class Engine(enum.StrEnum):
     BULLET = "bullet"
 
 
+class LengthUnit(enum.StrEnum):
+    M = "m"
+    CM = "cm"
+    MM = "mm"
+
+
+class UpAxis(enum.StrEnum):
+    Y = "y"
+    Z = "z"
+
+
+class ConcaveMeshes(enum.StrEnum):
+    SPLIT = "split"
+    FILL = "fill"
+
+
+class StudyPlane(enum.StrEnum):
+    XZ = "xz"
+
+
+def _reading(help_text: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(
+        *names, help=help_text, metavar=metavar, case_sensitive=False, rich_help_panel=_READING
+    )
+
+
+def _answer(help_text: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=help_text, metavar=metavar, rich_help_panel=_ANSWERS)
+
+
 def stability(
     file: Annotated[
-        str, typer.Argument(metavar="FILE", help="A structure file, or a ready-made one's name.")
+        str,
+        typer.Argument(
+            metavar="FILE",
+            help="A structure: our YAML or JSON, MJCF, COMPAS, OBJ, STL or glTF, or a "
+            "ready-made one's name.",
+        ),
     ],
     quick: Annotated[
         bool, typer.Option("--quick", help="Give verdicts only: do not play out a fall.")
@@ -41,71 +80,109 @@ def stability(
         Path | None, typer.Option(metavar="DIR", help="Keep each fall there, for `replay`.")
     ] = None,
     as_json: AsJson = False,
+    unit: Annotated[LengthUnit | None, _reading("The file's unit, if not its format's.")] = None,
+    up: Annotated[UpAxis | None, _reading("The file's upward axis, if not its format's.")] = None,
+    concave: Annotated[
+        ConcaveMeshes | None, _reading("Split concave meshes into convex parts, or fill them.")
+    ] = None,
+    fixed: Annotated[str, _reading("Fix these pieces too, such as 0,1.", metavar="N,N")] = "",
+    settle: Annotated[bool, _reading("First close small gaps and overlaps.", "--settle")] = False,
+    plane: Annotated[StudyPlane | None, _reading("Keep all motion in this plane.")] = None,
+    save: Annotated[
+        Path | None, _reading("Write what was read: YAML, or MJCF for .xml.", metavar="FILE")
+    ] = None,
+    trajectory: Annotated[
+        Path | None, _answer("Write every piece's pose over time.", metavar="FILE.csv")
+    ] = None,
+    rate: Annotated[
+        float | None, _answer("The trajectory's rows a second. 100 by default.", metavar="N")
+    ] = None,
+    forces: Annotated[bool, _answer("Give the force at each contact.", "--forces")] = False,
+    picture: Annotated[
+        Path | None, _answer("Draw the forces, or how it gives way.", metavar="FILE.png")
+    ] = None,
+    why: Annotated[bool, _answer("Give what falls without each piece.", "--why")] = False,
 ) -> None:
     """Tell whether structures stand or fall."""
+    from game.cli.verdicts import VerdictTables, verdict_fields
     from game.lab import judge, load_structures
+    from game.lab.judging import USUAL_RATE_HZ
+    from game.lab.trajectories import trajectory_file
 
+    _check_outputs(file, save, trajectory, rate, picture)
     chosen_engine = [{"physics": {"engine": engine.value}}] if engine else []
-    structures = load_structures(file, [*(rules or []), *chosen_engine])
+    choices = {"unit": unit, "up": up, "concave": concave, "plane": plane}
+    options = {key: choice.value for key, choice in choices.items() if choice}
+    structures = load_structures(
+        file, [*(rules or []), *chosen_engine], settle=settle, fixed=_numbers(fixed), **options
+    )
     if record:
         _make_folder(record)
-    rows = []
-    with progress_bar("Judging") as show_progress:
-        for structure in structures:
+    if save:
+        _save(structures, save)
+    tables = VerdictTables(margin, bool(record))
+    csv_file = trajectory_file(trajectory, structures) if trajectory else contextlib.nullcontext()
+    with csv_file as add_rows, progress_bar("Judging") as show_progress:
+        for number, structure in enumerate(structures, 1):
             judgement = judge(structure, quick, margin)
-            fields = _fields(judgement, margin)
+            fields = verdict_fields(judgement, margin, forces, why)
+            for warning in judgement.warnings:
+                warn(f"{judgement.name}: {warning}")
             if record and judgement.verdict == "falls":
                 fields["record"] = str(_record(structure, record))
+            if add_rows:
+                add_rows(structure.name, judgement.trajectory(rate or USUAL_RATE_HZ))
+            if picture:
+                judgement.save_picture(_numbered(picture, number, len(structures)))
             if as_json:
                 print_json(fields)
             else:
-                rows.append(_cells(fields, quick, margin, bool(record)))
-                show_progress(len(rows), len(structures))
-    if rows:
-        print_table(list(rows[0]), [list(row.values()) for row in rows])
-    if len(rows) > 1:
-        falling = sum(row["Verdict"] == "falls" for row in rows)
-        say(f"Standing: {len(rows) - falling}. Falling: {falling}.")
+                tables.add(structure, fields)
+                show_progress(number, len(structures))
+    tables.print()
 
 
-def _fields(judgement: "Judgement", margin: bool) -> dict[str, object]:
-    fields: dict[str, object] = {"name": judgement.name, "verdict": judgement.verdict}
-    fields["seconds"] = round(judgement.seconds, 6)
-    if judgement.moved is not None:
-        fields |= {"moved": judgement.moved, "came_to_rest": judgement.came_to_rest}
-    if least := judgement.margin:
-        towards_deg = None if least.towards_deg is None else round(least.towards_deg, 1) % 360
-        fields |= {"tilt_deg": round(least.tilt_deg, 4), "tilt_towards_deg": towards_deg}
-        fields["first_to_move"] = least.first_to_move
-    elif margin:
-        warn(f"{judgement.name}: too many pieces share their load for the margin to be found.")
-        fields |= dict.fromkeys(("tilt_deg", "tilt_towards_deg", "first_to_move"))
-    return fields
+def _check_outputs(
+    file: str, save: Path | None, trajectory: Path | None, rate: float | None, picture: Path | None
+) -> None:
+    from game.lab.judging import FASTEST_RATE_HZ
+
+    if rate is not None and not trajectory:
+        raise BadInput("this is the rate of a --trajectory, and none is asked for", "--rate")
+    if rate is not None and not 0 < rate <= FASTEST_RATE_HZ:
+        raise BadInput(f"the rate is above 0, and at most {FASTEST_RATE_HZ:,}", "--rate")
+    if picture and picture.suffix.lower() != ".png":
+        raise BadInput("a picture is written as PNG, so its name ends in .png", picture)
+    taken = {os.path.realpath(Path(file).expanduser())}
+    for path in filter(None, (save, trajectory, picture)):
+        if os.path.realpath(path) in taken:
+            raise BadInput(
+                "this would overwrite the structure or another answer; name another", path
+            )
+        taken.add(os.path.realpath(path))
 
 
-def _cells(fields: dict[str, object], quick: bool, margin: bool, record: bool) -> dict[str, object]:
-    cells = {"Structure": fields["name"], "Verdict": fields["verdict"]}
-    if not quick:
-        unrest = "" if fields["came_to_rest"] else " (did not come to rest)"
-        cells["Pieces that moved"] = _runs(fields["moved"]) + unrest
-    if margin:
-        tilt_deg, towards_deg = fields["tilt_deg"], fields["tilt_towards_deg"]
-        cells["Least tilt"] = "unknown" if tilt_deg is None else f"{tilt_deg:.2f}°"
-        cells["Towards"] = "" if towards_deg is None else f"{towards_deg:.0f}°"
-        cells["First to give way"] = _runs(fields["first_to_move"])
-    cells["Seconds"] = f"{fields['seconds']:.3f}"
-    return cells | ({"Record": fields.get("record", "")} if record else {})
+def _numbers(text: str) -> list[int]:
+    words = text.replace(",", " ").split()
+    if not all(re.fullmatch("[0-9]{1,9}", word) for word in words):
+        raise BadInput("give the numbers of pieces, such as 0,1", "--fixed")
+    return list(map(int, words))
 
 
-def _runs(indexes: object) -> str:
-    """Such as 1, 4-7."""
-    runs: list[list[int]] = []
-    for index in indexes if isinstance(indexes, tuple) else ():
-        if runs and runs[-1][-1] == index - 1:
-            runs[-1][1:] = [index]
-        else:
-            runs.append([index])
-    return ", ".join("-".join(map(str, run)) for run in runs)
+def _numbered(path: Path, number: int, count: int) -> Path:
+    """For a kind of file that holds only one structure."""
+    return path.with_stem(f"{path.stem}-{number}") if count > 1 else path
+
+
+def _save(structures: "list[Structure]", path: Path) -> None:
+    from game.lab.formats import MJCF_SUFFIXES
+    from game.lab.structures import save_structures
+
+    if path.suffix.lower() not in MJCF_SUFFIXES:
+        save_structures(structures, path)
+        return
+    for number, structure in enumerate(structures, 1):
+        save_structures([structure], _numbered(path, number, len(structures)))
 
 
 def _make_folder(folder: Path) -> None:
@@ -120,11 +197,15 @@ def _make_folder(folder: Path) -> None:
 def _record(structure: "Structure", folder: Path) -> Path:
     from game.core.files.keep import unused_path
     from game.core.records.format import SUFFIX
-    from game.sandbox.game import record_fall
+    from game.sandbox.actions import LayOut, LetGo
+    from game.sandbox.game import record_release
 
+    # Marks count too, or the vowels of many scripts would be lost.
+    letters = (
+        c if c == "_" or unicodedata.category(c)[0] in "LMN" else " " for c in structure.name
+    )
+    name = "-".join("".join(letters).split())[:_LONGEST_FILE_STEM]
     # The ending keeps a name such as "con" from being one that Windows reserves.
-    words = re.findall(r"\w+", structure.name, re.ASCII)
-    stem = f"{'-'.join(words)[:_LONGEST_FILE_STEM] or 'structure'}-fall"
-    path = unused_path(folder, stem, SUFFIX)
-    record_fall(path, structure.config, structure.pieces)
+    path = unused_path(folder, f"{name or 'structure'}-fall", SUFFIX)
+    record_release(path, structure.config, LayOut(structure.pieces, structure.in_plane_xz), LetGo())
     return path

@@ -43,7 +43,7 @@ def run_batch(plan: str, start: int, stop: int) -> Batch:
     started_s = time.perf_counter()
     combination, first = divmod(start, experiment.trials)
     trials = trials_of(experiment, combination, range(first, first + stop - start))
-    lines = [result_line(experiment, i, trial.run()) for i, trial in enumerate(trials, start)]
+    lines = [result_line(experiment, i, trial) for i, trial in enumerate(trials, start)]
     return Batch(lines, time.perf_counter() - started_s)
 
 

@@ -6,6 +6,7 @@ import contextlib
 import functools
 import importlib
 import logging
+import time
 import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -19,6 +20,7 @@ from game.lab.workers import BATCHES_A_WORKER
 
 CONNECT_S = 5.0
 FIRST_WORKER_S = 30.0
+QUEUED_WORKER_S = 1800.0
 # When every worker is gone, a batch waits this long for a new one.
 LOST_WORKERS_S = 120.0
 _POLL_S = 2.0
@@ -52,19 +54,25 @@ class _Cluster:
     def __init__(self, client: Any) -> None:
         self._client = client
         self._threads = self._thread_count()
+        self._patience_s = max(LOST_WORKERS_S, _patience_s(client))
 
     def capacity(self) -> int:
+        if time.monotonic() - self._counted_s > _POLL_S:  # Workers may have joined.
+            with _failures_explained():
+                self._threads = self._thread_count()
         return BATCHES_A_WORKER * max(1, self._threads)
 
     def submit(self, plan: str, start: int, stop: int) -> Callable[[], Batch]:
         with _failures_explained():
-            future = self._client.submit(run_batch, plan, start, stop, pure=False)
+            future = self._client.submit(
+                _run_batch_if_alike, _versions_here(), plan, start, stop, pure=False
+            )
         return functools.partial(self._result, future)
 
     def _result(self, future: Any) -> Batch:
         deserted_s = 0.0
         with _failures_explained():
-            while deserted_s < LOST_WORKERS_S:
+            while deserted_s < self._patience_s:
                 with contextlib.suppress(TimeoutError):
                     batch: Batch = future.result(timeout=_POLL_S)
                     return batch
@@ -73,6 +81,7 @@ class _Cluster:
         raise RunFailed("the cluster has no workers left. The same command carries on.")
 
     def _thread_count(self) -> int:
+        self._counted_s = time.monotonic()
         return sum(self._client.nthreads().values())
 
 
@@ -86,20 +95,43 @@ async def _knock(distributed: Any, address: str) -> None:
 
 
 def _check_workers(client: Any, address: str) -> None:
+    """An adaptive cluster starts a worker only for a task, so there is one while we wait."""
+    ours = versions()
+    bait = client.submit(int, pure=False)
     try:
-        client.wait_for_workers(1, timeout=FIRST_WORKER_S)
+        client.wait_for_workers(1, timeout=_patience_s(client))
     except TimeoutError:
         raise BadInput(f"the scheduler at {address} has no workers", _FLAG) from None
-    ours = versions()
+    finally:
+        bait.cancel()
     for worker, theirs in client.run(versions, on_error="return").items():
         if isinstance(theirs, ImportError):
             raise BadInput(f"the worker at {worker} cannot run trials: {theirs}", _FLAG)
-        if isinstance(theirs, Exception):
-            continue  # It has just left the cluster.
-        names = [name for name in ours if name != "python" and theirs.get(name) != ours[name]]
-        if names:
-            differences = listed([f"{n} {theirs.get(n)} instead of {ours[n]}" for n in names])
-            raise BadInput(f"the worker at {worker} has {differences}", _FLAG)
+        # One that raised anything else has just left the cluster.
+        if not isinstance(theirs, Exception):
+            _check_versions(worker, theirs, ours)
+
+
+def _patience_s(client: Any) -> float:
+    """A manager that is not on this machine gets its workers from a queue."""
+    manager = client.get_metadata(["cluster-manager-info", "type"], "LocalCluster")
+    return FIRST_WORKER_S if manager.endswith("LocalCluster") else QUEUED_WORKER_S
+
+
+def _check_versions(worker: str, theirs: dict[str, str], ours: dict[str, str]) -> None:
+    if names := [name for name in ours if name != "python" and theirs.get(name) != ours[name]]:
+        differences = listed([f"{n} {theirs.get(n)} instead of {ours[n]}" for n in names])
+        raise BadInput(f"the worker at {worker} has {differences}", _FLAG)
+
+
+def _run_batch_if_alike(ours: dict[str, str], plan: str, start: int, stop: int) -> Batch:
+    """Runs on a worker, which may have joined after the others were checked."""
+    worker = importlib.import_module("distributed").get_worker().address
+    _check_versions(worker, _versions_here(), ours)
+    return run_batch(plan, start, stop)
+
+
+_versions_here = functools.cache(versions)
 
 
 def _one_line(error: BaseException) -> str:
@@ -110,6 +142,10 @@ def _one_line(error: BaseException) -> str:
 def _failures_explained() -> Iterator[None]:
     try:
         yield
+    except BadInput as refusal:
+        raise BadInput(
+            f"{refusal.cause}. Without it, the same command carries on.", _FLAG
+        ) from None
     except (Exception, concurrent.futures.CancelledError) as error:
         cause = _one_line(error)
         raise RunFailed(f"the cluster failed ({cause}). The same command carries on.") from None

@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,25 +14,39 @@ from game.core.chance import MAX_SEED
 from game.core.errors import BadInput
 from game.core.files.document import Document
 from game.core.files.load import read_document
-from game.core.files.models import Model, validate
+from game.core.files.models import validate
 from game.core.words import shortened
 from game.lab.disturbing import check_disturbance
-from game.lab.factors import Disturbance, Levels, levels_text, parse_sweep, rule_changes
+from game.lab.factors import (
+    FRICTION,
+    SHAKE_DIRECTION,
+    Disturbance,
+    Levels,
+    levels_text,
+    parse_sweep,
+    rule_changes,
+)
 from game.lab.files import find_file
+from game.lab.formats.options import CONVERSIONS, ReadingOptions
 from game.lab.generators import Generator
-from game.lab.structures import Name, Structure, config_from, structure_data
+from game.lab.ground_motion import GroundMotion, parse_ground_motion
+from game.lab.piece_entries import Name
+from game.lab.settling import gap_warning
+from game.lab.structures import Structure, as_read, config_from, own_rules, prepared
 from game.lab.subjects import Subject, WholeGames, parse_subject
+from physics import mass_ratio_warning
 
 MOST_TRIALS = 100_000_000
 _REMEMBERED_SETUPS = 64
 
 
-class ExperimentEntry(Model):
+class ExperimentEntry(ReadingOptions):
     name: Name | None = None
     description: Annotated[str, Field(max_length=10_000)] = ""
     structure: Any = None
     game: Any = None
     rules: Any = None
+    ground_motion: Any = None
     sweep: Any = None
     trials: Annotated[int, Field(ge=1, le=MOST_TRIALS)] = 100
     seed: Annotated[int, Field(ge=-MAX_SEED, le=MAX_SEED)] = 0
@@ -48,6 +62,14 @@ class Setup:
     config: BlocksConfig
     subject: Structure | Generator | WholeGames
     disturbance: Disturbance
+    options: ReadingOptions
+    ground_motion: GroundMotion | None
+
+    def structure(self, chance: random.Random) -> Structure:
+        if isinstance(self.subject, Generator):
+            return prepared(self.subject.structure(self.config, chance), self.options)
+        assert isinstance(self.subject, Structure)
+        return self.subject
 
 
 @dataclass(frozen=True)
@@ -62,6 +84,7 @@ class Experiment:
     trials: int  # Of each combination.
     seed: int
     quick: bool
+    ground_motion: GroundMotion | None = field(default=None, repr=False)
     _made: dict[str, tuple[BlocksConfig, Any]] = field(
         default_factory=dict, repr=False, compare=False
     )
@@ -90,8 +113,23 @@ class Experiment:
                 self._made.clear()
             config = self._config_with(rule_changes(others))
             parameters = {k: v for k, v in others.items() if k in self.subject.parameters}
-            self._made[key] = config, self.subject.made(config, parameters)
-        return Setup(*self._made[key], validate(Disturbance, Document(disturbing, "")))
+            made = self.subject.made(config, parameters)
+            if FRICTION in others and isinstance(made, Structure):
+                made = _with_the_rules_friction(made)
+            self._made[key] = config, made
+        given = self.ground_motion.given if self.ground_motion else {}
+        disturbance = validate(Disturbance, Document(given | disturbing, ""))
+        return Setup(*self._made[key], disturbance, self.subject.options, self.ground_motion)
+
+    def remarks(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The notes and the warnings on its files, and on its first combination's structure."""
+        if self.subject.is_game:
+            return (), ()
+        structure = self.setup(self.levels(0)).structure(random.Random(0))
+        warnings = [*structure.warnings, gap_warning(structure.bodies, structure.settings)]
+        warnings.append(mass_ratio_warning(structure.bodies) or "")
+        warnings += self.ground_motion.warnings if self.ground_motion else ()
+        return structure.notes, tuple(filter(None, warnings))
 
     def written_out(self) -> dict[str, Any]:
         """As an experiment file that depends on no other."""
@@ -99,10 +137,16 @@ class Experiment:
         if self.description:
             data["description"] = self.description
         data[self.subject.key] = self.subject.written_out()
+        data |= self.subject.options.model_dump(
+            mode="json", exclude_defaults=True, exclude=CONVERSIONS
+        )
         if self.factors:
             data["sweep"] = {name: list(levels) for name, levels in self.factors.items()}
         data |= {"trials": self.trials, "seed": self.seed, "quick": self.quick}
-        return data | {"rules": self.config.model_dump(mode="json")}
+        data["rules"] = self.config.model_dump(mode="json")
+        return data | (
+            {"ground_motion": self.ground_motion.written_out()} if self.ground_motion else {}
+        )
 
     def _config_with(self, changes: list[dict[str, Any]]) -> BlocksConfig:
         if not changes:
@@ -119,7 +163,7 @@ def load_experiment(
     Every combination is checked, so nothing that can be refused is left for a trial to find.
     """
     if isinstance(source, Mapping):
-        document, folder, name = Document(_as_read(source), "experiment"), Path(), "experiment"
+        document, folder, name = Document(as_read(source), "experiment"), Path(), "experiment"
     else:
         path = find_file(source, "experiments")
         document, folder, name = read_document(path), path.parent, path.stem
@@ -135,42 +179,55 @@ def parse_experiment(
     entry = validate(ExperimentEntry, document)
     if overrides:
         entry = validate(ExperimentEntry, document, Document(dict(overrides), "the options"))
-    subject = parse_subject(document, folder)
+    options = ReadingOptions(**{key: getattr(entry, key) for key in ReadingOptions.model_fields})
+    subject = parse_subject(document, folder, options)
+    ground = _ground_motion(document, folder, subject)
+    known = [*subject.factors, *((*ground.factors, SHAKE_DIRECTION) if ground else ())]
     has_sweep = "sweep" in entry.model_fields_set
     experiment = Experiment(
         name=entry.name or default_name,
         description=entry.description,
         subject=subject,
-        config=_config(document, folder) if entry.rules else config_from([]),
-        factors=parse_sweep(document, subject.factors) if has_sweep else {},
+        config=_config(document, folder, own_rules(subject.document)),
+        factors=parse_sweep(document, known) if has_sweep else {},
         trials=entry.trials,
         seed=entry.seed,
         quick=entry.quick,
+        ground_motion=ground,
     )
+    for name in ground.factors if ground and ground.pulse else ():
+        if ground and name not in {*ground.given, *experiment.factors}:
+            raise document.error(
+                ("ground_motion",), f"a pulse needs its {name}, here or in the sweep"
+            )
     if experiment.trial_count > MOST_TRIALS:
         cause = f"that makes {experiment.trial_count:,} trials, and the limit is {MOST_TRIALS:,}"
         raise document.error(("trials",), cause)
     return experiment
 
 
-def _as_read(value: Any) -> Any:
-    """A notebook's tuples, ranges, arrays and paths, as a file would give them."""
-    if isinstance(value, Mapping):
-        return {str(key): _as_read(inner) for key, inner in value.items()}
-    if isinstance(value, list | tuple | range):
-        return [_as_read(inner) for inner in value]
-    if isinstance(value, Path):
-        return str(value)
-    if isinstance(value, Structure):
-        return structure_data(value)
-    return value.tolist() if hasattr(value, "tolist") else value
+def _with_the_rules_friction(structure: Structure) -> Structure:
+    """Sweeping the friction would do nothing to pieces that kept their own."""
+    return replace(structure, pieces=tuple(replace(p, friction=None) for p in structure.pieces))
 
 
-def _config(document: Document, folder: Path) -> BlocksConfig:
+def _ground_motion(document: Document, folder: Path, subject: Subject) -> GroundMotion | None:
+    for key in ("ground_motion", *ReadingOptions.model_fields) if subject.is_game else ():
+        if document.trace((key,))[0]:
+            raise document.error((key,), "this is for a structure, and not for a game")
+    if not document.trace(("ground_motion",))[0]:
+        return None
+    return parse_ground_motion(document.part("ground_motion"), folder)
+
+
+def _config(document: Document, folder: Path, under: list[Document]) -> BlocksConfig:
+    found, given = document.trace(("rules",))
+    if not (found and given):
+        return config_from(under)
     rules = document.part("rules")
     parts = map(rules.part, range(len(rules.data))) if isinstance(rules.data, list) else [rules]
     try:
-        return config_from([_rules_layer(part, folder) for part in parts])
+        return config_from([*under, *(_rules_layer(part, folder) for part in parts)])
     except BadInput as refusal:
         if refusal.source == "--rules":
             raise document.error(("rules",), refusal.cause) from None
@@ -185,10 +242,15 @@ def _rules_layer(part: Document, folder: Path) -> str | Path | Document:
 
 
 def _check_combinations(experiment: Experiment, document: Document) -> None:
-    experiment.setup({})
+    try:
+        experiment.setup({})
+    except BadInput as refusal:
+        raise refusal if refusal.source else document.error(("structure",), refusal.cause) from None
     for combination in range(experiment.combination_count):
         levels = experiment.levels(combination)
         if cause := _objection(experiment, levels):
+            if not levels:
+                raise document.error((), cause)
             # Blame one factor, if it is wrong by itself.
             alone = (name for name in levels if _objection(experiment, {name: levels[name]}))
             blamed = {name: levels[name] for name in list(alone)[:1]} or levels
@@ -199,11 +261,10 @@ def _check_combinations(experiment: Experiment, document: Document) -> None:
 def _objection(experiment: Experiment, levels: Levels) -> str:
     try:
         setup = experiment.setup(levels)
-        subject = setup.subject
-        if isinstance(subject, Generator):
-            subject = subject.structure(setup.config, random.Random(0))
-        if isinstance(subject, Structure):
-            check_disturbance(subject, setup.disturbance)
+        if not experiment.subject.is_game:
+            check_disturbance(setup.structure(random.Random(0)), setup.disturbance)
+        if setup.ground_motion:
+            setup.ground_motion.check(setup.disturbance)
     except BadInput as refusal:
         return refusal.cause
     return ""

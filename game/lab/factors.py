@@ -7,7 +7,12 @@ from typing import Annotated, Any
 
 from pydantic import Field, field_validator
 
-from game.blocks.limits import HARDEST_BUMP_MM_S, STEEPEST_TILT_DEG
+from game.blocks.limits import (
+    HARDEST_BUMP_MM_S,
+    HARDEST_SHAKING_G,
+    LONGEST_SHAKING_S,
+    STEEPEST_TILT_DEG,
+)
 from game.core.files.document import Document, normal_key
 from game.core.files.models import Model, validate
 from game.core.words import shortened, suggestion
@@ -26,6 +31,16 @@ _LARGEST_WHOLE = 1e15
 # One value for each factor, by the factor's name.
 Levels = Mapping[str, Any]
 
+Amplitude = Annotated[float, Field(ge=-HARDEST_SHAKING_G, le=HARDEST_SHAKING_G)]
+Period = Annotated[float, Field(ge=0.001, le=LONGEST_SHAKING_S)]
+Scale = Annotated[float, Field(ge=-10_000, le=10_000)]
+_Direction = Annotated[float, Field(ge=-360, le=360)] | None
+
+# Each direction, and the factor that it directs.
+DIRECTED = {"tilt_towards_deg": "tilt_deg", "bump_towards_deg": "bump_mm_s"}
+SHAKE_DIRECTION = "shake_towards_deg"
+GROUND_FACTORS = ("amplitude_g", "period_s", "scale", SHAKE_DIRECTION)
+
 
 class Disturbance(Model):
     """The factors that are done to a structure."""
@@ -36,6 +51,14 @@ class Disturbance(Model):
     bump_mm_s: Annotated[float, Field(ge=0, le=HARDEST_BUMP_MM_S)] = 0
     drop_mm: Annotated[float, Field(ge=0, le=10_000)] = 0
     remove: Annotated[int, Field(ge=0)] | None = None
+    # A direction that is not given is drawn for each trial.
+    tilt_towards_deg: _Direction = None
+    bump_towards_deg: _Direction = None
+    shake_towards_deg: _Direction = None
+    # Of ground motion.
+    amplitude_g: Amplitude = 0
+    period_s: Period = 1
+    scale: Scale = 1
 
     @field_validator("remove", mode="before")
     @classmethod
@@ -66,6 +89,8 @@ def parse_sweep(document: Document, known: Collection[str]) -> dict[str, tuple[A
         if name not in known and not name.startswith(RULES_PREFIX):
             valid = [*known, f"{RULES_PREFIX}KEY"]
             cause = f"{shortened(name)!r} is no factor of this experiment."
+            if name in GROUND_FACTORS:
+                cause += " It needs a ground_motion of its kind."
             raise document.error(("sweep", name), f"{cause} {suggestion(name, valid)}")
         factors[name] = _levels(document, name)
         combinations *= len(factors[name])
@@ -74,6 +99,9 @@ def parse_sweep(document: Document, known: Collection[str]) -> dict[str, tuple[A
             raise document.error(("sweep", name), cause)
     if FRICTION in factors and FRICTION_RULE in factors:
         raise document.error(("sweep", FRICTION), f"this is the same factor as {FRICTION_RULE}")
+    for direction, factor in DIRECTED.items():
+        if direction in factors and factor not in factors:
+            raise document.error(("sweep", direction), f"this needs a {factor} to direct")
     return factors
 
 

@@ -38,7 +38,12 @@ def find_file(file: str | Path, shelf: Shelf, folder: Path = Path()) -> Path:
 
 def yaml_text(data: Any) -> str:
     return yaml.dump(
-        data, Dumper=_Dumper, sort_keys=False, default_flow_style=None, width=_ONE_LINE
+        data,
+        Dumper=_Dumper,
+        sort_keys=False,
+        default_flow_style=None,
+        width=_ONE_LINE,
+        allow_unicode=True,
     )
 
 
@@ -50,6 +55,8 @@ class _Dumper(yaml.SafeDumper):
 
     def text(self, text: str) -> yaml.Node:
         style = None if _PLAIN_WORDS.fullmatch(text) else '"'
+        if text.isprintable() and not text.isascii():
+            style = "'"  # Between double quotes, PyYAML escapes the rarer scripts and emoji.
         return self.represent_scalar("tag:yaml.org,2002:str", text, style)
 
     def mapping(self, data: dict[str, Any]) -> yaml.Node:

@@ -7,6 +7,7 @@ import json
 import platform
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import filelock
 
@@ -18,7 +19,16 @@ from game.core.paths import APP_NAME
 from game.core.words import listed
 from game.lab.experiments import Experiment, ExperimentEntry, parse_experiment
 from game.lab.files import yaml_text
-from game.lab.results import Tally, csv_line, result_columns
+from game.lab.results import (
+    Tally,
+    csv_line,
+    marked_header,
+    needs_mark,
+    plain_csv_line,
+    result_columns,
+    usual_columns,
+    with_first_repeated,
+)
 
 EXPERIMENT, RESULTS = "experiment.yaml", "results.csv"
 SUMMARY, REPORT = "summary.csv", "report.html"
@@ -69,6 +79,8 @@ class Folder:
         self.done = 0
         self._experiment = experiment
         self._columns = result_columns(experiment)
+        self._is_marked = needs_mark(experiment)
+        self._is_narrow = False  # Begun by release 0.1, and carried on with its columns.
 
     def check(self) -> None:
         """Refuses a folder that holds anything of another experiment. Changes nothing."""
@@ -92,14 +104,7 @@ class Folder:
     @contextlib.contextmanager
     def claimed(self) -> Iterator[None]:
         """Keeps other runs out, and takes up the rows that are there."""
-        lock = filelock.FileLock(self.path / _LOCK, timeout=0)
-        try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            lock.acquire()
-        except filelock.Timeout:
-            raise BadInput("another run is writing to this folder", self.path) from None
-        except OSError as error:
-            raise BadInput(f"cannot be written: {error.strerror}", self.path) from None
+        lock = self._locked()
         try:
             self.check()
             if not (self.path / EXPERIMENT).exists():
@@ -112,11 +117,15 @@ class Folder:
                 f"{self.path}: {error.strerror}. The same command carries on."
             ) from None
         finally:
-            lock.release()
+            lock.close()
             with contextlib.suppress(OSError):
                 (self.path / _LOCK).unlink()
 
     def append(self, lines: list[str]) -> None:
+        if self._is_narrow:
+            lines = [plain_csv_line(cells[: len(self._columns)]) for cells in csv.reader(lines)]
+        elif self._is_marked:
+            lines = [plain_csv_line(with_first_repeated(cells)) for cells in csv.reader(lines)]
         with (self.path / UNFINISHED).open("ab") as file:
             file.write("".join(lines).encode("utf-8"))
         for line in lines:
@@ -129,6 +138,19 @@ class Folder:
     def write(self, name: str, text: str) -> None:
         with written_whole(self.path / name) as draft:
             draft.write_bytes(text.encode("utf-8", "backslashreplace"))
+
+    def _locked(self) -> BinaryIO:
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock = (self.path / _LOCK).open("ab")
+        except OSError as error:
+            raise BadInput(f"cannot be written: {error.strerror}", self.path) from None
+        # Many shared disks have no locks. The run matters more than the guard.
+        with contextlib.suppress(OSError):
+            if not filelock.lock_descriptor(lock.fileno(), blocking=False):
+                lock.close()
+                raise BadInput("another run is writing to this folder", self.path)
+        return lock
 
     def _take_up_rows(self) -> None:
         results, unfinished = self.path / RESULTS, self.path / UNFINISHED
@@ -145,7 +167,8 @@ class Folder:
         with unfinished.open("ab") as file:
             file.truncate(sound_bytes)
             if not sound_bytes:
-                file.write(csv_line(self._columns).encode("utf-8"))
+                header = (marked_header if self._is_marked else csv_line)(self._columns)
+                file.write(header.encode("utf-8"))
 
     def _count_rows(self, path: Path) -> tuple[int, bool]:
         """The length of the file's sound beginning, and whether at most a torn line follows."""
@@ -157,15 +180,26 @@ class Folder:
                 try:
                     if sound_bytes:
                         self._count(raw.decode("utf-8"))
-                    elif next(csv.reader([raw.decode("utf-8-sig")])) != self._columns:
+                    elif not self._take_up_header(next(csv.reader([raw.decode("utf-8-sig")]))):
                         return 0, False
                 except (ValueError, csv.Error):
                     return sound_bytes, False
                 sound_bytes += len(raw)
         return sound_bytes, True
 
+    def _take_up_header(self, headings: list[str]) -> bool:
+        """Whether they are this experiment's."""
+        if headings == self._headings():
+            return True
+        if headings == usual_columns(self._experiment):
+            self._columns, self._is_marked, self._is_narrow = headings, False, True
+        return self._is_narrow
+
+    def _headings(self) -> list[str]:
+        return with_first_repeated(self._columns) if self._is_marked else self._columns
+
     def _count(self, line: str) -> None:
-        row = dict(zip(self._columns, next(csv.reader([line])), strict=True))
+        row = dict(zip(self._headings(), next(csv.reader([line])), strict=True))
         if int(row["row"]) != self.done + 1 or self.done == self._experiment.trial_count:
             raise ValueError("the row is out of place")
         self.tallies[self.done // self._experiment.trials].add(row)

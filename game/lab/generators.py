@@ -4,24 +4,29 @@ import math
 import random
 from abc import abstractmethod
 from collections.abc import Iterator
-from typing import Annotated, Any, NamedTuple, get_args
+from dataclasses import replace
+from typing import Annotated, Any, NamedTuple, Self, get_args
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from game.blocks.config import BlocksConfig
-from game.blocks.limits import MOST_PIECES
-from game.blocks.pieces import Kind, Piece
+from game.blocks.limits import HARDEST_BUMP_MM_S, LONGEST_SIDE_MM, MOST_PIECES, SHORTEST_SIDE_MM
+from game.blocks.pieces import Kind, Piece, hull_size_mm
 from game.core.chance import MAX_SEED, derive
+from game.core.errors import BadInput
 from game.core.files.document import Document, normal_key
-from game.core.files.models import Model, validate
+from game.core.files.models import Model, problem, validate
 from game.core.words import suggestion
-from game.lab.structures import Name, Rules, Side, Structure, config_of, extents_mm
-from physics import Vector, yaw_quat
+from game.lab.piece_entries import Length, Name, Side, extents_mm
+from game.lab.structures import Rules, Structure, as_read, config_of
+from physics import Vector, turn_about, yaw_quat
 from physics.level_boxes import LevelBox, side_gaps
 
 _BOARD_MM = 10.0
 _LEDGE_MM = 100.0
 _DECIMALS = 6
+_LONGEST_ROW = 500
+_MOST_VOUSSOIRS = 1000
 _TRIES_A_BRICK = 50
 _TOPS_IN_REACH = 6
 # A random brick keeps this clear of its neighbours.
@@ -55,6 +60,16 @@ class Generator(Model):
         return False
 
     def structure(self, config: BlocksConfig, chance: random.Random) -> Structure:
+        return Structure(self.name or self.generator, tuple(self._pieces(config, chance)), config)
+
+    @abstractmethod
+    def _pieces(self, config: BlocksConfig, chance: random.Random) -> list[Piece]: ...
+
+
+class BrickGenerator(Generator):
+    """Builds with the rules' bricks, all level."""
+
+    def _pieces(self, config: BlocksConfig, chance: random.Random) -> list[Piece]:
         bricks = list(self._bricks(config.bricks.size_mm, chance))
         board = self._board(bricks, config.bricks.size_mm[0])
         pieces = [board]
@@ -62,7 +77,7 @@ class Generator(Model):
             z = board.size_mm[2] + bottom + extents[2] / 2
             at_mm = (round(x, _DECIMALS), round(y, _DECIMALS), round(z, _DECIMALS))
             pieces.append(Piece(index, Kind.BRICK, extents, at_mm, yaw_quat(yaw_deg)))
-        return Structure(self.name or self.generator, tuple(pieces), config)
+        return pieces
 
     @abstractmethod
     def _bricks(self, size_mm: Vector, chance: random.Random) -> Iterator[_Brick]: ...
@@ -74,7 +89,7 @@ class Generator(Model):
         return Piece(0, Kind.BASE, size_mm, (0.0, 0.0, _BOARD_MM / 2), fixed=True)
 
 
-class Harmonic(Generator):
+class Harmonic(BrickGenerator):
     """The classic overhang from a ledge at x = 0. At a `reach` of 1 it just balances."""
 
     bricks: Bricks = 4
@@ -92,7 +107,7 @@ class Harmonic(Generator):
         return Piece(0, Kind.BASE, size_mm, (-length_mm, 0.0, _LEDGE_MM / 2), fixed=True)
 
 
-class Column(Generator):
+class Column(BrickGenerator):
     bricks: Bricks = 10
     side: Side = "wide"
 
@@ -101,7 +116,7 @@ class Column(Generator):
         return (_Brick(extents, 0.0, 0.0, layer * extents[2]) for layer in range(self.bricks))
 
 
-class Crossed(Generator):
+class Crossed(BrickGenerator):
     """Layers of bricks side by side, each layer across the one below."""
 
     bricks: Bricks = 18
@@ -118,7 +133,7 @@ class Crossed(Generator):
             yield _Brick(size_mm, x, y, layer * height, yaw_deg)
 
 
-class Diamond(Generator):
+class Diamond(BrickGenerator):
     """Rows of 1, 2, ... `width`, ... 2, 1 bricks, end to end."""
 
     width: Annotated[int, Field(ge=1, le=math.isqrt(MOST_PIECES - 1))] = 3
@@ -133,7 +148,7 @@ class Diamond(Generator):
                 yield _Brick(size_mm, x, 0.0, layer * height)
 
 
-class Random(Generator):
+class Random(BrickGenerator):
     """A tower built by eye: each brick's centre is over another, whatever carries that one."""
 
     bricks: Bricks = 8
@@ -171,12 +186,91 @@ class Random(Generator):
         return brick if is_clear else None
 
 
+class Wall(BrickGenerator):
+    """Running bond: every other course begins and ends with a half brick."""
+
+    courses: Bricks = 6
+    width: Annotated[int, Field(ge=1, le=_LONGEST_ROW)] = 4
+    gap_mm: Gap = 0
+    side: Side = "wide"
+
+    @model_validator(mode="after")
+    def _fits_the_table(self) -> Self:
+        if (count := self.courses * self.width + self.courses // 2) >= MOST_PIECES:
+            raise problem(f"that makes {count:,} bricks, and the limit is {MOST_PIECES - 1:,}")
+        return self
+
+    def _bricks(self, size_mm: Vector, chance: random.Random) -> Iterator[_Brick]:
+        length, depth, height = extents_mm(size_mm, self.side)
+        if (half := (length - self.gap_mm) / 2) < SHORTEST_SIDE_MM:
+            raise BadInput(f"a gap of {self.gap_mm:g} mm leaves nothing of the half bricks")
+        whole, staggered = [length] * self.width, [half, *[length] * (self.width - 1), half]
+        for course in range(self.courses):
+            left = (self.gap_mm - self.width * (length + self.gap_mm)) / 2
+            for each in staggered if course % 2 else whole:
+                yield _Brick((each, depth, height), left + each / 2, 0.0, course * height)
+                left += each + self.gap_mm
+
+
+class Dominoes(BrickGenerator):
+    """Upright bricks in a row along x. The first starts towards the others."""
+
+    bricks: Annotated[int, Field(ge=1, le=_LONGEST_ROW)] = 10
+    gap_mm: Gap = 30
+    push_mm_s: Annotated[float, Field(ge=0, le=HARDEST_BUMP_MM_S)] = 300
+
+    def _pieces(self, config: BlocksConfig, chance: random.Random) -> list[Piece]:
+        board, first, *others = super()._pieces(config, chance)
+        return [board, replace(first, velocity_mm_s=(self.push_mm_s, 0.0, 0.0)), *others]
+
+    def _bricks(self, size_mm: Vector, chance: random.Random) -> Iterator[_Brick]:
+        height, width, thickness = size_mm
+        for number in range(self.bricks):
+            x = (number - (self.bricks - 1) / 2) * (thickness + self.gap_mm)
+            yield _Brick((thickness, width, height), x, 0.0, 0.0)
+
+
+class Arch(Generator):
+    """A semicircle of equal voussoirs in the plane xz, with their corners on the two circles."""
+
+    voussoirs: Annotated[int, Field(ge=2, le=_MOST_VOUSSOIRS)] = 12
+    radius_mm: Annotated[float, Field(ge=10, le=30_000)] = 200  # Of its middle line.
+    thickness: Annotated[float, Field(gt=0, le=1)] = 0.2  # As a share of that radius.
+    depth_mm: Length | None = None  # Along y. By default, half the radius.
+
+    def _pieces(self, config: BlocksConfig, chance: random.Random) -> list[Piece]:
+        depth_mm = self.depth_mm or self.radius_mm / 2
+        board_mm = (3.2 * self.radius_mm, min(3 * depth_mm, LONGEST_SIDE_MM), _BOARD_MM)
+        pieces = [Piece(0, Kind.BASE, board_mm, (0.0, 0.0, _BOARD_MM / 2), fixed=True)]
+        half_turn = math.pi / 2 / self.voussoirs
+        # Each is the keystone, turned about y.
+        vertices_mm = tuple(
+            (radius * math.sin(turn), y, radius * math.cos(turn) - self.radius_mm)
+            for radius in (self.radius_mm * (1 + way * self.thickness / 2) for way in (-1, 1))
+            for turn in (-half_turn, half_turn)
+            for y in (-depth_mm / 2, depth_mm / 2)
+        )
+        if min(size_mm := hull_size_mm(vertices_mm)) < SHORTEST_SIDE_MM:
+            raise BadInput(f"the voussoirs would be thinner than {SHORTEST_SIDE_MM} mm")
+        for index in range(1, self.voussoirs + 1):
+            turn = (2 * index - 1) * half_turn - math.pi / 2
+            x, z = self.radius_mm * math.sin(turn), self.radius_mm * math.cos(turn) + _BOARD_MM
+            quat = turn_about((0, 1, 0), math.degrees(turn))
+            pieces.append(
+                Piece(index, Kind.HULL, size_mm, (x, 0.0, z), quat, vertices_mm=vertices_mm)
+            )
+        return pieces
+
+
 GENERATORS: dict[str, type[Generator]] = {
     "harmonic": Harmonic,
     "column": Column,
     "crossed": Crossed,
     "diamond": Diamond,
     "random": Random,
+    "arch": Arch,
+    "wall": Wall,
+    "dominoes": Dominoes,
 }
 
 
@@ -190,6 +284,6 @@ def generator_type(document: Document) -> type[Generator]:
 
 def generate(generator: str, rules: Rules = (), **parameters: Any) -> Structure:
     """As `{generator: ..., ...}` in an experiment file. `random` takes its `seed`, or else 0."""
-    document = Document({"generator": generator, **parameters}, "generate")
+    document = Document({"generator": generator, **as_read(parameters)}, "generate")
     recipe = validate(generator_type(document), document)
     return recipe.structure(config_of(rules), random.Random(derive("tower", 0)))

@@ -1,44 +1,194 @@
-"""The verdict on one structure."""
+"""The verdict on one structure, and the numbers behind it."""
 
+import math
 import time
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, NamedTuple
 
-from game.blocks.bodies import physics_settings
+import numpy as np
+
+from game.core.errors import BadInput
+from game.core.files.keep import written_whole
+from game.core.paths import user_path
+from game.lab.settling import gap_warning, rigid_owners
 from game.lab.structures import Structure
-from physics import Margin, Undecided, full_verdict, quick_verdict, tilt_margin
+from physics import (
+    Body,
+    Margin,
+    PhysicsSettings,
+    Undecided,
+    collapse_motion,
+    contact_forces,
+    decide,
+    full_verdict,
+    is_on_knife_edge,
+    loose_bodies,
+    mass_ratio_warning,
+    stands_only_by_friction,
+    tilt_margin,
+)
+from physics.vectors import Array, Indexes
+
+USUAL_RATE_HZ = 100
+FASTEST_RATE_HZ = 1000
+
+_NEWTONS_A_G_MM_S2 = 1e-6
+
+
+class Trajectory(NamedTuple):
+    time_s: Array  # One for each sample.
+    poses: Array  # By sample and piece: x, y and z in millimetres, then qx, qy, qz and qw.
+
+
+class ContactForces(NamedTuple):
+    """A row for each contact: what its first piece, or the table (-1), exerts on its second."""
+
+    pieces: Indexes
+    point_mm: Array
+    force_n: Array
 
 
 @dataclass(frozen=True)
 class Judgement:
+    """What is no field is worked out when it is first asked for."""
+
     name: str
     verdict: Literal["stands", "falls"]
     seconds: float
     # These two are None if the fall was not played out.
     moved: tuple[int, ...] | None = None
     came_to_rest: bool | None = None
-    # None unless asked for, or if the structure is too large for it to be found.
+    # None unless asked for, or if it could not be found.
     margin: Margin | None = None
+    _: KW_ONLY
+    structure: Structure = field(repr=False, compare=False)
+    # At rest, as a trajectory has them. None if the fall was not played out.
+    poses: Array | None = field(repr=False, compare=False)
+    by_pybullet_alone: bool = field(repr=False)
+
+    @cached_property
+    def only_by_friction(self) -> bool:
+        return self._is_proved and stands_only_by_friction(*self._physics)
+
+    @cached_property
+    def knife_edge(self) -> bool:
+        """Whether it stands, but would not on a table that dips by a tenth of a degree."""
+        return self._is_proved and is_on_knife_edge(*self._physics)
+
+    @cached_property
+    def warnings(self) -> tuple[str, ...]:
+        bodies, settings = self._physics
+        found = [*self.structure.warnings, mass_ratio_warning(bodies)]
+        if self.verdict == "falls":
+            found.append(gap_warning(bodies, settings))
+        if self.by_pybullet_alone and not settings.bullet_only:
+            found.append("statics gave up, so this verdict is pybullet's alone")
+        return tuple(filter(None, found))
+
+    @cached_property
+    def forces(self) -> ContactForces:
+        """Among the pieces that can stand."""
+        found = contact_forces(*self._physics)
+        weights_g = np.array([each.force_g for each in found]).reshape(-1, 3)
+        return ContactForces(
+            np.array([(each.first, each.second) for each in found], int).reshape(-1, 2),
+            np.array([each.point for each in found]).reshape(-1, 3),
+            weights_g * self.structure.settings.gravity_mm_s2 * _NEWTONS_A_G_MM_S2,
+        )
+
+    @cached_property
+    def motion(self) -> Array | None:
+        """How it begins to give way: each piece's shift in mm, and its turn in radians."""
+        return collapse_motion(*self._physics) if self.verdict == "falls" else None
+
+    @cached_property
+    def why(self) -> tuple[tuple[int, ...], ...]:
+        """For each piece, those that lose their balance without it, or without its group."""
+        bodies, settings = self._physics
+        owners = rigid_owners(bodies)
+        without = {}
+        for taken in set(owners):
+            kept = [index for index, owner in enumerate(owners) if owner != taken]
+            loose = loose_bodies([bodies[index] for index in kept], settings) if kept else ()
+            without[taken] = tuple(kept[index] for index in loose)
+        return tuple(without[owner] for owner in owners)
+
+    def trajectory(self, rate_hz: float = USUAL_RATE_HZ) -> Trajectory:
+        """From the release until all is at rest. What stands has only the one sample."""
+        if not 0 < rate_hz <= FASTEST_RATE_HZ:
+            raise BadInput(f"the rate is above 0, and at most {FASTEST_RATE_HZ:,}", "rate")
+        bodies, settings = self._physics
+        if self.verdict == "stands":
+            return Trajectory(np.zeros(1), _poses(bodies)[None])
+        settled = full_verdict(bodies, settings).settled
+        last = max(math.ceil(settled.duration_s * rate_hz - 1e-9), 1)
+        poses = np.repeat(_poses(bodies)[None], last + 1, axis=0)
+        frames = {round(frame.time_s * rate_hz): frame for frame in settled.frames}
+        for sample in range(1, last):
+            poses[sample] = poses[sample - 1]
+            for pose in frames[sample].poses if sample in frames else ():
+                poses[sample, pose.index] = (*pose.at, *pose.quat)
+        poses[last] = _poses(settled.bodies)
+        return Trajectory(np.arange(last + 1) / rate_hz, poses)
+
+    def save_picture(self, file: str | Path) -> None:
+        """A PNG of the forces, or of the motion in which the structure gives way."""
+        path = user_path(file)
+        if path.suffix.lower() != ".png":
+            raise BadInput("a picture is written as PNG, so its name ends in .png", path)
+        with written_whole(path) as draft:
+            draft.write_bytes(self._repr_png_())
+
+    def _repr_png_(self) -> bytes:
+        from game.lab.drawings import judgement_png  # matplotlib is slow to import.
+
+        return judgement_png(self)
+
+    @property
+    def _physics(self) -> tuple[list[Body], PhysicsSettings]:
+        return self.structure.bodies, self.structure.settings
+
+    @property
+    def _is_proved(self) -> bool:
+        return self.verdict == "stands" and not self.by_pybullet_alone
 
 
 def judge(structure: Structure, quick: bool = False, margin: bool = False) -> Judgement:
     """Whether anything moves. With `quick`, a fall is not played out to see what does."""
     started_s = time.perf_counter()
-    bodies, settings = structure.bodies, physics_settings(structure.config)
-    moved, came_to_rest = None, None
+    bodies, settings = structure.bodies, structure.settings
+    moved, came_to_rest, poses = None, None, None
     if quick:
-        stands = quick_verdict(bodies, settings)
+        decision = decide(bodies, settings)
     else:
-        verdict = full_verdict(bodies, settings)
-        stands, moved, came_to_rest = verdict.stands, verdict.moved, verdict.settled.came_to_rest
+        decision = verdict = full_verdict(bodies, settings)
+        moved, came_to_rest = verdict.moved, verdict.settled.came_to_rest
+        poses = _poses(bodies if verdict.stands else verdict.settled.bodies)
     least_tilt = _margin(structure) if margin else None
-    seconds = time.perf_counter() - started_s
-    word: Literal["stands", "falls"] = "stands" if stands else "falls"
-    return Judgement(structure.name, word, seconds, moved, came_to_rest, least_tilt)
+    return Judgement(
+        structure.name,
+        "stands" if decision.stands else "falls",
+        time.perf_counter() - started_s,
+        moved,
+        came_to_rest,
+        least_tilt,
+        structure=structure,
+        poses=poses,
+        by_pybullet_alone=decision.by_pybullet_alone,
+    )
+
+
+def _poses(bodies: Sequence[Body]) -> Array:
+    poses = np.array([(*body.at, *body.quat) for body in bodies]).reshape(-1, 7)
+    poses[:, 3:] /= np.linalg.norm(poses[:, 3:], axis=1, keepdims=True)
+    return poses
 
 
 def _margin(structure: Structure) -> Margin | None:
     try:
-        return tilt_margin(structure.bodies, physics_settings(structure.config))
+        return tilt_margin(structure.bodies, structure.settings)
     except Undecided:
         return None

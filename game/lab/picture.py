@@ -1,5 +1,6 @@
-"""A structure as pixels, by casting a ray for each. It needs no display and no OpenGL."""
+"""A structure as pixels, face by face with a depth for each. It needs no display and no OpenGL."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,13 +17,22 @@ _MARGIN_PX = 6
 _LIGHT = np.array([-0.35, -0.55, 0.76])
 _AMBIENT = 0.72
 _EDGE_SHADE = 0.35
-_PARALLEL = 1e-9
+_EDGE_ON = 1e-6
+# Faces that meet more smoothly than this are one curved or warped surface, with no edge drawn.
+_SMOOTH_COSINE = math.cos(math.radians(10))
+_ROUND_COSINE = math.cos(math.radians(50))
 
 
 @dataclass(frozen=True)
 class Picture:
     pixels: Array  # Rows from the top, of red, green and blue from 0 to 1.
     owners: NDArray[np.int32]  # The index of the body seen in each pixel, or -1.
+    axes: Array  # The directions of right, up and away.
+    # In millimetres along right and up: the left, right, bottom and top.
+    extent: tuple[float, float, float, float]
+
+    def projected(self, points: Array) -> Array:
+        return points @ self.axes[:2].T
 
 
 def draw(
@@ -36,25 +46,27 @@ def draw(
     axes = _camera_axes(math.radians(heading_deg), math.radians(rise_deg))
     least, most = _frame(bodies, axes)
     pixel_mm = float((most - least).max()) / size_px
-    side_px = size_px + 2 * _MARGIN_PX
-    xs, ys = ((least + most) / 2)[:, None] + pixel_mm * (np.arange(side_px) - side_px / 2)
-    depths = np.full((side_px, side_px), np.inf)
-    owners, faces = np.full((2, side_px, side_px), -1, np.int32)
-    pixels = np.ones((side_px, side_px, 3))
+    xs, ys = (
+        np.arange(low - _MARGIN_PX * pixel_mm, high + _MARGIN_PX * pixel_mm, pixel_mm)
+        for low, high in zip(least, most, strict=True)
+    )
+    depths = np.full((len(ys), len(xs)), np.inf)
+    owners = np.full(depths.shape, -1, np.int32)
+    normals = np.zeros((*depths.shape, 3))
     for index, body in enumerate(bodies):
-        corners = body.corners @ axes.T
-        columns = slice(*np.searchsorted(xs, [corners[:, 0].min(), corners[:, 0].max()]))
-        rows = slice(*np.searchsorted(ys, [corners[:, 1].min(), corners[:, 1].max()]))
-        depth, face = _entries(body, axes, xs[columns], ys[rows])
-        is_seen = depth < depths[rows, columns]
-        light = _AMBIENT + (1 - _AMBIENT) * (body.hull.normals @ _LIGHT).clip(0.0)
-        depths[rows, columns][is_seen] = depth[is_seen]
-        owners[rows, columns][is_seen] = index
-        # A dome's facets stand for a curve, so no edges are drawn between them.
-        faces[rows, columns][is_seen] = 0 if body.shape.is_round else face[is_seen]
-        pixels[rows, columns][is_seen] = np.outer(light[face[is_seen]], colours[index])
-    pixels[_edges(owners) | _edges(faces)] *= _EDGE_SHADE
-    return Picture(pixels[::-1], owners[::-1])
+        hull = body.hull
+        corners, facing = hull.corners @ axes.T, hull.normals @ axes.T
+        for face in np.flatnonzero(facing[:, 2] < -_EDGE_ON):
+            box, depth = _face_depths(corners[list(hull.faces[face])], facing[face], xs, ys)
+            is_seen = depth < depths[box]
+            depths[box][is_seen] = depth[is_seen]
+            owners[box][is_seen] = index
+            normals[box][is_seen] = hull.normals[face]
+    light = np.where(owners < 0, 1.0, _AMBIENT + (1 - _AMBIENT) * (normals @ _LIGHT).clip(0.0))
+    pixels = np.array([*colours, (1.0, 1.0, 1.0)])[owners] * light[..., None]
+    smooth = [_ROUND_COSINE if body.shape.is_round else _SMOOTH_COSINE for body in bodies]
+    pixels[_edges(owners, normals, np.array([*smooth, -1.0]))] *= _EDGE_SHADE
+    return Picture(pixels[::-1], owners[::-1], axes, (xs[0], xs[-1], ys[0], ys[-1]))
 
 
 def _camera_axes(heading: float, rise: float) -> Array:
@@ -76,18 +88,23 @@ def _frame(bodies: Sequence[Body], axes: Array) -> tuple[Array, Array]:
     return least, np.minimum(outer.max(axis=0), inner.max(axis=0) + border)
 
 
-def _entries(body: Body, axes: Array, xs: Array, ys: Array) -> tuple[Array, NDArray[np.intp]]:
-    """How far each ray goes before it enters the body, if ever, and through which face."""
-    across, up, away = (body.hull.normals @ axes.T).T
-    room = body.hull.offsets - xs[None, :, None] * across - ys[:, None, None] * up
-    distances = room / np.where(np.abs(away) < _PARALLEL, _PARALLEL, away)
-    entries = np.where(away <= -_PARALLEL, distances, -np.inf)
-    leaving = np.where(away > -_PARALLEL, distances, np.inf).min(axis=2)
-    entering = entries.max(axis=2)
-    return np.where(entering <= leaving, entering, np.inf), entries.argmax(axis=2)
+def _face_depths(
+    outline: Array, normal: Array, xs: Array, ys: Array
+) -> tuple[tuple[slice, slice], Array]:
+    """The pixels round a face, and how far away it is in each. All is in the camera's axes."""
+    (left, bottom, _), (right, top, _) = outline.min(axis=0), outline.max(axis=0)
+    rows, columns = slice(*ys.searchsorted([bottom, top])), slice(*xs.searchsorted([left, right]))
+    x, y = xs[None, columns], ys[rows, None]
+    depth = (outline[0] @ normal - x * normal[0] - y * normal[1]) / normal[2]
+    for (x0, y0, _), (x1, y1, _) in itertools.pairwise([*outline.tolist(), outline[0]]):
+        depth[(x1 - x0) * (y - y0) < (y1 - y0) * (x - x0)] = np.inf
+    return (rows, columns), depth
 
 
-def _edges(regions: NDArray[np.int32]) -> NDArray[np.bool_]:
-    above, beside = (np.roll(regions, 1, axis) for axis in (0, 1))
-    edges: NDArray[np.bool_] = (regions != above) | (regions != beside)
+def _edges(owners: NDArray[np.int32], normals: Array, smooth_cosines: Array) -> NDArray[np.bool_]:
+    edges = np.zeros(owners.shape, bool)
+    for axis in (0, 1):
+        edges |= owners != np.roll(owners, 1, axis)
+        edges |= (normals * np.roll(normals, 1, axis)).sum(axis=2) < smooth_cosines[owners]
+    edges[0] = edges[:, 0] = False
     return edges

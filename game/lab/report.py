@@ -8,21 +8,25 @@ from pathlib import Path
 
 import jinja2
 
-from game.blocks.bodies import body_of, physics_settings
+from game.blocks.bodies import body_of
 from game.core.words import listed
-from game.lab.charts import SERIES_COLOURS, Measure, curve_figure, heat_figure, structure_figure
+from game.lab.charts import PROBABILITY, SERIES_COLOURS, Measure, curve_figure, heat_figure
+from game.lab.drawings import structure_figure
 from game.lab.experiments import Experiment
 from game.lab.factors import level_text, levels_text
 from game.lab.folders import versions
 from game.lab.results import Estimate, Tally, pooled
+from game.lab.rocking import RockingBlock
+from game.lab.shaking_charts import fragility_figure, spectrum_figure
 from game.lab.structures import Structure
 from game.lab.trials import Verdict, trial_at
 from physics import loose_bodies
+from physics.settings import GRAVITY_MM_S2
 
-PROBABILITY = Measure("Probability of a collapse", is_share=True)
+FALLEN = Measure("Pieces that fall in a trial", is_share=False)
 COLLAPSES_A_GAME = Measure("Collapses a game", is_share=False)
 
-_SIZE_PARAMETERS = ("bricks", "width")
+_SIZE_PARAMETERS = ("bricks", "width", "courses", "voussoirs")
 _MOST_CURVE_CHARTS = 4
 _MOST_TABLE_ROWS = 1000
 _MOST_PIECES_LISTED = 12
@@ -67,7 +71,8 @@ def report_html(experiment: Experiment, tallies: Sequence[Tally]) -> str:
         drawing=structure_figure(structure, None if experiment.subject.is_game else falls.shares),
         drawn_row=drawn_row,
         drawn_levels=levels_text(_shaping_levels(experiment)),
-        charts=list(_charts(experiment, tallies)),
+        charts=[*_shaking_charts(experiment, tallies, structure), *_charts(experiment, tallies)],
+        settled_mm=structure.settled_mm,
         falls=falls,
         size=levels_text(_size_levels(experiment, len(tallies) - 1)),
         most_fallen=_most_fallen(experiment, structure, falls),
@@ -108,9 +113,9 @@ def _falls(experiment: Experiment, tallies: Sequence[Tally]) -> Falls:
     sampled = pieces_seen = 0
     for row in filter(None, itertools.chain.from_iterable(by_rank)):
         scene = trial_at(experiment, row - 1).scene()
-        bodies = [body_of(piece, scene.config) for piece in scene.placed]
-        gravity = scene.shove.gravities()[-1]
-        loose = loose_bodies(bodies, physics_settings(scene.config), gravity)
+        bodies = [body_of(piece, scene.structure.config) for piece in scene.placed]
+        gravity = scene.let_go.motion.gravities()[-1]
+        loose = loose_bodies(bodies, scene.structure.settings, gravity)
         counts.update(scene.placed[index].id for index in loose)
         sampled, pieces_seen = sampled + 1, pieces_seen + len(bodies)
         if pieces_seen > _SAMPLED_PIECES:
@@ -135,10 +140,68 @@ def _example(experiment: Experiment, tallies: Sequence[Tally]) -> tuple[int, str
     return tallies[number].collapse_rows[0], levels_text(experiment.levels(number))
 
 
-def _charts(experiment: Experiment, tallies: Sequence[Tally]) -> Iterator[Chart]:
+def _varied(experiment: Experiment) -> list[str]:
+    """The factors with more than one level, those with most first."""
     varied = [name for name, levels in experiment.factors.items() if len(levels) > 1]
-    varied.sort(key=lambda name: -len(experiment.factors[name]))
-    for measure in [COLLAPSES_A_GAME, PROBABILITY] if experiment.subject.is_game else [PROBABILITY]:
+    return sorted(varied, key=lambda name: -len(experiment.factors[name]))
+
+
+def _shaking_charts(
+    experiment: Experiment, tallies: Sequence[Tally], structure: Structure
+) -> Iterator[Chart]:
+    ground, varied = experiment.ground_motion, _varied(experiment)
+    if ground is None or (strength := ground.factors[0]) not in varied:
+        return
+    levels, others = experiment.factors[strength], [name for name in varied if name != strength]
+    if ground.pulse and others == ["period_s"] and (block := _rocking_block(experiment, structure)):
+        each = map(experiment.levels, range(len(tallies)))
+        results = [(at["period_s"], at[strength], t) for at, t in zip(each, tallies, strict=True)]
+        caption = (
+            f"The overturning spectrum under a {ground.pulse} pulse, for a block with "
+            f"α = {block.slenderness_rad:.3g} rad and p = {block.frequency_rad_s:.3g} rad/s. The "
+            "shading is the linear theory of Zhang and Makris (2001), worked out for this block, "
+            f"which neither slides nor bounces and keeps {block.restitution:.2f} of its spin "
+            "at an impact."
+        )
+        yield Chart(caption, spectrum_figure(block, ground.pulse, results))
+    series = {
+        name: list(map(pooled, groups))
+        for name, groups in _series(experiment, tallies, strength, others).items()
+    }
+    is_suite = len(ground.accelerograms) > 1
+    peak_g = ground.accelerograms[0].peak_g if len(ground.accelerograms) == 1 else 1
+    axis = "The scale of the accelerograms" if is_suite else "Peak ground acceleration, in g"
+    caption = (
+        "The fragility curve: the share of collapses, with 95% intervals, and the most likely "
+        f"lognormal curve where the results are mixed.{_pooling(others[1:])}"
+    )
+    yield Chart(caption, fragility_figure(axis, [abs(level) * peak_g for level in levels], series))
+
+
+def _rocking_block(experiment: Experiment, structure: Structure) -> RockingBlock | None:
+    """If the experiment is one that the theory is about: a lone block that is only shaken."""
+    loose = [body for body in structure.bodies if not body.fixed]
+    levels = experiment.setup(experiment.levels(0)).disturbance
+    towards_deg = 0 if structure.in_plane_xz else levels.shake_towards_deg
+    is_on_earth = structure.settings.gravity_mm_s2 == GRAVITY_MM_S2
+    if (
+        len(loose) != 1
+        or towards_deg is None
+        or levels.tilt_deg
+        or levels.bump_mm_s
+        or not is_on_earth
+    ):
+        return None
+    return RockingBlock.of(loose[0], towards_deg)
+
+
+def _charts(experiment: Experiment, tallies: Sequence[Tally]) -> Iterator[Chart]:
+    varied, measures = _varied(experiment), [PROBABILITY]
+    if experiment.subject.is_game:
+        measures.insert(0, COLLAPSES_A_GAME)
+    elif not experiment.quick and max(pooled(tallies).trials_by_fallen, default=0) > 1:
+        measures.append(FALLEN)
+    for measure in measures:
         if not varied:
             series = {"": [_estimate(tallies, measure)]}
             figure = curve_figure("", ["all trials"], series, measure)
@@ -156,20 +219,27 @@ def _curves(
     factor: str,
     others: list[str],
 ) -> Chart:
-    """A series for each level of the next factor, or for an even choice of them."""
-    groups = _grouped(experiment, tallies, [factor, *others[:1]])
     levels = experiment.factors[factor]
-    if not others:
-        series = {"": [_estimate(groups[level_text(level),], measure) for level in levels]}
-    else:
-        series = {
-            levels_text({others[0]: other}): [
-                _estimate(groups[level_text(level), level_text(other)], measure) for level in levels
-            ]
-            for other in _evenly(experiment.factors[others[0]], len(SERIES_COLOURS))
-        }
+    series = {
+        name: [_estimate(group, measure) for group in groups]
+        for name, groups in _series(experiment, tallies, factor, others).items()
+    }
     caption = f"{measure.title} against {factor}, with 95% intervals.{_pooling(others[1:])}"
     return Chart(caption, curve_figure(factor, levels, series, measure))
+
+
+def _series(
+    experiment: Experiment, tallies: Sequence[Tally], factor: str, others: list[str]
+) -> dict[str, list[list[Tally]]]:
+    """The tallies at a factor's levels, for each level of the next or an even choice of those."""
+    groups = _grouped(experiment, tallies, [factor, *others[:1]])
+    levels = list(map(level_text, experiment.factors[factor]))
+    if not others:
+        return {"": [groups[level,] for level in levels]}
+    return {
+        levels_text({others[0]: other}): [groups[level, level_text(other)] for level in levels]
+        for other in _evenly(experiment.factors[others[0]], len(SERIES_COLOURS))
+    }
 
 
 def _heat_map(
@@ -198,7 +268,9 @@ def _grouped(
 
 def _estimate(tallies: Sequence[Tally], measure: Measure) -> Estimate | None:
     tally = pooled(tallies)
-    return tally.probability if measure is PROBABILITY else tally.collapses_a_game
+    if measure is PROBABILITY:
+        return tally.probability
+    return tally.fallen_a_trial if measure is FALLEN else tally.collapses_a_game
 
 
 def _evenly(levels: Sequence[object], most: int) -> Sequence[object]:

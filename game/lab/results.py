@@ -11,8 +11,10 @@ from typing import Any
 from game.core.intervals import Z_95, wilson_interval
 from game.core.words import shortened
 from game.lab.experiments import Experiment
-from game.lab.factors import is_number, level_text
-from game.lab.trials import Finding, Verdict
+from game.lab.factors import DIRECTED, SHAKE_DIRECTION, is_number, level_text
+from game.lab.trials import Finding, Trial, Verdict
+
+BYTE_ORDER_MARK = "\ufeff"
 
 _DECIMALS = 6
 _EXAMPLES_KEPT = 20
@@ -22,24 +24,61 @@ _FORMULA_MARKS = ("=", "+", "-", "@")
 
 
 def result_columns(experiment: Experiment) -> list[str]:
+    return [*usual_columns(experiment), *_further_columns(experiment)]
+
+
+def usual_columns(experiment: Experiment) -> list[str]:
+    """Those that every results.csv begins with. In a folder of release 0.1 there are no more."""
     own = ["collapses", "turns"] if experiment.subject.is_game else ["moved"]
     return [*experiment.factors, "trial", "verdict", "fell", *own, "note", "row"]
 
 
-def result_line(experiment: Experiment, index: int, finding: Finding) -> str:
-    """`row` counts from 1, and is what replays a trial."""
-    combination, number = divmod(index, experiment.trials)
+def result_line(experiment: Experiment, index: int, trial: Trial) -> str:
+    """Runs the trial. `row` counts from 1, and is what replays it."""
+    finding = trial.run()
     fell, moved = (" ".join(map(str, ids)) for ids in (finding.fell, finding.moved))
     own = [finding.collapses, finding.turns] if experiment.subject.is_game else [moved]
     note = shortened(finding.note, _LONGEST_NOTE)
-    levels = map(_level_cell, experiment.levels(combination).values())
-    return csv_line([*levels, number, finding.verdict.value, fell, *own, note, index + 1])
+    levels = map(_level_cell, experiment.levels(index // experiment.trials).values())
+    cells = [*levels, trial.number, finding.verdict.value, fell, *own, note, index + 1]
+    if names := _further_columns(experiment):
+        further = _further_cells(trial, finding)
+        cells += [further[name] for name in names]
+    return csv_line(cells)
+
+
+def needs_mark(experiment: Experiment) -> bool:
+    """Whether its CSV files hold more than ASCII."""
+    texts = [
+        *experiment.factors,
+        *(level_text(v) for vs in experiment.factors.values() for v in vs),
+    ]
+    if experiment.ground_motion:
+        texts += [each.name for each in experiment.ground_motion.accelerograms]
+    return not all(text.isascii() for text in texts)
+
+
+def marked_header(columns: Sequence[str]) -> str:
+    """A spreadsheet reads UTF-8 only after a byte-order mark.
+
+    A program that expects none takes the mark for part of the first heading. So that it still
+    finds that column by name, the column is repeated at the end: see `with_first_repeated`.
+    """
+    return BYTE_ORDER_MARK + csv_line(with_first_repeated(columns))
+
+
+def with_first_repeated(cells: Sequence[Any]) -> list[Any]:
+    return [*cells, cells[0]]
 
 
 def csv_line(cells: Iterable[Any]) -> str:
-    """Always a single line."""
+    """Always a single line, in which text stays text."""
+    return plain_csv_line(map(_as_text, cells))
+
+
+def plain_csv_line(cells: Iterable[Any]) -> str:
     line = io.StringIO()
-    csv.writer(line, lineterminator="\n").writerow(map(_as_text, cells))
+    csv.writer(line, lineterminator="\n").writerow(cells)
     return line.getvalue()
 
 
@@ -57,6 +96,7 @@ class Tally:
     verdicts: Counter[Verdict] = field(default_factory=Counter)
     falls_by_piece: Counter[int] = field(default_factory=Counter)
     games_by_collapses: Counter[int] = field(default_factory=Counter)
+    trials_by_fallen: Counter[int] = field(default_factory=Counter)
     collapse_rows: list[int] = field(default_factory=list)  # Only the first few.
     first_failure: str = ""
 
@@ -80,19 +120,18 @@ class Tally:
 
     @property
     def collapses_a_game(self) -> Estimate | None:
-        """The interval is the normal one, so it is too narrow for a handful of games."""
-        if not (games := self.games_by_collapses.total()):
-            return None
-        counted = self.games_by_collapses.items()
-        mean = sum(collapses * times for collapses, times in counted) / games
-        squares = sum((collapses - mean) ** 2 * times for collapses, times in counted)
-        half = Z_95 * math.sqrt(squares / max(1, games - 1) / games)
-        return Estimate(mean, max(0.0, mean - half), mean + half)
+        return _mean(self.games_by_collapses)
+
+    @property
+    def fallen_a_trial(self) -> Estimate | None:
+        return _mean(self.trials_by_fallen)
 
     def add(self, row: dict[str, str]) -> None:
         verdict = Verdict(row["verdict"])
         self.verdicts[verdict] += 1
-        self.falls_by_piece.update(map(int, row["fell"].split()))
+        self.falls_by_piece.update(map(int, fell := row["fell"].split()))
+        if verdict is not Verdict.FAILED:
+            self.trials_by_fallen[len(fell)] += 1
         if row.get("collapses"):
             self.games_by_collapses[int(row["collapses"])] += 1
         if verdict.is_collapse and len(self.collapse_rows) < _EXAMPLES_KEPT:
@@ -106,6 +145,7 @@ def pooled(tallies: Iterable[Tally]) -> Tally:
         whole.verdicts += tally.verdicts
         whole.falls_by_piece.update(tally.falls_by_piece)
         whole.games_by_collapses += tally.games_by_collapses
+        whole.trials_by_fallen += tally.trials_by_fallen
         whole.first_failure = whole.first_failure or tally.first_failure
     return whole
 
@@ -126,11 +166,41 @@ def summary_rows(experiment: Experiment, tallies: Sequence[Tally]) -> list[dict[
 
 
 def summary_text(experiment: Experiment, rows: Sequence[dict[str, Any]]) -> str:
-    lines = [csv_line(rows[0])]
-    for row in rows:
-        cells = (_level_cell(v) if key in experiment.factors else v for key, v in row.items())
-        lines.append(csv_line(cells))
-    return "".join(lines)
+    table = [[_level_cell(v) if k in experiment.factors else v for k, v in r.items()] for r in rows]
+    if not needs_mark(experiment):
+        return "".join(map(csv_line, [list(rows[0]), *table]))
+    return marked_header(list(rows[0])) + "".join(csv_line(with_first_repeated(r)) for r in table)
+
+
+def _further_columns(experiment: Experiment) -> list[str]:
+    """A direction that is swept has its column among the factors."""
+    names = [direction for direction, factor in DIRECTED.items() if factor in experiment.factors]
+    if ground := experiment.ground_motion:
+        names += [SHAKE_DIRECTION, *([] if ground.pulse else ["accelerogram"])]
+        names += ["peak_ground_g", "peak_tilt_deg"]
+    return [name for name in names if name not in experiment.factors]
+
+
+def _further_cells(trial: Trial, finding: Finding) -> dict[str, Any]:
+    levels, ground = trial.setup.disturbance, trial.setup.ground_motion
+    numbers = trial.directions()._asdict()
+    numbers |= {"peak_ground_g": abs(levels.amplitude_g), "peak_tilt_deg": finding.peak_tilt_deg}
+    cells = {}
+    if ground and not ground.pulse:
+        accelerogram = ground.accelerogram(trial.number)
+        cells["accelerogram"] = accelerogram.name
+        numbers["peak_ground_g"] = abs(levels.scale) * accelerogram.peak_g
+    return cells | {name: n if n is None else round(n, _DECIMALS) for name, n in numbers.items()}
+
+
+def _mean(counts: Counter[int]) -> Estimate | None:
+    """The interval is the normal one, so it is too narrow for a handful of trials."""
+    if not (trials := counts.total()):
+        return None
+    mean = sum(count * times for count, times in counts.items()) / trials
+    squares = sum((count - mean) ** 2 * times for count, times in counts.items())
+    half = Z_95 * math.sqrt(squares / max(1, trials - 1) / trials)
+    return Estimate(mean, max(0.0, mean - half), mean + half)
 
 
 def _cells(estimate: Estimate | None, *names: str) -> dict[str, float | None]:

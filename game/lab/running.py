@@ -29,6 +29,7 @@ class Results:
     folder: Path
     summary: list[dict[str, Any]]  # The rows of summary.csv.
     warnings: tuple[str, ...]
+    notes: tuple[str, ...] = ()  # How the structure was read, and how far it was settled.
 
 
 def run_experiment(
@@ -105,9 +106,10 @@ def _finish(experiment: Experiment, folder: Folder) -> Results:
     whole = pooled(folder.tallies)
     if not whole.judged:
         raise RunFailed(f"every trial failed, the first because {whole.first_failure}")
-    warnings = [folder.warning]
+    notes, doubts = experiment.remarks()
+    warnings = [folder.warning, *doubts]
     if failed := whole.verdicts[Verdict.FAILED]:
         warnings.append(f"{failed} of the trials failed, the first because {whole.first_failure}")
     if unsettled := whole.verdicts[Verdict.UNSETTLED]:
         warnings.append(f"{unsettled} of the trials did not come to rest, and count as collapses")
-    return Results(folder.path, summary, tuple(filter(None, warnings)))
+    return Results(folder.path, summary, tuple(filter(None, warnings)), notes)

@@ -13,10 +13,18 @@ from game.core.files.document import Document, normal_key
 from game.core.files.models import Model, validate
 from game.core.players import Player
 from game.core.words import suggestion
-from game.lab.factors import FRICTION, Disturbance, Levels
+from game.lab.factors import FRICTION, GROUND_FACTORS, Disturbance, Levels
 from game.lab.files import find_file
+from game.lab.formats.options import ReadingOptions
 from game.lab.generators import Generator, generator_type
-from game.lab.structures import Structure, StructureEntry, only_document, parse_structure
+from game.lab.structures import (
+    Structure,
+    StructureEntry,
+    check_no_conversion,
+    only_document,
+    parse_structure,
+    prepared,
+)
 from game.tummple.game import GAME as TUMMPLE
 
 _NOTES = {"expect", "source"}
@@ -48,6 +56,7 @@ class Subject:
     key: str
     model: type[Model]
     document: Document
+    options: ReadingOptions
     default_name: str = "structure"
 
     @property
@@ -57,13 +66,13 @@ class Subject:
     @property
     def parameters(self) -> list[str]:
         """Its own keys that a sweep may vary."""
-        fixed = {"generator", "name", "pieces", *_NOTES}
+        fixed = {"generator", "name", "pieces", "plane", "rules", *_NOTES}
         return [key for key in self.model.model_fields if key not in fixed]
 
     @property
     def factors(self) -> list[str]:
-        disturbances = [] if self.is_game else list(Disturbance.model_fields)
-        return [*disturbances, FRICTION, *self.parameters]
+        disturbances = [name for name in Disturbance.model_fields if name not in GROUND_FACTORS]
+        return [*([] if self.is_game else disturbances), FRICTION, *self.parameters]
 
     def written_out(self) -> dict[str, Any]:
         """In full, so that it depends on no other file and no default that might change."""
@@ -71,18 +80,21 @@ class Subject:
         if not isinstance(entry, StructureEntry):
             return entry.model_dump(mode="json", exclude_none=True)
         pieces = [piece.model_dump(mode="json", exclude_defaults=True) for piece in entry.pieces]
-        return {"name": entry.name or self.default_name, "pieces": pieces}
+        plane = {"plane": entry.plane} if entry.plane else {}
+        return {"name": entry.name or self.default_name, **plane, "pieces": pieces}
 
     def made(self, config: BlocksConfig, parameters: Levels) -> Structure | Generator | WholeGames:
         """A generator is left as it is if it makes a fresh structure for each trial."""
         if self.model is StructureEntry:
-            return parse_structure(self.document, config, self.default_name)
+            return parse_structure(self.document, config, self.default_name, self.options)
         changes = [Document(dict(parameters), self.document.source)] if parameters else []
         entry = validate(self.model, self.document, *changes)
         if isinstance(entry, GameEntry):
             return WholeGames(self._players(entry), self._layout(entry, config))
         assert isinstance(entry, Generator)
-        return entry if entry.is_fresh_each_trial else entry.structure(config, random.Random(0))
+        if entry.is_fresh_each_trial:
+            return entry
+        return prepared(entry.structure(config, random.Random(0)), self.options)
 
     def _players(self, entry: GameEntry) -> tuple[Player, ...]:
         try:
@@ -102,14 +114,14 @@ class Subject:
         raise self.document.error(("layout",), cause)
 
 
-def parse_subject(experiment: Document, folder: Path) -> Subject:
+def parse_subject(experiment: Document, folder: Path, options: ReadingOptions) -> Subject:
     """`folder` is where the files that the experiment names are looked for."""
     keys = [key for key in ("structure", "game") if experiment.trace((key,))[0]]
     if len(keys) != 1:
         raise experiment.error(("game",), "an experiment has either a structure or a game")
     document = experiment.part(keys[0])
     if keys == ["game"]:
-        return Subject("game", GameEntry, document)
+        return Subject("game", GameEntry, document, options)
     if isinstance(document.data, str):
         try:
             path = find_file(document.data, "structures", folder)
@@ -117,8 +129,10 @@ def parse_subject(experiment: Document, folder: Path) -> Subject:
             raise experiment.error(("structure",), f"{document.data}: {refusal.cause}") from None
         if not path.exists():
             raise experiment.error(("structure",), f"there is no file {path}")
-        return Subject("structure", StructureEntry, only_document(path), path.stem)
+        return Subject(
+            "structure", StructureEntry, only_document(path, options), options, path.stem
+        )
+    check_no_conversion(document, options)
     is_generator = bool(document.trace(("generator",))[0])
-    return Subject(
-        "structure", generator_type(document) if is_generator else StructureEntry, document
-    )
+    model = generator_type(document) if is_generator else StructureEntry
+    return Subject("structure", model, document, options)

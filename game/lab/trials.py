@@ -7,24 +7,34 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
-from game.blocks.bodies import body_of, physics_settings
+from game.blocks.bodies import body_of
 from game.blocks.falls import Aftermath
 from game.core.chance import derive
 from game.core.errors import RunFailed
 from game.core.game import MatchSetup
 from game.core.records.recorded_game import RecordedGame
 from game.core.turns import TurnManager
-from game.lab.disturbing import DisturbedStructure, NoRoom, disturbed
+from game.lab.disturbing import Directions, DisturbedStructure, NoRoom, disturbed, drawn_directions
 from game.lab.experiments import Experiment, Setup
 from game.lab.factors import level_text
-from game.lab.generators import Generator
 from game.lab.structures import Structure, structure_of_position
 from game.lab.subjects import WholeGames
-from game.sandbox.game import record_fall
+from game.sandbox.actions import LayOut, LetGo
+from game.sandbox.game import record_release
 from game.tummple.base import layouts
 from game.tummple.events import PiecesTaken
 from game.tummple.game import GAME as TUMMPLE
-from physics import Body, PhysicsSettings, full_verdict, quick_verdict, settle
+from physics import (
+    Body,
+    Cylinder,
+    PhysicsSettings,
+    Sphere,
+    TableMotion,
+    full_verdict,
+    quick_verdict,
+    settle,
+)
+from physics.vectors import ORIGIN
 from physics.verdict import BEDDING_MM
 
 # The engines are compared on the same draws.
@@ -53,6 +63,7 @@ class Finding:
     turns: int | None = None
     collapses: int | None = None
     note: str = ""
+    peak_tilt_deg: float | None = None  # The furthest that any piece turned, if it was shaken.
 
 
 @dataclass(frozen=True)
@@ -60,6 +71,7 @@ class Trial:
     setup: Setup
     seed: int
     quick: bool
+    number: int  # Within its combination.
 
     def run(self) -> Finding:
         try:
@@ -84,7 +96,8 @@ class Trial:
             scene = self.scene()
         except NoRoom as problem:
             raise RunFailed(f"this trial failed, so there is nothing to see: {problem}") from None
-        record_fall(path, scene.config, scene.released, scene.shove)
+        lay_out = LayOut(scene.released, scene.structure.in_plane_xz)
+        record_release(path, scene.structure.config, lay_out, scene.let_go)
 
     def structure(self) -> Structure:
         """Before anything is done to it. Of a whole game, what stands at its end."""
@@ -92,12 +105,31 @@ class Trial:
         if isinstance(subject, WholeGames):
             manager = self._played(TurnManager(self._setup(subject)), subject)
             return structure_of_position("game", manager.state.pieces, self.setup.config)
-        if isinstance(subject, Generator):
-            return subject.structure(self.setup.config, random.Random(derive(self.seed, "build")))
-        return subject
+        if isinstance(subject, Structure):
+            return subject
+        return self.setup.structure(random.Random(derive(self.seed, "build")))
 
     def scene(self) -> DisturbedStructure:
-        return disturbed(self.structure(), self.setup.disturbance, random.Random(self.seed))
+        levels, ground = self.setup.disturbance, self.setup.ground_motion
+        chance = random.Random(self.seed)
+        tilt_towards_deg, bump_towards_deg, shake_towards_deg = self._directions(chance)
+        shove = TableMotion(
+            levels.tilt_deg,
+            tilt_towards_deg if levels.tilt_deg else 0.0,
+            levels.bump_mm_s,
+            bump_towards_deg if levels.bump_mm_s else 0.0,
+        )
+        shaking = ground.shaking(levels, self.number, shake_towards_deg) if ground else None
+        return disturbed(self.structure(), levels, LetGo(shove, shaking), chance)
+
+    def directions(self) -> Directions:
+        return self._directions(random.Random(self.seed))
+
+    def _directions(self, chance: random.Random) -> Directions:
+        setup = self.setup
+        is_planar = isinstance(setup.subject, Structure) and setup.subject.in_plane_xz
+        in_plane_xz = is_planar or setup.options.plane is not None
+        return drawn_directions(setup.disturbance, chance, bool(setup.ground_motion), in_plane_xz)
 
     def _setup(self, games: WholeGames) -> MatchSetup:
         return MatchSetup(TUMMPLE, self.setup.config, games.players, self.seed % _GAME_SEEDS)
@@ -118,7 +150,7 @@ def trials_of(experiment: Experiment, combination: int, numbers: range) -> list[
         f"{name}={level_text(levels[name])}" for name in levels if name != _NOT_IN_THE_SEED
     )
     seeds = (derive("trial", experiment.seed, *named, number) for number in numbers)
-    return [Trial(setup, seed, experiment.quick) for seed in seeds]
+    return [Trial(setup, seed, experiment.quick, n) for seed, n in zip(seeds, numbers, strict=True)]
 
 
 def trial_at(experiment: Experiment, index: int) -> Trial:
@@ -127,15 +159,16 @@ def trial_at(experiment: Experiment, index: int) -> Trial:
 
 
 def _judge_scene(scene: DisturbedStructure, quick: bool) -> Finding:
-    settings = physics_settings(scene.config)
-    placed = [body_of(piece, scene.config) for piece in scene.placed]
-    steady = replace(scene.shove, bump_mm_s=0.0)
-    if quick or scene.is_dynamic:
-        stands = quick_verdict(placed, settings, steady)
-        if quick and not (stands and scene.is_dynamic):
+    config, settings = scene.structure.config, scene.structure.settings
+    placed = [body_of(piece, config) for piece in scene.placed]
+    steady, is_dynamic = replace(scene.let_go.shove, bump_mm_s=0.0), scene.is_dynamic
+    if quick or is_dynamic:
+        at_rest = [replace(b, velocity_mm_s=ORIGIN) if any(b.velocity_mm_s) else b for b in placed]
+        stands = quick_verdict(at_rest, settings, steady)
+        if quick and not (stands and is_dynamic):
             return Finding(Verdict.STANDS if stands else Verdict.FALLS)
-        released = [body_of(piece, scene.config) for piece in scene.released]
-        settled = settle(released, settings, shove=scene.shove)
+        released = [body_of(piece, config) for piece in scene.released]
+        settled = settle(released, settings, shove=scene.let_go.motion)
         moved = settled.moved
     else:
         verdict = full_verdict(placed, settings, steady)
@@ -147,14 +180,23 @@ def _judge_scene(scene: DisturbedStructure, quick: bool) -> Finding:
         word if settled.came_to_rest else Verdict.UNSETTLED,
         fell=[ids[index] for index in fell],
         moved=[ids[index] for index in moved],
+        peak_tilt_deg=None,
     )
 
 
 def _has_fallen(placed: Body, after: Body, settings: PhysicsSettings) -> bool:
-    """Whether it ends lower or lies another way up. Sliding along a face is not falling."""
+    """Whether it ends lower or lies another way up. Sliding and rolling are not falling."""
     sunk_mm = placed.centre_of_mass[2] - after.centre_of_mass[2]
     turned_deg = math.degrees(math.dist(placed.rows[2], after.rows[2]))
+    if isinstance(placed.shape, Sphere):
+        turned_deg = 0.0
+    elif isinstance(placed.shape, Cylinder):
+        turned_deg = math.degrees(abs(_axis_rise(placed) - _axis_rise(after)))
     return sunk_mm > BEDDING_MM or turned_deg > settings.level_deg
+
+
+def _axis_rise(cylinder: Body) -> float:
+    return math.atan2(cylinder.rows[2][2], math.hypot(*cylinder.rows[2][:2]))
 
 
 def _judge_game(manager: TurnManager) -> Finding:

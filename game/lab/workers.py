@@ -5,7 +5,6 @@ import functools
 from collections.abc import Callable, Iterator
 
 from game.core.worker_pool import WorkerPool
-from game.core.worker_pool import core_count as core_count
 from game.lab.batches import Batch, BatchRunner, run_batch
 
 BATCHES_A_WORKER = 8

@@ -1,4 +1,6 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
 
@@ -73,7 +75,7 @@ def test_each_fall_gets_a_new_record_inside_the_folder_whatever_its_name(tmp_pat
     lines = (json.dumps({"name": name, "pieces": IN_THE_AIR}) for name in names)
     path.write_text("\n".join(lines), encoding="utf-8")
     ran = tabletop("stability", path, "--json --record", folder)
-    expected = [folder / f"{stem}.jsonl" for stem in ("up-fall", "up-fall-2", "structure-fall")]
+    expected = [folder / f"{stem}.jsonl" for stem in ("up-fall", "up-fall-2", "塔-fall")]
     assert [fields["record"] for fields in ran.objects] == list(map(str, expected))
     assert tabletop("replay", expected[0], "--verify --json").objects[0]["actions"] == 2
 
@@ -87,7 +89,19 @@ def test_a_wrong_structure_is_refused_before_any_is_judged(tmp_path):
     assert ran == (2, "", f"tabletop: {path}, line 2, pieces[1]: {cause}\n")
 
 
-@pytest.mark.parametrize("arguments", ["nothing.yaml", "gate --engine havok", "gate --rules nope"])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "nothing.yaml",
+        "gate --engine havok",
+        "gate --rules nope",
+        "gate --rate 5",
+        "gate --unit m",
+        "gate --fixed x",
+        "gate --picture a.jpg",
+        "gate --save a.stl",
+    ],
+)
 def test_a_wrong_flag_gets_one_message(arguments):
     ran = tabletop("stability", arguments)
     assert (ran.status, ran.out, ran.error.count("\n")) == (2, "", 1)
@@ -101,3 +115,55 @@ def test_a_tiny_piece_falls_off_one_that_is_millions_of_times_heavier(side_mm):
     judged = lab.judge(lab.build_structure([slab, cube]), margin=True)
 
     assert (judged.verdict, judged.moved, judged.margin.tilt_deg) == ("falls", (1,), 0)
+
+
+def test_the_answers_come_as_json_and_as_files(tmp_path):
+    path = tmp_path / "two.jsonl"
+    resting = [{"kind": "sphere", "size": [20] * 3, "at": [0, 0, 10], "mass_g": 1000}]
+    structures = [{"name": "=é", "pieces": resting}, {"name": "drop", "pieces": IN_THE_AIR}]
+    path.write_text("\n".join(map(json.dumps, structures)), encoding="utf-8")
+    files = ["--trajectory", tmp_path / "t.csv", "--picture", tmp_path / "p.png"]
+    files += ["--save", tmp_path / "saved.yaml"]
+    ball, drop = tabletop("stability", path, "--json --forces --why --rate 50", *files).objects
+    assert ball["forces"] == [{"pieces": [-1, 0], "point_mm": [0, 0, 0], "force_n": [0, 0, 9.81]}]
+    assert (ball["knife_edge"], ball["why"]) == (True, [{"piece": 0, "falls": []}])
+    assert drop["poses"][0]["at_mm"] == pytest.approx([0, 0, 7.5], abs=0.1)
+    header, still, *rows = (tmp_path / "t.csv").read_text(encoding="utf-8").splitlines()
+    assert header == "\ufeffname,time_s,piece,x_mm,y_mm,z_mm,qx,qy,qz,qw"
+    assert still == "'=é,0.0,0,0.0,0.0,10.0,0.0,0.0,0.0,1.0"
+    assert [row.split(",")[:2] for row in rows[:2]] == [["drop", "0.0"], ["drop", "0.02"]]
+    assert [file.name for file in sorted(tmp_path.glob("*.png"))] == ["p-1.png", "p-2.png"]
+    assert [each.name for each in lab.load_structures(tmp_path / "saved.yaml")] == ["=é", "drop"]
+
+
+def test_a_gap_is_warned_of_and_settling_says_how_far_it_moved(tmp_path):
+    path = tmp_path / "gap.yaml"
+    path.write_text("pieces: [{kind: box, size: [90, 90, 90], at: [0, 0, 48]}]", encoding="utf-8")
+    assert "gap: piece 0 hangs 3 mm above the table" in tabletop("stability", path, "--quick").error
+    ran = tabletop("stability", path, "--settle --forces --why")
+    assert (ran.out.splitlines()[2].split()[:2], ran.error) == (["gap", "stands"], "")
+    assert "settling moved 1 piece, by at most 3 mm" in ran.out
+    assert re.search(r"table +0 +0.0, 0.0, 0.0 +0, 0, 5.006 +5.006", ran.out)
+    assert re.search(r"\n0 +nothing", ran.out)
+
+
+def test_the_structure_is_never_overwritten_by_an_answer(tmp_path):
+    lab.save_structure(lab.load_structure("gate"), path := tmp_path / "gate.yaml")
+    before = path.read_bytes()
+    assert tabletop("stability", path, "--trajectory", path).status == 2
+    assert path.read_bytes() == before
+
+
+def test_a_record_is_format_2_only_if_it_holds_something_new(tmp_path):
+    path = tmp_path / "falls.jsonl"
+    changes = [{}, {"color": "red"}, {"kind": "cylinder", "size": [20, 20, 20]}]
+    lines = (json.dumps({"pieces": [IN_THE_AIR[0] | change]}) for change in changes)
+    path.write_text("\n".join(lines), encoding="utf-8")
+    records = [
+        Path(each["record"])
+        for each in tabletop("stability", path, "--json --record", tmp_path).objects
+    ]
+    assert [record.read_bytes()[:12] for record in records] == [
+        b'{"format":%d,' % n for n in (1, 2, 2)
+    ]
+    assert [tabletop("replay", record, "--verify").status for record in records] == [0, 0, 0]

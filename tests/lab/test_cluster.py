@@ -81,3 +81,42 @@ def test_a_cluster_that_loses_a_worker_midway_gives_the_same_results(
     assert killed_at[0] < 25
     for name in ("results.csv", "summary.csv"):
         assert (tmp_path / "far" / name).read_bytes() == (tmp_path / "local" / name).read_bytes()
+
+
+def cluster_in_this_process():
+    options = {"processes": False, "protocol": "tcp", "host": LOOPBACK, "threads_per_worker": 1}
+    options["scheduler_kwargs"] = {"dashboard_address": f"{LOOPBACK}:0"}
+    return distributed.LocalCluster(n_workers=0, dashboard_address=None, **options)
+
+
+def test_a_cluster_that_starts_workers_only_for_tasks_is_used(tmp_path, no_charts):
+    with cluster_in_this_process() as adaptive:
+        adaptive.adapt(minimum=0, maximum=1, interval="100ms")
+        plan = {"structure": "gate", "sweep": {"tilt_deg": [1, 60]}, "trials": 4, "quick": True}
+        results = lab.run_experiment(plan, tmp_path, scheduler=adaptive.scheduler_address)
+    assert [row["probability"] for row in results.summary] == [0, 1]
+
+
+def test_a_worker_that_joins_late_with_other_versions_gives_no_row(tmp_path, monkeypatch):
+    ours = cluster.versions()
+
+    def versions_of_the_second():
+        with contextlib.suppress(ValueError):
+            if distributed.get_worker().name == 1:
+                return ours | {"pybullet": "0.1"}
+        return ours
+
+    def add_a_worker(done, total):
+        if done and len(local.workers) < 2:
+            local.scale(2)
+            local.wait_for_workers(2)
+
+    monkeypatch.setattr(cluster, "_versions_here", versions_of_the_second)
+    plan = PLAN | {"trials": 100_000, "quick": True}
+    with cluster_in_this_process() as local:
+        local.scale(1)
+        with pytest.raises(BadInput, match=r"the worker at tcp.* has pybullet 0\.1 instead of"):
+            lab.run_experiment(
+                plan, tmp_path, scheduler=local.scheduler_address, progress=add_a_worker
+            )
+    assert not (tmp_path / "results.csv").exists()

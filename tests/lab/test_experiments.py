@@ -108,8 +108,9 @@ def test_a_sweep_past_the_limits_is_refused_before_it_is_spelt_out(tmp_path):
         loaded(tmp_path, GATE + f"sweep: {{error_mm: {span}}}", trials=10**6)
 
 
-def test_the_five_ready_made_experiments_load_by_name():
-    assert list(ready_made("experiments")) == ["bump", "engines", "friction", "layouts", "overhang"]
+def test_the_ready_made_experiments_load_by_name():
+    names = "arch bump dominoes engines friction layouts overhang rocking wall"
+    assert list(ready_made("experiments")) == names.split()
     assert all(
         lab.load_experiment(name).combination_count > 1 for name in ready_made("experiments")
     )

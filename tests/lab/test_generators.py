@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from game import lab
@@ -58,3 +60,31 @@ def test_a_large_random_tower_has_no_overlap_either():
 def test_a_wrong_generator_or_parameter_is_refused(generator, parameters, cause):
     with pytest.raises(BadInput, match=cause):
         lab.generate(generator, **parameters)
+
+
+def test_a_wall_has_straight_ends_and_no_joint_over_another():
+    wall = lab.generate("wall", courses=4, width=3, gap_mm=2)
+    courses = {}
+    for body in wall.bodies[1:]:
+        courses.setdefault(body.at[2], []).append((body.bounds[0][0], body.bounds[1][0]))
+    assert [(len(c), c[0][0], c[-1][1]) for c in courses.values()] == [
+        (count, -114.5, 114.5) for count in (3, 4, 3, 4)
+    ]
+    assert [c[0][1] for c in courses.values()] == [-39.5, -78, -39.5, -78]
+    margin = lab.judge(wall, margin=True).margin
+    assert margin.tilt_deg == pytest.approx(math.degrees(math.atan(25 / 60)), abs=0.2)
+
+
+@pytest.mark.parametrize(("gap_mm", "last"), [(30, 4), (80, 1)])
+def test_dominoes_fall_as_far_as_each_reaches_the_next(gap_mm, last):
+    judged = lab.judge(lab.generate("dominoes", bricks=4, gap_mm=gap_mm))
+    assert judged.moved == tuple(range(1, last + 1))
+
+
+@pytest.mark.parametrize("radius_mm", [100, 10_000])
+def test_an_arch_of_any_size_needs_the_published_thickness(radius_mm):
+    arches = (
+        lab.generate("arch", voussoirs=36, radius_mm=radius_mm, thickness=thickness)
+        for thickness in (0.106, 0.109)
+    )
+    assert list(map(verdict, arches)) == ["falls", "stands"]

@@ -1,4 +1,6 @@
+import codecs
 import csv
+import errno
 import html
 import re
 
@@ -9,7 +11,7 @@ from game.catalog import find_game
 from game.core.errors import BadInput, RunFailed
 from game.core.records.notes import read_notes
 from game.core.records.reader import read_record
-from game.lab import report, trials
+from game.lab import trials
 from game.lab.folders import Folder
 from game.lab.results import csv_line
 
@@ -22,13 +24,6 @@ LEDGE = {
     "seed": 4,
     "quick": True,
 }
-
-
-@pytest.fixture
-def no_charts(monkeypatch):
-    """Drawing takes far longer than these trials."""
-    for name in ("structure_figure", "curve_figure", "heat_figure"):
-        monkeypatch.setattr(report, name, lambda *_: "")
 
 
 def rows_of(path):
@@ -184,3 +179,39 @@ def test_the_pieces_that_fall_most_are_counted_in_structures_of_one_size(tmp_pat
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "Which pieces fall most with bricks = 2" in page
     assert "<td>2</td><td>brick</td><td>100.0%</td>" in page
+
+
+def test_a_folder_with_no_locks_is_used_all_the_same(tmp_path, no_charts, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", refuse)
+    assert len(lab.run_experiment(LEDGE, tmp_path).summary) == 4
+    assert list(contents(tmp_path)) == FILES
+
+
+def test_accents_get_the_mark_that_a_spreadsheet_needs_and_plain_readers_lose_nothing(
+    tmp_path, no_charts
+):
+    rules = {"base": {"layouts": {"côte": {"along": 0, "across": 1}}}, "bricks": {"count": 1}}
+    plan = {"name": "Tour élevée 🗼", "game": {}, "rules": rules, "sweep": {"layout": ["côte"]}}
+    with pytest.raises(KeyboardInterrupt):
+        lab.run_experiment(plan | {"trials": 2}, tmp_path, progress=stop_after(1))
+    lab.run_experiment(plan | {"trials": 2}, tmp_path)
+    for name, count in (("results.csv", 2), ("summary.csv", 1)):
+        assert (tmp_path / name).read_bytes().startswith(codecs.BOM_UTF8 + b"layout,trial")
+        assert [row["layout"] for row in rows_of(tmp_path / name)] == ["côte"] * count
+    stored = (tmp_path / "experiment.yaml").read_text(encoding="utf-8")
+    assert ("Tour élevée 🗼" in stored, "\\" in stored) == (True, False)
+
+
+def test_a_folder_of_the_first_release_is_carried_on_with_its_own_columns(tmp_path, no_charts):
+    plan = {"structure": "gate", "sweep": {"tilt_deg": [1]}, "trials": 3, "quick": True}
+    lab.run_experiment(plan, tmp_path)
+    begun = "tilt_deg,trial,verdict,fell,moved,note,row\n1,0,stands,,,,1\n"
+    (tmp_path / "results.csv").unlink()
+    (tmp_path / "results-so-far.csv").write_bytes(begun.encode())
+    for _ in range(2):
+        lab.run_experiment(plan, tmp_path)
+        whole = (tmp_path / "results.csv").read_text(encoding="utf-8")
+        assert whole == f"{begun}1,1,stands,,,,2\n1,2,stands,,,,3\n"

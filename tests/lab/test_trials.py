@@ -52,7 +52,9 @@ def test_placement_errors_have_their_deviations_and_spare_fixed_pieces():
 def test_a_draw_that_overlaps_is_drawn_again():
     for trial in trials_with({"generator": "crossed", "bricks": 6}, 20, error_mm=1):
         scene = trial.scene()
-        assert not list(overlaps([body_of(piece, scene.config) for piece in scene.placed], 0.021))
+        assert not list(
+            overlaps([body_of(piece, scene.structure.config) for piece in scene.placed], 0.021)
+        )
 
 
 def test_a_trial_with_no_room_for_its_errors_fails_and_says_why():

@@ -1,0 +1,143 @@
+"""What `tabletop stability` prints: a judgement as JSON fields, and those as tables."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from game.cli.output import print_table, say, warn
+from game.lab import Judgement, Structure
+from physics import TABLE
+from physics.vectors import Array
+
+Fields = dict[str, Any]
+
+_MM_DECIMALS, _QUAT_DECIMALS, _FORCE_DIGITS = 6, 9, 7
+
+
+def verdict_fields(judgement: Judgement, margin: bool, forces: bool, why: bool) -> Fields:
+    structure = judgement.structure
+    fields: Fields = {"name": judgement.name, "verdict": judgement.verdict}
+    fields["seconds"] = round(judgement.seconds, 6)
+    if judgement.poses is not None:
+        fields |= {"moved": judgement.moved, "came_to_rest": judgement.came_to_rest}
+        fields["only_by_friction"] = judgement.only_by_friction
+        fields["knife_edge"] = judgement.knife_edge
+        fields["poses"] = [_pose(structure, *pose) for pose in enumerate(judgement.poses)]
+    if margin:
+        fields |= _margin(judgement)
+    if forces:
+        fields["forces"] = [_force(*row) for row in zip(*judgement.forces, strict=True)]
+    if why:
+        fields["why"] = [{"piece": i, "falls": falls} for i, falls in enumerate(judgement.why)]
+    if structure.settled_mm is not None:
+        fields["settled_mm"] = round(structure.settled_mm, _MM_DECIMALS)
+    for key, remarks in (("notes", structure.notes), ("warnings", judgement.warnings)):
+        if remarks:
+            fields[key] = remarks
+    return fields
+
+
+class VerdictTables:
+    def __init__(self, has_margins: bool, has_records: bool) -> None:
+        self._has_margins = has_margins
+        self._has_records = has_records
+        self._rows: list[dict[str, object]] = []
+        self._details: list[tuple[Structure, Fields]] = []
+
+    def add(self, structure: Structure, fields: Fields) -> None:
+        self._rows.append(self._cells(fields))
+        details: Fields = {key: fields[key] for key in ("notes", "forces", "why") if key in fields}
+        if details:
+            self._details.append((structure, details))
+
+    def print(self) -> None:
+        rows = self._rows
+        if rows:
+            print_table(list(rows[0]), [list(row.values()) for row in rows])
+        if len(rows) > 1:
+            falling = sum(row["Verdict"] == "falls" for row in rows)
+            say(f"Standing: {len(rows) - falling}. Falling: {falling}.")
+        for structure, details in self._details:
+            say()
+            _print_details(structure, details)
+
+    def _cells(self, fields: Fields) -> dict[str, object]:
+        doubts = {"only_by_friction": "only by friction", "knife_edge": "on a knife's edge"}
+        verdict = " and ".join(words for key, words in doubts.items() if fields.get(key))
+        cells = {"Structure": fields["name"], "Verdict": f"{fields['verdict']} {verdict}".strip()}
+        if "moved" in fields:
+            unrest = "" if fields["came_to_rest"] else " (did not come to rest)"
+            cells["Pieces that moved"] = _runs(fields["moved"]) + unrest
+        if self._has_margins:
+            tilt_deg, towards_deg = fields["tilt_deg"], fields["tilt_towards_deg"]
+            cells["Least tilt"] = "unknown" if tilt_deg is None else f"{tilt_deg:.2f}°"
+            cells["Towards"] = "" if towards_deg is None else f"{towards_deg:.0f}°"
+            cells["First to give way"] = _runs(fields["first_to_move"] or ())
+        cells["Seconds"] = f"{fields['seconds']:.3f}"
+        return cells | ({"Record": fields.get("record", "")} if self._has_records else {})
+
+
+def _pose(structure: Structure, index: int, pose: Array) -> Fields:
+    name = {"name": structure.piece_names[index]} if index in structure.piece_names else {}
+    at_mm, quat = _rounded(pose[:3], _MM_DECIMALS), _rounded(pose[3:], _QUAT_DECIMALS)
+    return {"piece": index, **name, "at_mm": at_mm, "quat": quat}
+
+
+def _force(pieces: Array, point_mm: Array, force_n: Array) -> Fields:
+    decimals = _FORCE_DIGITS - math.ceil(math.log10(math.hypot(*force_n) or 1))
+    return {
+        "pieces": pieces.tolist(),
+        "point_mm": _rounded(point_mm, _MM_DECIMALS),
+        "force_n": _rounded(force_n, decimals),
+    }
+
+
+def _rounded(numbers: Array, decimals: int) -> list[float]:
+    return [round(number, decimals) + 0.0 for number in numbers.tolist()]
+
+
+def _margin(judgement: Judgement) -> Fields:
+    if not (least := judgement.margin):
+        warn(f"{judgement.name}: too many pieces share their load for the margin to be found.")
+        return dict.fromkeys(("tilt_deg", "tilt_towards_deg", "first_to_move"))
+    towards_deg = None if least.towards_deg is None else round(least.towards_deg, 1) % 360
+    fields: Fields = {"tilt_deg": round(least.tilt_deg, 4), "tilt_towards_deg": towards_deg}
+    return fields | {"first_to_move": least.first_to_move}
+
+
+def _print_details(structure: Structure, details: Fields) -> None:
+    def named(index: int) -> str:
+        name = structure.piece_names.get(index)
+        return "table" if index == TABLE else f"{index} ({name})" if name else str(index)
+
+    for note in details.get("notes", ()):
+        say(f"{structure.name}: {note}.")
+    if "forces" in details:
+        say(f"The forces in {structure.name}, among the pieces that can stand:")
+        rows = [
+            [
+                *map(named, force["pieces"]),
+                ", ".join(f"{part:z.1f}" for part in force["point_mm"]),
+                ", ".join(f"{part:.4g}" for part in force["force_n"]),
+                f"{math.hypot(*force['force_n']):.4g}",
+            ]
+            for force in details["forces"]
+        ]
+        print_table(["From", "On", "At x, y, z in mm", "Along x, y, z in N", "Newtons"], rows)
+    if "why" in details:
+        say(f"What falls without each piece of {structure.name}:")
+        rows = [
+            [named(each["piece"]), _runs(each["falls"]) or "nothing"] for each in details["why"]
+        ]
+        print_table(["Without", "These fall"], rows)
+
+
+def _runs(indexes: Iterable[int]) -> str:
+    """Such as 1, 4-7."""
+    runs: list[list[int]] = []
+    for index in indexes:
+        if runs and runs[-1][-1] == index - 1:
+            runs[-1][1:] = [index]
+        else:
+            runs.append([index])
+    return ", ".join("-".join(map(str, run)) for run in runs)

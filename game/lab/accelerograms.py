@@ -1,0 +1,204 @@
+"""Reads a record of ground acceleration, from a PEER AT2 file or from columns of text."""
+
+import csv
+import math
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from game.blocks.limits import LONGEST_SHAKING_S, MOST_SHAKING_SAMPLES
+from game.core.errors import BadInput
+from game.core.files.text import read_text
+from game.core.words import counted, listed, shortened
+from physics.settings import GRAVITY_MM_S2
+from physics.vectors import Array
+
+AccelerationUnit = Literal["g", "m/s2", "cm/s2", "gal", "mm/s2", "in/s2", "ft/s2"]
+
+_MM_S2 = {"g": GRAVITY_MM_S2, "m": 1000, "cm": 10, "gal": 10, "mm": 1, "in": 25.4, "ft": 304.8}
+_UNIT = re.compile(
+    r"(?<![a-z])(?:(mm|cm|m|in|ft) ?[/_ ] ?s(?:ec)? ?(?:\^?-?2|\*\*2|²|/s)|(gal|g)(?![a-z.]))"
+)
+_NOT_ACCELERATION = re.compile("velocity|displacement")
+_TIME = re.compile(r"(?<![a-z/])(?:t|time|zeit|temps|tiempo|tempo|s|sec|seconds|ms)(?![a-z/²^\d])")
+_MILLISECONDS = re.compile(r"(?<![a-z])(?:ms|msec|milliseconds)(?![a-z])")
+_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
+_AT2_COUNTS = re.compile(
+    rf"npts\s*=\s*(\d+)[\s,]*dt\s*=\s*({_NUMBER})|^\s*(\d+)\s+({_NUMBER})\s+npts", re.MULTILINE
+)
+# Fortran's columns leave no space before a minus sign.
+_RUN_TOGETHER = re.compile(r"(?<=\d)-")
+_HEADER_LINES = 200
+_EVEN = 0.02  # Steps are equal if they differ by less than this share, which rounding explains.
+_DIGITS = 6
+
+
+@dataclass(frozen=True)
+class Accelerogram:
+    name: str
+    step_s: float
+    acceleration_g: tuple[float, ...]
+
+    @property
+    def peak_g(self) -> float:
+        return max(map(abs, self.acceleration_g))
+
+
+@dataclass(frozen=True)
+class ColumnHints:
+    """What a file of columns may leave unsaid."""
+
+    unit: AccelerationUnit | None = None
+    column: int | str | None = None  # Its heading, or its number from 1.
+    step_s: float | None = None
+
+
+def read_accelerogram(path: Path, hints: ColumnHints) -> tuple[Accelerogram, str]:
+    """Also gives a warning, or nothing."""
+    text = read_text(path).lower().replace("\N{MINUS SIGN}", "-").rstrip()
+    if text.count("\n") > 2 * MOST_SHAKING_SAMPLES + _HEADER_LINES:
+        raise _too_long(path)
+    lines = text.split("\n")
+    if found := _AT2_COUNTS.search("\n".join(lines[:_HEADER_LINES])):
+        step_s, samples, heading = _at2(path, lines, found)
+    else:
+        step_s, samples, heading = _columns(path, lines, hints)
+    if len(samples) < 2 or not 0 < step_s * (len(samples) - 1) <= LONGEST_SHAKING_S:
+        cause = f"ground motion has at least two samples, and lasts up to {LONGEST_SHAKING_S} s"
+        raise BadInput(f"{cause}; this has {len(samples):,}, {step_s:g} s apart", path)
+    stated = _UNIT.search(heading)
+    unit = hints.unit.removesuffix("/s2") if hints.unit else stated and (stated[1] or stated[2])
+    samples_g = samples * _MM_S2[unit or "g"] / GRAVITY_MM_S2
+    rounded = tuple(float(f"{sample:.{_DIGITS}g}") for sample in samples_g.tolist())
+    accelerogram = Accelerogram(path.name, float(f"{step_s:.9g}"), rounded)
+    warning = (
+        f"{path} names no unit, so it is read in g, with a peak of {accelerogram.peak_g:.3g} g; "
+        "the ground motion's unit sets another"
+    )
+    return accelerogram, "" if unit else warning
+
+
+def _too_long(path: Path) -> BadInput:
+    return BadInput(f"ground motion has at most {MOST_SHAKING_SAMPLES:,} samples", path)
+
+
+def _at2(path: Path, lines: list[str], counts: re.Match[str]) -> tuple[float, Array, str]:
+    count, step_s = int(counts[1] or counts[3]), float(counts[2] or counts[4])
+    if count > MOST_SHAKING_SAMPLES or sum(map(len, lines)) > 40 * MOST_SHAKING_SAMPLES:
+        raise _too_long(path)
+    start = counts.string.count("\n", 0, counts.end()) + 1
+    heading = next((line for line in reversed(lines[: start - 1]) if line.strip()), "")
+    if other := _NOT_ACCELERATION.search(heading):
+        raise BadInput(f"this is a record of {other[0]}; give the .AT2 file beside it", path)
+    samples = [
+        _number(word, path, number)
+        for number, line in enumerate(lines[start:], start + 1)
+        for word in _RUN_TOGETHER.sub(" -", line).split()
+    ]
+    if len(samples) < count or any(samples[count:]):
+        cause = f"NPTS is {count:,}, but {len(samples):,} samples follow"
+        raise BadInput(cause, path, f"line {start}")
+    return step_s, np.array(samples[:count]), heading if _UNIT.search(heading) else "g"
+
+
+def _columns(path: Path, lines: list[str], hints: ColumnHints) -> tuple[float, Array, str]:
+    rows = _rows(path, lines, hints)
+    start = next((at for at, (_, cells) in enumerate(rows) if _are_samples(cells)), len(rows))
+    if start == len(rows):
+        raise BadInput("there are no rows of a time and an acceleration here", path)
+    if len(rows) - start > MOST_SHAKING_SAMPLES:
+        raise _too_long(path)
+    width = len(rows[start][1])
+    above = [cells + [""] * width for _, cells in rows[:start] if len(cells) >= min(width, 2)][-2:]
+    headings = [" ".join(cells[at] for cells in above).strip() for at in range(width)]
+    time, column = _chosen_columns(path, headings, hints)
+    for line, cells in rows[start:]:
+        if len(cells) != width:
+            cause = f"this row has {counted(len(cells), 'cell')}, and the first has {width}"
+            raise BadInput(cause, path, f"line {line}")
+    samples = np.array([_number(cells[column], path, line) for line, cells in rows[start:]])
+    if time is None:
+        assert hints.step_s
+        return hints.step_s, samples, headings[column]
+    times_s = np.array([_number(cells[time], path, line) for line, cells in rows[start:]])
+    times_s /= 1000 if _MILLISECONDS.search(headings[time]) else 1
+    if len(back := np.flatnonzero(np.diff(times_s) <= 0)):
+        place = f"line {rows[start + back[0] + 1][0]}"
+        raise BadInput("the time does not rise from the row before", path, place)
+    return *_evenly_spaced(times_s, samples), headings[column]
+
+
+def _rows(path: Path, lines: list[str], hints: ColumnHints) -> list[tuple[int, list[str]]]:
+    """Each line's number and cells, without comments, empty rows and empty cells at the ends."""
+    sample = "\n".join(lines[len(lines) // 2 :][:20])
+    separators = [mark for mark in ";\t|" if mark in sample]
+    has_commas = "," in sample and not re.search(r"\d +[-+.\d]", sample)
+    is_one_column = hints.step_s and "." not in sample and not hints.column
+    separator = (*separators, "," if has_commas and not is_one_column else " ")[0]
+    if separator == " ":
+        # A heading such as "time (s)" stays one cell.
+        cut = [re.split(r"\s+(?![(\[])", line.strip(" #")) for line in lines]
+    else:
+        try:
+            cut = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+        except csv.Error as error:
+            raise BadInput(f"this cannot be read as CSV: {error}", path) from None
+    rows: list[tuple[int, list[str]]] = []
+    for line, cells in enumerate(cut, 1):
+        filled = [at for at, cell in enumerate(cells) if cell.strip()]
+        is_comment = lines[line - 1].startswith("#") and rows and _are_samples(rows[-1][1])
+        if filled and not is_comment:
+            rows.append((line, [cell.strip() for cell in cells[filled[0] : filled[-1] + 1]]))
+    return rows
+
+
+def _are_samples(cells: list[str]) -> bool:
+    """A row with a slip in it counts too, so that the slip is named."""
+    return bool(re.fullmatch(_NUMBER, cells[0].replace(",", "."))) and not any(
+        re.search("[a-z]{4}", cell) for cell in cells
+    )
+
+
+def _chosen_columns(path: Path, headings: list[str], hints: ColumnHints) -> tuple[int | None, int]:
+    """Those of the time, if there is one, and of the acceleration."""
+    is_time = [bool(_TIME.search(_UNIT.sub("", heading))) for heading in headings]
+    time = is_time.index(True) if any(is_time) else 0
+    has_time = len(headings) > 1 and (any(is_time) or not hints.step_s)
+    if not has_time and not hints.step_s:
+        raise BadInput("there is no column of times, so the ground motion needs its step_s", path)
+    others = [at for at in range(len(headings)) if not has_time or at != time]
+    if hints.column is None:
+        wanted = [at for at in others if "acc" in headings[at] or _UNIT.search(headings[at])]
+        wanted = wanted or [at for at in others if not _NOT_ACCELERATION.search(headings[at])]
+    else:
+        given = str(hints.column).strip().lower()
+        wanted = [at for at in others if given in (str(at + 1), headings[at])]
+    if len(wanted) != 1:
+        names = listed([shortened(headings[at]) or str(at + 1) for at in others[:12]], "or")
+        cause = "which column is the acceleration? Give the ground motion's column"
+        raise BadInput(f"{cause}, by its heading or its number: {names}", path)
+    return time if has_time else None, wanted[0]
+
+
+def _number(cell: str, path: Path, line: int) -> float:
+    try:
+        number = float(cell.replace(",", "."))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise BadInput(f"{shortened(cell)!r} is not a number", path, f"line {line}")
+    return number
+
+
+def _evenly_spaced(times_s: Array, samples: Array) -> tuple[float, Array]:
+    steps_s = np.diff(times_s)
+    if not len(steps_s):
+        return 0.0, samples
+    if np.ptp(steps_s) <= _EVEN * steps_s.mean():
+        return float(steps_s.mean()), samples
+    count = min(round(np.ptp(times_s) / steps_s.min()) + 1, MOST_SHAKING_SAMPLES)
+    even_s, step_s = np.linspace(times_s[0], times_s[-1], count, retstep=True)
+    return float(step_s), np.interp(even_s, times_s, samples)

@@ -1,0 +1,263 @@
+"""Finds and closes the small gaps and overlaps that other programs leave between pieces.
+
+Each rigid body gets a small shift and turn, from a linear program: close the joints that could
+bear a load, let nothing overlap, and move as little as that allows. Gravity has no part in it, so
+a structure that would topple is left standing, to be judged.
+"""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from game.blocks.limits import real_overlaps
+from game.blocks.pieces import rounded_quat
+from game.blocks.stack import LEAST_LIFT
+from game.core.errors import RunFailed
+from game.core.words import counted
+from physics import (
+    TABLE,
+    Body,
+    Contact,
+    Cylinder,
+    PhysicsSettings,
+    Sphere,
+    compose,
+    distance_moved,
+    find_contacts,
+    near_pairs,
+    rotate,
+    separation,
+    turn_about,
+)
+from physics.vectors import UP, Array, as_vector
+
+# A gap or an overlap is small if it is within this share of the thinner piece's least width.
+SMALL_SHARE = 0.1
+
+_ROUNDS = 4
+_EXACT_MM = 0.005
+_SAME_FACE_COSINE = math.cos(math.radians(5))
+_LEVEL_COSINE = math.cos(math.radians(2))
+# Beside a millimetre of gap across a whole joint.
+_OVERLAP_COST, _MOVING_COST = 1e3, 1e-4
+_POINT_JOINT_WEIGHT = 0.1
+_DECIMALS = 9
+
+
+@dataclass(frozen=True)
+class _Joint:
+    """Two bodies that nearly touch. `first` may be the table."""
+
+    first: int
+    second: int
+    normal: Array
+    points: Array
+    gaps_mm: Array  # At each point. Negative where the two overlap.
+
+    @property
+    def is_bearing(self) -> bool:
+        return bool(abs(self.normal[2]) > LEAST_LIFT)
+
+    @property
+    def upper(self) -> int:
+        return self.second if self.normal[2] > 0 else self.first
+
+
+def gap_warning(bodies: Sequence[Body], settings: PhysicsSettings) -> str:
+    """Names the pieces that nothing carries, although a support is just beneath them."""
+    owners = rigid_owners(bodies)
+    carried = {owners[i] for i, body in enumerate(bodies) if body.fixed or any(body.velocity_mm_s)}
+    for contact in find_contacts(bodies, settings):
+        if abs(contact.normal[2]) > LEAST_LIFT:
+            carried.add(owners[contact.second if contact.normal[2] > 0 else contact.first])
+    if carried >= set(owners):
+        return ""
+    below: dict[int, tuple[float, int, int]] = {}
+    for joint in _joints(bodies, settings):
+        if joint.is_bearing and (owner := owners[joint.upper]) not in carried:
+            support = joint.first + joint.second - joint.upper
+            found = (float(joint.gaps_mm.min()), joint.upper, support)
+            below[owner] = min(below.get(owner, found), found)
+    if not below:
+        return ""
+    gap_mm, piece, support = max(below.values())
+    under = "the table" if support == TABLE else f"piece {support}"
+    others = f", the widest such gap of {len(below)}" if len(below) > 1 else ""
+    return (
+        f"piece {piece} hangs {gap_mm:.3g} mm above {under}{others}. Pieces touch within "
+        f"{settings.touch_mm:g} mm, so it drops; --settle, or settle: true, closes such gaps"
+    )
+
+
+def has_only_small_overlaps(bodies: Sequence[Body]) -> bool:
+    # The first few tell a margin from a mistake, and a heap of mistakes has millions.
+    found = itertools.islice(real_overlaps(bodies, _EXACT_MM), 4 * len(bodies))
+    return all(depth_mm <= _small_mm(bodies, first, second) for first, second, depth_mm in found)
+
+
+def settled(bodies: Sequence[Body], settings: PhysicsSettings) -> tuple[list[Body], list[float]]:
+    """The bodies with their joints closed, and how far each one's furthest corner has moved."""
+    moved = list(bodies)
+    # The program is linear in the turns, so a second round takes up what the first leaves.
+    for _ in range(_ROUNDS if has_only_small_overlaps(bodies) else 0):
+        before, moved = moved, _closed(moved, settings)
+        if max(map(distance_moved, before, moved)) < settings.touch_mm:
+            break
+    return moved, list(map(distance_moved, bodies, moved))
+
+
+def settling_note(moves_mm: Sequence[float]) -> str:
+    if not (count := sum(move_mm > 0 for move_mm in moves_mm)):
+        return "settling found nothing to move"
+    furthest = f"{max(moves_mm):.3g} mm (piece {moves_mm.index(max(moves_mm))})"
+    return f"settling moved {counted(count, 'piece')}, by at most {furthest}"
+
+
+def rigid_owners(bodies: Sequence[Body]) -> list[int]:
+    """For each body, the first of its group, or else itself."""
+    firsts: dict[str | int, int] = {}
+    return [firsts.setdefault(body.group or index, index) for index, body in enumerate(bodies)]
+
+
+def _small_mm(bodies: Sequence[Body], *indexes: int) -> float:
+    """A thin fixed floor is no measure for what stands on it."""
+    loose = [bodies[index] for index in indexes if index != TABLE and not bodies[index].fixed]
+    return SMALL_SHARE * min((body.shape.thickness_mm for body in loose), default=0.0)
+
+
+def _joints(bodies: Sequence[Body], settings: PhysicsSettings) -> Iterator[_Joint]:
+    owners = rigid_owners(bodies)
+    for index, body in enumerate(bodies):
+        if not body.fixed and (gap_mm := body.bounds[0][2]) < _small_mm(bodies, index):
+            lowered = _shifted(body, -gap_mm * np.array(UP))
+            reach = replace(settings, touch_mm=_small_mm(bodies, index) / 4)
+            for contact in find_contacts([lowered], reach):
+                yield _joint(bodies, contact._replace(second=index))
+    widest_mm = max(_small_mm(bodies, index) for index in range(len(bodies)))
+    for first, second in near_pairs(bodies, widest_mm):
+        small_mm = _small_mm(bodies, first, second)
+        if not small_mm or owners[first] == owners[second]:
+            continue
+        gap_mm, axis = separation(bodies[first], bodies[second], small_mm)
+        if abs(gap_mm) > small_mm:
+            continue
+        # Once the two touch, a wider tolerance shows all of a joint that gapes on one side.
+        pair = [bodies[first], _shifted(bodies[second], -gap_mm * np.array(axis))]
+        for contact in find_contacts(pair, replace(settings, touch_mm=small_mm / 4)):
+            if contact.first != TABLE:
+                yield _joint(bodies, contact._replace(first=first, second=second))
+
+
+def _shifted(body: Body, shift_mm: Array) -> Body:
+    return replace(body, at=as_vector(body.at + shift_mm))
+
+
+def _joint(bodies: Sequence[Body], contact: Contact) -> _Joint:
+    first, second = contact.first, contact.second
+    normal, points = np.array(contact.normal), np.array(contact.points)
+    gaps_mm = _distances_mm(bodies[second], -normal, points)
+    gaps_mm += points[:, 2] if first == TABLE else _distances_mm(bodies[first], normal, points)
+    return _Joint(first, second, normal, points, gaps_mm)
+
+
+def _distances_mm(body: Body, outward: Array, points: Array) -> Array:
+    """From the side of the body that faces that way, out to the points."""
+    facing = outward
+    if isinstance(body.shape, Cylinder):
+        axis = body.rotation[:, 2]
+        along = axis * (axis @ outward)
+        for part in (along, outward - along):
+            if (cosine := np.linalg.norm(part)) > _SAME_FACE_COSINE:
+                facing = part / cosine
+    elif not isinstance(body.shape, Sphere):
+        cosines = body.hull.normals @ outward
+        # A warped face is several flat ones, and a point is over the one furthest from it.
+        if (faces := cosines > _SAME_FACE_COSINE).any():
+            heights = points @ body.hull.normals[faces].T - body.hull.offsets[faces]
+            return np.asarray((heights / cosines[faces]).max(axis=1))
+    return np.asarray((points - body.furthest(facing)) @ facing / (facing @ outward))
+
+
+def _closed(bodies: Sequence[Body], settings: PhysicsSettings) -> list[Body]:
+    joints = list(_joints(bodies, settings))
+    if all(np.abs(joint.gaps_mm).max() < _EXACT_MM for joint in joints):
+        return list(bodies)
+    owners = rigid_owners(bodies)
+    motions = _motions(bodies, joints, settings.in_plane_xz)
+    return [
+        _moved(body, bodies[owner], motions[owner])
+        for body, owner in zip(bodies, owners, strict=True)
+    ]
+
+
+def _motions(bodies: Sequence[Body], joints: Sequence[_Joint], in_plane_xz: bool) -> Array:
+    """For each body, a shift, and a turn about its centre of mass as the way its corners go."""
+    from scipy import optimize, sparse
+
+    owners = rigid_owners(bodies)
+    opening = sparse.vstack([_opening(bodies, owners, joint) for joint in joints]).tocsr()
+    gaps_mm = np.concatenate([joint.gaps_mm for joint in joints])
+    closing = _weights(bodies, joints) @ opening
+    is_free = np.tile([1, 0, 1, 0, 1, 0] if in_plane_xz else [1] * 6, (len(bodies), 1))
+    is_free[[body.fixed for body in bodies]] = 0
+    free = np.flatnonzero(is_free)
+    # The unknowns are each motion forwards, each backwards, and the overlap left at each point.
+    costs = [closing[free] + _MOVING_COST, _MOVING_COST - closing[free]]
+    found = optimize.linprog(
+        np.concatenate([*costs, np.full(len(gaps_mm), _OVERLAP_COST)]),
+        sparse.hstack([-opening[:, free], opening[:, free], -sparse.eye(len(gaps_mm))]),
+        gaps_mm,
+    )
+    if not found.success:
+        raise RunFailed(f"the pieces could not be settled: {found.message}")
+    motions = np.zeros(6 * len(bodies))
+    motions[free] = found.x[: len(free)] - found.x[len(free) : 2 * len(free)]
+    return motions.reshape(-1, 6)
+
+
+def _opening(bodies: Sequence[Body], owners: Sequence[int], joint: _Joint) -> object:
+    """How much the gap at each point grows with each body's motion."""
+    from scipy import sparse
+
+    rows = np.zeros((len(joint.points), 2, 6))
+    columns = np.zeros((len(joint.points), 2, 6), int)
+    for side, (index, sign) in enumerate(((joint.first, -1), (joint.second, 1))):
+        if index != TABLE:
+            body = bodies[owners[index]]
+            arms = (joint.points - body.centre_of_mass) / body.radius_mm
+            rows[:, side, :3] = sign * joint.normal
+            rows[:, side, 3:] = sign * np.cross(arms, joint.normal)
+            columns[:, side] = 6 * owners[index] + np.arange(6)
+    starts = 12 * np.arange(len(rows) + 1)
+    return sparse.csr_matrix((rows.ravel(), columns.ravel(), starts), (len(rows), 6 * len(bodies)))
+
+
+def _weights(bodies: Sequence[Body], joints: Sequence[_Joint]) -> Array:
+    """How much it matters that each point closes.
+
+    An upright joint is closed only beside a piece that leans, as at an arch's crown. Between level
+    bricks it carries nothing, and may be meant.
+    """
+    sloping = (joint for joint in joints if LEAST_LIFT < abs(joint.normal[2]) < _LEVEL_COSINE)
+    leaning = {joint.upper for joint in sloping}
+    weights = []
+    for joint in joints:
+        radius_mm = min(bodies[i].radius_mm for i in (joint.first, joint.second) if i != TABLE)
+        weight = _POINT_JOINT_WEIGHT + np.linalg.norm(joint.points.std(axis=0)) / radius_mm
+        is_closed = joint.is_bearing or {joint.first, joint.second} & leaning
+        weights += [weight / len(joint.points) if is_closed else 0.0] * len(joint.points)
+    return np.array(weights)
+
+
+def _moved(body: Body, owner: Body, motion: Array) -> Body:
+    if np.abs(motion).max() < _EXACT_MM:
+        return body
+    at, quat = np.array(body.at), body.quat
+    if turn_mm := float(np.linalg.norm(motion[3:]).round(_DECIMALS)):
+        turn = turn_about(as_vector(motion[3:] / turn_mm), math.degrees(turn_mm / owner.radius_mm))
+        centre = np.array(owner.centre_of_mass)
+        at, quat = centre + rotate(turn, as_vector(at - centre)), rounded_quat(compose(turn, quat))
+    return replace(body, at=as_vector((at + motion[:3]).round(_DECIMALS)), quat=quat)

@@ -1,0 +1,197 @@
+import base64
+import math
+import re
+from collections import Counter
+from statistics import NormalDist
+
+import numpy as np
+import pytest
+from scipy import optimize
+
+from game import lab
+from game.catalog import find_game
+from game.core.errors import BadInput
+from game.core.records.reader import read_record
+from game.lab.accelerograms import ColumnHints, read_accelerogram
+from game.lab.results import Tally
+from game.lab.rocking import RockingBlock
+from game.lab.shaking_charts import fitted_fragility
+from game.lab.trials import Verdict, trial_at
+from tests.lab.test_running import rows_of
+
+PILLAR = {"pieces": [{"kind": "brick", "side": "upright", "at": [0, 0, 37.5]}]}
+AT2 = "PEER NGA\nMADE UP, 1/1/2000, 90\nACCELERATION TIME SERIES IN UNITS OF G\n"
+
+
+def read(tmp_path, text, **hints):
+    (tmp_path / "quake.csv").write_text(text, encoding="utf-8")
+    return read_accelerogram(tmp_path / "quake.csv", ColumnHints(**hints))
+
+
+def test_a_direction_can_be_swept_and_is_in_the_results_when_it_is_drawn(tmp_path, no_charts):
+    plan = {"structure": PILLAR, "sweep": {"tilt_deg": 15}, "trials": 30, "quick": True}
+    lab.run_experiment(plan, tmp_path / "drawn")
+    rows = rows_of(tmp_path / "drawn" / "results.csv")
+    across = [abs(math.sin(math.radians(float(row["tilt_towards_deg"])))) for row in rows]
+    topples = [share * math.tan(math.radians(15)) > 15 / 75 for share in across]
+    assert [row["verdict"] == "falls" for row in rows] == topples
+    assert len(set(topples)) == 2
+
+    plan["sweep"]["tilt_towards_deg"] = [0, 90]
+    swept = lab.run_experiment(plan | {"trials": 3}, tmp_path / "swept")
+    assert [row["probability"] for row in swept.summary] == [0, 1]
+
+
+def test_a_bump_goes_the_way_that_it_is_told(tmp_path, no_charts):
+    sweep = {"bump_mm_s": 220, "bump_towards_deg": [0, 90]}
+    results = lab.run_experiment({"structure": PILLAR, "sweep": sweep, "trials": 1}, tmp_path)
+    assert [row["probability"] for row in results.summary] == [0, 1]
+
+
+@pytest.mark.parametrize(("pulse", "speed"), [("half-sine", 0.5 * 2 / math.pi), ("sine", 0)])
+def test_a_pulse_has_its_amplitude_and_its_period(pulse, speed):
+    ground = {"pulse": pulse, "amplitude_g": 0.5, "period_s": 2}
+    experiment = lab.load_experiment({"structure": PILLAR, "ground_motion": ground})
+    shaking = trial_at(experiment, 0).scene().let_go.shaking
+    assert max(shaking.acceleration_g) == 0.5
+    assert shaking.duration_s() == pytest.approx(2 if pulse == "sine" else 1)
+    assert sum(shaking.acceleration_g) * shaking.step_s == pytest.approx(speed, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("text", "hints"),
+    [
+        ("time_s,acceleration_g\n0,0\n0.02,0.1\n0.04,-0.25\n", {}),
+        ("Zeit (s);Beschleunigung (m/s²)\r\n0;0\r\n0,02;0,981\r\n0,04;-2,4525\r\n;\r\n", {}),
+        ('Kobe, 1995\n\n"t [ms]","acc [cm/s^2]"\n"0","0"\n"20","98,1"\n"40","−245,25"\n', {}),
+        ("# time (s)  accel (gal)\n0 0\n0.02 9.81e1\n# a gap\n0.04 -245.25\n", {}),
+        ("acc (g)\tvelocity (cm/s)\ttime\n0\t5\t1\n0.1\t5\t1.02\n-.25\t5\t1.04\n", {}),
+        ("t,ns,ew\n0,1,0\n0.02,1,981\n0.04,1,-2452.5\n", {"column": "EW", "unit": "mm/s2"}),
+        ("0,0\n0,1\n-0,25\n", {"step_s": 0.02, "unit": "g"}),
+        (f"{AT2}NPTS=    3, DT=   .0200 SEC\n .0E+00  .1000000E+00-.2500000E+00  0.0\n", {}),
+        (f"{AT2}   3    0.0200    NPTS, DT\n0.0 0.1\n-0.25\n", {}),
+    ],
+)
+def test_an_accelerogram_reads_the_same_however_it_was_saved(tmp_path, text, hints):
+    accelerogram, warning = read(tmp_path, text, **hints)
+    assert (accelerogram.step_s, accelerogram.acceleration_g) == (0.02, (0, 0.1, -0.25))
+    assert not warning
+
+
+def test_uneven_times_are_filled_in_and_a_missing_unit_is_said(tmp_path):
+    accelerogram, warning = read(tmp_path, "0,0\n0.1,0.1\n0.3,0.5\n")
+    assert (accelerogram.step_s, accelerogram.acceleration_g) == (0.1, (0, 0.1, 0.3, 0.5))
+    assert "names no unit, so it is read in g, with a peak of 0.5 g" in warning
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "no rows"),
+        ("t,a\n0,0\n0.1,O.2\n", "line 3: 'o.2' is not a number"),
+        ("t,a\n0,0\n0.1,nan\n", "line 3: 'nan' is not a number"),
+        ("t,a\n0,0\n0.1\n0.2,1\n", "line 3: this row has 1 cell"),
+        ("t,a\n0,0\n0.1,1\n0.1,2\n", "line 4: the time does not rise"),
+        ("t,ns,ew\n0,0,0\n0.1,1,1\n", "column.*ns or ew"),
+        ("0.1\n0.2\n", "needs its step_s"),
+        ("0,0\n700,1\n", "up to 600 s"),
+        ("".join(f"{n},0\n" for n in range(100_001)), "at most 100,000 samples"),
+        (f"{AT2}NPTS= 4, DT= .01 SEC\n1 2 3\n", "NPTS is 4, but 3 samples follow"),
+        ("x\nx\nVELOCITY TIME SERIES IN UNITS OF CM/S\nNPTS= 2, DT= .01\n1 2", "of velocity"),
+    ],
+    ids=range(11),
+)
+def test_a_wrong_accelerogram_is_refused_with_its_line_and_the_cause(tmp_path, text, cause):
+    with pytest.raises(BadInput, match=cause):
+        read(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ({"ground_motion": {"pulse": "sine", "period_s": 1}}, "needs its amplitude_g"),
+        ({"ground_motion": {"pulse": "sine", "scale": 2}}, "this is for an accelerogram"),
+        ({"ground_motion": {"scale": 2}}, "either a pulse"),
+        ({"ground_motion": {"file": "nowhere.csv"}}, "no such file"),
+        ({"sweep": {"scale": [1]}}, "needs a ground_motion"),
+        ({"sweep": {"tilt_towards_deg": [1]}}, "needs a tilt_deg"),
+    ],
+)
+def test_ground_motion_that_is_incomplete_is_refused(keys, cause):
+    with pytest.raises(BadInput, match=cause):
+        lab.load_experiment({"structure": PILLAR} | keys)
+
+
+def test_trials_take_the_accelerograms_in_turn_and_one_can_be_replayed(tmp_path):
+    for name, peak_g in (("weak.csv", 0.1), ("strong.csv", 0.25)):
+        rows = f"t,a (g)\n0,0\n0.05,{peak_g}\n0.4,{peak_g}\n0.45,0\n"
+        (tmp_path / name).write_text(rows, encoding="utf-8")
+    plan = {"structure": PILLAR, "sweep": {"scale": [0.5, 1.5], "shake_towards_deg": 90}}
+    plan["ground_motion"] = {"file": [tmp_path / "weak.csv", tmp_path / "strong.csv"]}
+    lab.run_experiment(plan | {"trials": 2}, out := tmp_path / "out")
+    rows = rows_of(out / "results.csv")
+    assert [(row["accelerogram"], row["peak_ground_g"], row["verdict"]) for row in rows] == [
+        ("weak.csv", "0.05", "stands"),
+        ("strong.csv", "0.125", "stands"),
+        ("weak.csv", "0.15", "stands"),
+        ("strong.csv", "0.375", "falls"),
+    ]
+    assert [float(row["peak_tilt_deg"]) > 80 for row in rows] == [False, False, False, True]
+    page = (out / "report.html").read_text(encoding="utf-8")
+    figure = re.search(r'base64,([^"]*)" alt="The fragility curve', page)[1]
+    assert b"The scale of the accelerograms" in base64.b64decode(figure)
+
+    (tmp_path / "strong.csv").unlink()
+    lab.record_trial(out, 4, path := tmp_path / "fall.jsonl")
+    assert path.read_text(encoding="utf-8").startswith('{"format":2,')
+    assert read_record(path, find_game).steps[-1].after.pieces[0].at_mm[2] == pytest.approx(
+        7.5, abs=0.1
+    )
+
+
+def test_the_fit_finds_the_lognormal_curve_that_made_the_counts():
+    strengths = [0.2, 0.4, 0.6, 0.8, 1.2]
+    fell = [round(1000 * NormalDist(math.log(0.55), 0.4).cdf(math.log(s))) for s in strengths]
+    tallies = [Tally(Counter({Verdict.FALLS: n, Verdict.STANDS: 1000 - n})) for n in fell]
+    assert fitted_fragility(strengths, tallies) == pytest.approx((0.55, 0.4), rel=0.01)
+    step = [Tally(Counter({verdict: 5})) for verdict in (Verdict.STANDS, Verdict.FALLS)]
+    assert fitted_fragility([1, 2], step) is None
+
+
+def least_without_impact(pulse, frequency):
+    """The closed form, in the phase at which the block lifts."""
+    end, sign = (math.pi, -1) if pulse == "half-sine" else (math.tau, 1)
+
+    def excess(phase):
+        return (
+            math.cos(phase)
+            - sign * math.exp((phase - end) / frequency)
+            - frequency * math.sin(phase)
+        )
+
+    return 1 / math.sin(optimize.brentq(excess, 1e-6, math.pi / 2))
+
+
+@pytest.mark.parametrize("frequency", [1, 3, 8])
+def test_the_theory_that_is_drawn_has_the_closed_forms_edge(frequency):
+    block = RockingBlock(0.25, 2.14)
+    for pulse in ("half-sine", "sine") if frequency > 7 else ("half-sine",):
+        amplitudes = least_without_impact(pulse, frequency) * np.array([0.99, 1.01])
+        assert block.overturns(pulse, np.full(2, frequency), amplitudes).tolist() == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("amplitude_g", "falls"), [(0.4, False), (1.0, True), (1.8, False), (2.8, True)]
+)
+def test_the_ready_made_block_falls_after_an_impact_then_stands_then_falls_outright(
+    amplitude_g, falls
+):
+    experiment = lab.load_experiment("rocking")
+    wanted = {"period_s": 0.59, "amplitude_g": amplitude_g, "shake_towards_deg": 0}
+    [row] = [n for n in range(experiment.trial_count) if experiment.levels(n) == wanted]
+    trial = trial_at(experiment, row)
+    block = RockingBlock.of(trial.structure().bodies[1], 0)
+    assert (block.slenderness_rad, block.frequency_rad_s) == pytest.approx((0.25, 2.14), abs=1e-3)
+    point = (np.array([math.tau / 0.59 / 2.14]), np.array([amplitude_g / block.lifting_g]))
+    assert block.overturns("sine", *point).tolist() == [falls]
+    assert trial.run().verdict is (Verdict.FALLS if falls else Verdict.STANDS)
