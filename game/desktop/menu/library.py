@@ -156,7 +156,12 @@ class Library(Dialog):
                 resume = carry_on if summary.setup.seed_hash else resume_game
                 Button("Continue", lambda: resume(self.app, path)).draw(ui, left)
             Button("Watch", lambda: open_viewer(self.app, path), "play").draw(ui, right)
-        Button("Rename", lambda: self._ask_for_name(path)).draw(ui, left.moved(0, 47))
+        is_online = isinstance(summary, Summary) and summary.setup.seed_hash and not summary.result
+        why_not = (
+            "A network game is found again by its name, until it is over." if is_online else ""
+        )
+        rename = Button("Rename", lambda: self._ask_for_name(path), why_not=why_not)
+        rename.draw(ui, left.moved(0, 47))
         Button("Delete", lambda: self._ask_to_delete(path)).draw(ui, right.moved(0, 47))
 
     def _ask_for_file(self) -> None:
@@ -211,6 +216,13 @@ def _words_of(path: Path, heading: Heading | Exception) -> str:
     return " ".join(words)
 
 
+def _ending(summary: Summary) -> str:
+    setup, result = summary.setup, summary.result
+    if result is None:
+        return "" if setup.game.is_always_practice else "Not finished"
+    return winners_text(result.winners, setup.names) if len(setup.names) > 1 else "Finished"
+
+
 def _draw_record(
     ui: Ui,
     room: Rect,
@@ -229,11 +241,11 @@ def _draw_record(
         score_text = find_frontend(setup.game.name).score_text
         scores = zip(setup.names, map(score_text, summary.scores), strict=False)
         players = " · ".join(f"{name}: {score}" for name, score in scores) or players
-        ending = winners_text(result.winners, setup.names) if result else "Not finished"
-        outcome = f"{ending} · {summary.progress or counted(summary.actions, 'action')}"
+        progress = summary.progress or counted(summary.actions, "action")
+        outcome = " · ".join(filter(None, (_ending(summary), progress)))
         file = f"Seed {'secret' if summary.seed is None else summary.seed} · {file}"
     lines = heading.trial.factors_text if heading.trial else players, outcome, file
-    date += " · practice" if setup.practice else ""
+    date += " · practice" if setup.practice and not setup.game.is_always_practice else ""
     _draw_lines(ui, room, _title(heading), date, lines, theme.GOLD if result else theme.MUTED)
 
 

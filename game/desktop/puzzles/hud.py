@@ -103,7 +103,8 @@ def draw_key(ui: Ui, board: PuzzleBoard) -> None:
     ui.panel(panel)
     for index, name in enumerate(names):
         row = Rect(panel.x + 10, panel.y + 11 + index // 2 * _KEY_ROW, panel.width - 14, _KEY_ROW)
-        cell = row.columns(2, 0)[index % 2]
+        # The longer names are in the second column.
+        cell = row._replace(x=row.x + 124 * (index % 2), width=124 + 26 * (index % 2))
         ui.add(Control(cell, name, tip=explain(KEY[name]).text))
         icon = Rect.around(cell.x + 18, cell.centre[1], 36, 36)
         ui.picture(icon, art.paint_content, KEY[name])

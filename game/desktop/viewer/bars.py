@@ -9,12 +9,12 @@ from game.desktop.common.rect import Rect
 from game.desktop.ui.controls import Control
 from game.desktop.ui.painter import Ui
 from game.desktop.viewer.bookmarks import BOOKMARK_COLOUR, instant_text
-from game.desktop.viewer.ticks import multiples, round_step
-from game.desktop.viewer.timeline import FRAME_S
+from game.desktop.viewer.ticks import multiples, round_steps
 from game.desktop.viewer.view import ReplayView
 
 SCRUB_HEIGHT = 28
 FALL_HEIGHT = 50
+_DAMAGED_FALL_S = 1
 _JOIN = theme.faded(theme.BAD, 0.55)
 
 
@@ -69,7 +69,7 @@ class ScrubBars:
         ui.dot(track.x + played, y, 8, theme.TEXT)
 
     def _draw_fall(self, ui: Ui, row: Rect, number: int, bookmarks: Sequence[Bookmark]) -> None:
-        length_s = max(FRAME_S, self._view.fall_length_s(number))
+        length_s = self._view.fall_length_s(number) or _DAMAGED_FALL_S
         y = row.y + 20
         self._draw_join(ui, row, number, y)
 
@@ -77,11 +77,11 @@ class ScrubBars:
             return row.x + row.width * min(1, max(0, seconds / length_s))
 
         def slide(share: float) -> None:
-            self._seek(number, min(length_s, round(share * length_s, 2)))
+            self._seek(number, min(length_s, round(share * length_s, 2 if length_s > 1 else 3)))
 
         ui.add(Control(row, "The fall", on_slide=slide))
         ui.box(Rect(row.x, y - 4, row.width, 8), theme.BUTTON_TOP, 4)
-        for seconds in multiples(round_step(length_s, 10), 0, length_s):
+        for seconds in multiples(next(round_steps(length_s / 10)), 0, length_s):
             ui.box(Rect(x_of(seconds), y + 5, 1, 6), theme.FAINT)
             if seconds and x_of(seconds) > row.x + 220:
                 label = f"{seconds:g} s"

@@ -50,7 +50,9 @@ class BookmarkList:
     def draw(self, ui: Ui, panel: Rect, on_add: Callable[[], object]) -> None:
         ui.panel(panel)
         room = panel.inset(10)
-        add = Button("Add a bookmark here", on_add, "plus", tip="The key B does it too.")
+        add = Button(
+            "Add a bookmark here", on_add, "plus", tip=f"The key is {self._app.key_caption('b')}."
+        )
         add.draw(ui, room._replace(height=BUTTON_HEIGHT))
         top = room.y + BUTTON_HEIGHT + 10
         if not self.all:

@@ -13,7 +13,7 @@ from game.desktop.render.canvas import XY, Align, Canvas
 from game.desktop.ui import widgets
 from game.desktop.ui.controls import Control
 from game.desktop.ui.painter import Ui
-from game.desktop.viewer.ticks import multiples, round_step
+from game.desktop.viewer.ticks import multiples, round_steps
 
 GRAPH_HEIGHT = 190
 _LEGEND_HEIGHT = 38
@@ -42,10 +42,9 @@ class GraphAxis(NamedTuple):
     def covering(values: Sequence[float]) -> "GraphAxis":
         least, most = min(0, *values), max(0, *values)
         is_whole = all(float(value).is_integer() for value in values)
-        span = max(most - least, _BANDS if is_whole else 1e-3)
-        # Rounding the foot down can cost a band.
-        step = round_step(span, _BANDS - 1 if least else _BANDS)
-        return GraphAxis(math.floor(least / step) * step, step)
+        steps = round_steps(max((most - least) / _BANDS, 1 if is_whole else 1e-3))
+        axes = (GraphAxis(math.floor(least / step) * step, step) for step in steps)
+        return next(axis for axis in axes if axis.share(most) <= 1)
 
     def share(self, value: float) -> float:
         return (value - self.least) / (_BANDS * self.step)
@@ -107,7 +106,7 @@ class Graph:
                 ui.text(x, y, number, theme.SMALL, theme.MUTED, align=align)
         y, count = plot.bottom + 5, self._step_count
         ui.text(plot.x - 4, y, "Action", theme.SMALL, theme.MUTED)
-        for done in multiples(max(1, round_step(count, 12)), 1, count):
+        for done in multiples(next(round_steps(max(1, count / 12))), 1, count):
             x = plot.x + plot.width * done / count
             ui.box(Rect(x, plot.bottom - _INSET, 1, 5), theme.FAINT)
             ui.text(x, y, f"{done:,.0f}", theme.SMALL, theme.MUTED, align="centre")

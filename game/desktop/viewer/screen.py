@@ -73,8 +73,10 @@ class Viewer(Screen):
         self._side_panel = ""
         self._shows_graph = self._is_measured = False
         self._hint_job: Job | None = None
-        # The last position has the most on it. Building that now keeps the first long seek quick.
+        # Building the fullest position and the largest fall now keeps the first seeks quick.
         self.seek(len(record.steps))
+        if view.films:
+            self.seek(max(view.films, key=lambda number: len(view.films[number])), 0)
         laid = len(list(itertools.takewhile(self._frontend.is_set_up, record.steps)))
         self.seek(laid if action is None else action, seconds)
         if warning := record.file.warning or view.notes_warning:
@@ -168,9 +170,10 @@ class Viewer(Screen):
         x, y = widgets.button_row(ui, row.x, row.y, buttons).right, row.centre[1]
         count = f"{self.timeline.begun} / {len(self.record.steps)}"
         ui.text(x + 58, y, count, colour=theme.MUTED, align="centre")
+        back, on = map(self.app.key_caption, ",.")
         frames = (
-            button("Frame back", "left", self._step_frame, BACKWARDS, tip="A frame back ( , )"),
-            button("Frame forward", "right", self._step_frame, FORWARDS, tip="A frame on ( . )"),
+            button("Frame back", "left", self._step_frame, BACKWARDS, tip=f"A frame back: {back}"),
+            button("Frame forward", "right", self._step_frame, FORWARDS, tip=f"A frame on: {on}"),
         )
         is_at_rest = self.timeline.begun == self.timeline.done
         time_text = self.view.time_text or ("At rest" if is_at_rest else "…")

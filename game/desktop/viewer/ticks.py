@@ -1,13 +1,14 @@
 """Round numbers for an axis."""
 
+import itertools
 import math
+from collections.abc import Iterator
 
 
-def round_step(span: float, most_steps: float) -> float:
-    """The least of 1, 2 or 5 times a power of ten that covers the span in so many steps."""
-    rough = span / most_steps
-    power = 10.0 ** math.floor(math.log10(rough))
-    return next(digit * power for digit in (1, 2, 5, 10) if digit * power >= rough)
+def round_steps(least: float) -> Iterator[float]:
+    """From `least` upwards: 1, 2, 3 and 5 times each power of ten."""
+    for power in itertools.count(math.floor(math.log10(least))):
+        yield from (step for digit in (1, 2, 3, 5) if (step := digit * 10.0**power) >= least)
 
 
 def multiples(step: float, least: float, most: float) -> list[float]:

@@ -11,9 +11,7 @@ from game.desktop.frontend.scene import Animation, FallTime, Playback, Scene
 from game.desktop.window.sounds import Sounds
 
 SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4, 8)
-# As far apart as a fall's keyframes, so that stepping shows the recorded poses themselves.
-FRAME_S = 0.03
-_DECIMALS = 6
+_FRAME_S = 0.03
 
 
 class Playhead(NamedTuple):
@@ -83,8 +81,9 @@ class Timeline:
         if seconds is not None and done > 0:
             playback = self._enter(done - 1)
             times = _times_of(playback.animation)
-            if seconds <= times[-1].since_release_s:
-                _move(playback, _read(times, seconds))
+            # The record counts milliseconds.
+            if seconds <= round(end_s := times[-1].since_release_s, 3):
+                _move(playback, _read(times, min(seconds, end_s)))
                 return
         self.done, self._playback = done, None
         self.scene.show(self.state)
@@ -100,22 +99,16 @@ class Timeline:
         is_forwards = direction > 0
         if self._playback is None and self.done == (len(self.steps) if is_forwards else 0):
             return
-        seconds = self.seconds
-        if self._playback is None and is_forwards:
-            self.seek(self.done + 1, 0)
-        elif seconds is None and is_forwards:
-            self.seek(self.begun)
-        elif seconds is None:
-            times = _times_of(self._enter(self.begun - 1).animation)
-            self.seek(self.begun, times[-1].since_release_s)
-        elif is_forwards:
-            frame = math.floor(round(seconds / FRAME_S, _DECIMALS)) + 1
-            self.seek(self.begun, round(max(0, frame) * FRAME_S, _DECIMALS))
-        elif seconds > 0:
-            frame = math.ceil(round(seconds / FRAME_S, _DECIMALS)) - 1
-            self.seek(self.begun, round(frame * FRAME_S, _DECIMALS))
+        was_at_rest, seconds = self._playback is None, self.seconds
+        number = self.done + 1 if is_forwards else self.begun
+        frames_s = _frames_s(self._enter(number - 1).animation)
+        if seconds is None:
+            seconds = -math.inf if was_at_rest and is_forwards else math.inf
+        ahead_s = [each for each in frames_s if (each - seconds) * direction > 0]
+        if ahead_s:
+            self.seek(number, ahead_s[0 if is_forwards else -1])
         else:
-            self.seek(self.done)
+            self.seek(number if is_forwards else number - 1)
 
     def advance(self, elapsed_s: float) -> bool:
         """Plays on, or back if the time is negative. False when there is no further to go."""
@@ -147,6 +140,13 @@ class Timeline:
 def _times_of(animation: Animation) -> Sequence[FallTime]:
     """Where nothing is let go, the time runs from the start of the animation."""
     return animation.fall_times or (FallTime(0, 0), FallTime(*[animation.duration_s] * 2))
+
+
+def _frames_s(animation: Animation) -> list[float]:
+    """A fall is stepped by its keyframes, so that each step shows recorded poses."""
+    if animation.fall_times:
+        return [round(each.since_release_s, 3) for each in animation.fall_times]
+    return [round(n * _FRAME_S, 3) for n in range(math.ceil(animation.duration_s / _FRAME_S))]
 
 
 def _read(points: Sequence[tuple[float, float]], x: float) -> float:

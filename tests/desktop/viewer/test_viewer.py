@@ -1,3 +1,4 @@
+import math
 import re
 
 import pytest
@@ -6,10 +7,13 @@ from PIL import ImageChops
 from game.catalog import find_game
 from game.core.records.library import record_paths
 from game.core.records.verify import verify_record
+from game.desktop.common.rect import Rect
 from game.desktop.render.renderer import Quality
 from game.desktop.viewer.screen import Viewer, open_viewer
+from game.lab import load_experiment, record_trial, run_experiment
+from game.pipeline.words.things import dollars_text
 from tests.desktop.viewer.watching import watch
-from tests.games import BOARD_GAMES
+from tests.games import BOARD_GAMES, sample
 
 
 @pytest.fixture(params=BOARD_GAMES)
@@ -161,3 +165,55 @@ def test_the_graph_has_numbers_reads_out_under_the_pointer_and_seeks_on_a_click(
 
     window.key("left")
     assert viewer.timeline.done == 30
+
+
+def test_panels_take_room_from_the_table_and_cover_none_of_it(window, viewer):
+    viewer.seek(len(viewer.record.steps) - 1)
+    window.press("Graph")
+    window.press("Moves")
+    window.wait_until(lambda: not window.app.worker.is_busy)
+    viewer.scene.update(60)
+
+    controls = window.app.ui.controls.all
+    panels = [c.rect for c in controls if c.label.startswith(("Move ", "The graph", "Scrub bar"))]
+    scene = viewer.scene
+    if viewer.record.setup.game.name == "pipeline":
+        things = [scene.viewport.screen_rect(spot) for spot in scene.viewport.table.spots]
+    else:
+        centres = (scene.camera.project(piece.at_mm) for piece in viewer.timeline.state.pieces)
+        things = [Rect.around(x, y, 30, 30) for x, y in centres]
+    in_sight = [thing for thing in things if thing and scene.uncovered_room.contains(*thing.centre)]
+    assert len(in_sight) > 0.7 * len(things)
+    assert not [thing for thing in filter(None, things) if any(map(thing.overlaps, panels))]
+
+
+def test_a_pipeline_replay_ends_on_everyones_scores_with_the_winners_whole_name(window, tmp_path):
+    name = "Maximiliane von Wolfeschlegelsteinhausen-Bergerdorff the Younger"
+    text = sample("pipeline").read_text(encoding="utf-8").replace("Easy bot", name, 1)
+    (tmp_path / "long.jsonl").write_text(text, encoding="utf-8")
+    open_viewer(window.app, tmp_path / "long.jsonl")
+    result = window.screen.record.result
+    assert result.winners == (0,)
+
+    window.key("end")
+    assert window.shows(f"{name} wins")
+    assert window.shows(" ".join(["Total", *map(dollars_text, result.scores)]))
+
+    window.press("Scores")
+    assert not window.shows("Total")
+
+
+def test_a_trial_names_itself_and_shows_the_weight_on_its_ledge(window, tmp_path):
+    run_experiment(load_experiment("overhang", trials=1), tmp_path / "results", workers=1)
+    record_trial(tmp_path / "results", 1, tmp_path / "trial.jsonl")
+    open_viewer(window.app, tmp_path / "trial.jsonl")
+    window.frames()
+    assert window.shows("Overhang against placement error, row 1")
+    assert window.shows("reach = 0.7, error_mm = 0.25")
+    assert not window.shows("Sandbox")
+
+    window.press("Forces")
+
+    config = window.screen.record.setup.config
+    brick_kg = math.prod(config.bricks.size_mm) / 1e9 * config.bricks.density_kg_m3
+    window.wait_until(lambda: window.shows(f"{6 * brick_kg * 9.81:.3g} N"))
