@@ -35,7 +35,7 @@ SUMMARY, REPORT = "summary.csv", "report.html"
 UNFINISHED = "results-so-far.csv"
 
 _LOCK = ".running"
-_LIBRARIES = (APP_NAME, "pybullet", "highspy", "numpy")
+_LIBRARIES = (APP_NAME, "pybullet", "numpy", "scipy")
 
 
 def versions() -> dict[str, str]:
@@ -63,9 +63,8 @@ def stored_experiment(path: Path) -> tuple[Experiment, dict[str, str]]:
 
 def changed_versions(stored: dict[str, str]) -> str:
     """A warning, or nothing."""
-    changed = [
-        f"{name} {stored.get(name)}" for name, now in versions().items() if stored.get(name) != now
-    ]
+    ours = versions()
+    changed = [f"{name} {then}" for name, then in stored.items() if ours.get(name) != then]
     if not changed:
         return ""
     return f"the results were begun with {listed(changed)}, so a fall may now end differently"

@@ -81,9 +81,11 @@ class Judgement:
     @cached_property
     def warnings(self) -> tuple[str, ...]:
         bodies, settings = self._physics
-        found = [*self.structure.warnings, mass_ratio_warning(bodies)]
-        if self.verdict == "falls":
-            found.append(gap_warning(bodies, settings))
+        found = [
+            *self.structure.warnings,
+            mass_ratio_warning(bodies),
+            gap_warning(bodies, settings),
+        ]
         if self.by_pybullet_alone and not settings.bullet_only:
             found.append("statics gave up, so this verdict is pybullet's alone")
         return tuple(filter(None, found))
@@ -123,7 +125,7 @@ class Judgement:
         bodies, settings = self._physics
         if self.verdict == "stands":
             return Trajectory(np.zeros(1), _poses(bodies)[None])
-        settled = full_verdict(bodies, settings).settled
+        settled = full_verdict(bodies, settings, rate_hz=rate_hz).settled
         last = max(math.ceil(settled.duration_s * rate_hz - 1e-9), 1)
         poses = np.repeat(_poses(bodies)[None], last + 1, axis=0)
         frames = {round(frame.time_s * rate_hz): frame for frame in settled.frames}

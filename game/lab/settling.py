@@ -17,10 +17,10 @@ from game.blocks.pieces import rounded_quat
 from game.blocks.stack import LEAST_LIFT
 from game.core.errors import RunFailed
 from game.core.words import counted
+from game.lab.formats.convex_parts import cut_outline
 from physics import (
     TABLE,
     Body,
-    Contact,
     Cylinder,
     PhysicsSettings,
     Sphere,
@@ -32,17 +32,19 @@ from physics import (
     separation,
     turn_about,
 )
-from physics.vectors import UP, Array, as_vector
+from physics.level_boxes import convex_order
+from physics.vectors import UP, Array, across, as_vector
 
 # A gap or an overlap is small if it is within this share of the thinner piece's least width.
 SMALL_SHARE = 0.1
 
+_UP = np.array(UP)
 _ROUNDS = 4
 _EXACT_MM = 0.005
 _SAME_FACE_COSINE = math.cos(math.radians(5))
 _LEVEL_COSINE = math.cos(math.radians(2))
-# Beside a millimetre of gap across a whole joint.
-_OVERLAP_COST, _MOVING_COST = 1e3, 1e-4
+# Of a millimetre of overlap, and of all pieces moving by one, beside a gap of one across a joint.
+_OVERLAP_COST, _MOVING_COST = 1e3, 0.03
 _POINT_JOINT_WEIGHT = 0.1
 _DECIMALS = 9
 
@@ -132,32 +134,60 @@ def _joints(bodies: Sequence[Body], settings: PhysicsSettings) -> Iterator[_Join
     owners = rigid_owners(bodies)
     for index, body in enumerate(bodies):
         if not body.fixed and (gap_mm := body.bounds[0][2]) < _small_mm(bodies, index):
-            lowered = _shifted(body, -gap_mm * np.array(UP))
-            reach = replace(settings, touch_mm=_small_mm(bodies, index) / 4)
-            for contact in find_contacts([lowered], reach):
-                yield _joint(bodies, contact._replace(second=index))
+            points = _side(body, -_UP)
+            if points is None:
+                [contact] = find_contacts([_shifted(body, -gap_mm * _UP)], settings)
+                points = np.array(contact.points)
+            yield _joint(bodies, TABLE, index, _UP, points)
     widest_mm = max(_small_mm(bodies, index) for index in range(len(bodies)))
     for first, second in near_pairs(bodies, widest_mm):
         small_mm = _small_mm(bodies, first, second)
         if not small_mm or owners[first] == owners[second]:
             continue
         gap_mm, axis = separation(bodies[first], bodies[second], small_mm)
-        if abs(gap_mm) > small_mm:
-            continue
-        # Once the two touch, a wider tolerance shows all of a joint that gapes on one side.
-        pair = [bodies[first], _shifted(bodies[second], -gap_mm * np.array(axis))]
-        for contact in find_contacts(pair, replace(settings, touch_mm=small_mm / 4)):
-            if contact.first != TABLE:
-                yield _joint(bodies, contact._replace(first=first, second=second))
+        if abs(gap_mm) <= small_mm:
+            normal = np.array(axis)
+            points = _facing_points(bodies[first], bodies[second], gap_mm, normal, settings)
+            if len(points):
+                yield _joint(bodies, first, second, normal, points)
+
+
+def _facing_points(
+    first: Body, second: Body, gap_mm: float, normal: Array, settings: PhysicsSettings
+) -> Array:
+    """The outline within which two sides face each other, or else where the two would touch."""
+    outline, other = _side(first, normal), _side(second, -normal)
+    if outline is None or other is None:
+        contacts = find_contacts([first, _shifted(second, -gap_mm * normal)], settings)
+        return np.array([p for each in contacts if each.first != TABLE for p in each.points])
+    for start, end in itertools.pairwise([*other, other[0]]):
+        outward = np.cross(normal, end - start)
+        outward /= np.linalg.norm(outward)
+        outline = cut_outline(outline, outward, float(outward @ start), settings.touch_mm / 2)
+        if len(outline) < 3:
+            return outline[:0]
+    return outline
+
+
+def _side(body: Body, outward: Array) -> Array | None:
+    """The outline of the flat side that faces about that way, anticlockwise from outside."""
+    hull = body.hull
+    faces = np.flatnonzero(hull.normals @ outward > _SAME_FACE_COSINE)
+    if body.shape.is_round:  # Its small faces stand for a curve.
+        faces = np.array([face for face in faces if len(hull.faces[face]) > 4])
+    if not len(faces):
+        return None
+    corners = hull.corners[np.unique(np.concatenate([hull.faces[face] for face in faces]))]
+    sideways = across(outward)
+    flat = corners @ np.array([sideways, np.cross(outward, sideways)]).T
+    return np.asarray(corners[convex_order(flat.tolist())])
 
 
 def _shifted(body: Body, shift_mm: Array) -> Body:
     return replace(body, at=as_vector(body.at + shift_mm))
 
 
-def _joint(bodies: Sequence[Body], contact: Contact) -> _Joint:
-    first, second = contact.first, contact.second
-    normal, points = np.array(contact.normal), np.array(contact.points)
+def _joint(bodies: Sequence[Body], first: int, second: int, normal: Array, points: Array) -> _Joint:
     gaps_mm = _distances_mm(bodies[second], -normal, points)
     gaps_mm += points[:, 2] if first == TABLE else _distances_mm(bodies[first], normal, points)
     return _Joint(first, second, normal, points, gaps_mm)
@@ -205,7 +235,8 @@ def _motions(bodies: Sequence[Body], joints: Sequence[_Joint], in_plane_xz: bool
     is_free[[body.fixed for body in bodies]] = 0
     free = np.flatnonzero(is_free)
     # The unknowns are each motion forwards, each backwards, and the overlap left at each point.
-    costs = [closing[free] + _MOVING_COST, _MOVING_COST - closing[free]]
+    moving = _MOVING_COST / len(bodies)
+    costs = [moving + closing[free], moving - closing[free]]
     found = optimize.linprog(
         np.concatenate([*costs, np.full(len(gaps_mm), _OVERLAP_COST)]),
         sparse.hstack([-opening[:, free], opening[:, free], -sparse.eye(len(gaps_mm))]),

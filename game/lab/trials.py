@@ -27,15 +27,14 @@ from game.tummple.game import GAME as TUMMPLE
 from physics import (
     Body,
     Cylinder,
-    PhysicsSettings,
     Sphere,
     TableMotion,
+    bedding_mm,
     full_verdict,
     quick_verdict,
     settle,
 )
 from physics.vectors import ORIGIN
-from physics.verdict import BEDDING_MM
 
 # The engines are compared on the same draws.
 _NOT_IN_THE_SEED = "rules.physics.engine"
@@ -173,18 +172,19 @@ def _judge_scene(scene: DisturbedStructure, quick: bool) -> Finding:
     else:
         verdict = full_verdict(placed, settings, steady)
         stands, moved, settled = verdict.stands, verdict.moved, verdict.settled
-    fell = [i for i in moved if _has_fallen(placed[i], settled.bodies[i], settings)]
+    slack = (bedding_mm(placed, settings), settings.level_deg)
+    fell = [i for i in moved if _has_fallen(placed[i], settled.bodies[i], *slack)]
     word = Verdict.STANDS if stands and not fell else Verdict.FALLS
     ids = [piece.id for piece in scene.placed]
     return Finding(
         word if settled.came_to_rest else Verdict.UNSETTLED,
         fell=[ids[index] for index in fell],
         moved=[ids[index] for index in moved],
-        peak_tilt_deg=None,
+        peak_tilt_deg=max(settled.peak_tilt_deg, default=0.0) if scene.let_go.shaking else None,
     )
 
 
-def _has_fallen(placed: Body, after: Body, settings: PhysicsSettings) -> bool:
+def _has_fallen(placed: Body, after: Body, slack_mm: float, slack_deg: float) -> bool:
     """Whether it ends lower or lies another way up. Sliding and rolling are not falling."""
     sunk_mm = placed.centre_of_mass[2] - after.centre_of_mass[2]
     turned_deg = math.degrees(math.dist(placed.rows[2], after.rows[2]))
@@ -192,7 +192,7 @@ def _has_fallen(placed: Body, after: Body, settings: PhysicsSettings) -> bool:
         turned_deg = 0.0
     elif isinstance(placed.shape, Cylinder):
         turned_deg = math.degrees(abs(_axis_rise(placed) - _axis_rise(after)))
-    return sunk_mm > BEDDING_MM or turned_deg > settings.level_deg
+    return sunk_mm > slack_mm or turned_deg > slack_deg
 
 
 def _axis_rise(cylinder: Body) -> float:

@@ -69,7 +69,7 @@ def test_pieces_that_another_engine_left_slightly_askew_are_laid_flat():
 def test_an_arch_with_open_joints_is_closed_up(voussoirs):
     arch = lab.generate("arch", voussoirs=voussoirs, radius_mm=2000)
     shrunk = [
-        replace(p, vertices_mm=tuple((0.99 * x, y, z) for x, y, z in p.vertices_mm))
+        replace(p, vertices_mm=tuple((x - math.copysign(2, x), y, z) for x, y, z in p.vertices_mm))
         for p in arch.pieces
     ]
     pieces = structure_data(replace(arch, pieces=tuple(shrunk)))["pieces"]

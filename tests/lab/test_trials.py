@@ -139,7 +139,7 @@ def test_a_trials_chance_comes_from_the_seed_its_factors_and_its_number_alone():
 
 def test_a_whole_game_is_played_on_its_layout_and_recorded_as_it_was_counted(tmp_path):
     game = {"players": ["bot:random", "bot:random"], "layout": "end-to-end"}
-    trial = trial_at(lab.load_experiment({"game": game, "rules": {"bricks": {"count": 6}}}), 0)
+    trial = trial_at(lab.load_experiment({"game": game, "rules": {"bricks": {"count": 16}}}), 0)
     found = trial.run()
     trial.record(tmp_path / "game.jsonl")
     record = read_record(tmp_path / "game.jsonl", find_game)

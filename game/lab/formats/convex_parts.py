@@ -31,7 +31,7 @@ def convex_parts(solid: ConvexHull, triangles: Array) -> Iterator[ConvexHull]:
         for sign in (-1, 1):
             plane = (sign * normal, float(sign * normal @ outline[0]))
             if part := _cut_solid(cell, *plane, slack):
-                kept = ((_cut_outline(each, *plane, slack), way) for each, way in inner[1:])
+                kept = ((cut_outline(each, *plane, slack), way) for each, way in inner[1:])
                 waiting.append((part, [face for face in kept if len(face[0]) > 2], sign == 1))
 
 
@@ -53,7 +53,8 @@ def _cut_solid(cell: ConvexHull, normal: Array, offset: float, slack: float) -> 
         return None
 
 
-def _cut_outline(outline: Array, normal: Array, offset: float, slack: float) -> Array:
+def cut_outline(outline: Array, normal: Array, offset: float, slack: float) -> Array:
+    """What lies behind a plane, of a convex outline."""
     heights = outline @ normal - offset
     if heights.min() > -slack:
         return outline[:0]
