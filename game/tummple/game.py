@@ -2,10 +2,9 @@
 
 from game.blocks.config import BlocksConfig
 from game.core.game import Game
-from game.core.rules import RandomBot
-from game.tummple.bots.easy import EasyBot
-from game.tummple.bots.hard import HardBot
-from game.tummple.bots.medium import MediumBot
+from game.tummple.bots.by_feel import EasyBot, MediumBot
+from game.tummple.bots.hard import ExpertBot, HardBot
+from game.tummple.bots.placing_bot import RandomPlacer
 from game.tummple.rules import TummpleRules
 
 GAME = Game(
@@ -14,5 +13,11 @@ GAME = Game(
     seats=range(2, 5),
     config_model=BlocksConfig,
     make_rules=TummpleRules,
-    bots={"random": RandomBot, "easy": EasyBot, "medium": MediumBot, "hard": HardBot},
+    bots={
+        "random": RandomPlacer,
+        "easy": EasyBot,
+        "medium": MediumBot,
+        "hard": HardBot,
+        "expert": ExpertBot,
+    },
 )

@@ -59,20 +59,20 @@ def test_a_bots_choice_is_legal_and_depends_only_on_its_arguments(level, face):
     assert len(set(choices)) > 1
 
 
-def test_easy_misses_what_is_underneath_medium_sometimes_does_and_hard_never():
+def test_easy_misjudges_a_weight_often_medium_sometimes_and_hard_never():
     counts = [
         falls(level, overhang(), "upright", 60) for level in ("random", "easy", "medium", "hard")
     ]
     assert counts[0] > counts[1] > counts[2] > counts[3] == 0
 
 
-def test_hard_spoils_the_good_place_with_a_yellow_tump():
+def test_expert_spoils_the_good_place_with_a_yellow_tump():
     table = Table(SEESAW, SAFE, config=SMALL_BASE)
-    hosts = [table.ghost(place).rests_on for place in choices_of("hard", table, "yellow", 10)]
+    hosts = [table.ghost(place).rests_on for place in choices_of("expert", table, "yellow", 10)]
     assert sum(3 in host for host in hosts) >= 8
 
 
-def test_hard_lays_bricks_that_tempt_the_next_player_into_a_fall():
+def test_expert_lays_bricks_that_tempt_the_next_player_into_a_fall():
     table = Table()
     foresight = Foresight(table.rules, table.state)
 
@@ -87,9 +87,9 @@ def test_hard_lays_bricks_that_tempt_the_next_player_into_a_fall():
 
     traps = {
         level: sum(map(is_a_trap, choices_of(level, table, "wide", 12)))
-        for level in ("medium", "hard")
+        for level in ("medium", "expert")
     }
-    assert traps["hard"] >= 6 > traps["medium"]
+    assert traps["expert"] >= 6 > traps["medium"]
 
 
 def test_foresight_counts_the_bricks_that_a_fall_would_cost():
@@ -107,7 +107,7 @@ def test_of_two_falls_the_cheaper_is_picked(order):
     table = Table(*PILLAR)
     foresight = Foresight(table.rules, table.state)
 
-    advice = cheapest_fall([ON_THE_PILLAR, PAST_THE_EDGE][::order], foresight)
+    advice = cheapest_fall([ON_THE_PILLAR, PAST_THE_EDGE][::order], foresight, played_out=2)
     assert advice.place == PAST_THE_EDGE
     assert advice.reason.endswith("about 1 brick.")
 

@@ -2,7 +2,6 @@
 
 import itertools
 import random
-from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
 import numpy as np
@@ -11,9 +10,6 @@ from game.blocks.pieces import Kind
 from game.blocks.placement import HeldShape, Place
 from game.blocks.tops import Top
 from game.tummple import grid
-from game.tummple.actions import Action
-from game.tummple.rules import TummpleRules
-from game.tummple.state import Phase, TummpleState
 from game.tummple.structure import Tower
 from physics.vectors import Array
 
@@ -98,17 +94,3 @@ class Eye:
         reach_mm = np.array([top.half_length_mm, top.half_width_mm]) - 2 * self._structure.touch_mm
         points = top.centre + (shares * reach_mm) @ np.array([top.along, top.across])
         return sieve.on_plane(points[:, 0].round(1), points[:, 1].round(1))
-
-
-class PlacingBot(ABC):
-    """Lays any ready-made base, and leaves only the placing to its kind."""
-
-    def choose(self, rules: TummpleRules, state: TummpleState, generator: random.Random) -> Action:
-        if state.phase is Phase.PLACE:
-            return self.place(rules, state, generator)
-        return generator.choice(rules.choices(state))
-
-    @abstractmethod
-    def place(
-        self, rules: TummpleRules, state: TummpleState, generator: random.Random
-    ) -> Place: ...

@@ -1,4 +1,4 @@
-"""Stays safe, spoils the good places, sets traps, and falls cheaply when it must fall."""
+"""The hard and expert bots spoil good places, set traps, and fall cheaply when they must."""
 
 import itertools
 import random
@@ -10,8 +10,9 @@ from game.blocks.pieces import Kind
 from game.blocks.placement import ATTITUDES, HeldShape, Place, posed
 from game.blocks.tops import top_of
 from game.core.words import counted
-from game.tummple.bots.eye import SENSIBLE_BOLDNESS, Eye, PlacingBot
+from game.tummple.bots.eye import SENSIBLE_BOLDNESS, Eye
 from game.tummple.bots.foresight import Foresight
+from game.tummple.bots.placing_bot import PlacingBot
 from game.tummple.grid import least_overhanging
 from game.tummple.rules import TummpleRules
 from game.tummple.state import TummpleState
@@ -20,19 +21,26 @@ from physics import Box
 # How far from the middle of a face it aims: 1 is the edge.
 BOLDNESS = 1.2
 
-# Its budgets, in places thought about.
-SAFE_PLACES_WANTED = 4
-MOST_LOOKS = 16
-MOST_CLOSE_LOOKS = 60
-REPLIES_FORESEEN = 6
 FALLS_WEIGHED = 12
-FALLS_PLAYED_OUT = 3
 MOST_BRICKS_PLAYED_OUT = 4
 
 # Where on a new brick the next player might build, as shares of the way to its ends.
 TEMPTING_SHARES = (-0.5, 0.5)
 # A trap is worth this many good places taken away.
 TRAP_WORTH = 5
+
+
+@dataclass(frozen=True)
+class Patience:
+    """How many places a bot thinks about."""
+
+    bold_looks: int
+    safe_places_wanted: int
+    replies_foreseen: int
+    # If none of those will do:
+    sensible_looks: int
+    close_looks: int
+    falls_played_out: int
 
 
 @dataclass(frozen=True)
@@ -62,40 +70,75 @@ class _Merit:
 
 
 class HardBot(PlacingBot):
-    def place(self, rules: TummpleRules, state: TummpleState, generator: random.Random) -> Place:
-        return advise(rules, state, generator).place
+    """Judges every place rightly, but soon gives up looking for one that stands."""
 
-
-def advise(rules: TummpleRules, state: TummpleState, generator: random.Random) -> PlacementAdvice:
-    foresight = Foresight(rules, state)
-    eye = Eye(foresight.structure, generator)
-    unsafe: list[Place] = []
-
-    def safe_among(places: Iterable[Place]) -> Iterator[Place]:
-        for place in places:
-            if foresight.is_safe(place):
-                yield place
-            else:
-                unsafe.append(place)
-
-    bold = itertools.islice(eye.places(state.shapes, BOLDNESS), MOST_LOOKS)
-    if safe := list(itertools.islice(safe_among(bold), SAFE_PLACES_WANTED)):
-        return _most_awkward(safe, foresight, eye)
-    last_resorts = itertools.chain(
-        itertools.islice(eye.places(state.shapes, SENSIBLE_BOLDNESS), MOST_LOOKS),
-        itertools.islice(least_overhanging(foresight.structure, state.shapes), MOST_CLOSE_LOOKS),
+    tremor, margin = 0.6, 0.6
+    patience = Patience(
+        bold_looks=3,
+        safe_places_wanted=2,
+        replies_foreseen=0,
+        sensible_looks=7,
+        close_looks=0,
+        falls_played_out=0,
     )
-    if place := next(safe_among(last_resorts), None):
-        return PlacementAdvice(place, "It stands, which few places here do.")
-    return cheapest_fall(generator.sample(unsafe, min(len(unsafe), FALLS_WEIGHED)), foresight)
+
+    def aim(self, rules: TummpleRules, state: TummpleState, generator: random.Random) -> Place:
+        return self.advise(rules, state, generator).place
+
+    def advise(
+        self, rules: TummpleRules, state: TummpleState, generator: random.Random
+    ) -> PlacementAdvice:
+        foresight, patience = self.foresight(rules, state), self.patience
+        eye = Eye(foresight.structure, generator)
+        unsafe: list[Place] = []
+
+        def safe_among(places: Iterable[Place]) -> Iterator[Place]:
+            for place in places:
+                if foresight.is_safe(place):
+                    yield place
+                else:
+                    unsafe.append(place)
+
+        bold = itertools.islice(eye.places(state.shapes, BOLDNESS), patience.bold_looks)
+        safe = list(itertools.islice(safe_among(bold), patience.safe_places_wanted))
+        for merit in _most_awkward_first(safe, foresight, eye, patience.replies_foreseen):
+            if foresight.has_margin(merit.place):
+                return PlacementAdvice(merit.place, merit.reason)
+        close = least_overhanging(foresight.structure, state.shapes)
+        last_resorts = itertools.chain(
+            itertools.islice(eye.places(state.shapes, SENSIBLE_BOLDNESS), patience.sensible_looks),
+            itertools.islice(close, patience.close_looks),
+        )
+        for place in safe_among(last_resorts):
+            if foresight.has_margin(place):
+                return PlacementAdvice(place, "It stands, which few places here do.")
+            safe.append(place)
+        if safe:
+            return PlacementAdvice(safe[-1], "It stands, but only if your hand is still.")
+        # The eye may have seen no place at all, but the search on the grid has one.
+        unsafe = unsafe or [next(close)]
+        weighed = generator.sample(unsafe, min(len(unsafe), FALLS_WEIGHED))
+        return cheapest_fall(weighed, foresight, patience.falls_played_out)
 
 
-def _most_awkward(safe: list[Place], foresight: Foresight, eye: Eye) -> PlacementAdvice:
-    replies = itertools.islice(eye.places(ATTITUDES, SENSIBLE_BOLDNESS), REPLIES_FORESEEN)
+class ExpertBot(HardBot):
+    tremor, margin = 0.4, 1.2
+    patience = Patience(
+        bold_looks=16,
+        safe_places_wanted=4,
+        replies_foreseen=6,
+        sensible_looks=16,
+        close_looks=60,
+        falls_played_out=3,
+    )
+
+
+def _most_awkward_first(
+    safe: list[Place], foresight: Foresight, eye: Eye, reply_count: int
+) -> list[_Merit]:
+    replies = itertools.islice(eye.places(ATTITUDES, SENSIBLE_BOLDNESS), reply_count if safe else 0)
     good = [reply for reply in replies if foresight.is_safe(reply)]
-    merits = [_merit(place, good, foresight) for place in safe]
-    best = max(merits, key=lambda merit: merit.score)
-    return PlacementAdvice(best.place, best.reason)
+    return sorted((_merit(place, good, foresight) for place in safe), key=lambda m: -m.score)
 
 
 def _merit(place: Place, good: list[Place], foresight: Foresight) -> _Merit:
@@ -129,12 +172,12 @@ def _bricks_on_top_stand(place: Place, foresight: Foresight) -> Iterator[bool]:
             yield foresight.is_safe(place, theirs)
 
 
-def cheapest_fall(places: list[Place], foresight: Foresight) -> PlacementAdvice:
+def cheapest_fall(places: list[Place], foresight: Foresight, played_out: int) -> PlacementAdvice:
     loosened = {place: foresight.bricks_loosened(place) for place in places}
     ranked = sorted(places, key=lambda place: (loosened[place], place.height_mm))
     small = [place for place in ranked if loosened[place] <= MOST_BRICKS_PLAYED_OUT]
     costs = {}
-    for place in small[:FALLS_PLAYED_OUT]:
+    for place in small[:played_out]:
         costs[place] = foresight.bricks_lost(place)
         if not costs[place]:
             return PlacementAdvice(

@@ -1,13 +1,19 @@
-"""What the hard bot would do, and why."""
+"""What the expert bot would do, and why."""
 
 import random
 
 from game.core.errors import Refused
 from game.tummple.actions import Action, ArrangeBase
 from game.tummple.base import layouts
-from game.tummple.bots.hard import advise
+from game.tummple.bots.hard import ExpertBot
 from game.tummple.rules import TummpleRules
 from game.tummple.state import Phase, TummpleState
+
+
+class _Adviser(ExpertBot):
+    """Leaves room for all of the player's sway, where it can."""
+
+    tremor, margin = 1, 1
 
 
 def hint(rules: TummpleRules, state: TummpleState) -> tuple[Action, str]:
@@ -17,7 +23,7 @@ def hint(rules: TummpleRules, state: TummpleState) -> tuple[Action, str]:
         return compact, "A compact base leaves more room for bricks to lie side by side."
     if state.phase is not Phase.PLACE:
         raise Refused("nothing-to-decide", "There is nothing to decide just now.")
-    advice = advise(rules, state, random.Random(state.next_id))
+    advice = _Adviser().advise(rules, state, random.Random(state.next_id))
     return advice.place, advice.reason
 
 

@@ -1,0 +1,42 @@
+"""The easy and medium bots err as people do: they misjudge the weight of the piece in hand."""
+
+import itertools
+import random
+
+from game.blocks.placement import Place
+from game.tummple.bots.eye import Eye
+from game.tummple.bots.placing_bot import PlacingBot
+from game.tummple.rules import TummpleRules
+from game.tummple.state import TummpleState
+
+# A guess at a weight is typically wrong by this much, as a natural logarithm.
+GUESS_SPREAD = 0.4
+
+
+class EasyBot(PlacingBot):
+    """Takes the first sensible place that would stand if the piece weighed what it feels."""
+
+    tremor, margin = 1.0, 0.3
+    looks = 1
+    felt_weight_share = 0.15
+
+    def aim(self, rules: TummpleRules, state: TummpleState, generator: random.Random) -> Place:
+        foresight = self.foresight(rules, state)
+        weight_share = self.felt_weight_share * generator.lognormvariate(0, GUESS_SPREAD)
+        places = Eye(foresight.structure, generator).sensible_places(state.shapes)
+        narrow, unsafe = [], []
+        for place in itertools.islice(places, self.looks):
+            if not foresight.seems_safe(place, weight_share):
+                unsafe.append(place)
+            elif all(foresight.seems_safe(each, weight_share) for each in foresight.strays(place)):
+                return place
+            else:
+                narrow.append(place)
+        # A low fall is a small one, as a rule.
+        return min(narrow or unsafe, key=lambda place: place.height_mm)
+
+
+class MediumBot(EasyBot):
+    tremor, margin = 0.8, 0.5
+    looks = 8
+    felt_weight_share = 0.85

@@ -1,0 +1,47 @@
+"""What the bots share: a hand that sways as a person's does."""
+
+import random
+from abc import ABC, abstractmethod
+from typing import cast
+
+from game.blocks.placement import Place
+from game.tummple.actions import Action
+from game.tummple.bots.foresight import Foresight
+from game.tummple.hand import drift, sway_mm, swayed, sways
+from game.tummple.rules import TummpleRules
+from game.tummple.state import Phase, TummpleState
+
+# Long enough for the sway to have been everywhere.
+_LONGEST_WAIT_S = 600
+
+
+class PlacingBot(ABC):
+    """Lays any ready-made base, and leaves only the aiming to its kind."""
+
+    # The share of the sway that is left after its timing of the release.
+    tremor: float = 1
+    # The share of that for which it leaves room.
+    margin: float = 0
+
+    def choose(self, rules: TummpleRules, state: TummpleState, generator: random.Random) -> Action:
+        if state.phase is not Phase.PLACE:
+            return generator.choice(rules.choices(state))
+        aim = self.aim(rules, state, generator)
+        if not sways(rules.config, state.seat):
+            return aim
+        tower = rules.structure(state)
+        x, y = drift(generator.uniform(0, _LONGEST_WAIT_S))
+        size_mm = self.tremor * sway_mm(tower, aim)
+        return swayed(tower, aim, (x * size_mm, y * size_mm))
+
+    def foresight(self, rules: TummpleRules, state: TummpleState) -> Foresight:
+        room = self.tremor * self.margin if sways(rules.config, state.seat) else 0
+        return Foresight(rules, state, room)
+
+    @abstractmethod
+    def aim(self, rules: TummpleRules, state: TummpleState, generator: random.Random) -> Place: ...
+
+
+class RandomPlacer(PlacingBot):
+    def aim(self, rules: TummpleRules, state: TummpleState, generator: random.Random) -> Place:
+        return cast(Place, generator.choice(rules.choices(state)))
