@@ -1,6 +1,6 @@
 """Each named player's results against each level of bot, kept on this machine."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -55,14 +55,14 @@ def load_results() -> tuple[PastResults, str]:
     return load_kept(PastResults, results_path())
 
 
-def add_result(setup: MatchSetup, result: Result) -> str:
+def add_result(setup: MatchSetup, result: Result, seats_here: Collection[int]) -> str:
     """Counts a game that has just ended, unless it was practice. Gives a notice, or nothing.
 
     Raises `BadInput` if the file cannot be written.
     """
     seats = list(enumerate(setup.players))
     levels = sorted({player.bot for _, player in seats if player.bot in ("random", *LEVELS)})
-    people = [(seat, player.name) for seat, player in seats if not player.bot]
+    people = [(seat, player.name) for seat, player in seats if seat in seats_here]
     if setup.practice or not (levels and people):
         return ""
     past, notice = load_results()

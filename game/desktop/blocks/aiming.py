@@ -4,20 +4,25 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+from game.blocks.bodies import body_of
+from game.blocks.pieces import Piece
 from game.blocks.placement import Ghost, HeldShape, Place
 from game.blocks.stack import Stack
 from game.core.errors import Refused
 from game.desktop.common.camera import Camera
 from game.desktop.common.inputs import Click, Hover, Input, Key, Leave, Wheel
-from physics import TABLE, Hit, pick
+from physics import TABLE, Hit, pick, separation
 from physics.vectors import as_vector
 
 TURN_DEG, FINE_TURN_DEG = 15, 1
 NUDGE_MM, FINE_NUDGE_MM = 2, 0.2
 # How far the pointer may wander before it takes a ghost back from the keys.
-STEADY_HAND = 14
-FARTHEST_MM = 5000
+TREMBLE = 14
+# Times the camera's distance. Near the horizon a level plane runs away for ever.
+FARTHEST = 6
 _UPWARD = 0.5
+# Of the touching distance. A piece that only rests on another is never sunk this far into it.
+_SUNK_SHARE = 0.25
 ARROWS = {"arrow_left": (-1, 0), "arrow_right": (1, 0), "arrow_up": (0, 1), "arrow_down": (0, -1)}
 _TURN_KEYS = {"q": 1, "e": -1}
 _LEVEL_KEYS = {"w": 1, "s": -1}
@@ -59,11 +64,33 @@ class Aim:
         # Keys, a suggestion or a first click hold the ghost still against a trembling pointer.
         self.is_pinned = False
         self.awaits_second_click = False
+        # Where it was last pinned. It goes back there when the pointer leaves the structure, so
+        # that the way to a button may cross other faces.
+        self.pinned_place: Place | None = None
         self._pointer: tuple[float, float] | None = None
 
     @property
     def is_legal(self) -> bool:
         return self.ghost is not None and self.ghost.refusal is None
+
+    @property
+    def blockers(self) -> list[Piece]:
+        """The pieces that make a refused place illegal."""
+        if not (self.ghost and self.ghost.refusal):
+            return []
+        stack, body = self.structure, body_of(self.ghost.piece, self.structure.config)
+        near = stack.within(*body.bounds)
+        gaps_mm = {i: separation(stack.bodies[i], body, stack.touch_mm)[0] for i in near}
+        touched = [index for index in near if gaps_mm[index] < stack.touch_mm]
+        beneath = [index for index in touched if stack.carries(stack.bodies[index], body)]
+        blamed = [
+            index
+            for index in touched
+            if gaps_mm[index] < -stack.touch_mm * _SUNK_SHARE
+            or stack.pieces[index].kind.is_tump
+            or (index in beneath and index in self._closed)
+        ]
+        return [stack.pieces[index] for index in blamed or beneath]
 
     def handle(self, event: Input, camera: Camera) -> bool:
         """Tells whether the event was the ghost's."""
@@ -72,7 +99,9 @@ class Aim:
                 self._hover(camera, x, y)
             case Leave():
                 self._pointer = None
-                self.ghost = self.ghost if self.is_pinned else None
+                if not self.is_pinned:
+                    self.ghost = None
+                    self._return_to_pin()
             case Wheel(steps=steps, shift=shift, ctrl=False):
                 self._turn(steps, shift)
             case Key(name, shift) if name in _TURN_KEYS:
@@ -103,18 +132,25 @@ class Aim:
 
     def choose(self, shape: HeldShape) -> None:
         self.place = replace(self.place, shape=shape)
+        self.pinned_place = None
         if self.ghost:
             self._set(self.place)
 
     def _set(self, place: Place) -> None:
         self.place, self.ghost = place, self._ghost_of(place)
+        if self.is_pinned:
+            self.pinned_place = place
+
+    def _return_to_pin(self) -> None:
+        if self.pinned_place:
+            self.pin(self.pinned_place)
 
     def _moved_to(self, x_mm: float, y_mm: float, height_mm: float | None = None) -> Place:
         height_mm = self.place.height_mm if height_mm is None else round(height_mm, 2)
         return replace(self.place, x_mm=round(x_mm, 2), y_mm=round(y_mm, 2), height_mm=height_mm)
 
     def _is_steady(self, x: float, y: float) -> bool:
-        return self._pointer is not None and math.dist(self._pointer, (x, y)) < STEADY_HAND
+        return self._pointer is not None and math.dist(self._pointer, (x, y)) < TREMBLE
 
     def _hover(self, camera: Camera, x: float, y: float) -> None:
         if self.awaits_second_click:
@@ -122,10 +158,12 @@ class Aim:
         if self.is_pinned and (self._is_steady(x, y) or not self._face_under(camera, x, y)):
             return
         self._follow(camera, x, y)
+        if self.pinned_place and not (self._is_carried or self._face_under(camera, x, y)):
+            self._return_to_pin()
 
     def _face_under(self, camera: Camera, x: float, y: float) -> Hit | None:
         hit = hit_under(self.structure, camera, x, y)
-        is_box = hit and not self.structure.pieces[hit.index].kind.is_tump
+        is_box = hit and not self.structure.pieces[hit.index].shape.is_round
         return hit if hit and is_box and hit.normal[2] > _UPWARD else None
 
     def _follow(self, camera: Camera, x: float, y: float) -> None:
@@ -136,7 +174,7 @@ class Aim:
         face = self._face_under(camera, x, y)
         if face is None or (was_shown and face.point[2] < self.place.height_mm - 1):
             level = camera.point_at_height(x, y, self.place.height_mm)
-            if level and math.dist(level, camera.target) < FARTHEST_MM:
+            if level and math.dist(level, camera.target) < FARTHEST * camera.distance:
                 self._set(self._moved_to(*level[:2]))
         if face and not self._is_carried:
             self._set(self._moved_to(*face.point))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from game.blocks.pieces import Piece
 from game.desktop.common.camera import Camera, Point
@@ -17,6 +18,8 @@ GLIDE_S = 0.25
 _NEAREST_MM = 880
 # Above the highest piece for the ghost, and below the base for the mat.
 _HEADROOM_MM = 235
+_STEP_BACK, _FURTHEST_BACK = 1.08, 1.8
+_EDGE = 12
 _WIDE_SCREEN = 16 / 9
 _KEY_ZOOM = {"=": 1, "+": 1, "-": -1}
 _KEY_TURN_DEG = {"a": -10, "d": 10}
@@ -32,47 +35,49 @@ class Viewpoint:
     pan_mm: Point = (0, 0, 0)
 
 
+class _Framing(NamedTuple):
+    """What the structure asks of the camera."""
+
+    x_mm: float
+    y_mm: float
+    height_mm: float
+    step_back: float = 1  # Times the distance that the structure alone needs.
+
+
 class Orbit:
     def __init__(self, scale: float) -> None:
         """`scale` is the size of the pieces, as a multiple of the usual ones."""
         self.viewpoint = Viewpoint()
         self.frame = Rect(0, 0, 16, 9)
         self._scale = scale
-        # The x and y to look at, and how much height to take in.
-        self._framing = self._wanted = (0.0, 0.0, 0.0)
+        self._framing = self._wanted = _Framing(0, 0, 0)
 
     @property
     def camera(self) -> Camera:
-        x, y, height_mm = self._framing
-        view, scale = self.viewpoint, self._scale
-        tangent = math.tan(math.radians(FIELD_DEG / 2))
-        distance = max(_NEAREST_MM * scale, (height_mm + _HEADROOM_MM * scale) / (2 * tangent))
-        z = max(45 * scale, height_mm / 2)
-        target = x + view.pan_mm[0], y + view.pan_mm[1], z + view.pan_mm[2]
-        # A narrow window sees more above and below, never less at the sides.
-        tangent *= max(1, _WIDE_SCREEN * self.frame.height / self.frame.width)
-        field_deg = 2 * math.degrees(math.atan(tangent))
-        return Camera(
-            self.frame, target, distance / view.zoom, view.heading_deg, view.pitch_deg, field_deg
-        )
+        return self._camera_for(self._framing, self.viewpoint)
 
-    def take_in(self, pieces: Sequence[Piece]) -> None:
-        if not pieces:
-            self._wanted = 0, 0, 0
-            return
-        xs, ys, zs = zip(*(piece.at_mm for piece in pieces), strict=True)
-        span_mm = max(max(xs) - min(xs), max(ys) - min(ys))
-        # In coarse steps, so that the view does not creep after every brick.
-        step_mm = 40 * self._scale
-        x, y = (round((min(axis) + max(axis)) / 4 / step_mm) * 2 * step_mm for axis in (xs, ys))
-        self._wanted = x, y, math.ceil(max(*zs, span_mm / 2.5) / step_mm + 0.25) * step_mm
+    def take_in(
+        self, pieces: Sequence[Piece], also: Sequence[Point] = (), panels: Sequence[Rect] = ()
+    ) -> None:
+        """Frames the pieces, and steps back until `also` is in sight and clear of the panels."""
+        self._wanted = self._framing_of(pieces)
+        view = replace(self.viewpoint, zoom=1, pan_mm=(0, 0, 0))
+        inside = self.frame.inset(_EDGE)
+        while self._wanted.step_back < _FURTHEST_BACK:
+            seen = map(self._camera_for(self._wanted, view).project, also)
+            if all(
+                inside.contains(*at) and not any(p.contains(*at) for p in panels) for at in seen
+            ):
+                break
+            self._wanted = self._wanted._replace(step_back=self._wanted.step_back * _STEP_BACK)
 
     def glide(self, elapsed_s: float) -> None:
         share = 1 - math.exp(-elapsed_s / GLIDE_S)
         pairs = zip(self._framing, self._wanted, strict=True)
-        x, y, height = (now + (wanted - now) * share for now, wanted in pairs)
-        is_there = math.dist((x, y, height), self._wanted) < self._scale
-        self._framing = self._wanted if is_there else (x, y, height)
+        framing = _Framing(*(now + (wanted - now) * share for now, wanted in pairs))
+        left_mm = math.dist(framing[:3], self._wanted[:3]) / self._scale
+        left_mm += abs(framing.step_back - self._wanted.step_back) * _NEAREST_MM / 4
+        self._framing = self._wanted if left_mm < 1 else framing
 
     def handle(self, event: Input) -> None:
         view = self.viewpoint
@@ -91,6 +96,28 @@ class Orbit:
                 self.viewpoint = replace(view, heading_deg=view.heading_deg + _KEY_TURN_DEG[name])
             case Key("0"):
                 self.viewpoint = Viewpoint()
+
+    def _framing_of(self, pieces: Sequence[Piece]) -> _Framing:
+        if not pieces:
+            return _Framing(0, 0, 0)
+        xs, ys, zs = zip(*(piece.at_mm for piece in pieces), strict=True)
+        span_mm = max(max(xs) - min(xs), max(ys) - min(ys))
+        # In coarse steps, so that the view does not creep after every brick.
+        step_mm = 40 * self._scale
+        x, y = (round((min(axis) + max(axis)) / 4 / step_mm) * 2 * step_mm for axis in (xs, ys))
+        return _Framing(x, y, math.ceil(max(*zs, span_mm / 2.5) / step_mm + 0.25) * step_mm)
+
+    def _camera_for(self, framing: _Framing, view: Viewpoint) -> Camera:
+        x, y, height_mm, step_back = framing
+        scale, tangent = self._scale, math.tan(math.radians(FIELD_DEG / 2))
+        distance = max(_NEAREST_MM * scale, (height_mm + _HEADROOM_MM * scale) / (2 * tangent))
+        distance *= step_back / view.zoom
+        z = max(45 * scale, height_mm / 2)
+        target = x + view.pan_mm[0], y + view.pan_mm[1], z + view.pan_mm[2]
+        # A narrow window sees more above and below, never less at the sides.
+        tangent *= max(1, _WIDE_SCREEN * self.frame.height / self.frame.width)
+        field_deg = 2 * math.degrees(math.atan(tangent))
+        return Camera(self.frame, target, distance, view.heading_deg, view.pitch_deg, field_deg)
 
     def _zoom(self, notches: int) -> None:
         zoom = min(4, max(0.4, self.viewpoint.zoom * ZOOM_PER_NOTCH**notches))

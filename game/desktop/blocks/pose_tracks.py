@@ -2,16 +2,19 @@
 
 import bisect
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from game.blocks.film import Frame
 from game.blocks.pieces import Piece
 from game.desktop.frontend.scene import Cue, FallTime, eased
+from game.desktop.window.sounds import SoundName
 from physics import NO_TURN, Quat, Vector
 
 # The change of speed that is heard at all, and the one that is heard at full strength.
-FAINTEST_KNOCK_MM_S, LOUDEST_KNOCK_MM_S = 60, 1300
+FAINTEST_KNOCK_MM_S, LOUDEST_KNOCK_MM_S = 60, 2400
+# A tump has a tenth of a brick's weight.
+_LOUDEST = {"knock": 1, "tap": 0.5}
 _FLIGHT_POSES = 12
 
 
@@ -32,11 +35,14 @@ def blend(start: Placement, end: Placement, share: float) -> Placement:
 
 
 class PoseTracks:
-    def __init__(self, pieces: Iterable[Piece]) -> None:
+    def __init__(self, pieces: Sequence[Piece]) -> None:
         self.end_s = 0.0
         self.cues: list[Cue] = []
         self.fall_times: list[FallTime] = []
         self._resting = {piece.id: Placement(piece.at_mm, piece.quat) for piece in pieces}
+        self._sounds: dict[int, SoundName] = {
+            piece.id: "tap" if piece.kind.is_tump else "knock" for piece in pieces
+        }
         self._times_s: dict[int, list[float]] = {}
         self._placements: dict[int, list[Placement]] = {}
         self._velocities: dict[int, Vector] = {}
@@ -97,6 +103,12 @@ class PoseTracks:
             self._key(piece_id, span_s[0] + (span_s[1] - span_s[0]) * share, lifted)
         self.end_s = max(self.end_s, span_s[1])
 
+    def move(self, piece_id: int, to: Placement, duration_s: float) -> None:
+        """Straight on from where the piece is, after all else."""
+        self._key(piece_id, self.end_s, self.last(piece_id))
+        self.end_s += duration_s
+        self._key(piece_id, self.end_s, to)
+
     def _mark_time(self) -> None:
         now = FallTime(self._film_s, self.end_s)
         if self.fall_times[-1:] != [now]:
@@ -110,14 +122,17 @@ class PoseTracks:
 
     def _listen(self, velocities: dict[int, Vector], time_s: float) -> None:
         """A knock is a sudden change of velocity that is not simply a fall gaining speed."""
-        hardest_mm_s = 0.0
+        hardest_mm_s: dict[SoundName, float] = {"knock": 0, "tap": 0}
         for piece_id, before in self._velocities.items():
             now = velocities.get(piece_id, (0, 0, 0))
             if now[2] > before[2] or math.hypot(*now) < math.hypot(*before):
-                hardest_mm_s = max(hardest_mm_s, math.dist(now, before))
+                sound = self._sounds[piece_id]
+                hardest_mm_s[sound] = max(hardest_mm_s[sound], math.dist(now, before))
         self._velocities = velocities
-        if hardest_mm_s > FAINTEST_KNOCK_MM_S:
-            self.cues.append(Cue(time_s, "knock", min(1, hardest_mm_s / LOUDEST_KNOCK_MM_S) ** 0.6))
+        for sound, change_mm_s in hardest_mm_s.items():
+            if change_mm_s > FAINTEST_KNOCK_MM_S:
+                loudness = min(1, change_mm_s / LOUDEST_KNOCK_MM_S) ** 0.75
+                self.cues.append(Cue(time_s, sound, loudness * _LOUDEST[sound]))
 
 
 CARRY_S, SET_DOWN_S = 0.75, 0.14

@@ -1,7 +1,11 @@
 """What a player is told and offered while aiming a piece."""
 
+import re
 from collections.abc import Sequence
 
+import numpy as np
+
+from game.blocks.bodies import body_of
 from game.desktop.blocks import overlays
 from game.desktop.blocks.aiming import Aim
 from game.desktop.common import theme
@@ -11,8 +15,10 @@ from game.desktop.render import fonts
 from game.desktop.ui import widgets
 from game.desktop.ui.painter import Ui
 from game.desktop.ui.widgets import Button
+from game.desktop.window.screen import App
 
 CORNER_PANEL_WIDTH = 372
+_PILL_REACH = 26
 
 
 def draw_controls(ui: Ui, controls: Sequence[tuple[str, str]]) -> None:
@@ -46,6 +52,14 @@ AIMING_CONTROLS = (
 )
 
 
+def captioned(app: App, controls: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    """With each letter key as it is printed on the player's keyboard."""
+    return [
+        (re.sub(r"\b[A-Z]\b", lambda key: app.key_caption(key[0].lower()), gesture), effect)
+        for gesture, effect in controls
+    ]
+
+
 def ghost_colour(aim: Aim) -> str:
     return overlays.LEGAL if aim.is_legal else overlays.ILLEGAL
 
@@ -60,23 +74,32 @@ def draw_prompt_buttons(ui: Ui, buttons: Sequence[Button]) -> None:
         x += button.width + spare + widgets.GAP
 
 
-def draw_verdict(ui: Ui, aim: Aim, camera: Camera) -> None:
-    """Beside the ghost: that it may be placed, or why not."""
+def draw_verdict(ui: Ui, aim: Aim, camera: Camera, advice: str = "") -> None:
+    """Beside the ghost: that it may be placed, or why not. `advice` replaces the first."""
     if aim.ghost is None:
         return
-    if aim.ghost.refusal:
-        text, icon, colour = aim.ghost.refusal.reason, "cross", theme.BAD
-    else:
-        text, icon, colour = "Click to place", "check", theme.GOOD
-        if aim.is_pinned:
-            text = "Click again to place" if aim.awaits_second_click else "Click or Enter to place"
     piece = aim.ghost.piece
     x, y = camera.project(piece.at_mm)
+    if aim.ghost.refusal:
+        # Right against the ghost, on the side away from what blocks it.
+        corners = body_of(piece, aim.structure.config).corners
+        ys = [
+            camera.project(np.add(c, (0, 0, z)))[1]
+            for c in corners
+            for z in (0, overlays.lift_mm([piece]))
+        ]
+        is_below = any(camera.project(other.at_mm)[1] < y - 10 for other in aim.blockers)
+        y = max(ys) + _PILL_REACH if is_below else min(ys) - _PILL_REACH
+        widgets.pill(ui, x, y, aim.ghost.refusal.reason, "cross", theme.BAD)
+        return
+    text = advice or "Click to place"
+    if aim.is_pinned and not advice:
+        text = "Click again to place" if aim.awaits_second_click else "Click or Enter to place"
     zoom = camera.focal_length / camera.distance
     # Clear of the structure too, but never far from the ghost.
     right_mm = (aim.structure.bounds.mean(axis=1) - piece.at_mm) @ camera.axes[0]
-    reach = (max(piece.size_mm) * 0.6 + min(right_mm.max(initial=0) + 25, 150)) * zoom
+    reach = (max(piece.size_mm) * 0.6 + min(right_mm.max(initial=0) + 10, 25)) * zoom
     half_width = fonts.text_width(text, theme.BODY, theme.MEDIUM) / 2 + 40
     fits_right = x + reach + 2 * half_width < ui.window.right
     x += (reach + half_width) * (1 if fits_right else -1)
-    widgets.pill(ui, x, max(100, y - 44), text, icon, colour)
+    widgets.pill(ui, x, max(100, y - 44), text, "check", theme.GOOD)

@@ -116,7 +116,8 @@ class PlayFromHere(_StartDialog):
         ui.text(room.x, room.centre[1], note, colour=theme.MUTED)
 
     def _begin(self) -> None:
-        setup = dataclasses.replace(self._setup, players=self._seating.players(), practice=True)
+        setup = self._setup.with_seed(fresh_seed()) if self._setup.seed_hash else self._setup
+        setup = dataclasses.replace(setup, players=self._seating.players(), practice=True)
         start_game(self.app, setup, steps=self._steps)
 
 

@@ -16,6 +16,8 @@ from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
 DEFAULT_NAMES = ("Rose", "Blue", "Violet", "Green")
 ROW_HEIGHT = 50
 PERSON = ""
+# A seat for someone at another machine.
+ELSEWHERE = "open"
 _SWITCH_WIDTH = 124
 
 
@@ -28,6 +30,11 @@ class Seating:
         # While there is one, each row has a switch for it.
         self.seat_rule: SeatRule | None = None
         self._is_ruled = [False] * len(players)
+        self._kinds = {PERSON: "Person"}
+
+    def offer_elsewhere(self, open_seat: int) -> None:
+        self._kinds = {PERSON: "Here", ELSEWHERE: "Elsewhere"}
+        self._bots[open_seat] = ELSEWHERE
 
     @property
     def people(self) -> list[str]:
@@ -42,12 +49,16 @@ class Seating:
     def height(self) -> float:
         return ROW_HEIGHT * (self._game.seats[-1] if self._is_resizable else len(self._names))
 
+    def entries(self) -> list[str]:
+        """As `--players` would have them."""
+        return [
+            (kind or self._name(seat)) if kind in self._kinds else BOT_PREFIX + kind
+            for seat, kind in enumerate(self._bots)
+        ]
+
     def players(self) -> tuple[Player, ...]:
         """Raises `BadInput` if the names will not do."""
-        entries = [
-            BOT_PREFIX + bot if bot else self._name(seat) for seat, bot in enumerate(self._bots)
-        ]
-        return self._game.seat(entries, source="Players")
+        return self._game.seat(self.entries(), source="Players")
 
     def draw(self, ui: Ui, room: Rect) -> None:
         for seat in range(len(self._names)):
@@ -66,14 +77,15 @@ class Seating:
         widgets.player_badge(ui, row.x + 20, y, seat, bot or self._name(seat), 20)
         field = Rect(row.x + 52, row.y, 240, row.height)
         if bot:
-            ui.text(field.x + 14, y, f"{bot.capitalize()} bot", colour=theme.MUTED)
+            who = "Open to a friend" if bot == ELSEWHERE else f"{bot.capitalize()} bot"
+            ui.text(field.x + 14, y, who, colour=theme.MUTED)
         else:
             rename = functools.partial(self._names.__setitem__, seat)
             label, default = f"Name {seat + 1}", DEFAULT_NAMES[seat]
             widgets.text_field(
                 ui, field, label, self._names[seat], rename, default, MAX_NAME_LENGTH
             )
-        kinds = {PERSON: "Person"} | {name: name.capitalize() for name in self._game.bots}
+        kinds = self._kinds | {name: name.capitalize() for name in self._game.bots}
         options = Rect(field.right + 14, row.y, row.right - field.right - 68, row.height)
         if rule := self.seat_rule:
             options = options._replace(width=options.width - _SWITCH_WIDTH - 8)
@@ -89,7 +101,7 @@ class Seating:
 
     def _add(self) -> None:
         self._names.append("")
-        self._bots.append(PERSON)
+        self._bots.append(ELSEWHERE if ELSEWHERE in self._kinds else PERSON)
         self._is_ruled.append(False)
 
     def _remove(self, seat: int) -> None:

@@ -1,7 +1,5 @@
 """Who won."""
 
-import dataclasses
-
 from game.core.chance import fresh_seed
 from game.core.records.recorded_game import RecordedGame
 from game.core.rules import Result
@@ -33,19 +31,21 @@ class ResultDialog(Dialog):
         self._note = note
 
     def buttons(self) -> list[Button]:
-        app, recorded_game = self.app, self.recorded_game
-        if warning := recorded_game.writer.warning:
-            record = Button(
-                "Save elsewhere", lambda: save_elsewhere(app, recorded_game), tip=warning
-            )
-        else:
-            record = Button("Watch the replay", lambda: open_viewer(app, recorded_game.writer.path))
         return [
             Button("See the table", self.back),
-            record,
-            Button("Play again", self._play_again),
-            Button("Main menu", lambda: leave(app, recorded_game), key="enter", is_primary=True),
+            self.record_button(),
+            *([] if self.setup.seed_hash else [Button("Play again", self.play_again)]),
+            Button("Main menu", self.leave, key="enter", is_primary=True),
         ]
+
+    def record_button(self) -> Button:
+        app, recorded_game = self.app, self.recorded_game
+        if warning := recorded_game.writer.warning:
+            return Button("Save elsewhere", lambda: save_elsewhere(app, recorded_game), tip=warning)
+        return Button("Watch the replay", lambda: open_viewer(app, recorded_game.writer.path))
+
+    def leave(self) -> None:
+        leave(self.app, self.recorded_game)
 
     def draw(self, ui: Ui) -> None:
         names = self.setup.names
@@ -67,5 +67,5 @@ class ResultDialog(Dialog):
         score = find_frontend(self.setup.game.name).score_text(self.result.scores[seat])
         ui.text(row.right - 20, y, score, 20, weight=theme.MEDIUM, align="right")
 
-    def _play_again(self) -> None:
-        start_game(self.app, dataclasses.replace(self.setup, seed=fresh_seed()))
+    def play_again(self) -> None:
+        start_game(self.app, self.setup.with_seed(fresh_seed()))

@@ -1,26 +1,45 @@
 """Each kind of step in motion. An animation only says what the table looks like at each moment."""
 
 import bisect
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from game.blocks.events import PiecePlaced
 from game.blocks.falls import Progress, TakenOff
-from game.blocks.pieces import Kind, Piece
+from game.blocks.pieces import Kind, Piece, Pose
 from game.core.turns import Step
-from game.desktop.blocks.overlays import LIFT_MM
-from game.desktop.blocks.pose_tracks import BREATH_S, CARRY_S, SET_DOWN_S, Placement, PoseTracks
-from game.desktop.frontend.scene import Animation, Cue, LiveAnimation
+from game.desktop.blocks.overlays import lift_mm
+from game.desktop.blocks.pose_tracks import (
+    BREATH_S,
+    CARRY_S,
+    SET_DOWN_S,
+    Placement,
+    PoseTracks,
+    blend,
+)
+from game.desktop.frontend.scene import Animation, Cue, LiveAnimation, eased
 from game.desktop.tummple import die
 from game.desktop.tummple.places import Places
 from game.tummple.events import PiecesTaken, evolve
+from game.tummple.hand import drift
 from game.tummple.rolling import Roll
 from game.tummple.state import TummpleState
+from physics import Vector
 
 TUMBLE_S = 0.8
 READING_S = 1.3
 MOST_THROWS_SHOWN = 3
-FLIGHT_S, ALL_FLIGHTS_START_S = 0.7, 0.9
+HOVER_S, LOWERING_S = 0.5, 0.3
+FLIGHT_S, ALL_FLIGHTS_START_S = 0.7, 2.0
+# The next roll waits this long after a fall.
+AFTERMATH_S = 1.4
+# A fall's first moment, from when a piece has gone this far, plays at this share of its speed.
+SEEN_MM, SLOW_PACE = 1.5, 0.25
+SLOW_S, SPEEDING_UP_S = 0.25, 0.2
+VIEW_STEP_MM = 50
+DIE_ROOM_MM, DIE_HOP_S = 75, 0.4
+_HOVER_POSES = 10
 
 
 @dataclass(frozen=True)
@@ -31,6 +50,20 @@ class TummpleMoment:
     moving: Mapping[int, Placement] = field(default_factory=dict)
     die: Placement | None = None
     note: str = ""
+    is_in_motion: bool = False  # A piece is on its way down, or a fall is not over.
+    carried: int | None = None  # The id of the piece that someone is bringing from the box.
+    in_view: frozenset[Vector] = frozenset()  # How far a fall reaches.
+    bricks_kept: int | None = None  # So far, once a fall is known to cost some.
+    pace: float = 1  # How fast live play should run just now.
+
+
+@dataclass(frozen=True)
+class PlacingStyle:
+    places: Places
+    die: Placement
+    is_calm: bool  # Reduced motion.
+    is_by_hand: bool  # The piece was a ghost at this keyboard.
+    sway_mm: float = 0
 
 
 Show = Callable[[TummpleMoment], None]
@@ -79,70 +112,137 @@ class Placing(LiveAnimation):
         show: Show,
         state: TummpleState,
         piece: Piece,
-        places: Places,
-        is_calm: bool,
-        by_hand: bool,
+        style: PlacingStyle,
+        on_complete: Callable[[Step], object] = lambda step: None,
     ) -> None:
-        self._show, self._places, self._is_calm = show, places, is_calm
-        placed = evolve(state, PiecePlaced(piece))
+        self._show, self._style, self._on_complete = show, style, on_complete
+        self._places = style.places
+        self._placed = placed = evolve(state, PiecePlaced(piece))
+        self._pieces = {each.id: each for each in placed.pieces}
         self._tracks = PoseTracks(placed.pieces)
         self.cues, self.fall_times = self._tracks.cues, self._tracks.fall_times
         self._times_s, self._states = [0.0], [placed]
-        self._set_down(piece, placed, by_hand)
+        # When something is first seen to give way, the first piece is taken, and all is still.
+        self._gives_way_s = self._taken_s = self._still_s = math.inf
+        self._die_flees_s = math.inf
+        self._in_view: set[Vector] = set()
+        self._set_down(piece)
         self._tracks.let_go()
+        self._released_s = self._tracks.end_s
 
     def add(self, progress: Progress) -> None:
         if isinstance(progress, TakenOff):
             self._take(progress.ids)
         else:
+            for pose in progress.poses:
+                self._watch(pose)
             self._tracks.add_frame(progress)
         self.duration_s = self._tracks.end_s
 
     def complete(self, step: Step) -> None:
-        self.duration_s = self._tracks.end_s + (BREATH_S if len(self._states) > 1 else 0.05)
+        self._still_s = self._tracks.end_s
+        has_fallen = min(self._gives_way_s, self._taken_s) < math.inf
+        self.duration_s = self._still_s + (AFTERMATH_S if has_fallen else 0.05)
         self.is_complete = True
+        self._on_complete(step)
 
     def seek(self, time_s: float) -> None:
         state = self._states[bisect.bisect_right(self._times_s, time_s) - 1]
-        self._show(TummpleMoment(state, self._tracks.at(time_s)))
-
-    def _set_down(self, piece: Piece, placed: TummpleState, by_hand: bool) -> None:
-        """A person's piece starts where its ghost was, and a bot's in the box."""
-        rest = Placement(piece.at_mm, piece.quat)
-        x, y, z = piece.at_mm
-        held = Placement((x, y, z + LIFT_MM), piece.quat)
-        if not (by_hand or self._is_calm):
-            slot = self._places.in_box(piece.kind, placed.box.count(piece.kind))
-            self._tracks.fly(piece.id, (slot, held), (0, CARRY_S), self._arc_mm(placed))
-        start_s = self._tracks.end_s
-        self._tracks.fly(piece.id, (held, rest), (start_s, start_s + SET_DOWN_S), 0)
-        self._tracks.cues.append(
-            Cue(self._tracks.end_s - 0.01, "tap" if piece.kind.is_tump else "knock", 0.3)
+        is_carried = time_s < self._released_s and not self._style.is_by_hand
+        kept = state.hands[state.seat] - self._placed.hands[state.seat]
+        moment = TummpleMoment(
+            state,
+            self._tracks.at(time_s),
+            self._die_at(time_s),
+            is_in_motion=time_s < self._still_s,
+            carried=self._placed.next_id - 1 if is_carried else None,
+            in_view=frozenset(self._in_view if time_s >= self._gives_way_s else ()),
+            bricks_kept=kept if time_s >= self._taken_s else None,
+            pace=_pace(time_s - self._gives_way_s),
         )
-        self.duration_s = self._tracks.end_s
+        self._show(moment)
+
+    def _set_down(self, piece: Piece) -> None:
+        """A person's piece starts where its ghost was, and anyone else's in the box."""
+        tracks, style, (x, y, z) = self._tracks, self._style, piece.at_mm
+        z += lift_mm([piece])
+        rest, held = Placement(piece.at_mm, piece.quat), Placement((x, y, z), piece.quat)
+        if style.is_by_hand or style.is_calm:
+            tracks.fly(piece.id, (held, rest), (0, SET_DOWN_S), 0)
+        else:
+            slot = self._places.in_box(piece.kind, self._placed.box.count(piece.kind))
+            hover = [
+                held._replace(at_mm=(x + dx * style.sway_mm, y + dy * style.sway_mm, z))
+                for dx, dy in _hovering(piece.id)
+            ]
+            tracks.fly(piece.id, (slot, hover[0]), (0, CARRY_S), self._arc_mm(self._placed))
+            for placement in hover:
+                tracks.move(piece.id, placement, HOVER_S / len(hover))
+            tracks.fly(piece.id, (held, rest), (tracks.end_s, tracks.end_s + LOWERING_S), 0)
+        tracks.cues.append(Cue(tracks.end_s - 0.01, "tap" if piece.kind.is_tump else "knock", 0.2))
+        self.duration_s = tracks.end_s
+
+    def _watch(self, pose: Pose) -> None:
+        """Notes when the fall begins, and how far it reaches."""
+        if (piece := self._pieces.get(pose.id)) is None:
+            return
+        now_s, scale = self._tracks.end_s, self._places.scale
+        if self._gives_way_s > now_s and math.dist(pose.at_mm, piece.at_mm) > SEEN_MM * scale:
+            self._gives_way_s = now_s
+        if math.dist(pose.at_mm[:2], self._places.die_mm) < DIE_ROOM_MM * scale:
+            self._die_flees_s = min(self._die_flees_s, max(0, now_s - DIE_HOP_S / 2))
+        if piece.kind is Kind.BRICK:
+            step_mm = VIEW_STEP_MM * scale
+            x, y, z = (math.copysign(abs(p) // step_mm + 1, p) * step_mm for p in pose.at_mm)
+            self._in_view.add((x, y, z - step_mm))
+
+    def _die_at(self, time_s: float) -> Placement:
+        """Physics knows nothing of the die, so it is lifted out of the way of what falls."""
+        home = self._style.die
+        away = min(time_s - self._die_flees_s, self._still_s + DIE_HOP_S - time_s) / DIE_HOP_S
+        if away <= 0:
+            return home
+        share = 1 if self._style.is_calm else eased(away)
+        (x, y, z), _ = blend(home, home._replace(at_mm=self._places.die_refuge_mm), share)
+        return home._replace(at_mm=(x, y, z + 240 * self._places.scale * share * (1 - share)))
 
     def _take(self, ids: tuple[int, ...]) -> None:
         tracks, state = self._tracks, self._states[-1]
+        off = [piece for piece in state.pieces if piece.id in ids]
+        if any(piece.kind is Kind.BRICK for piece in off):
+            self._taken_s = min(self._taken_s, tracks.end_s)
         tracks.wait(BREATH_S)
-        start_s, stagger_s = tracks.end_s, min(0.12, ALL_FLIGHTS_START_S / len(ids))
-        for number, piece in enumerate(piece for piece in state.pieces if piece.id in ids):
+        start_s, stagger_s = tracks.end_s, min(0.22, ALL_FLIGHTS_START_S / len(ids))
+        for number, piece in enumerate(off):
             if piece.kind is Kind.BRICK:
                 home = self._places.in_hand(state.seat, state.hands[state.seat])
                 state = evolve(state, PiecesTaken(state.seat, (piece.id,), ()))
             else:
                 home = self._places.in_box(piece.kind, state.box.count(piece.kind))
                 state = evolve(state, PiecesTaken(state.seat, (), (piece.id,)))
-            leaves_s = start_s + number * stagger_s
-            lying = tracks.last(piece.id)
-            route, arc_mm = (
-                ((lying, lying), 0.0) if self._is_calm else ((lying, home), self._arc_mm(state))
-            )
+            leaves_s, lying = start_s + number * stagger_s, tracks.last(piece.id)
+            route, arc_mm = (lying, home), self._arc_mm(state)
+            if self._style.is_calm:
+                route, arc_mm = (lying, lying), 0
             tracks.fly(piece.id, route, (leaves_s, leaves_s + FLIGHT_S), arc_mm)
             tracks.cues.append(Cue(leaves_s + FLIGHT_S, "tap", 0.4))
             self._times_s.append(leaves_s + FLIGHT_S)
             self._states.append(state)
+        self._in_view.update(self._places.pile_corners(state.seat, state.hands[state.seat]))
 
     def _arc_mm(self, state: TummpleState) -> float:
-        return (
-            max((piece.at_mm[2] for piece in state.pieces), default=0) / 2 + 70 * self._places.scale
-        )
+        highest_mm = max((piece.at_mm[2] for piece in state.pieces), default=0)
+        return highest_mm / 3 + 60 * self._places.scale
+
+
+def _hovering(piece_id: int) -> list[tuple[float, float]]:
+    """The last of a hand's sway, as it comes to where the piece will be let go."""
+    shares = [step / _HOVER_POSES for step in range(_HOVER_POSES + 1)]
+    drifts = [(drift(piece_id * 7 + 2 * share), 1 - share) for share in shares]
+    return [(x * left, y * left) for (x, y), left in drifts]
+
+
+def _pace(since_giving_way_s: float) -> float:
+    if since_giving_way_s < 0:
+        return 1
+    return SLOW_PACE + (1 - SLOW_PACE) * eased((since_giving_way_s - SLOW_S) / SPEEDING_UP_S)

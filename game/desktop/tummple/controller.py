@@ -1,16 +1,46 @@
 """Turns the pointer and the keys into actions. Whether one is legal, only the rules say."""
 
+import functools
+import math
 from dataclasses import replace
 
 from game.blocks.bodies import body_of
 from game.blocks.config import BlocksConfig
+from game.blocks.placement import Place
 from game.desktop.blocks.aiming import ARROWS, nudge_mm
 from game.desktop.common.camera import Camera
 from game.desktop.common.inputs import Drag, Input, Key, Wheel
 from game.tummple.actions import ArrangeBase
 from game.tummple.base import RIGHT_ANGLE_DEG, base_pieces, layouts, snap_base
+from game.tummple.hand import BREATH_BACK_S, breath_share, drift, sway_mm, swayed
+from game.tummple.structure import Tower
 from physics import TABLE, pick
 from physics.vectors import as_vector
+
+
+class Hand:
+    """The sway of one turn. It follows the clock alone, so it is the same at any frame rate."""
+
+    def __init__(self, tower: Tower, began_s: float) -> None:
+        self._tower = tower
+        # Each turn begins somewhere else in the sway.
+        self._zero_s = began_s - 7 * len(tower.pieces)
+        self._breath_drawn_s = -math.inf
+        self._sway_mm = functools.lru_cache(maxsize=1)(functools.partial(sway_mm, tower))
+
+    def holding(self, aim: Place, now_s: float) -> Place:
+        """Where a piece is at that moment, if its aim is legal."""
+        size_mm = self._sway_mm(aim) * breath_share(self.since_breath_s(now_s))
+        x, y = drift(now_s - self._zero_s)
+        return swayed(self._tower, aim, (x * size_mm, y * size_mm))
+
+    def since_breath_s(self, now_s: float) -> float:
+        """Never more than it takes to get one's breath back."""
+        return min(now_s - self._breath_drawn_s, BREATH_BACK_S)
+
+    def hold_breath(self, now_s: float) -> None:
+        if self.since_breath_s(now_s) == BREATH_BACK_S:
+            self._breath_drawn_s = now_s
 
 
 class Arranger:

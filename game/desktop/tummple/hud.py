@@ -1,7 +1,7 @@
 """The panels round the tummple! table. The centre stays clear."""
 
 from game.blocks.placement import HeldShape
-from game.core.game import MatchSetup
+from game.core.words import counted, listed
 from game.desktop.blocks.art import paint_piece
 from game.desktop.blocks.prompts import CORNER_PANEL_WIDTH
 from game.desktop.common import theme
@@ -13,9 +13,12 @@ from game.desktop.ui import widgets
 from game.desktop.ui.controls import Control
 from game.desktop.ui.painter import Ui
 from game.tummple.die import Face
+from game.tummple.highlights import Collapse
 from game.tummple.state import Phase, Supply, TummpleState
 
 CORNER_PANEL_HEIGHT = 116
+_RIGHT_WIDTH = 312
+_RANKS = ("1st", "2nd", "3rd", "4th")
 
 FACE_TEXTS = {
     Face.WIDE: ("Brick, wide side", "Lay it on its largest face"),
@@ -33,53 +36,101 @@ _BETWEEN_ROLLS = {
 }
 
 
-def draw_logo(ui: Ui, state: TummpleState) -> None:
+def draw_logo(ui: Ui, state: TummpleState, title: str = "", subtitle: str = "") -> None:
+    if title:
+        ui.text(28, 36, title, 24, weight=800, max_width=700)
+        ui.text(28, 66, subtitle, theme.SMALL, theme.MUTED, max_width=700)
+        return
     x = ui.text(28, 44, "tummple", 36, weight=800)
     x = ui.text(x, 44, "!", 36, theme.GOLD, 800)
     if state.knockout_round:
         ui.text(x + 18, 49, f"Knockout round {state.knockout_round}", 19, theme.GOLD, theme.BOLD)
 
 
-def draw_players(ui: Ui, setup: MatchSetup, state: TummpleState, thinking_seat: int | None) -> None:
-    for seat, player in enumerate(setup.players):
-        card = Rect(theme.MARGIN, 88 + seat * 78, 280, 68)
-        is_on = seat == state.seat and state.phase not in (Phase.FIRST_PLAYER, Phase.OVER)
-        is_lit = is_on or seat in state.winners
-        ui.panel(card, theme.GOLD if is_lit else theme.HAIRLINE, 2 if is_lit else 1)
-        widgets.player_badge(ui, card.x + 35, card.centre[1], seat, player.name)
-        ink = theme.TEXT if seat in state.still_in else theme.FAINT
-        ui.text(card.x + 67, card.y + 23, player.name, 20, ink, 680, max_width=128)
-        status = "Thinking…" if seat == thinking_seat else _status(setup, state, seat, is_on)
-        colour, weight = (theme.GOLD, theme.MEDIUM) if is_lit else (theme.MUTED, theme.REGULAR)
-        ui.text(card.x + 67, card.y + 47, status, theme.SMALL, colour, weight)
-        count = str(state.hands[seat])
-        left = card.right - 16 - fonts.text_width(count, 24, theme.BOLD)
-        ui.picture(Rect.around(left - 22, card.y + 24, 34, 34), paint_piece, HeldShape.WIDE)
-        ui.text(left, card.y + 24, count, 24, weight=theme.BOLD)
-        ui.text(card.right - 16, card.y + 48, "in hand", theme.SMALL, theme.MUTED, align="right")
+def player_card(seat: int) -> Rect:
+    return Rect(theme.MARGIN, 88 + seat * 78, 300, 68)
 
 
-def _status(setup: MatchSetup, state: TummpleState, seat: int, is_on: bool) -> str:
-    is_bot = setup.players[seat].bot is not None
-    if seat in state.winners:
-        return "Winner"
+def draw_player(
+    ui: Ui, seat: int, name: str, state: TummpleState, status: str, is_losing_bricks: bool
+) -> None:
+    card = player_card(seat)
+    is_lit = _is_on(state, seat) or seat in state.winners
+    line = theme.BAD if is_losing_bricks else theme.GOLD if is_lit else theme.HAIRLINE
+    ui.panel(card, line, 2 if is_lit else 1)
+    widgets.player_badge(ui, card.x + 35, card.centre[1], seat, name)
+    ink = theme.TEXT if seat in state.still_in else theme.FAINT
+    ui.text(card.x + 67, card.y + 23, name, 20, ink, 680, max_width=140)
+    colour, weight = (theme.GOLD, theme.MEDIUM) if is_lit else (theme.MUTED, theme.REGULAR)
+    ui.text(card.x + 67, card.y + 47, status, theme.SMALL, colour, weight, max_width=162)
+    count = str(state.hands[seat])
+    left = card.right - 16 - fonts.text_width(count, 24, theme.BOLD)
+    ui.picture(Rect.around(left - 22, card.y + 24, 34, 34), paint_piece, HeldShape.WIDE)
+    ui.text(left, card.y + 24, count, 24, theme.BAD if is_losing_bricks else theme.TEXT, theme.BOLD)
+    ui.text(card.right - 16, card.y + 48, "in hand", theme.SMALL, theme.MUTED, align="right")
+
+
+def status_of(state: TummpleState, seat: int, is_bot: bool, is_here: bool) -> str:
+    if state.phase is Phase.OVER:
+        return "Winner" if seat in state.winners else f"{_RANKS[rank_of(state, seat)]} place"
     if seat not in state.still_in:
         return "Out"
-    if is_on:
-        return "Playing" if is_bot else "Your turn"
-    order = sorted(state.still_in, key=lambda other: (other - state.seat - 1) % len(setup.players))
+    if _is_on(state, seat):
+        return "Your turn" if is_here else "Playing"
+    order = sorted(state.still_in, key=lambda other: (other - state.seat - 1) % len(state.hands))
     if seat == order[0] and state.phase in (Phase.ROLL, Phase.PLACE):
         return "Next"
     return "Computer" if is_bot else "Waiting"
 
 
-def die_panel(ui: Ui) -> Rect:
-    top = ui.window.bottom - BOTTOM_BAR_HEIGHT - 8 - CORNER_PANEL_HEIGHT
+def rank_of(state: TummpleState, seat: int) -> int:
+    """How many players ended ahead of this one."""
+    standings = [(other not in state.winners, score) for other, score in enumerate(state.scores)]
+    return sum(standing < standings[seat] for standing in standings)
+
+
+def _is_on(state: TummpleState, seat: int) -> bool:
+    return seat == state.seat and state.phase not in (Phase.FIRST_PLAYER, Phase.OVER)
+
+
+def draw_headline(ui: Ui, room: Rect, name: str, bricks_kept: int) -> None:
+    """While the bricks of a collapse go to their keeper."""
+    panel = Rect(room.centre[0] - 210, 84, 420, 104)
+    ui.panel(panel, theme.BAD, 2, blocks=False)
+    ui.text(panel.centre[0], panel.y + 36, "Collapse!", 42, theme.BAD, 800, "centre")
+    name = fonts.fitted(name, 220, theme.PROMPT, theme.BOLD)
+    words = f"{name} keeps {counted(bricks_kept, 'brick') if bricks_kept else '…'}"
+    ui.text(panel.centre[0], panel.y + 80, words, theme.PROMPT, weight=theme.BOLD, align="centre")
+
+
+def collapse_panel(room: Rect) -> Rect:
+    return Rect(room.right - theme.MARGIN - _RIGHT_WIDTH, 136, _RIGHT_WIDTH, 92)
+
+
+def draw_collapse(ui: Ui, room: Rect, name: str, collapse: Collapse) -> None:
+    """What the latest fall cost. It leaves room at its right for a button."""
+    panel, kept = collapse_panel(room), collapse.bricks_kept
+    ui.panel(panel, theme.BAD if kept else theme.HAIRLINE)
+    x, width = panel.x + 16, panel.width - 120
+    ui.text(x, panel.y + 22, f"{name}'s fall", theme.SMALL, theme.MUTED, max_width=width)
+    cost = f"Cost {counted(kept, 'brick')}" if kept else "Cost nothing"
+    ui.text(x, panel.y + 47, cost, theme.PROMPT, theme.BAD if kept else theme.TEXT, theme.BOLD)
+    free = [(len(collapse.spared), "brick"), (collapse.tumps_returned, "tump")]
+    if words := listed([counted(count, noun) for count, noun in free if count]):
+        ui.text(x, panel.y + 73, f"{words} fell free", theme.SMALL, theme.MUTED)
+
+
+def die_panel(room: Rect) -> Rect:
+    top = room.bottom - BOTTOM_BAR_HEIGHT - 8 - CORNER_PANEL_HEIGHT
     return Rect(theme.MARGIN, top, CORNER_PANEL_WIDTH, CORNER_PANEL_HEIGHT)
 
 
-def draw_die(ui: Ui, state: TummpleState, note: str) -> None:
-    panel = die_panel(ui)
+def box_panel(room: Rect) -> Rect:
+    return die_panel(room)._replace(x=room.right - theme.MARGIN - _RIGHT_WIDTH, width=_RIGHT_WIDTH)
+
+
+def draw_die(ui: Ui, room: Rect, state: TummpleState, note: str) -> None:
+    panel = die_panel(room)
     ui.panel(panel)
     ui.picture(Rect(panel.x + 14, panel.y + 13, 90, 90), paint_die, state.face)
     x = panel.x + 120
@@ -96,8 +147,8 @@ def draw_die(ui: Ui, state: TummpleState, note: str) -> None:
         widgets.pill(ui, panel.centre[0], panel.y - 30, note, "turn")
 
 
-def draw_box(ui: Ui, box: Supply) -> None:
-    panel = die_panel(ui)._replace(x=ui.window.right - theme.MARGIN - 312, width=312)
+def draw_box(ui: Ui, room: Rect, box: Supply) -> None:
+    panel = box_panel(room)
     ui.panel(panel)
     ui.text(panel.x + 20, panel.y + 24, "Left in the box", theme.SMALL, theme.GOLD, theme.MEDIUM)
     contents = (

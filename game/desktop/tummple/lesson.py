@@ -1,67 +1,114 @@
 """A short guided first game. The real rules run; a note says what to try and why."""
 
 from game.blocks.placement import Place
-from game.core.config import load_config
-from game.core.files.document import Document
-from game.core.game import MatchSetup
+from game.core.host import LocalConnection
 from game.core.records.recorded_game import RecordedGame
-from game.core.words import counted
+from game.desktop.blocks.aiming import Aim
 from game.desktop.common import theme
-from game.desktop.common.inputs import Drag, Input, Key, Wheel
 from game.desktop.common.rect import Rect
+from game.desktop.frontend.new_game import NewGame
+from game.desktop.tummple import hud
+from game.desktop.tummple.result import TummpleResult
 from game.desktop.tummple.screen import TummpleScreen
 from game.desktop.ui.painter import Ui, paragraph_height
+from game.desktop.ui.widgets import Button
 from game.desktop.window.screen import App
-from game.tummple.die import Face
-from game.tummple.events import PiecesTaken
+from game.tummple.actions import Action
 from game.tummple.game import GAME
+from game.tummple.lesson import TARGETS, is_near, prepared_game, turn_of
 from game.tummple.state import Phase
 
-LESSON_BRICKS = 10
-# With this seed the learner begins, and soon meets every face of the die.
-LESSON_SEED = 24676
-_WIDTH = 340
+_WIDTH = 372
 
-_FACE_NOTES = {
-    Face.WHITE: (
+# By turn. The even ones are the learner's.
+_NOTES = (
+    (
+        "Place your first piece",
+        "You take turns to place what the die shows. Whoever has the fewest fallen bricks at the "
+        "end wins.\nPoint at the gold outline. Your hand sways: click when the ghost is in it.",
+    ),
+    ("The tutor's turn", "The last piece placed stays outlined in blue. Drag to walk round."),
+    (
         "A white tump",
-        "No piece may ever touch it. Put it in the middle of the best place that is left, "
-        "and your opponent cannot use that place.",
+        "No piece may ever touch it, so it spoils the place that it takes.\nHold your breath with "
+        "Space or a right click: your hand is calm for two seconds, and then shakes more.",
     ),
-    Face.YELLOW: (
-        "A yellow tump",
-        "It closes the whole brick that it sits on. Pick the brick that your opponent "
-        "would most like to build on.",
+    ("A yellow tump", "It closes the whole brick that it sits on. Closed bricks are striped."),
+    (
+        "Set a trap",
+        "Green means legal, not safe. A brick whose middle is only just over the base stands, "
+        "but tips under the next one.\nLay yours in the gold outline, and wait.",
     ),
-    Face.CHOICE: (
+    ("The tutor takes the bait", "It is a fine flat brick to build on. Watch its far end."),
+    (
+        "A collapse",
+        "{cost} Press Why? to see it again.\nNow drop one yourself. Turn it across with the "
+        "wheel, or Q and E, and hang it in the gold outline.",
+    ),
+    (
+        "Not every fall costs",
+        "You keep only bricks that land clear of the base. One that touches it, or lies on the "
+        "structure, is marked in violet, and stays where it is.",
+    ),
+    (
         "You choose",
-        "On tummple! the brick goes any way up: pick one of the three pictures. "
-        "Upright leaves the next player the least to build on.",
+        "A fallen brick that touches the base is free, as the violet mark says.\nOn tummple! a "
+        "brick goes any way up: pick a picture. This is the last in the box, so place it safely.",
     ),
-}
+)
+_KNOCKOUT = ("A knockout", "You tie, so play goes on. The first to bring a brick down is out.")
+_THE_END = ("That is the whole game", "A full one has more bricks, and far taller towers.")
 
 
 def begin_lesson(app: App) -> None:
-    config = load_config(GAME, [Document({"bricks": {"count": LESSON_BRICKS}}, "the lesson")])
-    setup = MatchSetup(GAME, config, GAME.seat(["Rose", "bot:easy"]), LESSON_SEED, practice=True)
-    app.go_home(then=TummpleLesson(app, RecordedGame.begin(setup)))
+    setup, steps = prepared_game()
+    connection = LocalConnection(RecordedGame.begin(setup, steps=steps), app.worker)
+    app.go_home(then=TummpleLesson(app, connection))
+
+
+class LessonResult(TummpleResult):
+    def play_buttons(self) -> list[Button]:
+        def play() -> None:
+            self.app.go_home(then=NewGame(self.app, GAME))
+
+        return [Button("Play a real game", play, "play", "enter", is_primary=True)]
 
 
 class TummpleLesson(TummpleScreen):
-    def __init__(self, app: App, recorded_game: RecordedGame) -> None:
-        super().__init__(app, recorded_game)
-        self._has_orbited = self._has_turned = False
+    @property
+    def target(self) -> Place | None:
+        return TARGETS.get(turn_of(self.state))
 
-    def handle(self, event: Input) -> None:
-        if self.aim:
-            self._has_orbited |= isinstance(event, Drag)
-            self._has_turned |= isinstance(event, Wheel) or event in (Key("q"), Key("e"))
-        super().handle(event)
+    def place(self, place: Place) -> None:
+        if self.target and not is_near(place, self.target):
+            self.refuse(
+                "In this lesson, line the ghost up with the gold outline. L does it for you."
+            )
+        else:
+            super().place(place)
+
+    def find_legal_place(self) -> None:
+        if self.aim and self.target:
+            self.aim.pin(self.target)
+        else:
+            super().find_legal_place()
+
+    def suggested_place(self, aim: Aim) -> Place | None:
+        return self.target or super().suggested_place(aim)
+
+    def show_hint(self, action: Action, reason: str) -> None:
+        super().show_hint(self.target or action, "The lesson's place." if self.target else reason)
+
+    def show_result(self) -> None:
+        self.app.push(LessonResult(self.app, self.connection, self.scene))
+
+    def why_no_undo(self) -> str:
+        return super().why_no_undo() if turn_of(self.state) else "There is nothing to undo."
 
     def draw_prompt(self, ui: Ui) -> None:
         title, text = self._note()
         height = paragraph_height(text, _WIDTH - 36) + 66
-        panel = Rect(theme.MARGIN, 88 + 2 * 78 + 4, _WIDTH, height)
+        panel = Rect(theme.MARGIN, hud.player_card(2).y, _WIDTH, height)
         ui.panel(panel, theme.GOOD)
         ui.text(panel.x + 18, panel.y + 28, title, 19, theme.GOOD, theme.BOLD)
         ui.paragraph(panel.x + 18, panel.y + 50, _WIDTH - 36, text)
@@ -69,47 +116,13 @@ class TummpleLesson(TummpleScreen):
 
     def _note(self) -> tuple[str, str]:
         state = self.scene.moment.state
-        if state.phase in (Phase.FIRST_PLAYER, Phase.BASE):
-            return "Lay the base", (
-                "You take turns to build on it, and keep every brick that you bring down. "
-                "Fewest bricks wins. Pick a base, then press Enter."
-            )
         if state.phase is Phase.OVER:
-            return "That is the whole game", "A full one has more bricks, and far taller towers."
-        if self.aim is None:
-            return "Watch", "Each turn starts with the die, which says what must be placed."
-        return self._turn_note()
-
-    def _turn_note(self) -> tuple[str, str]:
-        steps, face = self.manager.steps, self.state.face
-        turns = sum(step.seat == 0 and isinstance(step.move.action, Place) for step in steps)
-        taken = [
-            e for step in steps[-4:] for e in step.events if isinstance(e, PiecesTaken) and e.bricks
-        ]
-        if not turns:
-            return "Place your first piece", (
-                "Point at the base. The green ghost shows where the piece will go; "
-                "a red one says why it cannot. Click to let go."
-            )
-        if taken:
-            return "A collapse", (
-                f"That cost {counted(len(taken[-1].bricks), 'brick')}. Whoever placed the last "
-                "piece keeps all that lands clear of the base. Undo takes a move back in this "
-                "practice game."
-            )
-        if face in _FACE_NOTES:
-            return _FACE_NOTES[face]
-        if not self._has_turned:
-            return "Turn the brick", (
-                "Roll the wheel, or press Q or E. The arrow keys nudge it. "
-                "Try a place on top of another brick."
-            )
-        if not self._has_orbited:
-            return (
-                "Look before you place",
-                "Drag anywhere to walk round the table. A drag never places.",
-            )
-        return "Set a trap", (
-            "Green means legal, not safe. A brick whose middle is only just over its support "
-            "stands, but may tip under the next one. The stability overlay shows what is weakest."
-        )
+            return _THE_END
+        # While a piece is set down, the state holds it already but its turn goes on.
+        turn = turn_of(state) - bool(self.scene.moment.moving)
+        if state.knockout_round or turn >= len(_NOTES):
+            return _KNOCKOUT
+        title, text = _NOTES[turn]
+        kept = "brick" if state.hands[1] == 1 else f"{state.hands[1]} bricks"
+        cost = f"The tutor keeps the {kept} that landed clear of the base: see the pile."
+        return title, text.format(cost=cost)

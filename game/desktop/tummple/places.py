@@ -4,7 +4,7 @@ from game.blocks.config import BlocksConfig
 from game.blocks.pieces import Kind
 from game.desktop.blocks.mat import scale_of
 from game.desktop.blocks.pose_tracks import Placement
-from physics import yaw_quat
+from physics import Vector, yaw_quat
 
 BRICK_COLUMNS, BRICK_ROWS, BRICK_LAYERS = 2, 6, 5
 TUMP_COLUMNS, TUMP_ROWS = 3, 9
@@ -12,7 +12,11 @@ TRAY_FLOOR_MM = 4
 WALL_MM = 5
 COASTER_MM = 1.5
 
+MOST_BRICKS_IN_A_PILE = 60
+
 _PLAY_MM = 1.5
+# To the left and right of the structure, where no pile hides another.
+_COASTERS_MM = ((-205, 5), (215, 5), (-175, 195), (335, 95))
 
 
 class Places:
@@ -21,7 +25,7 @@ class Places:
         self._brick_mm = length, width, _ = config.bricks.size_mm
         self._tump_pitch_mm = 2 * config.tumps.radius_mm + _PLAY_MM
         self.die_radius_mm = 19 * scale
-        self.die_mm = 185 * scale, -45 * scale
+        self.die_mm = 118 * scale, -140 * scale
         # The inside of the box: its near left corner, and the sizes of its two parts.
         self.box_corner_mm = 135 * scale, 190 * scale
         self.bricks_width_mm = BRICK_COLUMNS * (length + _PLAY_MM)
@@ -58,7 +62,22 @@ class Places:
         return self.box_height_mm * 0.75
 
     def coaster_mm(self, seat: int) -> tuple[float, float]:
-        return (-275 + 4 * seat) * self.scale, (-50 + 118 * seat) * self.scale
+        x, y = _COASTERS_MM[seat]
+        return x * self.scale, y * self.scale
+
+    def pile_corners(self, seat: int, count: int) -> list[Vector]:
+        """What must be in sight for a hand of that many bricks to be seen whole."""
+        if not count:
+            return []
+        (x, y), half = self.coaster_mm(seat), self.coaster_side_mm / 2
+        top_mm = self.in_hand(seat, min(count, MOST_BRICKS_IN_A_PILE) - 1).at_mm[2]
+        sides = (-half, half)
+        return [(x + dx, y + dy, z) for dx in sides for dy in sides for z in (0, top_mm)]
+
+    @property
+    def die_refuge_mm(self) -> Vector:
+        """On the box's corner, out of the way of falling bricks."""
+        return (*self.box_corner_mm, self.box_height_mm + self.die_radius_mm)
 
     def in_hand(self, seat: int, index: int) -> Placement:
         """A pile with each layer across the one below."""

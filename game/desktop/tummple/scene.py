@@ -1,15 +1,19 @@
 """A game of tummple! drawn from its state."""
 
 import contextlib
+import itertools
+import math
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from game.blocks.events import PiecePlaced
 from game.blocks.falls import Aftermath, progress_of
-from game.blocks.pieces import Kind, Piece
+from game.blocks.pieces import Kind, Piece, Pose, with_poses
 from game.blocks.placement import Place
 from game.core.game import MatchSetup
 from game.core.turns import Step
 from game.desktop.blocks.aiming import hit_under
+from game.desktop.blocks.overlays import ILLEGAL, LEGAL
 from game.desktop.blocks.piece_meshes import set_placement
 from game.desktop.blocks.pose_tracks import Placement
 from game.desktop.blocks.tabletop import Tabletop
@@ -18,18 +22,23 @@ from game.desktop.common.inputs import Hover, Input
 from game.desktop.common.rect import Rect
 from game.desktop.frontend.scene import Animation
 from game.desktop.tummple import die, hud
-from game.desktop.tummple.animations import Placing, Rolling, Still, TummpleMoment
+from game.desktop.tummple.animations import Placing, PlacingStyle, Rolling, Still, TummpleMoment
+from game.desktop.tummple.marks import LAST_PLACED, SPARED, PieceMarks, draw_pointer
 from game.desktop.tummple.places import Places
 from game.desktop.tummple.supplies import Supplies
+from game.desktop.ui import widgets
 from game.desktop.ui.painter import Ui
 from game.desktop.window.screen import App
 from game.tummple.actions import Action, ArrangeBase
 from game.tummple.base import base_pieces
 from game.tummple.die import sides_of
+from game.tummple.hand import sway_mm, sways
+from game.tummple.highlights import Collapse, Spared, collapse_in
 from game.tummple.rolling import Roll
 from game.tummple.rules import TummpleRules
 from game.tummple.state import TummpleState
 from game.tummple.structure import Closed
+from physics import Vector
 
 ANNOUNCEMENT_S = 0.6
 
@@ -41,11 +50,17 @@ _EXPLANATIONS = {
 
 
 class TummpleScene(Tabletop):
+    # Below the row of buttons, however long either is.
+    hint_middle = 90
+
     def __init__(self, app: App, setup: MatchSetup) -> None:
         super().__init__(app, setup)
         self.rules = TummpleRules(self.config, len(setup.players))
         self.moment = TummpleMoment(self.rules.initial())
         self.thinking_seat: int | None = None
+        # The seats that are played at this keyboard. A replay has none.
+        self.own_seats: Collection[int] = ()
+        self._piece_marks = PieceMarks(self.stage)
         self._places = Places(self.config)
         self._supplies = Supplies(self.stage.root, self.config, setup.names)
         self._die = die.put_die(
@@ -55,12 +70,54 @@ class TummpleScene(Tabletop):
         self._at_rest = self.moment.state
         self._closed: dict[int, Closed] = {}
         self._explanation: tuple[Rect, str] | None = None
+        # By the id of the piece that was placed.
+        self._collapses: dict[int, Collapse | None] = {}
+        self._screens_panels: Sequence[Rect] = ()
+
+    @property
+    def collapse(self) -> Collapse | None:
+        """The latest, until its player has placed again."""
+        next_id = self.moment.state.next_id
+        recent = range(next_id - 1, next_id - 1 - len(self.setup.players), -1)
+        return next(filter(None, map(self._collapses.get, recent)), None)
+
+    def has_sway(self, seat: int) -> bool:
+        is_spared = self.app.settings.reduced_motion and seat in self.own_seats
+        return sways(self.config, seat) and not is_spared
+
+    def note(self, step: Step) -> None:
+        """Learns what fell in a step, which no state tells."""
+        if isinstance(step.move.action, Place):
+            self._collapses[step.before.next_id] = collapse_in(self.config, step)
+
+    def keep_clear_of(self, panels: Sequence[Rect]) -> None:
+        """The screen's own panels, which must not hide a player's pile."""
+        self._screens_panels = panels
+        self._frame_view()
+
+    def layout(self) -> None:
+        super().layout()
+        self._frame_view()
+        self.update(math.inf)
 
     def show(self, state: TummpleState) -> None:
         self._at_rest, self._explanation = state, None
         self._closed = self.rules.closed_pieces(state)
-        self.orbit.take_in(state.pieces)
         self._present(TummpleMoment(state, die=self._resting_die(state)))
+        self._frame_view()
+
+    def show_held(self, action: Action | None) -> None:
+        """What somebody at another machine has in hand."""
+        ghost = self.rules.ghost(self._at_rest, action) if isinstance(action, Place) else None
+        self.ghost.show(
+            ghost.piece if ghost else None, ILLEGAL if ghost and ghost.refusal else LEGAL
+        )
+        if isinstance(action, ArrangeBase):
+            self.show_base(action)
+
+    def spot_at(self, x: float, y: float) -> Vector | None:
+        hit = hit_under(self.rules.structure(self._at_rest), self.camera, x, y)
+        return hit.point if hit else super().spot_at(x, y)
 
     def show_base(self, arrangement: ArrangeBase) -> None:
         """A base that is still being arranged."""
@@ -76,7 +133,7 @@ class TummpleScene(Tabletop):
         placed = [event.piece for event in step.events if isinstance(event, PiecePlaced)]
         if not (placed and isinstance(outcome, Aftermath)):
             return Still(self._present, TummpleMoment(step.after), ANNOUNCEMENT_S)
-        placing = self._placing(step.before, placed[0])
+        placing = self._placing(step.before, step.move.action, placed[0])
         # Damaged keyframes cost only the motion: the events still say how it ended.
         with contextlib.suppress(ValueError):
             for progress in progress_of(outcome):
@@ -85,7 +142,7 @@ class TummpleScene(Tabletop):
         return placing
 
     def live_animation(self, state: TummpleState, action: Place) -> Placing:
-        return self._placing(state, self.rules.ghost(state, action).piece)
+        return self._placing(state, action, self.rules.ghost(state, action).piece)
 
     def suggest(self, state: TummpleState, action: Action | None) -> None:
         piece = self.rules.ghost(state, action).piece if isinstance(action, Place) else None
@@ -101,26 +158,86 @@ class TummpleScene(Tabletop):
             self._explanation = None
 
     def draw(self, ui: Ui) -> None:
-        state = self.moment.state
-        hud.draw_logo(ui, state)
-        hud.draw_players(ui, self.setup, state, self.thinking_seat)
-        hud.draw_die(ui, state, self.moment.note)
-        hud.draw_box(ui, state.box)
+        moment, room, names = self.moment, self.room, self.setup.names
+        state = moment.state
+        self.draw_labels(ui)
+        hud.draw_logo(ui, state, self.title, self.subtitle)
+        for seat, name in enumerate(names):
+            is_losing = seat == state.seat and moment.bricks_kept is not None
+            hud.draw_player(ui, seat, name, state, self._status(seat), is_losing)
+        hud.draw_die(ui, room, state, moment.note)
+        hud.draw_box(ui, room, state.box)
+        if moment.bricks_kept is not None:
+            hud.draw_headline(ui, room, names[state.seat], moment.bricks_kept)
+        if (collapse := self.collapse) and not moment.is_in_motion:
+            hud.draw_collapse(ui, room, names[collapse.seat], collapse)
         if self._explanation:
             ui.tooltip(*self._explanation)
+
+    def draw_labels(self, ui: Ui) -> None:
+        super().draw_labels(ui)
+        moment, seat = self.moment, self.moment.state.seat
+        if moment.carried is not None:
+            x, y = self.camera.project(moment.moving[moment.carried].at_mm)
+            widgets.player_badge(ui, x + 46, y - 46, seat, self.setup.names[seat], 16)
+        # One label for each rule: the base's below the structure, the other beside it.
+        for rule, piece in {rule: piece for piece, rule in self._spared()}.items():
+            x, y = self.camera.project(piece.at_mm)
+            side = math.copysign(1, x - self.room.centre[0])
+            dx, dy = (60, 78) if rule is Spared.TOUCHES_THE_BASE else (250, -50)
+            draw_pointer(ui, (x, y), (x + side * dx, y + dy), rule.value, SPARED)
+
+    def _status(self, seat: int) -> str:
+        is_bot = self.setup.players[seat].bot is not None
+        status = hud.status_of(self.moment.state, seat, is_bot, seat in self.own_seats)
+        status = "Thinking…" if seat == self.thinking_seat else status
+        is_exception = self.config.placing.sway_mm and not self.has_sway(seat)
+        return f"{status} · no sway" if is_exception else status
+
+    def _spared(self) -> list[tuple[Piece, Spared]]:
+        collapse = None if self.moment.is_in_motion else self.collapse
+        rules = dict(collapse.spared) if collapse else {}
+        return [(piece, rules[piece.id]) for piece in self._as_seen() if piece.id in rules]
+
+    def _as_seen(self) -> tuple[Piece, ...]:
+        pieces, moving = self.moment.state.pieces, self.moment.moving
+        return with_poses(pieces, (Pose(p.id, *moving[p.id]) for p in pieces if p.id in moving))
+
+    def _mark_pieces(self) -> None:
+        last_id, marks = self.moment.state.next_id - 1, {}
+        if not self.moment.is_in_motion:
+            last = (p for p in self._as_seen() if p.id == last_id and p.kind is not Kind.BASE)
+            marks = dict.fromkeys(last, LAST_PLACED) | {p: SPARED for p, _ in self._spared()}
+        self._piece_marks.show(marks)
+
+    def _frame_view(self) -> None:
+        room, state = self.room, self._at_rest
+        piles = [self._places.pile_corners(seat, held) for seat, held in enumerate(state.hands)]
+        cards = [hud.player_card(seat).inset(-6) for seat in range(len(state.hands))]
+        panels = [*cards, hud.die_panel(room), hud.box_panel(room), *self._screens_panels]
+        in_view = [*self.moment.in_view, *itertools.chain(*piles)]
+        self.orbit.take_in(state.pieces, in_view, () if self.is_clean else panels)
 
     def _explain(self, x: float, y: float) -> None:
         self._explanation = None
         if hit := hit_under(self.rules.structure(self._at_rest), self.camera, x, y):
             piece = self._at_rest.pieces[hit.index]
             closed = self._closed.get(piece.id)
-            if text := closed.reason if closed else _EXPLANATIONS.get(piece.kind):
+            text = closed.reason if closed else _EXPLANATIONS.get(piece.kind, "")
+            if piece.id == self._at_rest.next_id - 1 and piece.kind is not Kind.BASE:
+                text = f"The last piece placed. {text}".strip()
+            if text:
                 self._explanation = Rect.around(x, y, 40, 50), text
 
-    def _placing(self, state: TummpleState, piece: Piece) -> Placing:
-        by_hand = self.setup.players[state.seat].bot is None
-        is_calm = self.app.settings.reduced_motion
-        return Placing(self._present, state, piece, self._places, is_calm, by_hand)
+    def _placing(self, state: TummpleState, place: Place, piece: Piece) -> Placing:
+        style = PlacingStyle(
+            self._places,
+            self._resting_die(state),
+            is_calm=self.app.settings.reduced_motion,
+            is_by_hand=state.seat in self.own_seats,
+            sway_mm=sway_mm(self.rules.structure(state), place) if self.has_sway(state.seat) else 0,
+        )
+        return Placing(self._present, state, piece, style, self.note)
 
     def _resting_die(self, state: TummpleState) -> Placement:
         """It stays as it fell, if that shows the right face."""
@@ -130,8 +247,10 @@ class TummpleScene(Tabletop):
         return self._die_placement if self._die_placement in rests else rests[0]
 
     def _present(self, moment: TummpleMoment) -> None:
-        self.moment = moment
-        state = moment.state
+        before, self.moment, state = self.moment, moment, moment.state
+        if moment.in_view != before.in_view:
+            self._frame_view()
+        self._mark_pieces()
         self.show_pieces(state.pieces, moment.moving, self._closed)
         if self._supplies.show(state.box, state.hands):
             self.stage.changed()

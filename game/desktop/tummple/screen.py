@@ -2,28 +2,35 @@
 
 import functools
 import itertools
+import math
 from typing import cast
 
-from game.blocks.placement import Place
+from game.blocks.placement import Place, flush_piece
+from game.core.connection import Connection
+from game.core.errors import BadInput
+from game.core.opponents import add_result
 from game.core.records.recorded_game import RecordedGame
 from game.core.words import listed
 from game.desktop.blocks.aiming import Aim
-from game.desktop.blocks.jobs import Stability, stability
 from game.desktop.blocks.prompts import (
     AIMING_CONTROLS,
     CAMERA_CONTROLS,
+    captioned,
     draw_controls,
     draw_prompt_buttons,
     draw_verdict,
     ghost_colour,
 )
 from game.desktop.common import theme
-from game.desktop.common.inputs import Click, Hover, Input, Leave, Wheel
-from game.desktop.play.result import ResultDialog
+from game.desktop.common.inputs import Click, Hover, Input, Key, Leave, Wheel
+from game.desktop.common.rect import Rect
 from game.desktop.play.screen import PlayScreen
-from game.desktop.tummple import jobs, prompts
-from game.desktop.tummple.controller import Arranger
+from game.desktop.tummple import hud, jobs, prompts
+from game.desktop.tummple.controller import Arranger, Hand
+from game.desktop.tummple.marks import BLOCKING, PieceMarks
+from game.desktop.tummple.result import TummpleResult
 from game.desktop.tummple.scene import TummpleScene
+from game.desktop.tummple.why import WhyScreen
 from game.desktop.ui import widgets
 from game.desktop.ui.painter import Ui
 from game.desktop.ui.widgets import Button
@@ -31,28 +38,45 @@ from game.desktop.window.dialogs import Message
 from game.desktop.window.screen import App
 from game.tummple.actions import Action, ArrangeBase
 from game.tummple.base import base_pieces
-from game.tummple.commentary import ending_words
-from game.tummple.events import GameEnded, KnockedOut, KnockoutBegan, PiecesTaken
+from game.tummple.events import KnockedOut, KnockoutBegan
+from game.tummple.hand import BREATH_BACK_S
 from game.tummple.state import Phase, TummpleState
+
+# A click whose aim is further than this from the last one drawn was not aimed at what was seen.
+_SEEN_AIM_MM = 8
 
 
 class TummpleScreen(PlayScreen):
     scene: TummpleScene
 
-    def __init__(self, app: App, recorded_game: RecordedGame) -> None:
-        super().__init__(app, recorded_game)
+    def __init__(self, app: App, connection: Connection | RecordedGame) -> None:
+        super().__init__(app, connection)
         self.aim: Aim | None = None
         self.arranger: Arranger | None = None
+        # Where the ghost was last drawn, with its sway, and the aim that it swayed round.
+        self.held_place: Place | None = None
+        self._drawn_aim: Place | None = None
+        self._hand: Hand | None = None
+        self._marked: object = None
+        self._aiming_marks = PieceMarks(self.scene.stage)
         self._heading_deg = 0.0
         self._requests = itertools.count()
         self._layouts_scroll = widgets.Scroll()
-        self._shows_stability = False
-        self._stability: Stability | None = None
         self._steps_told = len(self.manager.steps)
+        self._is_counted = self.manager.result is not None
+        self.scene.own_seats = self.connection.seats
+        for step in self.manager.steps[-2 * len(self.manager.setup.players) :]:
+            self.scene.note(step)
+        self.scene.show(self.state)
 
     @property
     def state(self) -> TummpleState:
         return cast(TummpleState, self.manager.state)
+
+    @property
+    def hand(self) -> Hand | None:
+        """While a swaying piece is being aimed."""
+        return self._hand if self.scene.has_sway(self.state.seat) else None
 
     def position_changed(self) -> None:
         self._close_prompt()
@@ -64,22 +88,26 @@ class TummpleScreen(PlayScreen):
             ghost_of = functools.partial(rules.ghost, state)
             tower = rules.structure(state)
             self.aim = Aim(tower, ghost_of, state.shapes[0], self._heading_deg, tower.refusals)
+            self._hand = Hand(tower, self.app.time_s)
             pointer = self.app.ui.pointer
             if pointer and not self.app.ui.controls.at(*pointer):
                 self.aim.handle(Hover(*pointer), self.scene.camera)
-        self._measure_stability()
         self._tell_news()
 
     def step_began(self) -> None:
         self._close_prompt()
 
+    def held_action(self) -> Action | None:
+        return self.arranger.arrangement if self.arranger else self.held_place
+
     def update(self, elapsed_s: float) -> None:
-        super().update(elapsed_s)
+        self._count_result()
+        self.scene.own_seats = self.connection.seats
+        super().update(elapsed_s * self.scene.moment.pace)
         self.scene.thinking_seat = self.thinking_seat
-        if self.aim:
-            self.scene.ghost.show(
-                self.aim.ghost.piece if self.aim.ghost else None, ghost_colour(self.aim)
-            )
+        # Over a network a piece that has been let go waits for the host, and must not sway on.
+        if self.aim and self.can_act:
+            self._show_ghost(self.aim)
         elif self.arranger:
             self.scene.show_base(self.arranger.arrangement)
             self.scene.outline(base_pieces(self.scene.config, self.arranger.arrangement)[1])
@@ -87,8 +115,12 @@ class TummpleScreen(PlayScreen):
     def handle(self, event: Input) -> None:
         prompt, camera = self.aim or self.arranger, self.scene.camera
         if self.aim and isinstance(event, Click) and event.button == "left":
-            if place := self.aim.click(event, camera, self.app.settings.confirm_before_placing):
-                self._place(place)
+            if self.aim.click(event, camera, self.app.settings.confirm_before_placing):
+                self._let_go()
+        elif self.hand and isinstance(event, Click) and event.button == "right":
+            self._hold_breath()
+        elif self.aim and event == Key("enter"):
+            self.find_legal_place()
         elif prompt and prompt.handle(event, camera):
             self.scene.handle(Leave())
         # The wheel turns a brick, so it must not zoom when a turn has just ended.
@@ -98,12 +130,16 @@ class TummpleScreen(PlayScreen):
     def buttons(self) -> list[Button]:
         if not self.manager.setup.practice:
             return super().buttons()
-        overlay = Button(
-            "Stability overlay", self._toggle_stability, "balance", "o", is_on=self._shows_stability
-        )
+        is_on = self.scene.forces.is_on
+        toggle = functools.partial(self.scene.show_forces, not is_on)
+        overlay = Button("Stability overlay", toggle, "balance", "o", is_on=is_on)
         return [self.undo_button(), overlay, *super().buttons()]
 
     def draw_prompt(self, ui: Ui) -> None:
+        if self.scene.collapse and not self.scene.moment.is_in_motion:
+            panel, tip = hud.collapse_panel(ui.window), "See it again slowly, and what gave way."
+            why = Button("Why?", self._ask_why, key="y", tip=tip)
+            why.draw(ui, Rect(panel.right - 96, panel.y + 14, 82, widgets.BUTTON_HEIGHT))
         if self.aim:
             self._draw_aiming(ui, self.aim)
         elif arranger := self.arranger:
@@ -116,15 +152,14 @@ class TummpleScreen(PlayScreen):
                 is_primary=True,
             )
             draw_prompt_buttons(ui, [use])
-            draw_controls(ui, prompts.ARRANGING_CONTROLS)
+            draw_controls(ui, captioned(self.app, prompts.ARRANGING_CONTROLS))
         else:
             if self.manager.result and not self.is_animating:
                 result = Button("Show the result", self.show_result, key="enter", is_primary=True)
                 draw_prompt_buttons(ui, [result])
             draw_controls(ui, CAMERA_CONTROLS)
-        if self._stability:
-            y = ui.window.bottom - 120
-            widgets.pill(ui, ui.window.centre[0], y, self._stability.words, "balance", theme.MUTED)
+        panel = hud.collapse_panel(ui.window)
+        self.scene.draw_forces(ui, (panel.x, panel.bottom + 12 if self.scene.collapse else 88))
 
     def show_hint(self, action: Action, reason: str) -> None:
         self.hint_reason = reason
@@ -134,65 +169,95 @@ class TummpleScreen(PlayScreen):
             self.arranger.choose(action)
 
     def show_result(self) -> None:
-        ended = next(e for e in self.manager.steps[-1].events if isinstance(e, GameEnded))
-        note = ending_words(ended, self.manager.setup.names)
-        if self.state.knockout_round:
-            note += " The counts are those from before the knockout."
-        self.app.push(ResultDialog(self.app, self.recorded_game, note))
+        self.app.push(TummpleResult(self.app, self.connection, self.scene))
 
-    def _draw_aiming(self, ui: Ui, aim: Aim) -> None:
-        if len(self.state.shapes) > 1:
-            prompts.draw_attitudes(ui, self.state.shapes, aim.place.shape, aim.choose)
-        why_not = "" if aim.is_legal else "First aim at a legal place."
-        show = Button(
-            "Show a legal place", self._find_legal_place, "target", "l" if aim.is_legal else "enter"
-        )
-        place = Button(
-            "Place",
-            lambda: self._place(aim.place),
-            "check",
-            "enter" if aim.is_legal else "",
-            why_not=why_not,
-            is_primary=True,
-        )
-        draw_prompt_buttons(ui, [show, place])
-        draw_controls(ui, AIMING_CONTROLS)
-        draw_verdict(ui, aim, self.scene.camera)
+    def place(self, place: Place) -> None:
+        self._heading_deg = place.heading_deg
+        self.play(place)
 
-    def _place(self, place: Place) -> None:
-        if self.aim and self.aim.ghost and self.aim.ghost.refusal:
-            self.app.sounds.play("refusal")
-        else:
-            self._heading_deg = place.heading_deg
-            self.play(place)
-
-    def _find_legal_place(self) -> None:
+    def find_legal_place(self) -> None:
         if aim := self.aim:
             question = functools.partial(jobs.legal_place, aim.place, next(self._requests))
             self.ask(question, lambda place: aim.pin(place) if place else None)
 
+    def suggested_place(self, aim: Aim) -> Place | None:
+        """What stays outlined while the pointer has taken the ghost elsewhere."""
+        return None if aim.is_pinned else aim.pinned_place
+
+    def _show_ghost(self, aim: Aim) -> None:
+        now_s, hand = self.app.time_s, self.hand
+        self._drawn_aim = self.held_place = aim.place if aim.ghost else None
+        piece = aim.ghost.piece if aim.ghost else None
+        if hand and aim.is_legal:
+            self.held_place = hand.holding(aim.place, now_s)
+            piece = flush_piece(aim.structure, self.held_place, self.state.next_id)
+        self.scene.ghost.show(piece, ghost_colour(aim))
+        # For a second longer than the breath's bar moves, so that its last frame is drawn.
+        if hand and hand.since_breath_s(now_s - 1) < BREATH_BACK_S:
+            self.app.redraw()
+        suggested = self.suggested_place(aim)
+        if self._marked != (aim.ghost, suggested):
+            self._marked = aim.ghost, suggested
+            marks = dict.fromkeys(aim.blockers, BLOCKING)
+            if suggested:
+                marks[flush_piece(aim.structure, suggested, self.state.next_id)] = theme.GOLD
+            self._aiming_marks.show(marks)
+
+    def _draw_aiming(self, ui: Ui, aim: Aim) -> None:
+        if len(self.state.shapes) > 1:
+            prompts.draw_attitudes(ui, self.state.shapes, aim.place.shape, aim.choose)
+        why_not = "" if aim.is_legal else "First aim at a legal place, or have one shown."
+        show = Button("Show a legal place", self.find_legal_place, "target", "l")
+        key = "enter" if aim.is_legal else ""
+        place = Button("Place", self._let_go, "check", key, why_not=why_not, is_primary=True)
+        draw_prompt_buttons(ui, [show, place])
+        advice = ""
+        if hand := self.hand:
+            since_s = hand.since_breath_s(self.app.time_s)
+            prompts.draw_breath(ui, since_s, self._hold_breath)
+            advice = prompts.breath_words(since_s)
+        draw_controls(
+            ui, captioned(self.app, prompts.SWAYING_CONTROLS if hand else AIMING_CONTROLS)
+        )
+        draw_verdict(ui, aim, self.scene.camera, advice)
+
+    def _let_go(self) -> None:
+        """A swaying piece lands where it was last drawn, and never where it has not been seen."""
+        aim, seen = self.aim, self._drawn_aim
+        if not (aim and aim.is_legal):
+            self.app.sounds.play("refusal")
+        elif not self.hand:
+            self.place(aim.place)
+        elif seen and self.held_place and _distance_mm(seen, aim.place) < _SEEN_AIM_MM:
+            self.place(self.held_place)
+
+    def _hold_breath(self) -> None:
+        if hand := self.hand:
+            hand.hold_breath(self.app.time_s)
+
+    def _ask_why(self) -> None:
+        if collapse := self.scene.collapse:
+            self.app.push(WhyScreen(self.app, self.manager.setup, collapse, self.scene.viewpoint))
+
+    def _count_result(self) -> None:
+        if self.manager.result and not self._is_counted:
+            self._is_counted = True
+            try:
+                notice = add_result(self.manager.setup, self.manager.result, self.connection.seats)
+            except BadInput as problem:
+                notice = str(problem)
+            if notice:
+                self.app.notify(notice.replace("\n", " "))
+
     def _close_prompt(self) -> None:
-        self.aim = self.arranger = None
+        self.aim = self.arranger = self._hand = self.held_place = self._drawn_aim = None
+        self._marked = None
+        self._aiming_marks.show({})
         self.scene.ghost.show(None)
         self.scene.outline(None)
-        self._show_stability(None)
-
-    def _toggle_stability(self) -> None:
-        self._shows_stability = not self._shows_stability
-        self._show_stability(None)
-        self._measure_stability()
-
-    def _measure_stability(self) -> None:
-        is_worth_it = self.state.pieces and (self.can_act or self.manager.result)
-        if self._shows_stability and is_worth_it and not self.is_animating:
-            self.ask(stability, self._show_stability)
-
-    def _show_stability(self, stability: Stability | None) -> None:
-        self._stability = stability if self._shows_stability else None
-        self.scene.stability.show(self.state.pieces, self._stability)
 
     def _tell_news(self) -> None:
-        """Says what a collapse cost, and stops the game for the start of a knockout."""
+        """Stops the game for the start of a knockout, or else tells of it."""
         news, self._steps_told = self.manager.steps[self._steps_told :], len(self.manager.steps)
         setup = self.manager.setup
         for step in news:
@@ -200,9 +265,9 @@ class TummpleScreen(PlayScreen):
                 step.before, step.move.action, step.events, setup.names
             )
             knockouts = [event for event in step.events if isinstance(event, KnockoutBegan)]
-            if knockouts and not self.manager.result and not all(p.bot for p in setup.players):
+            if knockouts and not self.manager.result and self.connection.seats:
                 self._announce_knockout(knockouts[0], step.events)
-            elif any(isinstance(event, PiecesTaken | KnockoutBegan) for event in step.events):
+            elif knockouts:
                 self.app.notify(told)
 
     def _announce_knockout(self, knockout: KnockoutBegan, events: tuple[object, ...]) -> None:
@@ -215,3 +280,7 @@ class TummpleScreen(PlayScreen):
             "The first of them to knock a brick down is out."
         )
         self.app.push(Message(self.app, f"Knockout round {self.state.knockout_round}", text))
+
+
+def _distance_mm(one: Place, other: Place) -> float:
+    return math.dist((one.x_mm, one.y_mm, one.height_mm), (other.x_mm, other.y_mm, other.height_mm))

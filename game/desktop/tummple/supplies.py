@@ -1,27 +1,32 @@
 """What lies on the table without being part of the structure: the mat, the box, the hands."""
 
+import math
 from collections.abc import Sequence
 
 from panda3d.core import NodePath
 
 from game.blocks.config import BlocksConfig
-from game.blocks.pieces import Kind, tump_size_mm
+from game.blocks.pieces import Kind, Piece, tump_size_mm
 from game.core.words import initials
 from game.desktop.blocks.mat import FELT
-from game.desktop.blocks.piece_meshes import finish_of, mesh_of, set_placement
+from game.desktop.blocks.piece_meshes import put_piece
 from game.desktop.blocks.pose_tracks import Placement
 from game.desktop.common import theme
 from game.desktop.render import meshes
 from game.desktop.render.canvas import Canvas
 from game.desktop.render.materials import Finish, Material, put
 from game.desktop.render.textures import make_texture
-from game.desktop.tummple.places import COASTER_MM, TRAY_FLOOR_MM, WALL_MM, Places
+from game.desktop.tummple.places import (
+    COASTER_MM,
+    MOST_BRICKS_IN_A_PILE,
+    TRAY_FLOOR_MM,
+    WALL_MM,
+    Places,
+)
 from game.tummple.state import Supply
 from physics import Vector
 
 BOX_WOOD = "#8d5c3a"
-
-_MOST_BRICKS_IN_A_PILE = 60
 
 
 class _Pile:
@@ -38,11 +43,8 @@ class _Pile:
         while len(self._nodes) > count:
             self._nodes.pop().remove_node()
         for index in range(before, count):
-            node = put(
-                self._parent, mesh_of(self._kind, self._size_mm), finish_of(self._kind, index)
-            )
-            set_placement(node, self._places[index])
-            self._nodes.append(node)
+            piece = Piece(index, self._kind, self._size_mm, *self._places[index])
+            self._nodes.append(put_piece(self._parent, piece))
         return count != before
 
 
@@ -64,7 +66,7 @@ class Supplies:
         self._hands = []
         for seat, name in enumerate(names):
             _put_coaster(parent, places, seat, name)
-            slots = [places.in_hand(seat, index) for index in range(_MOST_BRICKS_IN_A_PILE)]
+            slots = [places.in_hand(seat, index) for index in range(MOST_BRICKS_IN_A_PILE)]
             self._hands.append(_Pile(parent, Kind.BRICK, brick_mm, slots))
 
     def show(self, box: Supply, hands: Sequence[int]) -> bool:
@@ -108,6 +110,6 @@ def _put_coaster(parent: NodePath, places: Places, seat: int, name: str) -> None
     canvas.text(32, 32, initials(name), 36, theme.INK, 750, "centre")
     across = 32 * places.scale
     tab = meshes.slab(across, across, 3 * COASTER_MM, across / 2.01).moved(
-        x + side / 2 + across / 3, y - side / 3
+        x - math.copysign(side / 2 + across / 3, x), y - side / 3
     )
     put(parent, tab, Finish(colour, Material.PRINT, texture=make_texture(canvas.image)))

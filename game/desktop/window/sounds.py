@@ -15,7 +15,7 @@ SoundName = Literal["knock", "tap", "die", "coins", "flow", "chime", "refusal"]
 Samples = NDArray[np.float64]
 
 RATE_HZ = 44_100
-VOICES = 4
+VOICES = 8
 
 
 def _times_s(duration_s: float) -> Samples:
@@ -99,7 +99,7 @@ class Sounds:
         voice = self._voices[name].pop(0)
         self._voices[name].append(voice)
         voice.set_volume(self.volume * min(1, strength))
-        voice.set_play_rate(0.9 + 0.15 * min(1, strength))
+        voice.set_play_rate(0.85 + 0.25 * min(1, strength))
         voice.play()
 
     def update(self) -> None:

@@ -19,9 +19,9 @@ NO_FACES = dict.fromkeys(("wide", "small", "upright", "choice", "white", "yellow
 BASE_MM = 10
 
 
-def sit(window, face="wide", bricks=6, players="Red,Blue", **options):
+def sit(window, face="wide", bricks=6, players="Red,Blue", placing=None, **options):
     """At the first placement of a game whose die has one face, on a base 120 mm by 100 mm."""
-    rules = {"bricks": {"count": bricks}, "die": NO_FACES | {face: 12}}
+    rules = {"bricks": {"count": bricks}, "die": NO_FACES | {face: 12}, "placing": placing or {}}
     seed = seed_where_seat_begins("tummple", players=players)
     start_game(window.app, setup_for("tummple", players, seed, rules, **options))
     window.wait_for_prompt()
@@ -74,7 +74,7 @@ def test_a_short_game_is_clicked_through_from_the_menu_to_the_result(window, use
     assert verified.names == ("Zoë", "Blue")
     assert verified.result == table.manager.result is not None
     assert window.shows("win")
-    window.key("enter")
+    window.press("Main menu")
     assert window.shows("Recorded games")
 
 
@@ -84,6 +84,7 @@ def test_a_click_places_the_piece_where_it_is_seen_at_any_window_size(window, si
     window.resize(*size_px)
     place_at(window, table, -30, 20)
 
+    window.hover(1, 1)
     x, y, _ = table.state.pieces[-1].at_mm
     assert math.dist((x, y), (-30, 20)) < 4
     red, green, blue = window.app.screenshot().getpixel(
@@ -225,20 +226,3 @@ def test_after_an_undo_the_bots_old_answer_is_dropped(window):
     window.wait_until(lambda: table.aim.is_legal)
 
     assert table.manager.position == before
-
-
-def test_the_lesson_teaches_each_kind_of_turn_on_the_way_to_a_result(window):
-    window.press("Learn")
-    table, seen = window.screen, set()
-    while not isinstance(window.screen, ResultDialog):
-        if window.screen is table:
-            window.wait_for_prompt()
-        seen.update(window.texts())
-        assert window.misplaced_texts() == []
-        if window.screen is table and table.aim:
-            window.press("Hint")
-            window.wait_until(lambda: table.aim.is_legal)
-        if not isinstance(window.screen, ResultDialog):
-            window.key("enter")
-
-    assert {"Lay the base", "Place your first piece", "A white tump", "You choose"} <= seen

@@ -1,0 +1,191 @@
+"""A fall seen again slowly, after a look at what was out of balance."""
+
+import contextlib
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from game.blocks.falls import progress_of
+from game.blocks.film import Frame
+from game.core.game import MatchSetup
+from game.core.turns import Step
+from game.desktop.blocks.orbit import Viewpoint
+from game.desktop.blocks.pose_tracks import PoseTracks
+from game.desktop.blocks.prompts import CAMERA_CONTROLS, draw_controls, draw_prompt_buttons
+from game.desktop.blocks.tabletop import Tabletop
+from game.desktop.common import theme
+from game.desktop.common.inputs import Input
+from game.desktop.common.rect import Rect
+from game.desktop.frontend.scene import Animation, Playback
+from game.desktop.render import meshes
+from game.desktop.render.materials import Finish, Material, put
+from game.desktop.tummple.marks import GAVE_WAY, LOAD, PieceMarks, draw_pointer
+from game.desktop.ui.painter import Ui, paragraph_height
+from game.desktop.ui.widgets import Button
+from game.desktop.window.screen import App, Screen
+from game.tummple.highlights import Collapse
+from game.tummple.tipping import Tipping
+from physics import Vector
+
+LOOK_S = 3.0
+PACE = 0.3
+# The rest of a long fall explains nothing.
+LONGEST_S = 1.5
+EDGE, WEIGHT = "#58d5ff", "#ffffff"
+_WIDTH = 372
+_PITCH_DEG, _ASKEW_DEG = 16, 26
+
+
+class _BareTable(Tabletop):
+    """The mat and the pieces, with no box, die or panels."""
+
+    def show(self, state: object) -> None:
+        pass
+
+    def animation(self, step: Step) -> Animation:
+        return Animation()
+
+    def draw(self, ui: Ui) -> None:
+        pass
+
+
+class _FirstFall(Animation):
+    def __init__(self, scene: Tabletop, collapse: Collapse) -> None:
+        self._scene, self._pieces = scene, collapse.released
+        self._tracks = PoseTracks(collapse.released)
+        # Damaged keyframes cost only the motion.
+        with contextlib.suppress(ValueError):
+            for frame in progress_of(collapse.aftermath):
+                if not isinstance(frame, Frame) or frame.time_s > LONGEST_S:
+                    break
+                self._tracks.add_frame(frame)
+        self.duration_s, self.cues = self._tracks.end_s, self._tracks.cues
+
+    def seek(self, time_s: float) -> None:
+        self._scene.show_pieces(self._pieces, self._tracks.at(time_s))
+
+
+class WhyScreen(Screen):
+    arrows_move_focus = False
+
+    def __init__(self, app: App, setup: MatchSetup, collapse: Collapse, view: Viewpoint) -> None:
+        super().__init__(app)
+        self.scene = _BareTable(app, setup)
+        self.stage = self.scene.stage
+        self.tipping = collapse.tipping(self.scene.config)
+        self._collapse, self._name = collapse, setup.names[collapse.seat]
+        self._marks = PieceMarks(self.scene.stage)
+        self._weight = self.scene.stage.overlay.attach_new_node("weight")
+        self._fall = _FirstFall(self.scene, collapse)
+        self._playback: Playback | None = None
+        self._wait_s = LOOK_S
+        self.scene.orbit.take_in(collapse.released)
+        self.scene.viewpoint = view
+        if self.tipping:
+            self._put_edge_and_weight(self.tipping)
+            self._look_along(self.tipping)
+        self._freeze()
+
+    def layout(self) -> None:
+        self.scene.layout()
+
+    def update(self, elapsed_s: float) -> None:
+        self.scene.update(elapsed_s)
+        self._wait_s -= elapsed_s
+        if self._wait_s <= 0:
+            self._replay()
+        if self._playback:
+            self._playback.advance(elapsed_s * PACE)
+            if self._playback.is_over:
+                self._freeze()
+
+    def handle(self, event: Input) -> None:
+        self.scene.handle(event)
+
+    def draw(self, ui: Ui) -> None:
+        if self.tipping and not self._playback:
+            self._draw_labels(ui, self.tipping)
+        text = self._words()
+        panel = Rect(theme.MARGIN, theme.MARGIN, _WIDTH, paragraph_height(text, _WIDTH - 40) + 84)
+        ui.panel(panel)
+        ui.text(panel.x + 20, panel.y + 36, "Why it fell", theme.FIGURE, weight=theme.BOLD)
+        ui.paragraph(panel.x + 20, panel.y + 66, _WIDTH - 40, text)
+        back = Button("Back to the game", self.back, key="enter", is_primary=True)
+        draw_prompt_buttons(ui, [Button("Let it fall", self._replay, "play", "space"), back])
+        draw_controls(ui, CAMERA_CONTROLS)
+
+    def _words(self) -> str:
+        tipping, placed = self.tipping, self._collapse.released[-1]
+        new = f"{self._name}'s {'tump' if placed.kind.is_tump else 'brick'}"
+        if tipping is None:
+            return f"No single edge is to blame. {new} pushed on pieces that leaned, and they slid."
+        past = f"{tipping.past_the_edge_mm:.1f} mm past the edge beneath"
+        past = "right on the edge" if past.startswith("0.0") else past
+        if len(tipping.load) == 1 and tipping.piece == placed.id:
+            return f"{new} tipped by itself: its centre of weight was {past}."
+        return (
+            f"With {new}, the {len({*tipping.load, placed.id})} marked pieces had their centre of "
+            f"weight {past}, so they tipped together."
+        )
+
+    def _freeze(self) -> None:
+        """At the moment of release."""
+        self._playback = None
+        self._fall.seek(0)
+        tipping, pieces = self.tipping, self._collapse.released
+        load = {*(tipping.load if tipping else ()), pieces[-1].id}
+        gave_way = tipping.piece if tipping else None
+        self._marks.show(
+            {p: GAVE_WAY if p.id == gave_way else LOAD for p in pieces if p.id in load}
+        )
+        self._weight.show()
+        self.app.redraw()
+
+    def _replay(self) -> None:
+        self._playback, self._wait_s = Playback(self._fall, self.app.sounds), math.inf
+        self._marks.show({})
+        self._weight.hide()
+        self.app.redraw()
+
+    def _put_edge_and_weight(self, tipping: Tipping) -> None:
+        size_mm = min(self.scene.config.bricks.size_mm) / 15
+        start, end = np.array(tipping.edge_mm)
+        # It sticks out at both ends, to be seen past the pieces.
+        beyond = (end - start) * 12 * size_mm / math.dist(start, end)
+        edge = meshes.tube([start - beyond, end + beyond], 1.3 * size_mm)
+        put(self.scene.stage.overlay, edge, Finish(EDGE, Material.FLAT, glow=1))
+        x, y, z = tipping.centre_of_weight_mm
+        below_mm = min(z, tipping.edge_mm[0][2]) - 14 * size_mm
+        angles = np.linspace(0, math.pi, 9)
+        ball = meshes.lathe(list(zip(np.sin(angles), -np.cos(angles), strict=True)))
+        parts = [
+            ball.scaled(3 * size_mm).moved(x, y, z),
+            meshes.tube([(x, y, z), (x, y, below_mm)], 0.45 * size_mm),
+            meshes.lathe([(0, -5), (2, 0), (0, 0)]).scaled(size_mm).moved(x, y, below_mm),
+        ]
+        put(self._weight, meshes.merged(parts), Finish(WEIGHT, Material.FLAT, glow=1))
+
+    def _look_along(self, tipping: Tipping) -> None:
+        """From the nearer end of the edge, where the overhang shows."""
+        dx, dy, _ = np.subtract(*tipping.edge_mm).tolist()
+        was_deg = self.scene.viewpoint.heading_deg
+        turn_deg = math.remainder(math.degrees(math.atan2(-dx, dy)) - was_deg, 180)
+        view = Viewpoint(was_deg + turn_deg + _ASKEW_DEG, _PITCH_DEG, zoom=1.3)
+        self.scene.viewpoint = view
+        self.scene.update(math.inf)
+        towards = np.subtract(tipping.centre_of_weight_mm, self.scene.orbit.camera.target) * 0.6
+        self.scene.viewpoint = replace(view, pan_mm=tuple(towards.tolist()))
+
+    def _draw_labels(self, ui: Ui, tipping: Tipping) -> None:
+        project = self.scene.camera.project
+        piece = next(each for each in self._collapse.released if each.id == tipping.piece)
+        edge: Vector = tuple(np.mean(tipping.edge_mm, axis=0))
+        (x, y), (edge_x, edge_y) = project(tipping.centre_of_weight_mm), project(edge)
+        side = math.copysign(1, x - edge_x)
+        piece_x, piece_y = project(piece.at_mm)
+        draw_pointer(ui, (x, y), (x + side * 290, y - 30), "The load's centre of weight", WEIGHT)
+        label_y = max(edge_y, y) + 70
+        draw_pointer(ui, (edge_x, edge_y), (x + side * 290, label_y), "It tipped over here", EDGE)
+        label_at = piece_x - side * 270, piece_y - 50
+        draw_pointer(ui, (piece_x - side * 12, piece_y), label_at, "This piece gave way", GAVE_WAY)

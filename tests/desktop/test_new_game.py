@@ -1,0 +1,65 @@
+import pytest
+
+from game.catalog import find_game
+from game.core.config import load_config
+from game.core.opponents import add_result
+from game.core.rules import Result
+from game.desktop.frontend.new_game import NewGame
+from tests.games import BOARD_GAMES, setup_for
+
+
+def open_dialog(window, name="tummple"):
+    window.app.push(NewGame(window.app, find_game(name)))
+    window.frames()
+
+
+def start(window):
+    window.press("Start")
+    return window.screen.manager.setup
+
+
+def test_tummple_starts_on_a_steady_hand_and_offers_no_engine(window):
+    open_dialog(window)
+    assert not any(map(window.controls, ("Bullet", "Rulebook")))
+    assert start(window).config == load_config(find_game("tummple"), ["steady-hand"])
+
+
+def test_one_option_of_each_choice_holds_and_a_seat_can_do_without_sway(window):
+    open_dialog(window)
+    for label in ("Exact", "Short", "Kept"):
+        window.press(label)
+    assert not window.controls("No sway")
+    window.press("Shaky")
+    window.press("No sway", nth=1)
+    assert window.shows("Your piece sways far.")
+
+    config = start(window).config
+    shaky = load_config(find_game("tummple"), ["shaky-hand"])
+    assert config.placing.sway_mm == shaky.placing.sway_mm
+    assert config.placing.seats_without_sway == (2,)
+    assert (config.placing.must_stay_put, config.bricks.count) == (True, 20)
+
+
+@pytest.mark.parametrize("name", BOARD_GAMES)
+def test_the_seed_is_what_was_typed_and_a_bad_one_is_explained(window, name):
+    open_dialog(window, name)
+    for _ in range(2):
+        window.press("Add a player")
+    window.press("Seed")
+    window.type("lucky")
+    window.press("Start")
+    assert window.shows("Seed: expected a whole number")
+    assert window.misplaced_texts() == []
+
+    window.press("Seed")
+    window.key("a", "control")
+    window.type(" 1234 ")
+    assert start(window).seed == 1234
+
+
+def test_the_dialog_tells_past_results_and_seats_the_next_opponent(window):
+    add_result(setup_for("tummple", "Rose,bot:easy"), Result((0,), (0, 5)), [0])
+    open_dialog(window)
+
+    assert window.shows("Next for Rose: the medium bot. So far against easy: 1 won.")
+    assert start(window).players[1].bot == "medium"

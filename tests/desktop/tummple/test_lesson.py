@@ -1,0 +1,59 @@
+import dataclasses
+import random
+
+import pytest
+
+from game.catalog import find_game
+from game.core.host import Host
+from game.core.records.library import record_paths
+from game.core.records.verify import verify_record
+from game.core.turns import TurnManager
+from game.desktop.frontend.new_game import NewGame
+from game.desktop.play.result import ResultDialog
+from game.tummple.highlights import collapse_in
+from game.tummple.lesson import TARGETS, is_near, prepared_game
+from tests.desktop.tummple.test_screen import on_screen
+
+
+def test_the_lesson_stages_a_trap_a_collapse_a_pile_and_a_free_fall(window):
+    window.press("Learn")
+    table, seen = window.screen, set()
+    window.wait_for_prompt()
+    window.click(*on_screen(table, 30, -20))
+    assert window.shows("line the ghost up with the gold outline")
+    window.frames(45)
+
+    while not isinstance(window.screen, ResultDialog):
+        seen.update(window.texts())
+        assert window.misplaced_texts() == []
+        window.press("Hint")
+        window.wait_until(lambda: table.aim.is_pinned)
+        window.key("enter")
+        window.wait_for_prompt()
+
+    assert {"A white tump", "Set a trap", "A collapse", "Why?", "You choose"} <= seen
+    assert "Free: it touches the base" in seen
+    assert window.shows("Rose wins")
+    assert verify_record(record_paths()[0], find_game).result.scores[1] > 0
+    window.key("enter")
+    assert isinstance(window.screen, NewGame)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_trap_springs_however_the_learner_misses_the_outlines(seed):
+    setup, steps = prepared_game()
+    game, generator = TurnManager(setup, steps), random.Random(seed)
+    for target in TARGETS.values():
+        Host(game).play_on()
+        x, y, turn = (generator.choice((-1, 1)) * most for most in (3.5, 3.5, 10))
+        place = dataclasses.replace(
+            target,
+            x_mm=target.x_mm + x,
+            y_mm=target.y_mm + y,
+            heading_deg=target.heading_deg + turn,
+        )
+        assert is_near(place, target)
+        last = game.play(place)
+
+    assert game.state.hands[0] == 0 < game.state.hands[1]
+    assert collapse_in(setup.config, last).spared
