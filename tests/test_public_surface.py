@@ -32,16 +32,17 @@ FLAGS = {
     "--headless --json",
     "join": "--name --watch --record --bot --no-proxy --headless --json",
     "simulate": "--players --games --seed --rules --record --workers --rotate --json",
-    "stability": "--quick --margin --engine --rules --record --json",
+    "stability": "--quick --margin --engine --rules --record --json --unit --up --concave --fixed "
+    "--settle --plane --save --trajectory --rate --forces --picture --why",
     "experiment": "--out --trials --seed --workers --scheduler --replay --record",
     "config": "--rules",
     "check": "",
     "doctor": "",
 }
 LAB = {
-    "load_structure": "file rules",
-    "load_structures": "file rules",
-    "build_structure": "pieces name rules",
+    "load_structure": "file rules options",
+    "load_structures": "file rules options",
+    "build_structure": "pieces name rules options",
     "generate": "generator rules parameters",
     "structure_of_position": "name pieces config",
     "save_structure": "structure file",
@@ -80,7 +81,12 @@ def test_the_version_is_printed():
         (["stability too-far --quick"], "name verdict seconds"),
         (
             ["stability cantilever --margin"],
-            "name verdict seconds moved came_to_rest tilt_deg tilt_towards_deg first_to_move",
+            "name verdict seconds moved came_to_rest tilt_deg tilt_towards_deg first_to_move "
+            "poses only_by_friction knife_edge",
+        ),
+        (
+            ["stability cantilever --quick --forces --why --settle"],
+            "name verdict seconds forces why settled_mm notes",
         ),
     ],
 )
@@ -102,7 +108,11 @@ def test_the_labs_values_and_our_errors_keep_their_fields():
     structure = lab.load_structure("cantilever")
     judgement = lab.judge(structure, margin=True)
 
-    assert has(structure, "name pieces")
+    assert has(structure, "name pieces piece_names settled_mm notes warnings")
+    assert has(structure.pieces[0], "vertices_mm mass_g friction velocity_mm_s color group")
+    assert has(judgement, "poses only_by_friction knife_edge warnings why motion save_picture")
+    assert has(judgement.forces, "pieces point_mm force_n")
+    assert has(judgement.trajectory(rate_hz=50), "time_s poses")
     assert has(structure.pieces[0], "id kind size_mm at_mm quat fixed")
     assert has(judgement, "name verdict seconds moved came_to_rest")
     assert has(judgement.margin, "tilt_deg towards_deg first_to_move")
