@@ -58,16 +58,15 @@ def rename_record(path: Path, name: str) -> Path:
         raise BadInput(f"a name cannot be empty, begin with a dot, or hold any of {barred}")
     new = path.with_name(stem + SUFFIX)
     refuse_if_open(path)
-    moves = [(notes_path(path), notes_path(new)), (path, new)]
     try:
-        for old, target in reversed(moves):
-            # Some disks take a name in other capitals for the same file.
-            if not (old.exists() and target.exists() and old.samefile(target)):
-                refuse_existing(target)
-        # The notes' name is the longer, so if either is refused, nothing has moved yet.
-        for old, target in moves:
-            if old is path or old.exists():
-                old.rename(target)
+        with contextlib.ExitStack() as undo:
+            for old, target in ((path, new), (notes_path(path), notes_path(new))):
+                # Some disks take a name in other capitals for the same file.
+                if not (old.exists() and target.exists() and old.samefile(target)):
+                    refuse_existing(target)
+                if old is path or old.exists():
+                    undo.callback(old.rename(target).rename, old)
+            undo.pop_all()
     except OSError as error:
         raise BadInput(f"cannot be renamed: {error.strerror}", path) from None
     remember(new)

@@ -164,13 +164,12 @@ def export_screen(order: Export, record: Record) -> Iterator[ExportScreen]:
 
 
 def export(order: Export, watch: Watcher) -> str:
-    """Reports the share that is done as it goes. Gives the record's warning, if any."""
+    """Reports the share that is done as it goes. Gives a warning about the record, if any."""
     order.check()
     record = read_record(order.record, find_game)
     order.span_in(record)
     with draft_of(order.out) as draft:
-        _render(order, record, draft, watch)
-    return record.file.warning
+        return _render(order, record, draft, watch)
 
 
 @contextlib.contextmanager
@@ -189,12 +188,14 @@ def export_draft(order: Export, draft: Path, watch: Watcher) -> None:
         raise BadInput(f"cannot be written: {error.strerror or error}", order.out) from None
 
 
-def _render(order: Export, record: Record, draft: Path, watch: Watcher) -> None:
+def _render(order: Export, record: Record, draft: Path, watch: Watcher) -> str:
     with export_screen(order, record) as screen, draft.open("wb") as file:
         if order.suffix == PICTURE:
+            watch(0.5)  # Building the table takes about as long as drawing it.
             screen.picture().save(file, "PNG")
         else:
             write_film(file, order.suffix, _frames(screen, watch))
+    return screen.view.warning
 
 
 def _frames(screen: ExportScreen, watch: Watcher) -> Iterator[Image.Image]:

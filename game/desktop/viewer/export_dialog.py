@@ -193,7 +193,10 @@ class ExportDialog(Dialog):
             self._path = stem + suffix
 
     def _edit(self, text: str) -> None:
+        """An ending that is typed chooses its format."""
         self._path, self._problem, self._is_name_ours = text, "", False
+        endings = (ending for ending in self._formats if text.lower().endswith(ending))
+        self._suffix = next(endings, self._suffix)
 
     def _show(self, found: Preview) -> None:
         self.preview = found

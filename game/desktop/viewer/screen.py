@@ -79,8 +79,8 @@ class Viewer(Screen):
             self.seek(max(view.films, key=lambda number: len(view.films[number])), 0)
         laid = len(list(itertools.takewhile(self._frontend.is_set_up, record.steps)))
         self.seek(laid if action is None else action, seconds)
-        if warning := record.file.warning or view.notes_warning:
-            app.notify(warning)
+        if view.warning:
+            app.notify(view.warning)
 
     def seek(self, done: int, seconds: float | None = None) -> None:
         self._forget_hint()

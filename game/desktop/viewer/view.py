@@ -48,6 +48,10 @@ class ReplayView:
         self._lengths_s: dict[int, float] = {}
 
     @property
+    def warning(self) -> str:
+        return self.record.file.warning or self.notes_warning
+
+    @property
     def has_score_sheet(self) -> bool:
         """Whether there is one to show at the playhead."""
         is_at_the_end = self.timeline.done == len(self.record.steps)

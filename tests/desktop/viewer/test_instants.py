@@ -15,7 +15,7 @@ from game.desktop.viewer.export import Export, ExportScreen
 from game.desktop.viewer.screen import open_viewer
 from game.lab.structures import build_structure
 from game.sandbox.game import record_fall
-from tests.cli.running import tabletop_process
+from tests.cli.running import tabletop, tabletop_process
 from tests.desktop.viewer.watching import watch
 from tests.games import sample
 
@@ -83,6 +83,17 @@ def test_every_keyframe_of_a_game_is_at_its_own_second_and_past_them_is_the_rest
 
         viewer.seek(number, frames_of(step)[-1].time_s + 0.01)
         assert (viewer.timeline.playhead, viewer.scene.moment.state) == ((number, None), step.after)
+
+
+def test_without_export_the_flags_open_the_viewer_at_the_instant(window, monkeypatch):
+    monkeypatch.setattr("game.desktop.launch.open_window", lambda first: first(window.app))
+    steps = read_record(sample("tummple"), find_game).steps
+    number = next(number for number, step in enumerate(steps, 1) if frames_of(step))
+
+    assert tabletop("replay", sample("tummple"), f"--at {number} --seconds 0.3").status == 0
+    assert_posed(window.screen.scene, steps[number - 1], 0.3)
+    assert tabletop("replay", sample("tummple"), "--at 7").status == 0
+    assert window.screen.timeline.playhead == (7, None)
 
 
 def test_seconds_stand_still_while_bricks_are_carried_off_between_two_falls(window, tmp_path):
