@@ -51,7 +51,7 @@ _PROMPTS = {
 
 
 class TummpleRules(Rules[TummpleState, Action, Outcome, Event]):
-    revision = 1
+    revision = 2
     outcome_types: ClassVar[Mapping[str, type]] = {
         "draw": Draw,
         "roll": Roll,

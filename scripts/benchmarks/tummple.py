@@ -32,7 +32,7 @@ MEMORY_GAMES = 30
 # Small games, so that thirty fit in the time. The first ones fill the caches.
 MEMORY_BRICKS = 12
 WARM_UP_GAMES = 10
-TURN_LIMITS_MS = {"easy": 200, "medium": 1000, "hard": 3000}
+TURN_LIMITS_MS = {"easy": 200, "medium": 1000, "hard": 3000, "expert": 3000}
 LONGEST_TURN_S = 10
 
 
@@ -90,7 +90,7 @@ def _ghost_ms(rules: TummpleRules, state: TummpleState) -> float:
 
 
 def _whole_game() -> Iterator[Measurement]:
-    game = _game("bot:easy,bot:medium,bot:hard", seed=0)
+    game = _game("bot:easy,bot:medium,bot:hard,bot:expert", seed=0)
     thinking_s: dict[str | None, list[float]] = defaultdict(list)
     verdicts_s, computing_s, playing_s, record_bytes = [], 0.0, 0.0, 0
     while game.result is None:

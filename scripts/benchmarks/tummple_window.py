@@ -19,6 +19,7 @@ from game.tummple.game import GAME
 LAYERS = 18
 WARM_UP_GAMES, GAMES, SHORT_BRICKS = 5, 30, 6
 SMALL_PX = (480, 270)
+SHAKY = {"sway_mm": 4}
 
 
 def measure() -> Iterator[Measurement]:
@@ -47,7 +48,8 @@ def _sit(app: DesktopApp, setup: MatchSetup, game: TurnManager | None = None) ->
 
 def _full_tower(app: DesktopApp) -> Iterator[Measurement]:
     die = {"wide": 12, "small": 0, "upright": 0, "choice": 0, "white": 0, "yellow": 0}
-    game = TurnManager(_setup("Red,Blue", 0, bricks={"count": 3 * LAYERS + 1}, die=die))
+    bricks = {"count": 3 * LAYERS + 1}
+    game = TurnManager(_setup("Red,Blue", 0, bricks=bricks, die=die, placing=SHAKY))
     game.play_on()
     game.play(game.choices()[0])
     for layer in range(LAYERS):
@@ -65,14 +67,17 @@ def _full_tower(app: DesktopApp) -> Iterator[Measurement]:
     )
     x, y = screen.scene.camera.project((0, 0, 10 + 15 * LAYERS))
     yield from frame_measurements(
-        app, "tummple!", "aiming on them", lambda frame: screen.handle(Hover(x - 60 + 2 * frame, y))
+        app,
+        "tummple!",
+        "aiming on them, with sway",
+        lambda frame: screen.handle(Hover(x - 60 + 2 * frame, y)),
     )
 
 
 def _bots_at_play(app: DesktopApp) -> Iterator[Measurement]:
     """While the worker thinks and simulates, no frame of ours may wait for it."""
     screen, timer = (
-        _sit(app, _setup("bot:hard,bot:random", 1, bricks={"count": 20})),
+        _sit(app, _setup("bot:hard,bot:random", 1, bricks={"count": 20}, placing=SHAKY)),
         FrameTimer(app),
     )
     app.frame(0)

@@ -21,6 +21,18 @@ from game.desktop.tummple import art
 from game.desktop.tummple.hud import FACE_TEXTS
 from game.tummple.die import Face, sides_of
 
+_HAND_PAGE = Page(
+    "Your hand",
+    [
+        "The piece that you hold sways, and lands exactly where you see it when you click. It "
+        "sways more the higher you hold it, and the further you reach under other pieces. It stops "
+        "against whatever is in its way.",
+        "Hold your breath with Space or a right click. Your hand is calm for two seconds, and then "
+        "shakes more until you have your breath back.",
+    ],
+)
+_STAY_PUT = "House rule: you also keep your new brick unless it stays where you put it."
+
 
 def pages(config: BlocksConfig) -> list[Page]:
     length, width, height = config.bricks.size_mm
@@ -71,6 +83,7 @@ def pages(config: BlocksConfig) -> list[Page]:
             ],
             _paint_tower,
         ),
+        *([_HAND_PAGE] if config.placing.sway_mm else []),
         Page(
             "Tumps",
             [
@@ -90,6 +103,7 @@ def pages(config: BlocksConfig) -> list[Page]:
                 "those are yours too.",
                 "Bricks that still touch the base, or that fell onto the structure, stay where "
                 "they are. Fallen tumps go back into the box and cost nothing.",
+                *([_STAY_PUT] if config.placing.must_stay_put else []),
             ],
             _paint_collapse,
         ),
@@ -110,7 +124,7 @@ def pages(config: BlocksConfig) -> list[Page]:
                 "an edge, so that you can aim bridges and overhangs. W and S move it a level up "
                 "or down.",
                 "The wheel, Q and E turn it. The arrow keys nudge it. Shift makes both fine. "
-                "Enter places it, or first finds it a legal place. On tummple!, 1, 2 and 3 "
+                "Enter places it, and L finds it a legal place. On tummple!, 1, 2 and 3 "
                 "choose the attitude.",
                 "Drag with the left or right button, or press A and D, to orbit. Middle-drag or "
                 "Shift + drag pans. Ctrl + wheel, + and - zoom. 0 puts the camera back.",

@@ -16,9 +16,9 @@ GUESS_SPREAD = 0.4
 class EasyBot(PlacingBot):
     """Takes the first sensible place that would stand if the piece weighed what it feels."""
 
-    tremor, margin = 1.0, 0.3
-    looks = 1
-    felt_weight_share = 0.15
+    tremor, margin = 1.0, 0.15
+    looks = 2
+    felt_weight_share = 0.08
 
     def aim(self, rules: TummpleRules, state: TummpleState, generator: random.Random) -> Place:
         foresight = self.foresight(rules, state)
@@ -37,6 +37,6 @@ class EasyBot(PlacingBot):
 
 
 class MediumBot(EasyBot):
-    tremor, margin = 0.8, 0.5
+    tremor, margin = 0.9, 0.25
     looks = 8
-    felt_weight_share = 0.85
+    felt_weight_share = 0.78

@@ -72,7 +72,7 @@ class _Merit:
 class HardBot(PlacingBot):
     """Judges every place rightly, but soon gives up looking for one that stands."""
 
-    tremor, margin = 0.6, 0.6
+    tremor, margin = 0.6, 0.7
     patience = Patience(
         bold_looks=3,
         safe_places_wanted=2,
@@ -122,7 +122,7 @@ class HardBot(PlacingBot):
 
 
 class ExpertBot(HardBot):
-    tremor, margin = 0.4, 1.2
+    tremor, margin = 0.3, 1.4
     patience = Patience(
         bold_looks=16,
         safe_places_wanted=4,
