@@ -1,23 +1,29 @@
-"""Frames and memory at the Pipeline table, late in a game of four."""
+"""Frames at the Pipeline table late in a game of four, and memory through three such games."""
 
+import functools
 import time
 from collections.abc import Callable, Iterator
 
-from benchmarks.frames import frame_measurements, megabytes_in_all, menu_window
+from benchmarks.frames import FrameTimer, frame_measurements, megabytes_in_all, menu_window
 from benchmarks.measurement import Measurement
 from game.core.config import load_config
 from game.core.game import MatchSetup
-from game.core.turns import TurnManager
+from game.core.turns import Step, TurnManager
 from game.desktop.common.inputs import Drag, Hover, Wheel
 from game.desktop.frontend.registry import start_game
-from game.desktop.pipeline.planning import jobs
+from game.desktop.frontend.scene import Animation
 from game.desktop.pipeline.planning import targets as at
 from game.desktop.pipeline.screen import PipelineScreen
-from game.desktop.window.app import DesktopApp
+from game.desktop.render.renderer import Quality
+from game.desktop.window.app import WINDOW_PX, DesktopApp
 from game.pipeline.game import GAME
 from game.pipeline.names import TileDisplay
 
 SEED = 3
+GAMES = 3
+FLIGHT_STEPS = 40
+LEAST_FLYING_RATE = 30
+BOTS = ("bot:hard", "bot:medium", "bot:medium", "bot:easy")
 
 
 def measure() -> Iterator[Measurement]:
@@ -32,10 +38,14 @@ def measure() -> Iterator[Measurement]:
         screen = app.top
         assert isinstance(screen, PipelineScreen)
         yield from _frames(app, screen)
-        _use_everything(app, screen, game)
-        yield Measurement(
-            "Pipeline: memory, with the worker", megabytes_in_all(), "MB", at_most=600
+        screen.scene.choose_tab("Table")
+        yield from frame_measurements(
+            app, "Pipeline", "while the Table view is orbited", _orbiting(screen)
         )
+        for tab in ("Table", "Overview"):
+            screen.scene.choose_tab(tab)
+            yield _flights(app, screen, tab)
+    yield _memory()
 
 
 def _late_game() -> TurnManager:
@@ -69,14 +79,49 @@ def _aiming(app: DesktopApp, screen: PipelineScreen) -> Callable[[int], None]:
     return lambda frame: screen.handle(Hover(room.x + 120 + 6 * frame, room.centre[1]))
 
 
-def _use_everything(app: DesktopApp, screen: PipelineScreen, game: TurnManager) -> None:
-    """Fills the caches as the whole game would have, and has the worker think."""
-    for step in game.steps:
-        screen.scene.show(step.after)
-        if step.after.round != step.before.round:
-            app.frame(0)
-    answers: list[object] = []
-    screen.ask(jobs.whole_hint, answers.append)
-    while not answers:
-        app.frame(0.01)
-        time.sleep(0.01)
+def _orbiting(screen: PipelineScreen) -> Callable[[int], None]:
+    return lambda frame: screen.handle(Drag(400, 400, 6, 0, (400, 400)))
+
+
+def _flights(app: DesktopApp, screen: PipelineScreen, tab: str) -> Measurement:
+    """The game's last steps again, with the frames in which each begins and ends."""
+    assert screen.picking
+    screen.picking.put_away()
+    screen.picking, timer, scene = None, FrameTimer(app), screen.scene
+    begun: list[Animation] = []
+
+    def begin(step: Step) -> None:
+        scene.show(step.before)
+        begun.append(scene.animation(step))
+        begun[-1].seek(0)
+
+    for step in screen.manager.steps[-FLIGHT_STEPS:]:
+        timer.frame(functools.partial(begin, step))
+        for frame in range(1, int(begun[-1].duration_s * LEAST_FLYING_RATE) + 1):
+            timer.frame(functools.partial(begun[-1].seek, frame / LEAST_FLYING_RATE))
+    rate = len(timer.whole_s) / sum(timer.whole_s)
+    name = f"Pipeline: frames while pieces fly, in the {tab}"
+    return Measurement(name, rate, "a second", at_least=LEAST_FLYING_RATE)
+
+
+def _memory() -> Measurement:
+    """Each round changes the view and the side panel, and ends with a frame at its finest."""
+    most_mb = 0.0
+    with menu_window(WINDOW_PX, animation_speed=8) as app:
+        for seed in range(GAMES):
+            start_game(app, MatchSetup(GAME, load_config(GAME), GAME.seat(BOTS), seed))
+            screen, rounds = app.top, set()
+            assert isinstance(screen, PipelineScreen)
+            while app.top is screen:
+                app.frame(0.1)
+                time.sleep(0.002)
+                if (now := (screen.state.year, screen.state.round)) not in rounds:
+                    rounds.add(now)
+                    screen.scene.choose_tab(
+                        ("Table", "Overview", "Table", "Upgrades")[len(rounds) % 4]
+                    )
+                    screen.panels.toggle(("Log", "Planner", "Planner")[len(rounds) % 3])
+                    app.screenshot(Quality.HIGH)
+                    most_mb = max(most_mb, megabytes_in_all())
+    name = f"Pipeline: most memory in {GAMES} games of four, with the worker"
+    return Measurement(name, most_mb, "MB", at_most=600)

@@ -5,7 +5,7 @@ from game.desktop.frontend.house_rules import HouseRules, RuleChoice, RuleOption
 from game.desktop.frontend.registry import Frontend
 from game.desktop.pipeline import reference
 from game.desktop.pipeline.art import illustrations
-from game.desktop.pipeline.lesson import begin_lesson
+from game.desktop.pipeline.course.screen import open_course
 from game.desktop.pipeline.panels.scores import ScoreSheet
 from game.desktop.pipeline.planning import jobs
 from game.desktop.pipeline.scene.scene import PipelineScene
@@ -51,7 +51,7 @@ FRONTEND = Frontend(
     hint=hint,
     mark=_mark,
     score_text=dollars_text,
-    lesson=begin_lesson,
+    lesson=open_course,
     progress_text=jobs.progress_text,
     score_sheet=lambda setup, state: ScoreSheet(setup, state).draw,
     house_rules=_HOUSE_RULES,

@@ -9,7 +9,6 @@ from game.core.records.recorded_game import RecordedGame
 from game.core.words import counted
 from game.desktop.common import theme
 from game.desktop.common.inputs import Click, Input
-from game.desktop.common.rect import Rect
 from game.desktop.pipeline.panels import prompt_bar
 from game.desktop.pipeline.panels.coach import Coach
 from game.desktop.pipeline.panels.pointer import PointerInput
@@ -311,9 +310,9 @@ class PipelineScreen(PlayScreen):
         name = "" if seat is None else self.manager.setup.names[seat]
         if picking and shown:
             cancel, *others = shown.buttons
-            prompt, buttons = self._message() or shown.prompt, [cancel, self.undo_button(), *others]
+            prompt, buttons = self.message() or shown.prompt, [cancel, self.undo_button(), *others]
         else:
-            prompt, buttons = self._message() or self._waiting(), [self.undo_button()]
+            prompt, buttons = self.message() or self._waiting(), [self.undo_button()]
             if self.manager.result:
                 buttons.append(Button("Scores", self.show_result, key="enter", is_primary=True))
         controller = picking.controller if picking else None
@@ -329,11 +328,13 @@ class PipelineScreen(PlayScreen):
         viewport, pointed = self.scene.viewport, self.scene.pointed
         if not (picking.controller.is_blank or picking.is_aiming or picking.menu):
             is_own = isinstance(pointed, at.PERSONAL) and not isinstance(pointed, at.NetworkCell)
-            hidden: Rect | None = viewport.screen_rect(pointed) if pointed and is_own else None
-            prompt_bar.draw_receipt(ui, viewport.room, effects_of(picking.plan), hidden)
+            hidden = viewport.screen_rect(pointed) if pointed and is_own else None
+            avoided = list(filter(None, map(viewport.screen_rect, self.scene.spoken_of)))
+            prompt_bar.draw_receipt(ui, viewport.room, effects_of(picking.plan), avoided, hidden)
         picking.draw(ui)
 
-    def _message(self) -> Prompt | None:
+    def message(self) -> Prompt | None:
+        """What takes the place of the prompt for a moment."""
         if self._refusal:
             return Prompt("That cannot be done", self._refusal[0], is_warning=True)
         return Prompt("Hint", self.hint_reason, icon="bulb") if self.hint_reason else None

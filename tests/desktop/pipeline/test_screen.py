@@ -7,7 +7,6 @@ import pytest
 from PIL import ImageChops
 
 from game.desktop.frontend.registry import start_game
-from game.desktop.pipeline.lesson import begin_lesson
 from game.desktop.pipeline.panels.scores import ScoreDialog
 from game.desktop.pipeline.planning import targets as at
 from game.desktop.render.renderer import Quality
@@ -157,21 +156,6 @@ def test_a_hint_lays_a_whole_action_out_and_a_bot_is_seen_to_take_its_turn(windo
     window.press("Log")
 
     assert window.shows("Year 1, round 2")
-
-
-def test_the_lesson_is_finished_by_doing_what_it_shows(window):
-    begin_lesson(window.app)
-    window.wait_for_prompt()
-    lesson = window.screen
-
-    while lesson.goal:
-        assert lesson.state.year == 1
-        if not window.controls("Show me")[0].why_not:
-            window.press("Show me")
-        window.key("enter")
-        window.wait_for_prompt()
-
-    assert window.shows("You know enough to play")
 
 
 def test_zooming_the_network_keeps_the_rest_of_the_picture_and_its_pipes_pickable(window):

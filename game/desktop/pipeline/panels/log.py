@@ -1,5 +1,6 @@
 """The log: its latest lines beside the prompt, and all of them in a side panel."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ _ROW_HEIGHT = 23
 _TEXT_LEFT = 30
 _DOLLARS_WIDTH = 56
 _SCROLL_BAR_WIDTH = 40
+_VERB_AND_PLACE = re.compile(r"(Bought|Sold|Made|Was given) .*?((?:at|in|by) .*)?")
 
 
 def draw_latest(
@@ -36,18 +38,29 @@ def draw_latest(
         x, y, right = row.x + 26, row.centre[1], _draw_dollars(ui, row, line)
         _draw_owner(ui, row, line, names)
         ink = theme.TEXT if line is latest[-1] else theme.MUTED
-        x = ui.text(
-            x,
-            y,
-            line.text[0].upper() + line.text[1:].replace(" the ", " "),
-            theme.SMALL,
-            ink,
-            max_width=right - x,
-        )
-        if len(line.pieces) * PIECE_PITCH <= right - x - 6:
-            draw_pieces(ui, x + 6, y, line.pieces)
+        for part in _brief(line, right - x):
+            if isinstance(part, str):
+                x = ui.text(x, y, part, theme.SMALL, ink, max_width=right - x) + 6
+            else:
+                x = draw_pieces(ui, x, y, part) + 2
         pointed = line if ui.pointer and row.contains(*ui.pointer) else pointed
     return pointed
+
+
+def _brief(line: LogLine, width: float) -> list[str | tuple[str, ...]]:
+    """Words and pieces for one row. Where both would not fit, the pieces stand for their names."""
+    text = line.text[0].upper() + line.text[1:].replace(" the ", " ")
+    spare = width - fonts.text_width(text, theme.SMALL, theme.REGULAR) - 6
+    if not line.pieces or len(line.pieces) * PIECE_PITCH <= spare:
+        return [text, line.pieces]
+    if line.seat is None or not (spoken := _VERB_AND_PLACE.fullmatch(text)):
+        return [text]
+    verb, place = spoken[1], spoken[2] or ""
+    spare = width - fonts.text_width(f"{verb}{place}", theme.SMALL, theme.REGULAR) - 14
+    if len(line.pieces) * PIECE_PITCH <= spare:
+        return [verb, line.pieces, place]
+    kinds = tuple(dict.fromkeys(line.pieces))[: max(0, int((spare - 24) // PIECE_PITCH))]
+    return [f"{verb} {len(line.pieces)}", kinds, place]
 
 
 def _draw_owner(ui: Ui, row: Rect, line: LogLine, names: Sequence[str]) -> None:

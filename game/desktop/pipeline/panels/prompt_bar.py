@@ -90,14 +90,20 @@ def _draw_words(ui: Ui, area: Rect, prompt: Prompt, seat: int | None, name: str)
         ui.text(x, top + 25 + 19 * number, line, theme.SMALL, shade, max_width=width)
 
 
-def draw_receipt(ui: Ui, room: Rect, effects: Effects, hidden: Rect | None) -> None:
-    """Over Confirm. It keeps away while the pointer is on something, `hidden`, beneath it."""
+def draw_receipt(
+    ui: Ui, room: Rect, effects: Effects, avoided: Sequence[Rect], pointed: Rect | None
+) -> None:
+    """Over Confirm, or else left of what is `avoided`. It keeps away from what is `pointed` at."""
     remarks = [Remark("plus", theme.GOOD, sentence(effects.gains))] if effects.gains else []
     remarks += [Remark("minus", theme.TEXT, sentence(effects.costs))] if effects.costs else []
     remarks += map(remark_on, effects.losses)
     height = remarks_height(remarks, _RECEIPT_WIDTH - 24) + 14
     panel = Rect(room.right - _RECEIPT_WIDTH - 8, room.bottom - height, _RECEIPT_WIDTH, height)
-    if remarks and not (hidden and hidden.overlaps(panel)):
+    left = min(
+        (rect.x - panel.width - 10 for rect in avoided if rect.overlaps(panel)), default=panel.x
+    )
+    panel = panel._replace(x=left).kept_inside(room)
+    if remarks and not (pointed and pointed.overlaps(panel)):
         ui.panel(panel, theme.faded(theme.GOLD, 0.75), 1.5, 12, blocks=False)
         draw_remarks(ui, panel.x + 12, panel.y + 8, _RECEIPT_WIDTH - 24, remarks)
 

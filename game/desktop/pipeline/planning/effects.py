@@ -11,7 +11,8 @@ from game.pipeline import events as ev
 from game.pipeline.names import UPGRADE_TITLES
 from game.pipeline.oil import GRADE_NAMES, barrel_of
 from game.pipeline.preview import longest_pipelines
-from game.pipeline.scoring import asked_pay
+from game.pipeline.scoring import asked_pay, score_sheet
+from game.pipeline.state import PipelineState
 from game.pipeline.words.things import barrels_text
 
 T = TypeVar("T")
@@ -68,25 +69,35 @@ def _gains(plan: Plan) -> Iterator[str]:
     for colour, best in after.items():
         if best and best.best_grade > (was.best_grade if (was := before[colour]) else 0):
             yield f"a pipeline that makes {GRADE_NAMES[best.best_grade]} {colour}"
+    if (gain := _valued(plan, plan.state) - _valued(plan, plan.start)) > 0:
+        yield f"${gain} more from pipelines and cards at the end"
+
+
+def _valued(plan: Plan, state: PipelineState) -> int:
+    sheet = score_sheet(plan.rules.config, state, plan.start.turn.seat)
+    return sum(line.dollars for line in sheet if line.card or line.label == "Pipelines")
 
 
 def _costs(plan: Plan) -> Iterator[str]:
+    is_work = any(isinstance(event, ev.WorkBegan | ev.Passed) for event in plan.events)
+    if is_work and not plan.start.turn.worked:
+        yield "this turn's action"
     prices = {
         "the secondary action": [work.fee for work in _of(plan, ev.WorkBegan)],
         "the machine phase": [phase.fee for phase in _of(plan, ev.MachinesStarted)],
-        "oil": [each.price for each in _of(plan, ev.Bought)],
-        "tiles": [each.price for each in _of(plan, ev.TilesTaken)],
-        "tanks": [each.price for each in _of(plan, ev.TankTaken)],
-        "machines": [each.price for each in _of(plan, ev.MachineTaken)],
-        "upgrades": [each.price for each in _of(plan, ev.UpgradeBought)],
+        "the oil": [each.price for each in _of(plan, ev.Bought)],
+        "the pipes": [each.price for each in _of(plan, ev.TilesTaken)],
     }
+    for noun, paid in (
+        ("tank", [each.price for each in _of(plan, ev.TankTaken)]),
+        ("machine", [each.price for each in _of(plan, ev.MachineTaken)]),
+        ("upgrade", [each.price for each in _of(plan, ev.UpgradeBought)]),
+    ):
+        prices[f"the {noun}" if len(paid) == 1 else f"the {noun}s"] = paid
     yield from (f"${sum(paid)} for {what}" for what, paid in prices.items() if sum(paid))
     oil = [e.barrel for e in plan.events if isinstance(e, ev.Sold | ev.Delivered | ev.Loaded)]
     if oil := oil + [barrel for order in _of(plan, ev.OrderFilled) for barrel in order.barrels]:
         yield barrels_text(oil)
-    is_work = any(isinstance(event, ev.WorkBegan | ev.Passed) for event in plan.events)
-    if is_work and not plan.start.turn.worked:
-        yield "this turn's action"
 
 
 def sentence(items: Sequence[str]) -> str:

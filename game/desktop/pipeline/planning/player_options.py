@@ -61,7 +61,7 @@ def own_barrel(plan: Plan, target: at.OwnBarrel) -> list[Option]:
     options = gathered(
         *(functools.partial(_best_sale, plan, barrel, market) for market in here),
         lambda: _due_deliveries(plan.idle(), barrel),
-        lambda: _best_run(plan, barrel) if barrel.grade == CRUDE else [],
+        lambda: best_run(plan, barrel) if barrel.grade == CRUDE else [],
     )
     if not options:
         where = SPACE_TITLES[here[0]] if len(here) == 1 else "any market"
@@ -99,7 +99,7 @@ def _due_deliveries(plan: Plan, barrel: Barrel) -> list[Option]:
     ]
 
 
-def _best_run(plan: Plan, barrel: Barrel) -> list[Option]:
+def best_run(plan: Plan, barrel: Barrel) -> list[Option]:
     choices = plan.rules.choices(plan.idle().state)
     openers = [
         each

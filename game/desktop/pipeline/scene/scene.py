@@ -69,7 +69,8 @@ class PipelineScene(Scene):
         self._outlined: object = None
         self._proposal: Playback | None = None
         self._is_in_motion = False
-        self._noted: tuple[object, Note | None] = None, None
+        self.note: Note | None = None  # On what was last pointed at.
+        self._noted: object = None
         self._state = self.viewport.table.state
         self._bar = hud.TopBar(self.viewport.config, self._state, setup.names)
 
@@ -242,10 +243,10 @@ class PipelineScene(Scene):
         rect = viewport.screen_rect(target, seat)
         if advice is None or rect is None:
             return
-        if self._noted[0] != (question := (viewport.still, found, advice.before_pick)):
+        if self._noted != (question := (viewport.still, found, advice.before_pick)):
             table = viewport.still.arrangements[seat]
-            self._noted = question, explain(table, target, advice.before_pick)
-        note = self._noted[1]
+            self._noted, self.note = question, explain(table, target, advice.before_pick)
+        note = self.note
         if not (note or advice.can or advice.cannot):
             return
         area = viewport.table.spots.get(target)
@@ -311,7 +312,8 @@ class PipelineScene(Scene):
             return
         self._outlined = inputs
         rings = traces.trace_rings(still, self.rivals_lines) + rings_of(still, self.marks)
-        rings += rings_around(still, _unpiped(self.spoken_of), SPOKEN_OF)
+        for style in SPOKEN_OF:
+            rings += rings_around(still, _unpiped(self.spoken_of), style)
         lines = [*self.rivals_lines, *([line] if line else [])]
         for style in _SPOTLIT if line else ():
             lit = _unpiped([trace.target for trace in lines[-1].traces])

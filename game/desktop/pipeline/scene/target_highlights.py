@@ -40,7 +40,8 @@ _INVITING = RingStyle(theme.GOLD, 2.8)
 _INVITING_ON_PAPER = RingStyle(_DEEP_GOLD, 2.8)
 _CHOSEN = RingStyle(_DEEP_GOLD, 2.8, theme.faded(theme.GOLD, 0.4))
 _CHOSEN_IN_NETWORK = RingStyle(_DEEP_GOLD, 2)
-SPOKEN_OF = RingStyle("#1fc46b", 5, theme.faded(theme.GOOD, 0.14), gap=2)
+# A double line, which no gold ring has.
+SPOKEN_OF = (RingStyle("#0b3d22", 8.5, gap=3), RingStyle(theme.GOOD, 3.6, gap=3))
 
 
 class TargetHighlights(NamedTuple):

@@ -24,7 +24,7 @@ _PADDING = 14
 _PICTURE_HEIGHT = 84
 _TILE_SIDE = 62
 _CHANGE_HEIGHT = 27
-_CHANGES_WIDTH = 470
+_CHANGES_WIDTH = 490
 _MOST_CHANGES = 6
 _ICON_ROOM = 26
 
@@ -136,7 +136,7 @@ def draw_changes(
     ui: Ui, place: NotePlace, changes: Sequence[Change], losses: Sequence[Loss], why_not: str
 ) -> None:
     """Outside the network's board, where it hides none of the network."""
-    inner, notable = _CHANGES_WIDTH - 2 * _PADDING, [c for c in changes if c.before][:_MOST_CHANGES]
+    inner, notable = _CHANGES_WIDTH - 2 * _PADDING, list(filter(_matters, changes))[:_MOST_CHANGES]
     remarks = [Remark("cross", theme.BAD, why_not)] if why_not else list(map(remark_on, losses))
     if not (notable or remarks):
         remarks = [Remark("minus", theme.MUTED, "It joins no pipeline here.")]
@@ -149,12 +149,22 @@ def draw_changes(
     draw_remarks(ui, x, top + len(notable) * _CHANGE_HEIGHT + 1, inner, remarks)
 
 
+def _matters(change: Change) -> bool:
+    """It grows, or it refines: what a machine does to a stub does not."""
+    before, after = change.before, change.after
+    if not before:
+        return False
+    is_working = before[0].best_grade != CRUDE
+    return is_working or (after is not None and after.value > before[0].value)
+
+
 def _draw_change(ui: Ui, x: float, y: float, change: Change) -> None:
     """An arrow always means a barrel's change of grade, so a pipeline's is put in words."""
     best, after = change.before[0], change.after
     colour, grade = best.pipeline.colour, after.best_grade if after else CRUDE
     ui.picture(Rect.around(x + 10, y, 20, 20), palette.paint_chip, colour)
-    values = f"{colour.title()} {after.value if after else 0}, was {best.value}"
+    value = after.value if after else 0
+    values = f"{colour.title()} {value}{'' if value == best.value else f', was {best.value}'}"
     ui.text(x + 28, y, values, weight=theme.BOLD)
     ink = (
         theme.MUTED
