@@ -115,6 +115,9 @@ class Scene(ABC):
         """For an action that uses physics, before its outcome is known."""
         return LiveAnimation()
 
+    def note(self, step: Step) -> None:  # noqa: B027
+        """Learns from a step what no state tells. A replay gives it all its falls beforehand."""
+
     def draw_labels(self, ui: Ui) -> None:  # noqa: B027
         """The part of `draw` that a clean picture keeps: what is written on the table itself."""
 

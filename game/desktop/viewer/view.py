@@ -45,6 +45,8 @@ class ReplayView:
             for number, outcome in outcomes
             if isinstance(outcome, Aftermath) and outcome.stages
         }
+        for number in self.films:
+            self.scene.note(record.steps[number - 1])
         self._lengths_s: dict[int, float] = {}
 
     @property

@@ -185,6 +185,7 @@ def test_panels_take_room_from_the_table_and_cover_none_of_it(window, viewer):
     in_sight = [thing for thing in things if thing and scene.uncovered_room.contains(*thing.centre)]
     assert len(in_sight) > 0.7 * len(things)
     assert not [thing for thing in filter(None, things) if any(map(thing.overlaps, panels))]
+    assert window.misplaced_texts() == []
 
 
 def test_a_pipeline_replay_ends_on_everyones_scores_with_the_winners_whole_name(window, tmp_path):
