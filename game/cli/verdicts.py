@@ -118,8 +118,8 @@ def _print_details(structure: Structure, details: Fields) -> None:
             [
                 *map(named, force["pieces"]),
                 ", ".join(f"{part:z.1f}" for part in force["point_mm"]),
-                ", ".join(f"{part:.4g}" for part in force["force_n"]),
-                f"{math.hypot(*force['force_n']):.4g}",
+                ", ".join(f"{part:.6g}" for part in force["force_n"]),
+                f"{math.hypot(*force['force_n']):.6g}",
             ]
             for force in details["forces"]
         ]

@@ -1,6 +1,7 @@
 """Reads a record of ground acceleration, from a PEER AT2 file or from columns of text."""
 
 import csv
+import itertools
 import math
 import re
 from dataclasses import dataclass
@@ -32,6 +33,9 @@ _AT2_COUNTS = re.compile(
 # Fortran's columns leave no space before a minus sign.
 _RUN_TOGETHER = re.compile(r"(?<=\d)-")
 _HEADER_LINES = 200
+_MOST_LINES = MOST_SHAKING_SAMPLES + _HEADER_LINES
+_MOST_LETTERS = 200 * MOST_SHAKING_SAMPLES
+_LINE_WITH_A_DIGIT = re.compile("[0-9].*")
 _EVEN = 0.02  # Steps are equal if they differ by less than this share, which rounding explains.
 _DIGITS = 6
 
@@ -58,9 +62,11 @@ class ColumnHints:
 
 def read_accelerogram(path: Path, hints: ColumnHints) -> tuple[Accelerogram, str]:
     """Also gives a warning, or nothing."""
-    text = read_text(path).lower().replace("\N{MINUS SIGN}", "-").rstrip()
-    if text.count("\n") > 2 * MOST_SHAKING_SAMPLES + _HEADER_LINES:
+    text = read_text(path)
+    filled = itertools.islice(_LINE_WITH_A_DIGIT.finditer(text), _MOST_LINES + 1)
+    if len(text) > _MOST_LETTERS or sum(1 for _ in filled) > _MOST_LINES:
         raise _too_long(path)
+    text = text.lower().replace("\N{MINUS SIGN}", "-").rstrip()
     lines = text.split("\n")
     if found := _AT2_COUNTS.search("\n".join(lines[:_HEADER_LINES])):
         step_s, samples, heading = _at2(path, lines, found)
@@ -87,7 +93,7 @@ def _too_long(path: Path) -> BadInput:
 
 def _at2(path: Path, lines: list[str], counts: re.Match[str]) -> tuple[float, Array, str]:
     count, step_s = int(counts[1] or counts[3]), float(counts[2] or counts[4])
-    if count > MOST_SHAKING_SAMPLES or sum(map(len, lines)) > 40 * MOST_SHAKING_SAMPLES:
+    if count > MOST_SHAKING_SAMPLES or sum(map(len, lines)) > _MOST_LETTERS // 5:
         raise _too_long(path)
     start = counts.string.count("\n", 0, counts.end()) + 1
     heading = next((line for line in reversed(lines[: start - 1]) if line.strip()), "")

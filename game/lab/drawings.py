@@ -2,6 +2,7 @@
 
 import io
 import math
+import statistics
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -82,12 +83,16 @@ def _draw_forces(figure: Figure, judgement: "Judgement") -> str:
     largest_n = float(np.linalg.norm(forces_n, axis=1).max(initial=0))
     # A contact's two forces are equal and opposite. The one that carries is the one drawn.
     upward_n = forces_n * np.where(forces_n[:, 2:] < -1e-6 * largest_n, -1, 1)
-    arrows_mm = upward_n * _ARROW_SHARE * _size_mm(structure.bodies) / (largest_n or 1)
+    piece_mm = 2 * statistics.median(body.radius_mm for body in structure.bodies)
+    arrows_mm = (
+        upward_n * min(_ARROW_SHARE * _size_mm(structure.bodies), piece_mm) / (largest_n or 1)
+    )
     colours = [_mixed(_colour(piece), _WHITE, 0.45) for piece in structure.pieces]
     _two_views(figure, structure.bodies, colours, points_mm, arrows_mm, _FORCE_INK)
     if not largest_n:
         return "No piece presses on another."
-    return f"Each arrow is the force at a contact, to scale. The largest is {largest_n:,.4g} N."
+    largest = f"{float(f'{largest_n:.4g}'):,g} N"
+    return f"Each arrow is the force at a contact, to scale. The largest is {largest}."
 
 
 def _draw_fall(figure: Figure, judgement: "Judgement") -> str:
@@ -137,11 +142,12 @@ def _two_views(
         _show(axes, title, picture, len(bodies))
         starts, arrows = picture.projected(starts_mm), picture.projected(arrows_mm)
         if len(starts):
-            width = 0.005 if len(starts) <= _MOST_NUMBERED_PIECES else 0.002
-            style: Any = {"color": ink, "width": width, "clip_on": False}
+            width = 0.022 if len(starts) <= _MOST_NUMBERED_PIECES else 0.01
+            style: Any = {"color": ink, "width": width, "units": "inches", "clip_on": False}
             axes.quiver(*starts.T, *arrows.T, angles="xy", scale_units="xy", scale=1, **style)
-            axes.update_datalim(starts + arrows)
-            axes.autoscale()
+            corners = [picture.extent[::2], picture.extent[1::2], *(starts + arrows)]
+            xs, ys = np.transpose([np.min(corners, axis=0), np.max(corners, axis=0)])
+            axes.set(xlim=xs, ylim=ys)
 
 
 def _show(axes: Axes, title: str, picture: Picture, numbered: int) -> None:
@@ -158,7 +164,7 @@ def _show(axes: Axes, title: str, picture: Picture, numbered: int) -> None:
             x = left + (right - left) * columns[at] / width_px
             y = top - (top - bottom) * rows[at] / height_px
             size = 8 if len(rows) > 10 * _LEAST_NUMBERED_PX else 5
-            ink = "black" if picture.pixels[rows[at], columns[at]] @ _LUMINANCE > 0.3 else "white"
+            ink = "black" if picture.pixels[rows[at], columns[at]] @ _LUMINANCE > 0.45 else "white"
             axes.text(x, y, str(index), ha="center", va="center", size=size, color=ink)
 
 

@@ -68,7 +68,9 @@ def fragility_figure(
             rows = [(s, e.value, e.value - e.low, e.high - e.value) for s, e in estimates if e]
             xs, values, *bars = np.array(rows).reshape(-1, 4).T
             words = [shortened(name)] if name else []
-            if fit := fitted_fragility(strengths, tallies):
+            # A lone trial at each strength says nothing of a chance.
+            fit = fitted_fragility(strengths, tallies) if tallies[0].trials > 1 else None
+            if fit:
                 words.append(f"median {fit.median:.3g}, dispersion {fit.dispersion:.2f}")
                 fine = np.linspace(0, max(strengths), _CURVE_POINTS)[1:]
                 scores = np.log(fine / fit.median) / fit.dispersion
@@ -87,7 +89,7 @@ def fragility_figure(
             )
         label_curves(axes, strength_name, PROBABILITY)
         figure.legend(
-            loc="outside upper center", frameon=False, ncols=min(2, len(series)), fontsize=9
+            loc="outside upper center", frameon=False, ncols=min(2, len(series)), fontsize=8
         )
         return address(figure)
 

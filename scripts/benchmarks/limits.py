@@ -1,5 +1,6 @@
 """Time and memory of the commands, past a limit and at ten times the usual size."""
 
+import itertools
 import json
 import subprocess
 import sys
@@ -11,8 +12,10 @@ from pathlib import Path
 import psutil
 
 from benchmarks.measurement import Measurement
+from game import lab
 
 BRICK = '{"kind":"brick","at":[%d,0,7.5]}'
+HULL = '{"kind":"hull","at":[0,0,0],"vertices":[%s]}'
 ALIASES = "a0: &a0 [x, x, x, x, x, x, x, x]\n" + "".join(
     f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 8)}]\n" for n in range(20)
 )
@@ -28,6 +31,21 @@ PAST_A_LIMIT = {
     "an alias bomb": ALIASES,
     "a billion bricks": "bricks: {count: 1000000000}",
     "a trillion trials": "structure: cantilever\ntrials: 1000000000000",
+    "2,000 bricks at one place": '{"pieces":[' + ",".join([BRICK % 0] * 2000) + "]}",
+    "a hull of 20,000 vertices": '{"pieces":[' + HULL % ",".join(["[1,2,3]"] * 20_000) + "]}",
+    "18,000 vertices in all": '{"pieces":['
+    + ",".join([HULL % ",".join(["[1,2,3]"] * 9)] * 2000)
+    + "]}",
+    "a group of 2,000": "pieces:\n" + "- {kind: brick, at: [0, 0, 8], group: all}\n" * 2000,
+}
+FREE_BALL = '<body><freejoint/><geom size="1"/></body>'
+OTHERS_PAST_A_LIMIT = {
+    "two million rows.csv": "time;acceleration\n" + "0,01;0,1\n" * 2_000_000,
+    "150,000 rows.csv": "time;acceleration\n" + "0,01;0,1\n" * 150_000,
+    "a million samples.AT2": "\n\n\nNPTS= 1000000, DT= .0001 SEC\n" + "1 2 3 4 5\n" * 200_000,
+    "a million faces.obj": "f 1 2 3\n" * 1_000_000,
+    "20,000 bodies.xml": f"<mujoco><worldbody>{FREE_BALL * 20_000}</worldbody></mujoco>",
+    "2,500 bodies.xml": f"<mujoco><worldbody>{FREE_BALL * 2500}</worldbody></mujoco>",
 }
 
 
@@ -35,17 +53,52 @@ def measure() -> Iterator[Measurement]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         refusals = {}
-        for what, text in PAST_A_LIMIT.items():
-            (folder / "file.yaml").write_text(text, encoding="utf-8")
-            refusals[what] = _run(folder, "check file.yaml", status=2)
+        files = {f"{what}.yaml": text for what, text in PAST_A_LIMIT.items()} | OTHERS_PAST_A_LIMIT
+        for what, text in files.items():
+            (path := folder / f"file{Path(what).suffix}").write_text(text, encoding="utf-8")
+            refusals[what] = _run(folder, f"check {path.name}", status=2)
         for index, (unit, limit) in enumerate((("s", 2), ("MB", 300))):
             worst = max(refusals, key=lambda what: refusals[what][index])
             label = f"The worst of {len(refusals)} refusals: {worst}"
             yield Measurement(label, refusals[worst][index], unit, at_most=limit)
+        yield from vault_measurements(folder)
         for what, command in _ten_times_the_usual(folder):
             seconds, megabytes = _run(folder, command, status=0)
             yield Measurement(f"{what}: time", seconds, "s")
             yield Measurement(f"{what}: memory", megabytes, "MB")
+
+
+def vault_measurements(folder: Path) -> Iterator[Measurement]:
+    """From the start of the command to its end, in each of three formats."""
+    import trimesh
+    from compas.datastructures import Mesh
+
+    hulls = [body.hull for body in _vault().bodies]
+    meshes = [trimesh.Trimesh(hull.corners / 1000, hull.triangles) for hull in hulls]
+    trimesh.Scene(meshes).export(folder / "vault.obj")
+    blocks = (Mesh.from_vertices_and_faces((h.corners / 1000).tolist(), h.faces) for h in hulls)
+    (folder / "vault.json").write_text(f"[{','.join(b.to_jsonstring() for b in blocks)}]", "utf-8")
+    lab.save_structure(_vault(), folder / "vault.xml")
+    for name in ("vault.obj", "vault.json", "vault.xml"):
+        if lab.judge(lab.load_structure(folder / name, up="z"), quick=True).verdict != "stands":
+            raise SystemExit(f"{name} should stand")
+        seconds, megabytes = _run(folder, f"stability {name} --up z", status=0)
+        what = f"Importing and judging {name}, of {len(hulls)} blocks"
+        yield Measurement(f"{what}: time", seconds, "s", at_most=15)
+        yield Measurement(f"{what}: memory", megabytes, "MB", at_most=1000)
+
+
+def _vault() -> lab.Structure:
+    """A barrel vault of 25 courses of 20 blocks. Its joints are staggered, so it is one whole."""
+    ring = lab.generate("arch", voussoirs=25, radius_mm=3000, depth_mm=2)
+    pieces = []
+    for course, piece in enumerate(ring.pieces[1:]):
+        joints_mm = [0, *(500 * n + 250 * (course % 2) - 125 for n in range(1, 20)), 10_000]
+        for near, far in itertools.pairwise(joints_mm):
+            vertices = [(x, near if y < 0 else far, z) for x, y, z in piece.vertices_mm]
+            at = (*piece.at_mm[:2], piece.at_mm[2] - ring.pieces[0].size_mm[2])
+            pieces.append({"kind": "hull", "at": at, "quat": piece.quat, "vertices": vertices})
+    return lab.build_structure(pieces, "vault")
 
 
 def _ten_times_the_usual(folder: Path) -> Iterator[tuple[str, str]]:

@@ -143,7 +143,7 @@ def test_a_gap_is_warned_of_and_settling_says_how_far_it_moved(tmp_path):
     ran = tabletop("stability", path, "--settle --forces --why")
     assert (ran.out.splitlines()[2].split()[:2], ran.error) == (["gap", "stands"], "")
     assert "settling moved 1 piece, by at most 3 mm" in ran.out
-    assert re.search(r"table +0 +0.0, 0.0, 0.0 +0, 0, 5.006 +5.006", ran.out)
+    assert re.search(r"table +0 +0.0, 0.0, 0.0 +0, 0, 5.00604 +5.00604", ran.out)
     assert re.search(r"\n0 +nothing", ran.out)
 
 

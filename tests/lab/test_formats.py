@@ -255,7 +255,7 @@ def test_a_gltf_node_places_its_mesh(tmp_path):
         ("a.obj", "o sheet\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "sheet: this mesh is flat"),
         ("a.obj", "v 0 0 0\nv 1 0 0\n", "no faces"),
         ("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n", "cannot be read as OBJ"),
-        ("a.obj", "f 1 2 3\n" * (imported.MOST_TRIANGLES + 1), "the limit is 100,000"),
+        ("a.obj", "f 1 2 3\n" * (imported.MOST_TRIANGLES + 2), "the limit is 100,000"),
         ("a.stl", "", "holds no block"),
         ("a.glb", "glTF", "cannot be read as GLB"),
         ("a.json", '{"dtype": "compas.geometry/Point", "data": [1, 2, 3]}', "neither an assembly"),

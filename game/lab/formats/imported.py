@@ -30,6 +30,7 @@ _TURNS = {"z": np.eye(3), "y": np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])}
 _DECIMALS = 6
 # Files hold six or seven digits, so a box's corners are square only to this share of its size.
 _SQUARE = 2e-5
+_ON_THE_TABLE_MM = 0.01
 _NOTICED_DENT = 1e-3
 _BOX_SIGNS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
 _LONGEST_NAME = 200
@@ -145,7 +146,8 @@ class Importer:
             lift_mm = max(lift_mm, 0.0)
         sides = " × ".join(f"{side_mm:,.0f}" for side_mm in np.ptp(corners_mm, axis=0))
         notes = [f"read {counted(len(self.pieces), 'block')} as {self._convention}: {sides} mm"]
-        if lift_mm := round(lift_mm, _DECIMALS):
+        lift_mm = round(lift_mm, _DECIMALS) if abs(lift_mm) > _ON_THE_TABLE_MM else 0.0
+        if lift_mm:
             way = "raised" if lift_mm > 0 else "lowered"
             notes.append(f"{way} it by {abs(lift_mm):.6g} mm, for the table is at z = 0")
         pieces = [e | {"at": _listed(e["at"] + (0, 0, lift_mm))} for e in self._with_parts()]

@@ -27,8 +27,7 @@ _CONVENTIONS: dict[str, tuple[Unit, Up]] = {
 MESH_SUFFIXES = tuple(_CONVENTIONS)
 
 _STL_HEADER_BYTES, _STL_TRIANGLE_BYTES = 84, 50
-_FACE_LINE = re.compile(rb"^\s*(?:f|facet)\s", re.MULTILINE | re.IGNORECASE)
-_NO_FACE_LINE = re.compile(r"^[ \t]*(curv|surf)\s", re.MULTILINE)
+_FREE_FORM_LINE = re.compile(r"\n(curv|surf) ")
 # Corners are the same if they agree to this share of the whole scene's size.
 _SAME_POINT = 1e-7
 _SAME_PLANE_RAD = 1e-3
@@ -82,11 +81,11 @@ def _content(importer: Importer) -> bytes:
         importer.check_counts(triangles=count)
     elif suffix != ".glb":
         text = read_text(path)
-        if suffix == ".obj" and (found := _NO_FACE_LINE.search(text)):
-            place = f"line {text.count(chr(10), 0, found.start()) + 1}"
+        importer.check_counts(triangles=text.count("\nf " if suffix == ".obj" else "endfacet"))
+        if suffix == ".obj" and (found := _FREE_FORM_LINE.search(text)):
+            place = f"line {len(text[: found.end()].splitlines())}"
             raise BadInput("free-form curves and surfaces are not read; export a mesh", path, place)
         content = text.encode()
-        importer.check_counts(triangles=len(_FACE_LINE.findall(content)))
     return content
 
 

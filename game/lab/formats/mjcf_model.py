@@ -42,6 +42,8 @@ class MjcfModel:
         self._path = path
         text = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), read_text(path))
         text = _OLD_SOLVER_SETTING.sub("", text)
+        # Before MuJoCo takes long over them. A piece may have two more geoms that are only drawn.
+        self._check_count(text.count("<geom"), 3 * limits.MOST_PIECES)
         self._mujoco = mujoco = library("mujoco", path)
         try:
             self._spec = mujoco.MjSpec.from_file(str(path), include={path.name: text.encode()})
@@ -160,8 +162,11 @@ class MjcfModel:
             for element in getattr(self._spec, attribute):
                 cause = f"the lab has only free rigid pieces, and cannot honour this {word}"
                 raise self._refusal(f"{word} {element.name}".strip(), cause)
-        # Compiling takes long for many bodies. Each piece may have a second geom to be drawn.
-        if (count := len(self._spec.geoms)) > 2 * limits.MOST_PIECES:
+        geoms = (geom for geom in self._spec.geoms if geom.contype or geom.conaffinity)
+        self._check_count(sum(geom.type != self._mujoco.mjtGeom.mjGEOM_PLANE for geom in geoms))
+
+    def _check_count(self, count: int, most: int = limits.MOST_PIECES) -> None:
+        if count > most:
             cause = f"there are {count:,} geoms, and the limit is {limits.MOST_PIECES:,} pieces"
             raise BadInput(cause, self._path)
 
