@@ -1,19 +1,18 @@
 """What is written about the forces: each arrow's size, and the legend."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
-from game.desktop.blocks.forces import PUSH, WEIGHT, ForceOverlay
-from game.desktop.blocks.measuring import newtons_text, round_below
+from game.desktop.blocks.drawn_arrows import PUSH, WEIGHT
+from game.desktop.blocks.forces import ForceOverlay
+from game.desktop.blocks.measuring import amount_text, newtons_text, round_below
 from game.desktop.common import theme
 from game.desktop.common.camera import Camera
 from game.desktop.common.rect import Rect
 from game.desktop.render import fonts
 from game.desktop.render.canvas import XY, Canvas, arc
 from game.desktop.ui.painter import Ui, paragraph_height
-from physics.vectors import Array
 
 LEGEND_WIDTH = 300
 
@@ -23,9 +22,6 @@ _MOST_LABELS, _MOST_TRIED = 16, 48
 _POINTING_REACH = 24
 # Seen from steeper than this, an upright arrow is too short to be the legend's sample.
 _STEEPEST_DEG = 60
-
-# From the table's coordinates to the screen's, for rows of points.
-Projection = Callable[[Array], Array]
 
 
 def draw_legend(ui: Ui, at: XY, forces: ForceOverlay, camera: Camera, words: str) -> None:
@@ -49,15 +45,14 @@ def draw_legend(ui: Ui, at: XY, forces: ForceOverlay, camera: Camera, words: str
         ui.paragraph(x, at[1] + 12 + rows_height, width, words, theme.SMALL, theme.MUTED)
 
 
-def draw_sizes(ui: Ui, room: Rect, forces: ForceOverlay, project: Projection) -> None:
+def draw_sizes(ui: Ui, room: Rect, forces: ForceOverlay) -> None:
     """The largest first, wherever there is room, and always the one that is pointed at."""
     if not forces.arrows:
         return
-    starts, forces_n = np.array([arrow[:2] for arrow in forces.arrows]).transpose(1, 0, 2)
-    tips = project(starts + forces_n * forces.mm_per_n)
-    middles = (project(starts) + tips) / 2
+    starts, tips = forces.drawn.starts, forces.drawn.tips
+    middles = (starts + tips) / 2
     if forces.arrows[0].source is None:
-        x, y = project(starts[:1])[0].tolist()
+        x, y = starts[0].tolist()
         ui.picture(Rect.around(x, y, 18, 18), _paint_centre_of_mass)
     order = list(range(min(len(tips), _MOST_TRIED)))
     if ui.pointer:
@@ -86,15 +81,13 @@ def draw_sizes(ui: Ui, room: Rect, forces: ForceOverlay, project: Projection) ->
 
 def _draw_sample(ui: Ui, x: float, y: float, forces: ForceOverlay, camera: Camera) -> None:
     """An arrow of a round size, as long as it would look among the others."""
-    middle = np.mean([arrow.point for arrow in forces.arrows], axis=0)
-    depth_mm = max(float((middle - camera.eye) @ camera.axes[1]), camera.distance / 10)
     is_upright = camera.pitch_deg < _STEEPEST_DEG
     foreshortening = math.cos(math.radians(camera.pitch_deg)) if is_upright else 1
-    units_per_n = forces.mm_per_n * camera.focal_length / depth_mm * foreshortening
+    units_per_n = forces.drawn.units_per_n * foreshortening
     size_n = round_below(_LONGEST_SAMPLE / units_per_n)
     length = round(size_n * units_per_n)
     ui.picture(Rect(x, y - 8, length, 16), _paint_sample)
-    number = np.format_float_positional(size_n, 1, fractional=False, trim="-")
+    number = amount_text(size_n, digits=1)
     ui.text(x + length + 10, y, f"{number} N, {'upright' if is_upright else 'level'}", theme.SMALL)
 
 

@@ -98,10 +98,6 @@ def stability_of(loading: Loading, watch: Watcher | None = None) -> Stability:
     return replace(found, words=words, giving_way=going, weakest_deg=margin.towards_deg)
 
 
-def stability(rules: HasConfig, state: HasPieces) -> Stability:
-    return stability_of(Loading(rules.config, state.pieces))
-
-
 def margin_readings(rules: HasConfig, state: HasPieces) -> list[Reading]:
     if not state.pieces:
         return []
@@ -116,7 +112,7 @@ def margin_readings(rules: HasConfig, state: HasPieces) -> list[Reading]:
 # A tilt that is dragged asks about the same pieces many times.
 @functools.lru_cache(maxsize=2)
 def _forces(loading: Loading) -> tuple[ContactForce, ...]:
-    return contact_forces(loading.bodies, loading.settings) if loading.gravity == DOWN else ()
+    return contact_forces(loading.bodies, loading.settings, loading.gravity)
 
 
 @functools.lru_cache(maxsize=1)

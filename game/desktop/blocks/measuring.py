@@ -11,7 +11,6 @@ from physics import Body, ContactForce, PhysicsSettings, Vector
 from physics.vectors import Array, as_vector, opposite
 
 _G_MM_S2_PER_NEWTON = 1e6
-_DIGITS = 3
 _NO_ARM_MM = 0.005
 
 
@@ -88,10 +87,10 @@ def round_below(amount: float) -> float:
     return power * max(step for step in (1, 2, 5) if step == 1 or step * power <= amount)
 
 
-def amount_text(amount: float) -> str:
-    """To three digits, and never with an exponent."""
-    amount = float(f"{amount:.{_DIGITS}g}")
-    decimals = max(0, _DIGITS - 1 - math.floor(math.log10(abs(amount) or 1)))
+def amount_text(amount: float, digits: int = 3) -> str:
+    """Never with an exponent."""
+    amount = float(f"{amount:.{digits}g}")
+    decimals = max(0, digits - 1 - math.floor(math.log10(abs(amount) or 1)))
     return f"{amount:,.{decimals}f}"
 
 

@@ -13,7 +13,7 @@ from game.desktop.blocks.shape_meshes import detail_of, dome_profile, solid_mesh
 from game.desktop.common import theme
 from game.desktop.render import meshes
 from game.desktop.render.materials import Finish, Material, put, refinish
-from physics import Solid, Vector
+from physics import Solid
 
 BEECH = ("#efd0a2", "#dca974")
 BASE_WOOD = ("#b98250", "#a56b3f")
@@ -26,26 +26,10 @@ GROUP_PAINTS = ("#c9705a", "#7fa9c9", "#9dbb7c", "#d9b05f", "#a98bc0", "#6fb8ad"
 _GOLDEN_SHARE = 0.618034
 
 
-def mesh_of(kind: Kind, size_mm: Vector) -> meshes.Mesh:
-    """Of one of the game's own pieces."""
-    shape = Piece(0, kind, size_mm, (0, 0, 0)).shape
-    return _marked_mesh(shape, kind is Kind.YELLOW, None).scaled(detail_of(shape))
-
-
-def finish_of(kind: Kind, number: int, is_closed: bool = False) -> Finish:
-    """Each number has its own tone and grain."""
-    if kind in TUMP_COLOURS:
-        return Finish(TUMP_COLOURS[kind], gloss=1, glow=0.04)
-    colour = theme.mix(*(BASE_WOOD if kind is Kind.BASE else BEECH), number * _GOLDEN_SHARE % 1)
-    if is_closed:
-        colour = theme.faded(theme.mix(colour, OUT_OF_PLAY, 0.4), 0.81)
-    return Finish(colour, Material.WOOD, gloss=0.35, seed=1.3 + number * 2.417 % 8)
-
-
 def put_piece(parent: NodePath, piece: Piece, is_closed: bool = False) -> NodePath:
     fixed_paint = (piece.color or SLATE) if piece.fixed else None
     mesh = _marked_mesh(piece.shape, piece.kind is Kind.YELLOW, fixed_paint)
-    node = put(parent, mesh, _own_finish(piece, is_closed))
+    node = put(parent, mesh, _finish(piece, is_closed))
     node.set_scale(detail_of(piece.shape))
     set_placement(node, Placement(piece.at_mm, piece.quat))
     return node
@@ -71,7 +55,7 @@ def _marked_mesh(shape: Solid, has_spot: bool, fixed_paint: str | None) -> meshe
     return meshes.merged(parts).scaled(1 / detail_of(shape))
 
 
-def _own_finish(piece: Piece, is_closed: bool) -> Finish:
+def _finish(piece: Piece, is_closed: bool) -> Finish:
     if piece.fixed:
         return Finish(gloss=0.45)
     if piece.color:
@@ -80,7 +64,14 @@ def _own_finish(piece: Piece, is_closed: bool) -> Finish:
         digits = "".join(filter(str.isdecimal, piece.group))[-3:]
         number = int(digits) if digits else zlib.crc32(piece.group.encode())
         return Finish(GROUP_PAINTS[number % len(GROUP_PAINTS)])
-    return finish_of(piece.kind, piece.id, is_closed)
+    if piece.kind in TUMP_COLOURS:
+        return Finish(TUMP_COLOURS[piece.kind], gloss=1, glow=0.04)
+    # Each number has its own tone and grain.
+    tones = BASE_WOOD if piece.kind is Kind.BASE else BEECH
+    colour = theme.mix(*tones, piece.id * _GOLDEN_SHARE % 1)
+    if is_closed:
+        colour = theme.faded(theme.mix(colour, OUT_OF_PLAY, 0.4), 0.81)
+    return Finish(colour, Material.WOOD, gloss=0.35, seed=1.3 + piece.id * 2.417 % 8)
 
 
 def _make_up(piece: Piece) -> tuple[object, ...]:
@@ -118,7 +109,7 @@ class PieceNodes:
             if before is None:
                 self._nodes[piece.id] = put_piece(self._parent, piece, is_closed)
             elif before[2] != is_closed:
-                refinish(self._nodes[piece.id], _own_finish(piece, is_closed))
+                refinish(self._nodes[piece.id], _finish(piece, is_closed))
             if before is None or before[1] != placement:
                 set_placement(self._nodes[piece.id], placement)
         self._shown = shown

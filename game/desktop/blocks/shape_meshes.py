@@ -67,10 +67,10 @@ def rods(ends: ArrayLike, radius: float) -> Mesh:
     return _stretched(_unit_rod(4), starts, stops - starts, np.full(len(starts), radius))
 
 
-def arrows(starts: Array, reaches: Array, radius: float) -> Mesh:
+def arrows(starts: Array, reaches: Array, radii: Array) -> Mesh:
     """Each is exactly as long as its reach, head included. Short ones are thinner."""
     lengths = np.linalg.norm(reaches, axis=1)
-    radii = np.minimum(radius, lengths / _HEAD_LENGTH_RADII / 1.6)
+    radii = np.minimum(radii, lengths / _HEAD_LENGTH_RADII / 1.6)
     heads = reaches * (radii * _HEAD_LENGTH_RADII / lengths)[:, None]
     shafts = _stretched(_unit_rod(8), starts, reaches - heads, radii)
     tips = _stretched(_unit_cone(), starts + reaches - heads, heads, radii * _HEAD_RADII)

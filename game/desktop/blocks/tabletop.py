@@ -49,9 +49,9 @@ class Tabletop(Scene):
         self.table_surface, self.mat = lay_mat(self.tray, scale)
         self.orbit = Orbit(scale)
         self.ghost = GhostMark(self.stage)
-        self.forces = self.stability = ForceOverlay(app, self.stage, self.marks, self.config)
+        self.forces = ForceOverlay(app, self.stage, self.marks, self.config)
         self._pieces = PieceNodes(self.tray)
-        self._outlined: tuple[Piece, ...] = ()
+        self._outlined: object = None
         self._outline = self.marks.attach_new_node("outline")
 
     @property
@@ -77,6 +77,7 @@ class Tabletop(Scene):
         if cameras != self.stage.cameras:
             self.stage.cameras = cameras
         self.forces.update()
+        self._face_arrows()
 
     def handle(self, event: Input) -> None:
         self.orbit.handle(event)
@@ -90,9 +91,10 @@ class Tabletop(Scene):
         if forces.is_on:
             if forces.at_once:
                 forces.update()
+            self._face_arrows()
             words = forces.words if with_words else ""
             force_labels.draw_legend(ui, legend_at, forces, self.camera, words)
-            force_labels.draw_sizes(ui, self.room, forces, self.project)
+            force_labels.draw_sizes(ui, self.room, forces)
 
     def project(self, points: Array) -> Array:
         """Where points of the table, which may be tilted, are on the screen."""
@@ -101,14 +103,14 @@ class Tabletop(Scene):
         offsets = np.stack([right, -up], axis=1) / depth.clip(1e-6)[:, None]
         return np.asarray(offsets * camera.focal_length + camera.frame.centre)
 
-    def outline(self, *pieces: Piece | None) -> None:
-        """Marks the pieces that the player acts on."""
+    def outline(self, *pieces: Piece | None, colour: str = theme.GOLD) -> None:
+        """Marks the pieces that the player acts on, or that are in the way."""
         outlined = tuple(filter(None, pieces))
-        if outlined != self._outlined:
-            self._outlined = outlined
+        if (outlined, colour) != self._outlined:
+            self._outlined = outlined, colour
             self._outline.get_children().detach()
             for piece in outlined:
-                put_outline(self._outline, piece, theme.GOLD)
+                put_outline(self._outline, piece, colour)
             self.stage.overlay_changed()
 
     def show_pieces(
@@ -117,3 +119,7 @@ class Tabletop(Scene):
         if self._pieces.show(pieces, moving, closed):
             self.stage.changed()
             self.forces.follow(pieces, moving)
+
+    def _face_arrows(self) -> None:
+        if self.forces.arrows:
+            self.forces.drawn.face(self.camera, np.array(self.tray.get_mat()))

@@ -4,6 +4,7 @@ import functools
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from game.blocks.config import BlocksConfig
 from game.core.errors import BadInput
@@ -11,24 +12,32 @@ from game.core.words import counted
 from game.core.worker import Job
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
-from game.desktop.sandbox.jobs import structures_in
+from game.desktop.sandbox.jobs import gaps_in, structures_in
 from game.desktop.ui import widgets
 from game.desktop.ui.painter import Ui, paragraph_height
 from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
 from game.desktop.window import folders
-from game.desktop.window.dialogs import Dialog
+from game.desktop.window.dialogs import Dialog, Message
 from game.desktop.window.file_dialog import FileDialog
 from game.desktop.window.screen import App
 from game.lab.files import ready_made
-from game.lab.structures import Structure
+from game.lab.formats.options import ReadingOptions
+from game.lab.structures import SUFFIXES, Structure
 
 _WIDTH = 760
 _COLUMNS, _ROWS = 3, 5
 _PITCH = BUTTON_HEIGHT + 6
-_HEADING = 44
+_HEADING, _CAPTION = 44, 80
 _LONGEST_PROBLEM = 600
+_SETTLING = "In Load, that is Close small gaps"
 _PURPOSE = "structures"
-_WRITTEN_SUFFIXES = (".yaml", ".yml", ".json", ".jsonl")
+_WRITTEN_SUFFIXES = (".yaml", ".yml", ".json", ".jsonl", ".xml")
+# The ways to read a file, and the labels of each one's values. None is the format's own.
+_OPTIONS: dict[str, dict[str | None, str]] = {
+    "unit": {None: "Usual", "m": "m", "cm": "cm", "mm": "mm"},
+    "up": {None: "Usual", "y": "y", "z": "z"},
+    "concave": {None: "Refuse", "split": "Split", "fill": "Fill"},
+}
 
 
 def ask_to_save(app: App, record: Path, write: Callable[[Path], object]) -> None:
@@ -51,6 +60,7 @@ class LoadDialog(Dialog):
         self._config, self._use = config, use
         self._text = ""
         self._problem = ""
+        self._options: dict[str, Any] = {}
         self._job: Job | None = None
         shelf = ready_made("structures").items()
         offers = [Button(name, functools.partial(self._read, path)) for name, path in shelf]
@@ -62,7 +72,14 @@ class LoadDialog(Dialog):
         )
         row_count = -(-len(self._offers) // _COLUMNS)
         list_height = min(max(row_count, 1), _ROWS) * _PITCH + 1
-        height = BUTTON_HEIGHT + 12 + paragraph_height(note, _WIDTH) + _HEADING + list_height
+        height = (
+            BUTTON_HEIGHT
+            + 2 * _PITCH
+            + 16
+            + paragraph_height(note, _WIDTH)
+            + _HEADING
+            + list_height
+        )
         buttons = [
             Button("Cancel", self.back),
             Button("Load", self._read_typed, key="enter", is_primary=True),
@@ -72,14 +89,29 @@ class LoadDialog(Dialog):
         field = Rect(room.x, room.y, browse.x - widgets.GAP - room.x, BUTTON_HEIGHT)
         hint = "tower.yaml"
         widgets.text_field(ui, field, "File", self._text, self._edit, hint, has_first_focus=True)
+        bottom = self._draw_options(ui, room._replace(y=room.y + _PITCH + 4, height=BUTTON_HEIGHT))
         colour = theme.BAD if self._problem else theme.MUTED
-        y = ui.paragraph(room.x, field.bottom + 12, room.width, note, colour=colour)
+        y = ui.paragraph(room.x, bottom + 12, room.width, note, colour=colour)
         ui.text(room.x, y + 24, self._heading, theme.SMALL, theme.GOLD, theme.MEDIUM)
         shelf = Rect(room.x, y + _HEADING, room.width, list_height)
         for index, row in self._scroll.rows(ui, shelf, row_count, _PITCH):
             cells = row._replace(height=BUTTON_HEIGHT).columns(_COLUMNS, 6)
             for cell, offer in zip(cells, self._offers[index * _COLUMNS :], strict=False):
                 offer.draw(ui, cell)
+
+    def _draw_options(self, ui: Ui, row: Rect) -> float:
+        """For other programs' files. Gives the y below them."""
+        options = self._options
+        *cells, last = (*row.columns(2, 24), *row.moved(0, _PITCH).columns(2, 24))
+        for cell, (name, labels) in zip(cells, _OPTIONS.items(), strict=True):
+            ui.text(cell.x, cell.centre[1], name.capitalize(), colour=theme.MUTED)
+            choices = cell._replace(x=cell.x + _CAPTION, width=cell.width - _CAPTION)
+            choose = functools.partial(options.__setitem__, name)
+            widgets.choice(ui, choices, labels, options.get(name), choose)
+        settle = functools.partial(options.__setitem__, "settle")
+        tip = "Other engines leave pieces floating by their collision margin."
+        widgets.switch(ui, last, "Close small gaps", bool(options.get("settle")), settle, tip)
+        return last.bottom
 
     def _offer(self, heading: str, offers: list[Button]) -> None:
         self._heading, self._offers, self._scroll = heading, offers, widgets.Scroll()
@@ -93,7 +125,7 @@ class LoadDialog(Dialog):
             self._read(path)
 
         title = "Choose a structure"
-        self.app.push(FileDialog(self.app, title, "Load", _PURPOSE, _WRITTEN_SUFFIXES, use))
+        self.app.push(FileDialog(self.app, title, "Load", _PURPOSE, SUFFIXES, use))
 
     def _read_typed(self) -> None:
         try:
@@ -103,7 +135,8 @@ class LoadDialog(Dialog):
 
     def _read(self, path: Path) -> None:
         self.app.worker.drop(self._job)
-        job = Job(structures_in, (path.absolute(), self._config), self._found, self._failed)
+        arguments = path.absolute(), self._config, ReadingOptions(**self._options)
+        job = Job(structures_in, arguments, self._found, self._failed)
         self._job, self._problem = self.submit(job), ""
 
     def _found(self, structures: list[Structure]) -> None:
@@ -126,5 +159,15 @@ class LoadDialog(Dialog):
         self._job, self._problem = None, str(failure)[:_LONGEST_PROBLEM]
 
     def _take(self, structure: Structure) -> None:
+        show = functools.partial(self._hand_over, structure)
+        self.app.worker.drop(self._job)
+        self._job = self.submit(Job(gaps_in, (structure,), show, self._failed))
+
+    def _hand_over(self, structure: Structure, gaps: str) -> None:
         self.app.pop()
         self._use(structure)
+        if warnings := [*structure.warnings, *([f"{gaps}. {_SETTLING}"] if gaps else [])]:
+            text = "\n".join(f"{each[:1].upper()}{each[1:]}." for each in warnings)
+            self.app.push(Message(self.app, "The structure is loaded, with warnings", text))
+        elif structure.notes:
+            self.app.notify("; ".join(structure.notes))

@@ -9,7 +9,7 @@ from game.desktop.blocks.orbit import GLIDE_S, Orbit
 from game.desktop.common.camera import Camera
 from game.desktop.sandbox.mat_placement import in_steps
 from physics import NO_TURN, rotate
-from physics.vectors import UP, Array, as_vector
+from physics.vectors import ORIGIN, UP, Array, as_vector
 
 # What a view at scale 1 takes in between the panels: from corner to corner, and in height.
 _SPAN_MM, _HEIGHT_MM = 400, 260
@@ -29,6 +29,8 @@ class Framing(Orbit):
     def __init__(self, scale: float) -> None:
         super().__init__(scale)
         self.table_turn = NO_TURN
+        # How far the camera has gone after pieces that slide.
+        self.chase_mm = ORIGIN
         self._usual_scale = scale
         # How far the target is from that of an empty table, and then the scale.
         self._view = self._wanted_view = np.array([0, 0, 0, scale], float)
@@ -37,7 +39,7 @@ class Framing(Orbit):
     def camera(self) -> Camera:
         """It keeps to the structure as the table tilts, and rises with the table's near side."""
         camera = super().camera
-        camera = replace(camera, target=as_vector(self._view[:3] + camera.target))
+        camera = replace(camera, target=as_vector(self._view[:3] + camera.target + self.chase_mm))
         if self.table_turn == NO_TURN:
             return camera
         (x, y, z), heading = rotate(self.table_turn, UP), math.radians(camera.heading_deg)
@@ -45,6 +47,11 @@ class Framing(Orbit):
         pitch_deg = max(camera.pitch_deg, rise_deg + min(camera.pitch_deg, _GRAZING_DEG))
         target = rotate(self.table_turn, camera.target)
         return replace(camera, target=target, pitch_deg=min(pitch_deg, 90))
+
+    @property
+    def reach_mm(self) -> float:
+        """How far a piece in the middle can go, and still be seen."""
+        return float(self._wanted_view[3]) * _HEIGHT_MM / 2
 
     def take_in_bounds(self, bounds: Array | None, least_growth: float = 1) -> None:
         if bounds is None:

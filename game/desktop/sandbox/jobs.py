@@ -6,11 +6,19 @@ from typing import Any
 from game.blocks.config import BlocksConfig
 from game.core.rules import Watcher
 from game.lab import Results, Structure, run_experiment
+from game.lab.formats.options import ReadingOptions
+from game.lab.settling import gap_warning
 from game.lab.structures import read_structures
 
 
-def structures_in(path: Path, config: BlocksConfig, watch: Watcher) -> list[Structure]:
-    return read_structures(path, config)
+def structures_in(
+    path: Path, config: BlocksConfig, options: ReadingOptions, watch: Watcher
+) -> list[Structure]:
+    return read_structures(path, config, options)
+
+
+def gaps_in(structure: Structure, watch: Watcher) -> str:
+    return gap_warning(structure.bodies, structure.settings)
 
 
 def experiment_on(

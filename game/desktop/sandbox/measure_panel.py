@@ -1,13 +1,13 @@
 """The numbers of the chosen pieces: their weight, and each force with its arm and moment."""
 
-import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from game.blocks.bodies import body_of, physics_settings
 from game.blocks.pieces import Piece
-from game.desktop.blocks.forces import PUSH, WEIGHT
+from game.core.words import counted
+from game.desktop.blocks.drawn_arrows import PUSH, WEIGHT
 from game.desktop.blocks.measuring import amount_text, levers, newtons_text, weight_of
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
@@ -47,7 +47,7 @@ def draw_measures(
     else:
         ui.paragraph(room.x, room.y, room.width, _INVITATION, theme.SMALL, theme.MUTED)
     row = Rect(room.x, room.bottom - _BUTTON_HEIGHT, room.width, _BUTTON_HEIGHT)
-    for cell, button in zip(row.columns(3, 6), _buttons(bench, pieces, chosen), strict=True):
+    for cell, button in zip(row.columns(4, 4), _buttons(bench, pieces, chosen), strict=True):
         button.draw(ui, cell)
 
 
@@ -103,16 +103,22 @@ def _draw_forces(ui: Ui, room: Rect, rows: list[tuple[str, ...]]) -> None:
 
 
 def _buttons(bench: Workbench, pieces: Sequence[Piece], chosen: list[Piece]) -> list[Button]:
-    choose = functools.partial(setattr, bench, "chosen")
-    loose = frozenset(piece.id for piece in pieces if not piece.fixed)
-    if chosen and all(piece.group and piece.group == chosen[0].group for piece in chosen):
-        glue = Button("Unglue", functools.partial(bench.regroup, False), tip="Parts the group.")
-    else:
-        why_not = "" if len(chosen) > 1 else "Choose two pieces or more."
-        tip = "Makes them one rigid body."
-        glue = Button("Glue", functools.partial(bench.regroup, True), tip=tip, why_not=why_not)
+    def button(label: str, tip: str, act: Callable[[], object], least: int = 0) -> Button:
+        why_not = f"Choose {counted(least, 'piece')} or more." if len(chosen) < least else ""
+        return Button(label, act, tip=tip, why_not=why_not, size=theme.SMALL)
+
+    def choose(ids: Iterable[int]) -> None:
+        bench.chosen = frozenset(ids)
+
+    is_glued = bool(chosen) and all(p.group and p.group == chosen[0].group for p in chosen)
+    is_fixed = bool(chosen) and all(piece.fixed for piece in chosen)
     return [
-        Button("All", functools.partial(choose, loose), tip="Chooses every loose piece."),
-        Button("None", functools.partial(choose, frozenset())),
-        glue,
+        button("All", "Every loose piece.", lambda: choose(p.id for p in pieces if not p.fixed)),
+        button("None", "", lambda: choose(())),
+        button("Unglue", "Parts the group.", lambda: bench.regroup(False))
+        if is_glued
+        else button("Glue", "Makes them one rigid body.", lambda: bench.regroup(True), least=2),
+        button("Free", "Takes the screws out.", lambda: bench.alter(fixed=False))
+        if is_fixed
+        else button("Fix", "Screws them in place.", lambda: bench.alter(fixed=True), least=1),
     ]

@@ -35,7 +35,8 @@ class NumberFields:
         self._label = self._text = ""
 
     def draw(self, ui: Ui, rect: Rect, field: NumberField) -> None:
-        text = np.format_float_positional(round(field.value, 2) + 0.0, trim="-")
+        decimals = 2 if abs(field.value) >= 1 else 4
+        text = np.format_float_positional(round(field.value, decimals) + 0.0, trim="-")
         if not ui.controls.is_editing(field.label):
             if field.label == self._label:
                 self._label = self.problem = ""

@@ -25,7 +25,6 @@ PADDING = 12
 
 _TOOL_HEIGHT, _TOOL_COLUMNS, _GAP = 62, 4, 4
 _SWITCH_HEIGHT = 34
-_LEAST_TYPED_G = 0.01
 # What each tool does, and its key.
 _TOOLS = {
     Tool.WIDE: ("A brick on its largest face", "1"),
@@ -113,7 +112,7 @@ def _order_fields(order: SolidOrder, mass_g: float, bench: Workbench) -> list[Nu
         NumberField(f"{name}, mm", side_mm, functools.partial(resize, name), *ends_mm)
         for name, side_mm in order.sides_mm.items()
     ]
-    return [*sides, NumberField("Mass, g", mass_g, weigh, _LEAST_TYPED_G, limits.HEAVIEST_G)]
+    return [*sides, NumberField("Mass, g", mass_g, weigh, limits.LIGHTEST_G, limits.HEAVIEST_G)]
 
 
 def _draw_tool(

@@ -2,9 +2,9 @@
 
 import contextlib
 import functools
-import itertools
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -32,8 +32,8 @@ from game.desktop.ui.painter import Ui
 from game.desktop.window.screen import App
 from game.sandbox.actions import Carry, LayOut, LetGo, Pull, Put
 from game.sandbox.events import SandboxState
-from physics import NO_TURN, STILL_TABLE, TABLE, TableMotion, Vector, pick, turn_about
-from physics.vectors import Array, as_vector, rotation_rows
+from physics import NO_TURN, STILL_TABLE, TABLE, TableMotion, Vector, pick, rotate, turn_about
+from physics.vectors import ORIGIN, Array, as_vector, rotation_rows
 
 # A replay's camera follows what falls this many times the structure's size away, and no further.
 _FOLLOWED_SIZES = 1.5
@@ -54,6 +54,8 @@ class SandboxScene(Tabletop):
         self.held_tilt = STILL_TABLE
         self._in_hand: frozenset[int] = frozenset()
         self._at_rest = self.moment.state
+        # A fall of hundreds of pieces takes a second to read, and a replay keeps coming back to it.
+        self._last_fall: tuple[Step, Falling] | None = None
         self._pointed: tuple[Rect, Piece] | None = None
         self._table_surface_mm = self.table_surface.get_z()
         self._table_placement = Placement((0, 0, 0))
@@ -74,7 +76,10 @@ class SandboxScene(Tabletop):
             return LayingOut(show, 0 if self.is_for_building else LAYING_S)
         if not self.is_for_building:
             self._take_in(self._followed(handled(step.before, action), step.after), is_new=False)
+        if self._last_fall and self._last_fall[0] is step and not self.is_for_building:
+            return self._last_fall[1]
         falling = self.live_animation(step.before, action)
+        self._last_fall = step, falling
         # Damaged keyframes cost only the motion: the events still say how it ended.
         with contextlib.suppress(ValueError):
             for frame in _frames(step):
@@ -119,11 +124,10 @@ class SandboxScene(Tabletop):
         hit = pick(self.structure.bodies, eye, ray)
         return self._at_rest.pieces[hit.index] if hit and hit.index != TABLE else None
 
-    def is_in_view(self, bounds: Array) -> bool:
-        """`bounds` are in the site's coordinates."""
-        corners = self.project(np.array(list(itertools.product(*bounds.T))))
+    def is_in_view(self, points: Array) -> bool:
+        """They are in the site's coordinates."""
         room = self.room._replace(y=_TOP_BAR, height=self.room.height - _TOP_BAR)
-        return all(room.contains(*corner) for corner in corners)
+        return all(room.contains(*at) for at in self.project(points))
 
     def draw(self, ui: Ui) -> None:
         hud.draw_heading(ui, self.room, self.moment.state, self.title, self.subtitle)
@@ -209,6 +213,25 @@ class SandboxScene(Tabletop):
         self.forces.in_plane_xz = moment.state.in_plane_xz
         self.forces.is_shaken = moment.shaking_g is not None
         self._move_table(tilt, (*moment.shift_mm, 0))
+        if not self.is_for_building:
+            self._chase(moment)
+
+    def _chase(self, moment: SandboxMoment) -> None:
+        """The camera and the light go along when most of the pieces slide away."""
+        pieces, chase_mm = moment.state.pieces, ORIGIN
+        if len(moment.moving) > len(pieces) / 2:
+            starts = np.array([piece.at_mm for piece in pieces])
+            nows = np.array([moment.moving.get(piece.id, piece).at_mm for piece in pieces])
+            slid = np.median(nows - starts, axis=0) * (1, 1, 0)
+            slid_mm, free_mm = math.hypot(*slid), self.orbit.reach_mm
+            chase_mm = as_vector(slid * (1 - free_mm / max(slid_mm, free_mm)))
+        if chase_mm != self.orbit.chase_mm:
+            self.orbit.chase_mm = chase_mm
+            self.stage.cameras = (self.orbit.camera,)
+            light = lighting_for(self.scale * self.site.growth)
+            centre = rotate(self.orbit.table_turn, as_vector(np.add(light.centre, chase_mm)))
+            self.stage.lighting = replace(light, centre=centre) if any(chase_mm) else light
+            self.stage.changed()
 
     def _move_table(self, tilt: TableMotion, shift_mm: Vector) -> None:
         """All of it, as in the physics, so that a piece which leaves the mat still lies on it."""

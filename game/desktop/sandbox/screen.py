@@ -1,16 +1,16 @@
 """Building in the sandbox."""
 
 import functools
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
 from game.core.connection import Connection
-from game.core.records.recorded_game import RecordedGame
 from game.desktop.blocks import prompts
-from game.desktop.blocks.overlays import GuideLines
+from game.desktop.blocks.overlays import ILLEGAL, GuideLines
 from game.desktop.blocks.prompts import AIMING_CONTROLS, CAMERA_CONTROLS
 from game.desktop.common import theme
 from game.desktop.common.inputs import Click, Hover, Input, Leave, Wheel
@@ -48,7 +48,7 @@ class SandboxScreen(PlayScreen):
     scene: SandboxScene
     keeps_empty_record = False
 
-    def __init__(self, app: App, connection: Connection | RecordedGame) -> None:
+    def __init__(self, app: App, connection: Connection) -> None:
         super().__init__(app, connection)
         self.scene.is_for_building = True
         self.bench = Workbench(self.scene, cast(SandboxRules, self.manager.rules), self._change)
@@ -56,6 +56,9 @@ class SandboxScreen(PlayScreen):
         self._fields = NumberFields()
         self._guides = GuideLines(self.scene.stage)
         self._name = "structure"
+        # The rules without those that a loaded file brought along, and those.
+        self._usual_config = self.scene.config
+        self._own_rules: Mapping[str, Any] = {}
 
     @property
     def state(self) -> SandboxState:
@@ -95,15 +98,17 @@ class SandboxScreen(PlayScreen):
         self._guides.show(np.array(aim.guides if aim and aim.ghost else []), scene.camera)
         is_measuring = bench.tool is Tool.MEASURE
         scene.forces.choose(bench.chosen if is_measuring else frozenset())
+        if aim:
+            scene.outline(*aim.blockers, colour=ILLEGAL)
+            return
+        pieces = self.state.pieces if self._is_at_rest else ()
         marked = (
-            piece
-            for piece in self.state.pieces
-            if piece is bench.pointed or (is_measuring and piece.id in bench.chosen)
+            p for p in pieces if p is bench.pointed or (is_measuring and p.id in bench.chosen)
         )
-        scene.outline(*scene.site.local_pieces(tuple(marked) if self._is_at_rest else ()))
+        scene.outline(*scene.site.local_pieces(tuple(marked)))
 
     def handle(self, event: Input) -> None:
-        if isinstance(event, Hover | Click) and self.table.is_on_handle(event.x, event.y):
+        if isinstance(event, Hover | Click) and self.table.is_on_grip(event.x, event.y):
             event = Leave()
         if self.table.handle(event) or self.bench.handle(event):
             self.scene.handle(Leave())
@@ -159,22 +164,24 @@ class SandboxScreen(PlayScreen):
         for cell, button in zip(row.columns(3, 6), self._file_buttons(), strict=True):
             button.draw(ui, cell)
         prompts.draw_prompt_buttons(ui, self._prompt_buttons())
-        prompts.draw_controls(ui, self._controls())
+        prompts.draw_controls(ui, prompts.captioned(self.app, self._controls()))
         if note := self._note():
             colour = theme.BAD if self._fields.problem else theme.MUTED
             widgets.pill(ui, ui.window.centre[0], ui.window.bottom - 110, note, "balance", colour)
         self.scene.draw_forces(ui, (row.x, row.bottom + 10), with_words=False)
-        self.table.draw_handle(ui, self._is_at_rest and not (bench.aim and bench.aim.is_picked_up))
-        if bench.aim:
+        self.table.draw_grip(ui, self._is_at_rest and not (bench.aim and bench.aim.is_picked_up))
+        if bench.aim and (bench.aim.awaits_second_click or not bench.aim.is_legal):
             prompts.draw_verdict(ui, bench.aim, self.scene.camera)
 
     def lay_out(self, structure: Structure) -> None:
         """One that brings its own friction or gravity needs a sandbox of its own."""
         if structure.config != self.scene.config:
             start_game(self.app, sandbox_setup(structure.config))
-            cast(SandboxScreen, self.app.top).lay_out(structure)
-        elif self.play(LayOut(structure.pieces)):
-            self._name = structure.name
+            successor = cast(SandboxScreen, self.app.top)
+            successor._usual_config = self._usual_config
+            successor.lay_out(structure)
+        elif self.play(LayOut(structure.pieces, structure.in_plane_xz)):
+            self._name, self._own_rules = structure.name, structure.own_rules
             self.bench.suit(structure.pieces)
             self.scene.fit_view()
 
@@ -193,11 +200,13 @@ class SandboxScreen(PlayScreen):
             return "Click on the mat to put a piece down, or load a structure."
         step, forces = self.manager.steps[-1], self.scene.forces
         notes = [forces.words] if forces.is_on and not self.bench.in_hand else []
-        action, stages = step.move.action, step.move.outcome.stages if step.move.outcome else ()
+        action, has_moved = step.move.action, bool(self.frontend.mark(step))
         if self.is_held:
             notes = notes or ["The structure is held until you let go."]
-        elif (isinstance(action, LetGo) or stages) and not self.table.is_held:
+        elif (isinstance(action, LetGo) or has_moved) and not self.table.is_held:
             notes.insert(0, self.manager.rules.describe(step.before, action, step.events, ()))
+            if has_moved and not self.scene.is_in_view(self.scene.structure.bounds.mean(axis=1)):
+                notes.insert(1, "Fit view shows them all.")
         return " ".join(notes)
 
     def _why_not(self, needs_pieces: bool = True) -> str:
@@ -253,7 +262,8 @@ class SandboxScreen(PlayScreen):
         self.scene.viewpoint = replace(view, heading_deg=0, pitch_deg=_SIDE_PITCH_DEG)
 
     def _structure(self, name: str) -> Structure:
-        return structure_of_position(name, self.state.pieces, self.scene.config)
+        structure = structure_of_position(name, self.state.pieces, self.scene.config)
+        return replace(structure, in_plane_xz=self.state.in_plane_xz, own_rules=self._own_rules)
 
     def _experiment(self) -> None:
         self.app.push(ExperimentDialog(self.app, self._structure(self._name)))
@@ -267,4 +277,4 @@ class SandboxScreen(PlayScreen):
         self.app.notify(f"Saved {path}")
 
     def _ask_to_load(self) -> None:
-        self.app.push(LoadDialog(self.app, self.scene.config, self.lay_out))
+        self.app.push(LoadDialog(self.app, self._usual_config, self.lay_out))

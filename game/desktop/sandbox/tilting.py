@@ -1,4 +1,4 @@
-"""Tilting and bumping: the panel on the right, and the handle on the table."""
+"""Tilting and bumping: the panel on the right, and the grip on the table."""
 
 import functools
 import math
@@ -21,9 +21,9 @@ from physics import STILL_TABLE, TableMotion
 from physics.vectors import Array
 
 _DIAL_HEIGHT = 70
-_HANDLE_RADIUS = 15
-# On the screen: from the structure to the handle, and the pull that adds a degree of tilt.
-_HANDLE_GAP, _PULL_PER_DEG = 36, 7
+_GRIP_RADIUS = 15
+# On the screen: from the structure to the grip, and the pull that adds a degree of tilt.
+_GRIP_GAP, _PULL_PER_DEG = 36, 7
 
 
 @dataclass
@@ -57,7 +57,7 @@ class Dial:
 
 
 class TableControls:
-    """Moving the tilt's dial or the handle holds the table at that tilt, with the pieces still."""
+    """Moving the tilt's dial or the grip holds the table at that tilt, with the pieces still."""
 
     def __init__(self, scene: SandboxScene, on_hold: Callable[[], object]) -> None:
         self.direction = Dial("Direction", "°", 0, step=5, most=360, curve=1)
@@ -65,9 +65,9 @@ class TableControls:
         self.bump = Dial("Bump", " mm/s", 150, step=5, most=1500)
         self.is_held = False
         self._scene, self._on_hold = scene, on_hold
-        self._handle: Rect | None = None
-        # The camera when a drag of the handle began, and where it would have to go for no tilt.
-        self._grip: tuple[Camera, float] | None = None
+        self.grip: Rect | None = None
+        # The camera when a drag of the grip began, and where it would have to go for no tilt.
+        self._drag: tuple[Camera, float] | None = None
 
     @property
     def held_tilt(self) -> TableMotion:
@@ -106,37 +106,37 @@ class TableControls:
             room = room.moved(0, pitch)
         return panel
 
-    def draw_handle(self, ui: Ui, is_wanted: bool) -> None:
+    def draw_grip(self, ui: Ui, is_wanted: bool) -> None:
         """On the table beside the structure, where it dips."""
-        self._handle = None
+        self.grip = None
         if not (is_wanted and self._scene.structure.pieces):
             return
         camera, heading = self._scene.camera, math.radians(self.direction.value)
         outward = np.array([math.cos(heading), math.sin(heading), 0])
         centre, half_mm = self._footprint()
-        reach_mm = np.abs(outward) @ half_mm + _HANDLE_GAP * camera.distance / camera.focal_length
+        reach_mm = np.abs(outward) @ half_mm + _GRIP_GAP * camera.distance / camera.focal_length
         x, y = self._scene.project((centre + outward * reach_mm)[None])[0].tolist()
         if ui.window.contains(x, y) and not ui.controls.at(x, y):
-            self._handle = Rect.around(x, y, 2 * _HANDLE_RADIUS, 2 * _HANDLE_RADIUS)
-            ui.dot(x, y, _HANDLE_RADIUS, theme.GOLD, theme.INK)
+            self.grip = Rect.around(x, y, 2 * _GRIP_RADIUS, 2 * _GRIP_RADIUS)
+            ui.dot(x, y, _GRIP_RADIUS, theme.GOLD, theme.INK)
             widgets.icon(ui, x, y, "balance", theme.INK)
-            if ui.pointer and self._handle.contains(*ui.pointer) and not self._grip:
-                ui.tooltip(self._handle, "The table dips this way. Pull outwards to tilt it.")
+            if ui.pointer and self.grip.contains(*ui.pointer) and not self._drag:
+                ui.tooltip(self.grip, "The table dips this way. Pull outwards to tilt it.")
 
-    def is_on_handle(self, x: float, y: float) -> bool:
-        return self._handle is not None and self._handle.inset(-4).contains(x, y)
+    def is_on_grip(self, x: float, y: float) -> bool:
+        return self.grip is not None and self.grip.inset(-4).contains(x, y)
 
     def handle(self, event: Input) -> bool:
-        """Tells whether the event was a part of dragging the handle."""
-        if isinstance(event, Drag) and not self._grip and self.is_on_handle(*event.start):
+        """Tells whether the event was a part of dragging the grip."""
+        if isinstance(event, Drag) and not self._drag and self.is_on_grip(*event.start):
             camera = self._scene.camera
             if pull := self._pull(camera, *event.start):
-                self._grip = camera, pull[0] - self.held_tilt.tilt_deg
-        if not self._grip:
+                self._drag = camera, pull[0] - self.held_tilt.tilt_deg
+        if not self._drag:
             return False
-        camera, level_deg = self._grip
+        camera, level_deg = self._drag
         if not isinstance(event, Drag):
-            self._grip = None
+            self._drag = None
             return isinstance(event, Drop)
         if pull := self._pull(camera, event.x, event.y):
             self.direction.set(pull[1])

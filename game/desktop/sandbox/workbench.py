@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -129,11 +130,14 @@ class Workbench:
 
     def regroup(self, is_glued: bool) -> None:
         """Makes the chosen pieces one rigid body, or each its own."""
+        taken = {piece.group for piece in self._state.pieces} if self._state else set()
+        names = (f"group {number}" for number in range(1, len(taken) + 2))
+        self.alter(group=next(name for name in names if name not in taken) if is_glued else None)
+
+    def alter(self, **changes: Any) -> None:
+        """Changes the chosen pieces where they are."""
         if state := self._state:
-            taken = {piece.group for piece in state.pieces}
-            names = (f"group {number}" for number in range(1, len(taken) + 2))
-            name = next(name for name in names if name not in taken) if is_glued else None
-            pieces = (replace(p, group=name) if p.id in self.chosen else p for p in state.pieces)
+            pieces = (replace(p, **changes) if p.id in self.chosen else p for p in state.pieces)
             self._play(LayOut(tuple(pieces), state.in_plane_xz))
 
     def _aim_with(self, aim: FreeAim, event: Input) -> bool:

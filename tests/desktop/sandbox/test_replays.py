@@ -1,4 +1,5 @@
 import itertools
+import math
 
 import numpy as np
 import pytest
@@ -81,6 +82,57 @@ def test_a_recorded_tilt_opens_on_the_structure_and_is_seen(window, tmp_path):
     viewer.seek(1)
     window.frames(30)
     assert np.array_equal(window.app.screenshot(Quality.LOW), level)
+
+
+def solids(k):
+    """One of each shape in a row, each of its own colour, and 10 k mm long in all."""
+    wedge = [[x * k, y * k, z * k] for y in (-1, 1) for x, z in ((-1, -1), (1, -1), (0, 1))]
+    cube = {"size": [2 * k] * 3}
+    shapes = ({"kind": "box"} | cube, {"kind": "cylinder"} | cube, {"kind": "sphere"} | cube)
+    colours = ("#ff0000", "#00ff00", "#0000ff", "#ff00ff")
+    return [
+        shape | {"at": [(8 * n / 3 - 4) * k, 0, k], "color": colours[n]}
+        for n, shape in enumerate((*shapes, {"kind": "hull", "vertices": wedge}))
+    ]
+
+
+@pytest.mark.parametrize("k", [1, 1000])
+def test_each_shape_is_drawn_in_its_colour_where_a_ray_would_meet_it(window, tmp_path, k):
+    structure = build_structure(solids(k))
+    scene = watch(window, tmp_path / "fall.jsonl", structure, TableMotion()).scene
+    scene.update(60)
+    picture = np.asarray(window.app.screenshot(Quality.LOW), float)[:200, :, :3]
+    is_bright = picture > 0.62 * picture.max(axis=2, keepdims=True)
+    is_pure = picture.min(axis=2) < 0.4 * picture.max(axis=2)
+    scale = window.app.ui.scale
+    pixels = list(itertools.product(range(40, 200, 3), range(100, 380, 3)))
+    met = [scene.piece_at((x + 0.5) / scale, (y + 0.5) / scale) for y, x in pixels]
+
+    for piece in structure.pieces:
+        is_its_colour = is_pure & (is_bright == np.array(piece.rgb, bool)).all(axis=2)
+        drawn = {pixel for pixel in pixels if is_its_colour[pixel]}
+        solid = {pixel for pixel, other in zip(pixels, met, strict=True) if other == piece}
+        assert len(solid) > 40, piece.kind
+        assert len(drawn & solid) / len(drawn | solid) > 0.85, piece.kind
+
+
+@pytest.mark.parametrize("towards_deg", [0, 90, 270])
+def test_a_piece_that_slides_off_the_mat_is_seen_from_above_to_lie_on_the_table(
+    window, tmp_path, towards_deg
+):
+    structure = build_structure([{"kind": "brick", "at": [0, 0, 7.5]}])
+    viewer = watch(window, tmp_path / "fall.jsonl", structure, TableMotion(45, towards_deg))
+    scene, root = viewer.scene, viewer.scene.stage.root
+
+    viewer.timeline.advance(1.4)
+    scene.update(60)
+
+    centre = scene.site.local(scene.moment.moving[0].at_mm)
+    assert math.hypot(*centre[:2]) > 900
+    on_walnut = scene.table_surface.get_relative_point(scene.tray, centre)
+    assert on_walnut.z == pytest.approx(7.5, abs=1.1)
+    assert scene.table_surface.get_relative_point(root, tuple(scene.camera.eye)).z > 50
+    assert scene.is_in_view(np.array([centre]))
 
 
 def test_the_mat_stays_where_it_is_while_it_takes_the_structure():
