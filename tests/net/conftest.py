@@ -4,7 +4,6 @@ from tests.net.playing import Network
 
 
 @pytest.fixture
-def network(tmp_path, monkeypatch):
-    monkeypatch.setenv("TABLETOP_DISCOVERY", "off")
+def network(tmp_path):
     with Network(tmp_path) as opened:
         yield opened

@@ -24,9 +24,10 @@ PATIENCE_S = 90
 class Network(contextlib.ExitStack):
     """Closes whatever it has opened. Its clients move on only inside `until`."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, meanwhile=lambda: None):
         super().__init__()
         self.folder = folder
+        self.meanwhile = meanwhile
         self.clients = []
         self.reports = {}
 
@@ -70,6 +71,7 @@ class Network(contextlib.ExitStack):
                 self.reports[client] += client.poll()
                 if plays and client.is_to_move and not is_done():
                     self.move(client)
+            self.meanwhile()
             time.sleep(0.002)
 
     def until_level(self):

@@ -13,7 +13,7 @@ from game.desktop.frontend.registry import find_frontend
 from game.desktop.menu.backdrop import Backdrop
 from game.desktop.menu.library import Library, resume_game
 from game.desktop.ui.painter import Ui
-from game.desktop.ui.widgets import BUTTON_HEIGHT, Button, Scroll
+from game.desktop.ui.widgets import BUTTON_HEIGHT, Button, Scroll, button_row
 from game.desktop.viewer.jobs import Summary, latest_unfinished
 from game.desktop.window.dialogs import Question
 from game.desktop.window.screen import App, Screen
@@ -55,6 +55,11 @@ class MainMenu(Screen):
         x = ui.text(_LEFT, top + 36, "Bricks ", 52, weight=800)
         x = ui.text(x, top + 36, "&", 52, theme.GOLD, 800)
         ui.text(x + 12, top + 36, "Barrels", 52, weight=800)
+        together = [
+            Button("Host", self._host, "people", tip="Play with friends on other machines."),
+            Button("Join", self._join, "people", tip="Take a friend's invitation."),
+        ]
+        button_row(ui, _LEFT + _WIDTH, top + 18, together, share_left=1)
         pitch = _CARD[1] + _GAP
         row_count = -(-len(self._games) // _COLUMNS)
         room = Rect(_LEFT, top + 96, _WIDTH + _SCROLL_BAR_WIDTH, 2 * pitch)
@@ -69,6 +74,18 @@ class MainMenu(Screen):
     def back(self) -> None:
         text = "All your games are saved."
         self.app.push(Question(self.app, "Quit Bricks & Barrels?", text, "Quit", self.app.quit))
+
+    # The network's libraries load only for those who use them.
+
+    def _host(self) -> None:
+        from game.desktop.net.host_dialog import HostDialog
+
+        self.app.push(HostDialog(self.app))
+
+    def _join(self) -> None:
+        from game.desktop.net.join_dialog import JoinDialog
+
+        self.app.push(JoinDialog(self.app))
 
     def _found(self, summary: Summary | None) -> None:
         self._unfinished = summary
