@@ -73,7 +73,7 @@ def _see_through(client: "GameClient", as_json: bool) -> None:
     from game.core.connection import ActionRefused
     from game.net.bots import bot_choice, bot_of, bot_position
 
-    was_connected = False
+    was_connected, is_announced = False, as_json
     while not (client.is_complete and (client.has_game or client.failure)):
         if client.failure:
             raise client.failure
@@ -91,6 +91,9 @@ def _see_through(client: "GameClient", as_json: bool) -> None:
         if was_connected and not (client.is_connected or client.is_complete or client.failure):
             warn("the line to the host has dropped; trying again until it is back")
         was_connected = client.is_connected
+        if client.status.seats and not is_announced:
+            is_announced, names = True, [client.status.seats[n].name for n in client.status.yours]
+            say(f"Joined as {names[0]}." if names else "Joined to watch.")
         _pass_on_words(client, as_json)
 
 

@@ -1,5 +1,6 @@
 """`tabletop resume`"""
 
+import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -76,4 +77,7 @@ def _finish(recorded_game: "RecordedGame", as_json: bool) -> None:
         refuse_people(
             recorded_game.manager.setup, "Resume it without --headless.", recorded_game.writer.path
         )
-    report_game(finish(recorded_game), as_json)
+    played = finish(recorded_game)
+    # That of a network game is in the record's last line, and not in its set-up.
+    setup = played.setup.with_seed(recorded_game.seed or 0)
+    report_game(dataclasses.replace(played, setup=setup), as_json)

@@ -296,6 +296,8 @@ class GameClient:
         self.ticket.note(seat=next(iter(status.yours), None))
         if vote and isinstance(self._pending, AskToUndo) and vote.seat == self._pending.seat:
             self._pending = None
+        if any(seat.state == "away" for seat in status.seats):
+            self.held_action = None  # If its player is still there, it comes again.
         if status.is_halted:
             self._lose_fall()
             if self._pending:

@@ -95,8 +95,7 @@ class RecordCopy:
         path = self._path or new_record_path(setup.game.name)
         if self._is_written:
             ticket.note(record=str(path.resolve()))
-            writer = RecordWriter.create(path, setup, header)
             remember(path)
-        else:
-            writer = RecordWriter(path, setup, [header])
+            return RecordedGame.begin_copy(header, path, find_game)
+        writer = RecordWriter(path, setup, [header])
         return RecordedGame(TurnManager(setup, (), writer), writer)

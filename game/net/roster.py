@@ -106,8 +106,9 @@ class Roster:
         seat = self.seats[number]
         presence: SeatState = "present" if self.peer_at(number) else "away"
         state: SeatState = "bot" if seat.bot else "open" if seat.is_open else presence
+        left_s = None if seat.bot else time_left_s
         return SeatStatus(
-            name=seat.name, state=state, stand_in=seat.stand_in or "", time_left_s=time_left_s
+            name=seat.name, state=state, stand_in=seat.stand_in or "", time_left_s=left_s
         )
 
     def tell(self, packet: Packet, but: Peer | None = None) -> None:

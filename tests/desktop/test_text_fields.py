@@ -105,3 +105,18 @@ def test_text_goes_to_another_program_and_comes_from_one(window, field, display_
         window.key("v", "control")
         other.communicate(os.linesep.encode())
     assert field.text == "Zoë's game!"
+
+
+def test_the_mouse_places_the_caret_and_selects(window, field):
+    window.type("WWW MMM WWW")
+    window.click(*field.after("WWW"))
+    window.type("-")
+    assert field.text == "WWW- MMM WWW"
+    window.drag(field.after("W"), field.after("WWW"))
+    window.key("delete")
+    assert field.text == "W- MMM WWW"
+    window.frames(5)
+    window.click(*field.after("W- M"))
+    window.key("left")
+    window.type("x")
+    assert field.text == "W- x WWW"

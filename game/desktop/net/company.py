@@ -216,6 +216,8 @@ class NetworkCompany:
 
     def _waiting_banner(self, actor: int) -> tuple[str, list[Button]] | None:
         seats = self._client.status.seats
+        if self._screen.can_act:
+            return None
         manage = [Button("Seats and invitation", self.show_players)] if self._server else []
         for number, seat in enumerate(seats):
             if seat.stand_in and number in self._client.status.yours:

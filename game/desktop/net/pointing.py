@@ -39,6 +39,8 @@ class Pointers:
         for began_s, pointing in self._shown:
             place = self._screen.scene.place_of(pointing.at)
             if place is None:
+                text = f"{speaker(pointing)} points at something out of your sight."
+                widgets.pill(ui, ui.window.centre[0], 170, text, "pin", colour_of(pointing))
                 continue
             (x, y), colour = place, colour_of(pointing)
             share = (self._app.time_s - began_s) / _RIPPLE_S % 1

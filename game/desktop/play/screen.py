@@ -166,9 +166,10 @@ class PlayScreen(Screen):
         return Button("Undo", self.undo, "undo", "ctrl+z", why_not=self.why_no_undo())
 
     def buttons(self) -> list[Button]:
+        is_crowded = self.company is not None
         buttons = [
-            Button("Rules", self._open_reference, "book", key="f1"),
-            Button("Menu", self.back, "menu"),
+            Button("Rules", self._open_reference, "book", key="f1", icon_only=is_crowded),
+            Button("Menu", self.back, "menu", icon_only=is_crowded),
         ]
         if self.manager.setup.practice and self.frontend.hint:
             why_not = "" if self.can_act else "Hints are for your own turn."

@@ -150,8 +150,8 @@ def test_an_undo_beyond_the_turn_is_put_to_the_window(window, network):
     network.until(lambda: window.shows("Bob asks to take back"))
     window.press("Agree")
 
-    network.until(lambda: friend.is_to_move and not table.can_act)
-    assert not window.controls("Pass")
+    network.until(lambda: friend.is_to_move and not window.controls("Pass"))
+    assert not table.can_act
 
 
 def test_a_guest_hosts_from_their_copy_and_keeps_their_seat(window, network, monkeypatch):
