@@ -43,7 +43,7 @@ def host(
     ] = None,
     port: Annotated[
         int | None,
-        typer.Option(min=0, max=65_535, metavar="N", help="By default 47820, or any if taken."),
+        typer.Option(min=0, max=65_535, metavar="N", help="By default 24780, or any if taken."),
     ] = None,
     advertise: Annotated[
         list[str] | None,
@@ -119,6 +119,7 @@ def _invite(server: "GameServer", as_json: bool) -> None:
     else:
         say(f"Hosting at {', '.join(places)}. Whoever has this invitation can join:")
         say(server.invitation)
+        say(f"The record is {server.record_path}")
     for seat in server.session.roster.seats:
         if seat.bot and seat.stand_in:
             warn(f"bot:{seat.stand_in} plays for {seat.name}, unless you name it with --bot")
@@ -129,9 +130,13 @@ def _see_through(server: "GameServer", as_json: bool) -> None:
     from game.net.server import wait_for_goodbyes
 
     started_s = time.perf_counter()
+    present: set[str] = set()
     # In short waits, because on Windows a long one cannot be interrupted.
     while not server.is_over.wait(0.2):
-        pass
+        now = {seat.name for seat in server.session.status.seats if seat.state == "present"}
+        for name in () if as_json else sorted(now ^ present):
+            say(f"{name} is here." if name in now else f"{name} has dropped.")
+        present = now
     if server.failure or not server.session.relay:
         raise server.failure or typer.Abort
     report_network_game(server.session.relay.game, started_s, as_json)

@@ -74,8 +74,12 @@ def _see_through(client: "GameClient", as_json: bool) -> None:
     from game.net.bots import bot_choice, bot_of, bot_position
 
     was_connected, is_announced = False, as_json
-    while not (client.is_complete and (client.has_game or client.failure)):
+    while not (client.is_complete and client.has_game):
         if client.failure:
+            # The host of a game that has ended need not be there any more.
+            is_ours = client.ticket.joined.was_admitted and not isinstance(client.failure, BadInput)
+            if is_ours and client.is_complete:
+                return
             raise client.failure
         if client.is_to_move:
             manager = client.game.manager

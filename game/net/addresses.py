@@ -10,7 +10,8 @@ from urllib.parse import urlsplit
 from game.core.errors import BadInput
 from game.core.words import shortened
 
-DEFAULT_PORT = 47_820
+# Below the ports that systems hand to outgoing connections, so a restart finds it free.
+DEFAULT_PORT = 24_780
 EVERYWHERE = ""
 # Keeps hosting, and the search for games nearby, to one of this machine's addresses.
 LISTEN_VARIABLE = "TABLETOP_LISTEN"
@@ -93,8 +94,7 @@ def local_address(listener: socket.socket) -> Address:
     return Address("127.0.0.1" if ipaddress.ip_address(host).is_unspecified else host, port)
 
 
-def _bound(listen: str, port: int) -> socket.socket:
-    host = listen.strip().strip("[]")
+def _bound(host: str, port: int) -> socket.socket:
     if host in (EVERYWHERE, "::") and socket.has_dualstack_ipv6():
         return socket.create_server(("", port), family=socket.AF_INET6, dualstack_ipv6=True)
     family = socket.AF_INET6 if ":" in host else socket.AF_INET

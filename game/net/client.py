@@ -23,6 +23,7 @@ from game.core.turns import Step
 from game.net.bots import bot_of
 from game.net.falls import unpacked_progress
 from game.net.invitation import Invitation
+from game.net.limits import MAX_LIVE_KEYFRAMES
 from game.net.link import Delivery, LineDown, Link, another_version
 from game.net.messages import (
     Aiming,
@@ -85,6 +86,7 @@ class GameClient:
         self._pending: PlayActions | AskToUndo | None = None
         self._answer: list[Step] = []
         self._fall: Falling | None = None
+        self._keyframe_count = 0
         self._reports: list[Report] = []
         is_waiting = ticket.joined.was_admitted and not self.is_complete
         patience_s = RETURNER_PATIENCE_S if is_waiting else NEWCOMER_PATIENCE_S
@@ -209,10 +211,11 @@ class GameClient:
             cause = "this is the record of another game, and a record is never overwritten"
             raise BadInput(cause, self.game.writer.path)
         joined = self.ticket.joined
+        names = dict(enumerate(self.game.manager.setup.names)) if lines else {}
         return Hello(
             secret=self.invitation.secret.hex(),
             token=joined.token,
-            name=joined.name,
+            name=joined.name if joined.seat is None else names.get(joined.seat, joined.name),
             watches=joined.watches,
             line_count=len(lines),
             digest=digest_of(lines),
@@ -351,10 +354,14 @@ class GameClient:
             action = manager.rules.parse_action(news.action)
             manager.position.check(manager.rules, action)
             if manager.rules.uses_physics(action):
-                self._fall, self.held_action = news, None
+                self._fall, self._keyframe_count, self.held_action = news, 0, None
                 self._reports.append(FallBegan(manager.state, action))
         elif self._fall:
-            self._reports += map(FallProgress, unpacked_progress(news))
+            progress = unpacked_progress(news)
+            self._keyframe_count += len(progress)
+            self._reports += map(FallProgress, progress)
+            if self._keyframe_count > MAX_LIVE_KEYFRAMES:
+                self._lose_fall()
 
     def _lose_fall(self) -> None:
         if self._fall:

@@ -13,7 +13,6 @@ from game.core.files.document import Document
 from game.core.files.models import Model, validate
 from game.core.game import Game, MatchSetup
 from game.core.players import Player
-from game.core.records.library import new_record_path
 from game.core.records.lines import GameFinder
 from game.core.records.recorded_game import RecordedGame
 from game.core.records.writer import refuse_existing
@@ -22,6 +21,7 @@ from game.net.addresses import DEFAULT_PORT, default_listen, parse_address
 from game.net.clock import TimeControl
 from game.net.invitation import SECRET_BYTES
 from game.net.private_files import HostedGame, HostedSeat, each_private, joined_with
+from game.net.record_copy import network_record_path
 from game.net.server import GameServer
 
 OPEN = "open"
@@ -60,8 +60,9 @@ def host_new(
     options: HostOptions,
     seed: int | None = None,
 ) -> GameServer:
-    path = record or new_record_path(game.name)
+    path = record or network_record_path(game.name)
     refuse_existing(path)
+    _check_writable(path)
     seed = secret_seed() if seed is None else seed
     setup = _lobby_setup(game, config, seats, seed_hash(seed))
     return _serve(_fresh(setup, seats, path, seed), setup, None, options)
@@ -72,7 +73,7 @@ def host_again(path: Path, find_game: GameFinder, options: HostOptions) -> GameS
     here = str(path.resolve())
     kept = list(each_private(HostedGame, "hosted"))
     lobby = next((hosted for hosted in kept if hosted.record == here), None)
-    if lobby and not (path.exists() and path.stat().st_size):
+    if lobby and not lobby.has_started and not (path.exists() and path.stat().st_size):
         # Stopped before the header, which has the players' names, could be written.
         path.unlink(missing_ok=True)
         game = find_game(lobby.game)
@@ -85,11 +86,20 @@ def host_again(path: Path, find_game: GameFinder, options: HostOptions) -> GameS
         if not setup.seed_hash:
             raise BadInput("this is not a network game: carry it on with resume", path)
         hosted = _own(kept, recorded) or _taken_over(recorded)
-        seed = recorded.take_up_chance(int(hosted.seed, 16) if hosted.seed else None)
-        hosted = hosted.model_copy(update={"seed": f"{seed:032x}", "record": here})
+        hosted = hosted.model_copy(update={"record": here, "has_started": True})
         server = _serve(hosted, setup, recorded, options)
         unless_served.pop_all()
     return server
+
+
+def _check_writable(path: Path) -> None:
+    """Now, rather than when everyone has come."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(exist_ok=False)
+        path.unlink()
+    except OSError as error:
+        raise BadInput(f"cannot be written: {error.strerror}", path) from None
 
 
 def _own(kept: Sequence[HostedGame], recorded: RecordedGame) -> HostedGame | None:
@@ -148,9 +158,10 @@ def _serve(
 ) -> GameServer:
     for text in options.advertised:
         parse_address(text, DEFAULT_PORT, "the address to advertise")
+    listen = parse_address(options.listen, 0, "--listen") if options.listen else None
     given: dict[str, Any] = {
-        "listen": options.listen,
-        "port": options.port,
+        "listen": listen and listen.host,
+        "port": listen.port if listen and listen.port else options.port,
         "advertised": tuple(options.advertised) or None,
         "clock": options.clock,
     }

@@ -10,7 +10,7 @@ from game.core.players import MAX_NAME_LENGTH
 from game.net.client import GameClient
 from game.net.invitation import Invitation, parse_invitation
 from game.net.messages import one_line
-from game.net.private_files import HostedGame, JoinedGame, each_private
+from game.net.private_files import HostedGame, JoinedGame, each_private, joined_with
 from game.net.record_copy import RecordCopy
 from game.net.ticket import Ticket
 
@@ -63,6 +63,9 @@ def _join(
     with contextlib.ExitStack() as unless_joined:
         unless_joined.callback(ticket.release)
         earlier = Path(ticket.joined.record) if ticket.joined.record else None
+        before = joined_with(record) if record else None
+        if before and before.name == ticket.joined.name and not ticket.joined.was_admitted:
+            ticket.note(seat=before.seat)  # At a new host, it asks for the seat that it had.
         copy = RecordCopy(record or earlier)
         unless_joined.pop_all()
     return GameClient(invitation, ticket, copy, uses_proxy, bot)

@@ -5,6 +5,7 @@ import contextlib
 import os
 import queue
 import time
+import urllib.request
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
@@ -58,7 +59,8 @@ class Link:
         self.deliveries: queue.Queue[Delivery] = queue.Queue()
         self._invitation, self._answer = invitation, answer
         self._give_up_s: float | None = time.monotonic() + patience_s
-        proxies: tuple[Literal[True] | None, ...] = (True, None) if uses_proxy else (None,)
+        has_proxy = uses_proxy and urllib.request.getproxies()
+        proxies: tuple[Literal[True] | None, ...] = (True, None) if has_proxy else (None,)
         self._routes = [(address, proxy) for proxy in proxies for address in invitation.addresses]
         self._outbox: asyncio.Queue[str] | None = None
         self._thread = LoopThread(self._run())

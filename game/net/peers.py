@@ -54,18 +54,25 @@ class Peer:
         """For good: the client will not try again by itself."""
         self.send(TurnedAway(obstacle=why.obstacle, detail=why.detail))
         self._put(None)
+        asyncio.get_running_loop().call_later(limits.PING_TIMEOUT_S, self._abort)
 
     async def send_all(self) -> None:
-        with contextlib.suppress(ConnectionClosed):
+        with contextlib.suppress(ConnectionClosed, TimeoutError):
             while (text := await self._outbox.get()) is not None:
-                await self._connection.send(text)
+                # The library's pings wait behind a full buffer too, so they notice no stall.
+                async with asyncio.timeout(limits.SEND_TIMEOUT_S):
+                    await self._connection.send(text)
             await self._connection.close(CloseCode.POLICY_VIOLATION)
+        self._abort()
+
+    def _abort(self) -> None:
+        self._connection.transport.abort()
 
     def _put(self, text: str | None) -> None:
         try:
             self._outbox.put_nowait(text)
         except asyncio.QueueFull:
-            self._connection.transport.abort()
+            self._abort()
 
 
 class CappedListener(socket.socket):
@@ -95,6 +102,10 @@ class CappedListener(socket.socket):
         for connection, place in self._accepted:
             if place not in self.admitted:
                 _shut(connection)
+
+    def shut_out_all(self) -> None:
+        self.admitted.clear()
+        self.shut_out_strangers()
 
 
 def _shut(connection: socket.socket) -> None:

@@ -52,6 +52,7 @@ class HostedGame(Model):
     advertised: tuple[str, ...] = ()
     clock: TimeControl | None = None
     time_left_s: tuple[float, ...] = ()
+    has_started: bool = False
     has_ended: bool = False
 
     @property

@@ -1,5 +1,6 @@
 """A client's own record, which grows line for line with the host's."""
 
+import secrets
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -18,6 +19,11 @@ from game.net.link import another_version
 from game.net.ticket import Ticket
 
 _SOURCE = Path("the host's record")
+
+
+def network_record_path(game_name: str) -> Path:
+    """Two players on one machine begin their copies in the same moment."""
+    return new_record_path(f"{game_name}-{secrets.token_hex(3)}")
 
 
 class RecordCopy:
@@ -92,7 +98,7 @@ class RecordCopy:
         setup, _ = read_header(_SOURCE, 1, header, find_game)
         if not setup.seed_hash or setup.practice or setup.game.seats[-1] < 2:
             raise BadInput("this is not the record of a network game", _SOURCE, "line 1")
-        path = self._path or new_record_path(setup.game.name)
+        path = self._path or network_record_path(setup.game.name)
         if self._is_written:
             ticket.note(record=str(path.resolve()))
             remember(path)

@@ -73,11 +73,11 @@ class Relay:
         self._check_seat(peer, request.seat)
         self.manager.check_line(request.after)
         seat, count = undo_for(self.manager, [request.seat], request.actions)
+        if not peer.remarks.take():
+            raise Refused("too-often", "Wait a moment before you undo again.")
         if is_free(self.manager, seat, count):
             self.host.undo(request.after, count)
         elif self.vote is None:
-            if not peer.remarks.take():
-                raise Refused("too-often", "Wait a moment before you ask again.")
             others = set(range(len(self._roster.seats))) - set(self._roster.seats_of(peer))
             waits_for = tuple(sorted(others))
             self.vote = UndoVote(seat=seat, after=request.after, steps=count, waits_for=waits_for)

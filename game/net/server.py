@@ -5,6 +5,7 @@ import contextlib
 import threading
 import time
 from collections.abc import Callable
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
 
@@ -41,15 +42,20 @@ class GameServer:
         self._listener = CappedListener(addresses.listening_socket(hosted.listen, hosted.port))
         try:
             port = self._listener.getsockname()[1]
-            hosted = hosted.model_copy(update={"port": port})
+            # Only once the port is ours, since a take-over adds a line to the record.
+            seed = int(hosted.seed, 16) if hosted.seed else None
+            seed_text = f"{game.take_up_chance(seed):032x}" if game else hosted.seed
+            hosted = hosted.model_copy(update={"port": port, "seed": seed_text})
             keep_private(hosted, hosted.path)
             self._own = tuple(Address(host, port) for host in addresses.own_hosts(self._listener))
             advertised = tuple(addresses.parse_address(text, port) for text in hosted.advertised)
         except BaseException:
             self._listener.close()
             raise
+        # Beside a tunnel, a loopback address would only lead guests to their own machines.
+        direct = tuple(a for a in self._own if not (advertised and ip_address(a.host).is_loopback))
         self.invitation = Invitation(
-            tuple(dict.fromkeys(advertised + self._own))[:MAX_ADDRESSES],
+            tuple(dict.fromkeys(advertised + direct))[:MAX_ADDRESSES],
             keys.hash_of_key(hosted.key),
             bytes.fromhex(hosted.secret),
         )
@@ -97,6 +103,7 @@ class GameServer:
                     await self._keep_going()
                 finally:
                     self._listener.shut_out_strangers()
+                    asyncio.get_running_loop().call_later(1, self._listener.shut_out_all)
         except Exception as error:
             self.failure = error
         finally:

@@ -70,6 +70,7 @@ class HostSession:
             return
         game.take_up_chance(int(hosted.seed, 16))
         remember(game.writer.path)
+        self.roster.change(has_started=True)
         self._game, self._start_failure = game, ""
 
     def hand_over(self, seat: int, bot: str | None) -> None:
@@ -188,7 +189,7 @@ class HostSession:
             if self._game is None and not self.roster.seats[seat].is_here:
                 self.roster.drop(peer)
                 self.open_seat(seat)
-            elif self._game and self._game.manager.result:
+            elif self.roster.hosted.has_ended and not self.roster.seats[seat].has_whole_record:
                 self.roster.change_seat(seat, has_whole_record=True)
 
     def _tell_status(self) -> None:

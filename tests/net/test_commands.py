@@ -26,7 +26,10 @@ def nowhere():
 
 def test_a_bot_of_ones_own_plays_a_hosts_bot_and_both_end_as_simulate_does(tmp_path, nowhere):
     (tmp_path / "mine.py").write_text(OWN_BOT, encoding="utf-8")
-    flags = f"--players OPEN,bot:random --port 0 --advertise {nowhere} --headless --json"
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    flags = f"--players OPEN,bot:random --listen 127.0.0.1:{port} --headless --json"
+    flags += f" --advertise {nowhere} --advertise localhost"
     hosting = [*COMMAND, "host", "pipeline", *flags.split(), "--record", tmp_path / "host.jsonl"]
     with subprocess.Popen(hosting, stdout=subprocess.PIPE, text=True) as host:
         try:
@@ -39,7 +42,7 @@ def test_a_bot_of_ones_own_plays_a_hosts_bot_and_both_end_as_simulate_does(tmp_p
             host.kill()
     simulated = tabletop("simulate pipeline --players bot:random,bot:random --json").objects[0]
 
-    assert parse_invitation(invitation).addresses[0] == nowhere
+    assert parse_invitation(invitation).addresses == (nowhere, ("localhost", port))
     assert (misspelt.status, "Did you mean 'bot:easy'?" in misspelt.error) == (2, True)
     assert (host.returncode, joined.status) == (0, 0)
     assert joined.objects[-1] | {"seconds": 0} == hosted | {"seconds": 0}
@@ -61,6 +64,7 @@ def test_a_bot_of_ones_own_plays_a_hosts_bot_and_both_end_as_simulate_does(tmp_p
         ("host pipeline --players Red,open --headless", "player 1: 'Red' has no window"),
         ("host pipeline --players Red,red,open", "two players are called"),
         ("host pipeline --advertise a:b --headless", "'a:b' is not an address"),
+        (f"host pipeline --record {__file__}/game.jsonl --headless", "cannot be written"),
         ("host pipeline --clock soon --headless", "--clock"),
         (f"host pipeline --record {sample('pipeline')} --headless", "never overwritten"),
         ("host pipeline --resume game.jsonl", "the record gives the game"),

@@ -118,7 +118,9 @@ def test_a_seat_waits_for_its_own_player_who_finds_the_record_again(network):
 
 def test_any_player_can_host_from_their_copy_with_fresh_chance(network, tmp_path):
     first = network.host()
-    ann, bob = network.pair(first.invitation)
+    # With no names, they are told apart by their records alone.
+    records = {name: {"record": tmp_path / f"{name}.jsonl"} for name in ("Ann", "Bob")}
+    ann, bob = (network.join(first.invitation, "", **record) for record in records.values())
     network.play_to(20)
     first.close()
     network.leave(ann)
@@ -128,8 +130,8 @@ def test_any_player_can_host_from_their_copy_with_fresh_chance(network, tmp_path
     (tmp_path / "Bob.jsonl").write_bytes(b"".join(ahead.splitlines(keepends=True)[:15]))
 
     second = network.resume("Bob.jsonl", port=0)
-    bob = network.join(second.invitation, "Bob", record=None)
-    ann = network.join(second.invitation, "Ann")
+    bob = network.join(second.invitation, "guest 2", record=None)
+    ann = network.join(second.invitation, "", **records["Ann"])
     network.play_out()
 
     lines = [json.loads(line) for line in network.record("Bob").splitlines()]
@@ -140,6 +142,16 @@ def test_any_player_can_host_from_their_copy_with_fresh_chance(network, tmp_path
     assert network.record("Ann") == network.record("Bob")
     assert network.record("Ann-earlier") == ahead
     assert verify_record(tmp_path / "Ann.jsonl", find_game).result
+
+
+def test_a_record_that_is_gone_does_not_start_again_with_the_same_chance(network, tmp_path):
+    server = network.host()
+    network.pair(server.invitation)
+    server.close()
+    (tmp_path / "host.jsonl").unlink()
+
+    with pytest.raises(BadInput, match="no such file"):
+        network.resume()
 
 
 def test_a_seat_goes_to_a_bot_and_back(network):

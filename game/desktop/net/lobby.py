@@ -171,11 +171,11 @@ def _ask_for_new_host(app: App, client: GameClient) -> None:
         except CannotJoin as obstacle:
             raise BadInput(str(obstacle)) from None
         joined, path = client.ticket.joined, client.game.writer.path
-        name = joined.name if joined.seat is None else client.game.manager.setup.names[joined.seat]
+        arguments = joined.name, joined.watches, path, client.bot
         app.go_home()
         attempt(
             app,
-            lambda: open_joined(app, join_game(invitation, name, joined.watches, path, client.bot)),
+            lambda: open_joined(app, join_game(invitation, *arguments)),
         )
 
     label = "Paste the new host's invitation"

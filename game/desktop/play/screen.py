@@ -270,7 +270,9 @@ class PlayScreen(Screen):
                 self._live = self.scene.live_animation(state, action)
                 self._playback = Playback(self._live, self.app.sounds)
             case FallProgress(progress) if self._live:
-                self._live.add(progress)
+                # Keyframes from a distant host may be damaged, which costs only the motion.
+                with contextlib.suppress(ValueError):
+                    self._live.add(progress)
             case FallLost():
                 self._catch_up()
             case StepsPlayed(steps):
