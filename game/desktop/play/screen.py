@@ -192,6 +192,7 @@ class PlayScreen(Screen):
         if not self.is_animating and not self._is_announced:
             self._is_announced, self._announced_seats = True, tuple(self.connection.seats)
             self.position_changed()
+            self.app.redraw()
             if self.manager.result:
                 self.app.sounds.play("chime")
                 self.show_result()
@@ -329,8 +330,6 @@ class PlayScreen(Screen):
         self.connection.retry()
         self._skip_animations()
         self._catch_up()
-
-    _stop_work = call_off
 
     def _drop_queries(self) -> None:
         for job in self._queries:
