@@ -23,6 +23,7 @@ SEED = 3
 GAMES = 3
 FLIGHT_STEPS = 40
 LEAST_FLYING_RATE = 30
+_TABS = ("Table", "Overview", "Table", "Upgrades")
 BOTS = ("bot:hard", "bot:medium", "bot:medium", "bot:easy")
 
 
@@ -104,24 +105,29 @@ def _flights(app: DesktopApp, screen: PipelineScreen, tab: str) -> Measurement:
     return Measurement(name, rate, "a second", at_least=LEAST_FLYING_RATE)
 
 
+def _turns(app: DesktopApp, screen: PipelineScreen) -> Iterator[None]:
+    turn = None
+    while app.top is screen:
+        app.worker.poll()
+        screen.update(1)
+        time.sleep(0.001)
+        if turn != (turn := (screen.state.round, screen.state.turn.seat)):
+            yield
+
+
 def _memory() -> Measurement:
-    """Each round changes the view and the side panel, and ends with a frame at its finest."""
+    """Every step is animated, but only two frames of each turn are drawn, to save time."""
     most_mb = 0.0
     with menu_window(WINDOW_PX, animation_speed=8) as app:
         for seed in range(GAMES):
             start_game(app, MatchSetup(GAME, load_config(GAME), GAME.seat(BOTS), seed))
-            screen, rounds = app.top, set()
+            screen = app.top
             assert isinstance(screen, PipelineScreen)
-            while app.top is screen:
-                app.frame(0.1)
-                time.sleep(0.002)
-                if (now := (screen.state.year, screen.state.round)) not in rounds:
-                    rounds.add(now)
-                    screen.scene.choose_tab(
-                        ("Table", "Overview", "Table", "Upgrades")[len(rounds) % 4]
-                    )
-                    screen.panels.toggle(("Log", "Planner", "Planner")[len(rounds) % 3])
-                    app.screenshot(Quality.HIGH)
-                    most_mb = max(most_mb, megabytes_in_all())
+            for number, _ in enumerate(_turns(app, screen)):
+                screen.scene.choose_tab(_TABS[number // len(BOTS) % len(_TABS)])
+                screen.panels.toggle("Planner" if number % 3 else "Log")
+                app.frame(0.01)
+                app.screenshot(Quality.HIGH if number % 13 == 0 else Quality.LOW)
+                most_mb = max(most_mb, megabytes_in_all())
     name = f"Pipeline: most memory in {GAMES} games of four, with the worker"
     return Measurement(name, most_mb, "MB", at_most=600)

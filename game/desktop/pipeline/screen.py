@@ -5,7 +5,6 @@ import functools
 from collections.abc import Callable, Sequence
 
 from game.core.connection import Connection
-from game.core.records.recorded_game import RecordedGame
 from game.core.words import counted
 from game.desktop.common import theme
 from game.desktop.common.inputs import Click, Input
@@ -51,7 +50,7 @@ class _Bar:
 class PipelineScreen(PlayScreen):
     scene: PipelineScene
 
-    def __init__(self, app: App, connection: Connection | RecordedGame) -> None:
+    def __init__(self, app: App, connection: Connection) -> None:
         super().__init__(app, connection)
         assert isinstance(self.manager.rules, PipelineRules)
         self.rules = self.manager.rules

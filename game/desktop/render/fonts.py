@@ -36,7 +36,8 @@ _FALLBACKS = (
 )
 
 
-@functools.lru_cache(maxsize=48)
+# Few, since each maps its file anew. What is drawn and measured with them is kept.
+@functools.lru_cache(maxsize=16)
 def _font(fallback: str, size_px: float, weight: int) -> ImageFont.FreeTypeFont:
     if fallback:
         return ImageFont.truetype(fallback, size_px)

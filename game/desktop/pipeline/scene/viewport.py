@@ -58,6 +58,7 @@ class Viewport:
         self.is_table_view = False
         # The player in view is whoever's turn it is, unless another was asked for.
         self.pinned_seat: int | None = None
+        self._last_made: Snapshot | None = None
         self.still = self.still_of(initial)
         self._found: tuple[object, Pointed | None] = None, None
 
@@ -76,13 +77,19 @@ class Viewport:
         elif seat is None:
             seat = state.turn.seat if self.pinned_seat is None else self.pinned_seat
         places = self._table_places if self.is_table_view else floor.BoardPlaces.for_panes(seat)
-        arrangements, fits = {}, {}
+        fits = {}
         for each, _ in places.seats:
-            arrangements[each] = Arrangement(self.config, state, each, self._printed)
             network, kept = state.players[each].network, keeps_fit and self.still.fits.get(each)
             fit = kept.holding(network.tile_at) if kept else NetworkFit.of(network)
             fits[each] = fit.lying_in(places.placed(floor.NETWORK, each))
-        return Snapshot(seat, arrangements, fits, places, self._names)
+        # Where one step's animation ends, the next begins.
+        last = self._last_made
+        if not (
+            last and last.arrangement.state is state and (last.seat, last.fits) == (seat, fits)
+        ):
+            arranged = {each: Arrangement(self.config, state, each, self._printed) for each in fits}
+            last = self._last_made = Snapshot(seat, arranged, fits, places, self._names)
+        return last
 
     def settle(self, still: Snapshot) -> None:
         self.still = still
