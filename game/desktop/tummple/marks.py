@@ -26,7 +26,7 @@ GAVE_WAY = "#ff2e7e"
 LOAD = "#ffb347"
 
 # How strongly each colour tints its piece. The others only outline it.
-_VEILS = {SPARED: 0.3, BLOCKING: 0.4, GAVE_WAY: 0.4, LOAD: 0.3, theme.GOLD: 0.25}
+_VEILS = {SPARED: 0.3, BLOCKING: 0.4, GAVE_WAY: 0.5, LOAD: 0.3, theme.GOLD: 0.25}
 _DOT_PITCH = 9
 
 
@@ -56,7 +56,9 @@ def _put_mark(parent: NodePath, piece: Piece, colour: str) -> None:
     else:
         put_outline(parent, piece, colour)
     if colour in _VEILS:
-        veil = Finish(theme.faded(colour, _VEILS[colour]), Material.GHOST, glow=0.3)
+        # How strongly it shows through the pieces in front.
+        through = 0.9 if colour in (GAVE_WAY, BLOCKING) else 0.3
+        veil = Finish(theme.faded(colour, _VEILS[colour]), Material.GHOST, glow=through)
         set_placement(put(parent, solid_mesh(piece.shape), veil), placement)
 
 

@@ -25,7 +25,7 @@ class Places:
         self._brick_mm = length, width, _ = config.bricks.size_mm
         self._tump_pitch_mm = 2 * config.tumps.radius_mm + _PLAY_MM
         self.die_radius_mm = 19 * scale
-        self.die_mm = 118 * scale, -140 * scale
+        self.die_mm = 132 * scale, -150 * scale
         # The inside of the box: its near left corner, and the sizes of its two parts.
         self.box_corner_mm = 135 * scale, 190 * scale
         self.bricks_width_mm = BRICK_COLUMNS * (length + _PLAY_MM)
