@@ -24,7 +24,7 @@ _BREATH = ((0, 1), (0.25, 0.2), (BREATH_HELD_S, 0.2), (2.6, 1.9), (4.5, 1.9), (B
 
 _WAYS_OUT = np.exp(1j * np.linspace(0, math.tau, 12, endpoint=False))
 _REACH_STEPS = 48
-_HALVINGS = 5
+_HALVINGS = 6
 _DECIMALS = 2
 
 
@@ -87,7 +87,7 @@ def moved_by(aim: Place, offset_mm: Offset, share: float = 1) -> Place:
 def swayed(tower: Tower, aim: Place, offset_mm: Offset) -> Place:
     """As far from a legal aim as the piece can go towards the offset. It is always legal."""
     # Strides this short cannot step over anything.
-    stride_mm = min(*tower.config.bricks.size_mm, tower.config.tumps.radius_mm)
+    stride_mm = min(*tower.config.bricks.size_mm, 2 * tower.config.tumps.radius_mm)
     strides = math.ceil(math.hypot(*offset_mm) / stride_mm)
     reached, free = aim, 0.0
     for stride in range(1, strides + 1):

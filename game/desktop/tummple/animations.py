@@ -16,7 +16,6 @@ from game.desktop.blocks.pose_tracks import (
     SET_DOWN_S,
     Placement,
     PoseTracks,
-    blend,
 )
 from game.desktop.frontend.scene import Animation, Cue, LiveAnimation, eased
 from game.desktop.tummple import die
@@ -38,7 +37,7 @@ AFTERMATH_S = 1.4
 SEEN_MM, SLOW_PACE = 1.5, 0.25
 SLOW_S, SPEEDING_UP_S = 0.25, 0.2
 VIEW_STEP_MM = 50
-DIE_ROOM_MM, DIE_HOP_S = 75, 0.4
+DIE_ROOM_MM, DIE_LEAVES_S = 75, 0.25
 _HOVER_POSES = 10
 
 
@@ -50,6 +49,7 @@ class TummpleMoment:
     moving: Mapping[int, Placement] = field(default_factory=dict)
     die: Placement | None = None
     note: str = ""
+    die_size: float = 1
     is_in_motion: bool = False  # A piece is on its way down, or a fall is not over.
     carried: int | None = None  # The id of the piece that someone is bringing from the box.
     in_view: frozenset[Vector] = frozenset()  # How far a fall reaches.
@@ -153,7 +153,8 @@ class Placing(LiveAnimation):
         moment = TummpleMoment(
             state,
             self._tracks.at(time_s),
-            self._die_at(time_s),
+            self._style.die,
+            die_size=self._die_size_at(time_s),
             is_in_motion=time_s < self._still_s,
             carried=self._placed.next_id - 1 if is_carried else None,
             in_view=frozenset(self._in_view if time_s >= self._gives_way_s else ()),
@@ -190,21 +191,16 @@ class Placing(LiveAnimation):
         if self._gives_way_s > now_s and math.dist(pose.at_mm, piece.at_mm) > SEEN_MM * scale:
             self._gives_way_s = now_s
         if math.dist(pose.at_mm[:2], self._places.die_mm) < DIE_ROOM_MM * scale:
-            self._die_flees_s = min(self._die_flees_s, max(0, now_s - DIE_HOP_S / 2))
+            self._die_flees_s = min(self._die_flees_s, now_s - DIE_LEAVES_S)
         if piece.kind is Kind.BRICK:
             step_mm = VIEW_STEP_MM * scale
             x, y, z = (math.copysign(abs(p) // step_mm + 1, p) * step_mm for p in pose.at_mm)
             self._in_view.add((x, y, z - step_mm))
 
-    def _die_at(self, time_s: float) -> Placement:
-        """Physics knows nothing of the die, so it is lifted out of the way of what falls."""
-        home = self._style.die
-        away = min(time_s - self._die_flees_s, self._still_s + DIE_HOP_S - time_s) / DIE_HOP_S
-        if away <= 0:
-            return home
-        share = 1 if self._style.is_calm else eased(away)
-        (x, y, z), _ = blend(home, home._replace(at_mm=self._places.die_refuge_mm), share)
-        return home._replace(at_mm=(x, y, z + 240 * self._places.scale * share * (1 - share)))
+    def _die_size_at(self, time_s: float) -> float:
+        """Physics knows nothing of the die. Bricks might cross any way out, so it dwindles away."""
+        away_s = min(time_s - self._die_flees_s, self._still_s + DIE_LEAVES_S - time_s)
+        return 1 - eased(away_s / DIE_LEAVES_S)
 
     def _take(self, ids: tuple[int, ...]) -> None:
         tracks, state = self._tracks, self._states[-1]

@@ -18,6 +18,7 @@ from game.desktop.render.materials import Finish, Material, put
 from game.desktop.render.stage import Stage
 from game.desktop.ui import widgets
 from game.desktop.ui.painter import Ui
+from physics import Dome
 
 LAST_PLACED = "#58d5ff"
 SPARED = "#b58cff"
@@ -47,7 +48,7 @@ class PieceMarks:
 
 def _put_mark(parent: NodePath, piece: Piece, colour: str) -> None:
     placement = Placement(piece.at_mm, piece.quat)
-    if piece.kind.is_tump:
+    if isinstance(piece.shape, Dome):
         # A ring, so that white can still be told from yellow.
         angles = np.linspace(0, math.tau, 21)
         rim = np.stack([np.cos(angles), np.sin(angles), 0 * angles + 0.1], axis=1)

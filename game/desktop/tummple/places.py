@@ -74,11 +74,6 @@ class Places:
         sides = (-half, half)
         return [(x + dx, y + dy, z) for dx in sides for dy in sides for z in (0, top_mm)]
 
-    @property
-    def die_refuge_mm(self) -> Vector:
-        """On the box's corner, out of the way of falling bricks."""
-        return (*self.box_corner_mm, self.box_height_mm + self.die_radius_mm)
-
     def in_hand(self, seat: int, index: int) -> Placement:
         """A pile with each layer across the one below."""
         length, width, height = self._brick_mm

@@ -169,7 +169,9 @@ class TummpleScene(Tabletop):
         hud.draw_box(ui, room, state.box)
         if moment.bricks_kept is not None:
             hud.draw_headline(ui, room, names[state.seat], moment.bricks_kept)
-        if (collapse := self.collapse) and not moment.is_in_motion:
+        # In a replay, the forces' legend takes this card's place.
+        is_free = bool(self.own_seats) or not self.forces.is_on
+        if (collapse := self.collapse) and is_free and not moment.is_in_motion:
             hud.draw_collapse(ui, room, names[collapse.seat], collapse)
         if self._explanation:
             ui.tooltip(*self._explanation)
@@ -253,6 +255,9 @@ class TummpleScene(Tabletop):
         self._mark_pieces()
         self.show_pieces(state.pieces, moment.moving, self._closed)
         if self._supplies.show(state.box, state.hands):
+            self.stage.changed()
+        if moment.die_size != before.die_size:
+            self._die.set_scale(max(moment.die_size, 1e-3))  # A transform must have an inverse.
             self.stage.changed()
         if moment.die and moment.die != self._die_placement:
             self._die_placement = moment.die

@@ -9,7 +9,6 @@ from game.blocks.placement import Place, flush_piece
 from game.core.connection import Connection
 from game.core.errors import BadInput
 from game.core.opponents import add_result
-from game.core.records.recorded_game import RecordedGame
 from game.core.words import listed
 from game.desktop.blocks.aiming import Aim
 from game.desktop.blocks.prompts import (
@@ -49,7 +48,7 @@ _SEEN_AIM_MM = 8
 class TummpleScreen(PlayScreen):
     scene: TummpleScene
 
-    def __init__(self, app: App, connection: Connection | RecordedGame) -> None:
+    def __init__(self, app: App, connection: Connection) -> None:
         super().__init__(app, connection)
         self.aim: Aim | None = None
         self.arranger: Arranger | None = None

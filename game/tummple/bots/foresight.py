@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from game.blocks.bodies import body_of
 from game.blocks.pieces import Kind, Piece
-from game.blocks.placement import Place
+from game.blocks.placement import Place, flush_piece
 from game.tummple.collapse import play_out
 from game.tummple.hand import sway_mm, swayed
 from game.tummple.rules import TummpleRules
@@ -24,7 +24,7 @@ class Foresight:
 
     def piece(self, place: Place) -> Piece:
         if place not in self._pieces:
-            self._pieces[place] = self._rules.ghost(self._state, place).piece
+            self._pieces[place] = flush_piece(self.structure, place, self._state.next_id)
         return self._pieces[place]
 
     def body(self, place: Place) -> Body:

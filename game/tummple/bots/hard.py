@@ -72,7 +72,7 @@ class _Merit:
 class HardBot(PlacingBot):
     """Judges every place rightly, but soon gives up looking for one that stands."""
 
-    tremor, margin = 0.6, 0.7
+    tremor, margin = 0.6, 0.5
     patience = Patience(
         bold_looks=3,
         safe_places_wanted=2,
