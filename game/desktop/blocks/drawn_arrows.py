@@ -15,7 +15,7 @@ from game.desktop.common.camera import Camera
 from game.desktop.render.materials import Finish, Material, put
 from game.desktop.render.meshes import Mesh
 from game.desktop.render.stage import Stage
-from physics.vectors import Array
+from physics.vectors import Array, unit
 
 PUSH, WEIGHT = "#3fc6ff", "#ff7a2e"
 
@@ -23,6 +23,8 @@ _X_RAY = 1
 # On the screen: the least and the most for the largest force, and the least that is drawn.
 _LONGEST_RANGE, _SHORTEST = (100, 200), 0.01
 _SHAFT_SHARE = 1 / 55
+# More arrows than the first are drawn shorter, and more than the second without an edge.
+_UNCROWDED, _MOST_EDGED = 10, 200
 
 
 class DrawnArrows:
@@ -61,6 +63,7 @@ class DrawnArrows:
         depths_mm = seen[:, 1:2].clip(camera.distance / 10)
         mm_per_unit = depths_mm / camera.focal_length
         longest = float(np.clip(self._longest_mm / mm_per_unit.mean(), *_LONGEST_RANGE))
+        longest *= min(1, _UNCROWDED / len(starts)) ** (1 / 3)
         self.units_per_n = longest / self._largest_n
         lengths = np.linalg.norm(seen_n[:, ::2], axis=1, keepdims=True) * self.units_per_n
         # Only its direction keeps the perspective, so that it runs along the edges beside it.
@@ -69,7 +72,12 @@ class DrawnArrows:
         self.starts = seen[:, ::2] / mm_per_unit * (1, -1) + camera.frame.centre
         self.tips = self.starts + flat * (1, -1)
         reaches = flat * mm_per_unit @ camera.axes[::2]
-        radii_mm = mm_per_unit[:, 0] * longest * _SHAFT_SHARE
+        radii_mm = mm_per_unit[:, 0] * max(1, longest * _SHAFT_SHARE)
+        if len(starts) <= _MOST_EDGED:
+            # A dark edge keeps an arrow in sight on a piece of its own colour.
+            overshoot = unit(reaches) * radii_mm[:, None]
+            edges = shape_meshes.arrows(starts, reaches + 2 * overshoot, radii_mm * 1.45)
+            self._put("edges", edges, theme.faded(theme.INK, 0.8))
         first = int(self._arrows[0].source is None)
         if len(starts) > first:
             pushes = shape_meshes.arrows(starts[first:], reaches[first:], radii_mm[first:])

@@ -54,29 +54,32 @@ def draw_sizes(ui: Ui, room: Rect, forces: ForceOverlay) -> None:
     if forces.arrows[0].source is None:
         x, y = starts[0].tolist()
         ui.picture(Rect.around(x, y, 18, 18), _paint_centre_of_mass)
-    order = list(range(min(len(tips), _MOST_TRIED)))
+    order = list(range(0, len(tips), math.ceil(len(tips) / _MOST_TRIED)))
     if ui.pointer:
         distances = np.linalg.norm(np.array([tips, middles]) - ui.pointer, axis=2).min(axis=0)
         if distances.min() < _POINTING_REACH:
             order = list(dict.fromkeys([int(distances.argmin()), *order]))
     taken = [control.rect for control in ui.controls.all] + [rect for _, rect in ui.texts]
-    drawn = 0
+    drawn: list[str] = []
     for index in order:
         arrow = forces.arrows[index]
         text = newtons_text(arrow.size_n)
+        if len(drawn) == _MOST_LABELS or (len(tips) > _MOST_LABELS and text in drawn):
+            continue
         width = fonts.text_width(text, theme.SMALL, theme.BOLD) + 14
+        dx, dy = tips[index] - starts[index]
         places = (
             Rect.around(x + side * (width / 2 + 12), y, width, 23)
             for x, y in (tips[index].tolist(), middles[index].tolist())
-            for side in (1, -1)
+            for side in ((-1, 1) if -dx > abs(dy) / 2 else (1, -1))
         )
         free = (p for p in places if p.kept_inside(room) == p and not any(map(p.overlaps, taken)))
-        if drawn < _MOST_LABELS and (rect := next(free, None)):
+        if rect := next(free, None):
             colour = WEIGHT if arrow.source is None else PUSH
             ui.box(rect, theme.faded(theme.WELL, 0.85), 7, line=colour)
             ui.text(*rect.centre, text, theme.SMALL, weight=theme.BOLD, align="centre")
             taken.append(rect)
-            drawn += 1
+            drawn.append(text)
 
 
 def _draw_sample(ui: Ui, x: float, y: float, forces: ForceOverlay, camera: Camera) -> None:

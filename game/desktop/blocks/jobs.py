@@ -89,7 +89,8 @@ def stability_of(loading: Loading, watch: Watcher | None = None) -> Stability:
         if loading.is_moving:
             return found
         margin = _margin(loading.level)
-        if loading.gravity != DOWN and margin.tilt_deg:
+        stands_level = margin.tilt_deg > 0 or margin.towards_deg is not None
+        if loading.gravity != DOWN and stands_level:
             words, going = _on_a_slope(loading)
         else:
             words, going = _margin_words(loading, margin), margin.first_to_move
@@ -133,6 +134,8 @@ def _steepest_tilt_deg(level: Loading, towards_deg: float) -> float:
 
 
 def _margin_words(loading: Loading, margin: Margin) -> str:
+    if margin.towards_deg is not None and not round(margin.tilt_deg, 1):
+        return "It is only just in balance: the least tilt moves the outlined pieces."
     if margin.towards_deg is not None:
         return f"The outlined pieces give way at a tilt of {margin.tilt_deg:.1f}°."
     if margin.tilt_deg:

@@ -94,5 +94,9 @@ def amount_text(amount: float, digits: int = 3) -> str:
     return f"{amount:,.{decimals}f}"
 
 
+def mass_text(mass_g: float) -> str:
+    return f"{amount_text(mass_g)} g" if mass_g < 1000 else f"{amount_text(mass_g / 1000)} kg"
+
+
 def newtons_text(size_n: float) -> str:
     return f"{amount_text(size_n)} N"

@@ -6,7 +6,7 @@ from game.blocks.bodies import body_of, physics_settings
 from game.blocks.config import BlocksConfig
 from game.blocks.pieces import Kind, Piece
 from game.core.words import counted, shortened
-from game.desktop.blocks.measuring import amount_text, newtons, newtons_text
+from game.desktop.blocks.measuring import mass_text, newtons, newtons_text
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
 from game.desktop.frontend.scene import BUTTONS_WIDTH
@@ -56,7 +56,7 @@ def draw_piece_note(ui: Ui, beside: Rect, piece: Piece, config: BlocksConfig) ->
     mass_g = body_of(piece, config).mass_g
     weight = newtons_text(newtons(mass_g, physics_settings(config)))
     lines = [f"{size} mm, at {place_text(piece.at_mm)}."]
-    lines.append("It never moves." if piece.fixed else f"{amount_text(mass_g)} g, {weight}.")
+    lines.append("It never moves." if piece.fixed else f"{mass_text(mass_g)}, {weight}.")
     if piece.group:
         lines.append(f"Part of the group {shortened(' '.join(piece.group.split()))}.")
     ui.tooltip(beside, "\n".join(lines), piece_name(piece))

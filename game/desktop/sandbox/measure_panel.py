@@ -8,7 +8,7 @@ from game.blocks.bodies import body_of, physics_settings
 from game.blocks.pieces import Piece
 from game.core.words import counted
 from game.desktop.blocks.drawn_arrows import PUSH, WEIGHT
-from game.desktop.blocks.measuring import amount_text, levers, newtons_text, weight_of
+from game.desktop.blocks.measuring import amount_text, levers, mass_text, newtons_text, weight_of
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
 from game.desktop.sandbox.hud import piece_name, place_text
@@ -22,6 +22,9 @@ from physics import TABLE
 
 _ROW = 21
 _MOST_FORCES = 5
+# A column whose numbers reach this is in the next larger unit.
+_LONGEST_NUMBER = 10_000
+_BALANCE = 0.002
 _BUTTON_HEIGHT = 34
 # Where each column of numbers ends, as a share of the width.
 _COLUMN_ENDS = (0.5, 0.74, 1)
@@ -37,13 +40,13 @@ def draw_measures(
 ) -> None:
     chosen = [piece for piece in pieces if piece.id in bench.chosen]
     rows = _force_rows(scene) if chosen else []
-    text_rows = 4 + len(rows) + 2.3 * bool(rows) if chosen else 3
+    text_rows = 5.3 + len(rows) if chosen else 3
     panel = Rect(theme.MARGIN, top, PANEL_WIDTH, text_rows * _ROW + _BUTTON_HEIGHT + 3 * PADDING)
     ui.panel(panel)
     room = panel.inset(PADDING)
     if chosen:
         _draw_weight(ui, room, chosen, scene)
-        _draw_forces(ui, room.moved(0, 4.3 * _ROW), rows)
+        _draw_forces(ui, room.moved(0, 5.3 * _ROW), rows)
     else:
         ui.paragraph(room.x, room.y, room.width, _INVITATION, theme.SMALL, theme.MUTED)
     row = Rect(room.x, room.bottom - _BUTTON_HEIGHT, room.width, _BUTTON_HEIGHT)
@@ -57,9 +60,10 @@ def _draw_weight(ui: Ui, room: Rect, chosen: list[Piece], scene: SandboxScene) -
     title = piece_name(chosen[0]) if len(chosen) == 1 else f"{len(chosen)} pieces together"
     ui.text(room.x, room.y + 9, title, theme.HEADER, weight=theme.BOLD, max_width=room.width)
     lines = {
-        "Mass": f"{amount_text(weight.mass_g)} g",
+        "Mass": mass_text(weight.mass_g),
         "Weight": newtons_text(weight.weight_n),
-        "Centre of mass": f"{place_text(weight.centre_mm)} mm",
+        "Centre of mass": "x, y, z in mm",
+        "": place_text(weight.centre_mm),
     }
     for index, (name, reading) in enumerate(lines.items(), 1):
         y = room.y + 12 + index * _ROW
@@ -68,36 +72,39 @@ def _draw_weight(ui: Ui, room: Rect, chosen: list[Piece], scene: SandboxScene) -
 
 
 def _force_rows(scene: SandboxScene) -> list[tuple[str, ...]]:
-    """The colour, the source, and then the numbers. Nothing for pieces that cannot stand."""
+    """Each has a colour, a source, and then three cells. There are none if nothing pushes."""
     arrows, found = scene.forces.arrows, scene.forces.stability
     if found is None or len(arrows) < 2 or arrows[0].source is not None:
         return []
+    sizes_n = [arrow.size_n for arrow in arrows]
+    amounts = np.column_stack([sizes_n, levers(arrows, arrows[1].point, scene.camera.axes[1])])
+    is_large = np.abs(amounts).max(axis=0) >= _LONGEST_NUMBER
+    units = np.where(is_large, ("kN", "m", "N·m"), ("N", "mm", "N·mm")).tolist()
     rows = []
-    for arrow, lever in zip(
-        arrows, levers(arrows, arrows[1].point, scene.camera.axes[1]), strict=True
-    ):
+    for arrow, row in zip(arrows, amounts / np.where(is_large, 1000, 1), strict=True):
         if arrow.source is None:
             source = WEIGHT, "Weight"
         elif arrow.source == TABLE:
             source = PUSH, "Table"
         else:
             source = PUSH, f"Piece {found.loading.pieces[arrow.source].id}"
-        amounts = (arrow.size_n, *lever)
-        rows.append((*source, *(amount_text(amount) if amount else "0" for amount in amounts)))
-    if len(rows) > _MOST_FORCES:
-        rows[_MOST_FORCES - 1 :] = [(PUSH, f"{len(rows) - _MOST_FORCES + 1} more", "", "", "")]
-    return rows
+        rows.append((*source, *(amount_text(amount) if amount else "0" for amount in row)))
+    left_over_n = np.linalg.norm(np.sum([arrow.force_n for arrow in arrows], axis=0))
+    is_balanced = left_over_n < max(sizes_n) * _BALANCE
+    ending = [] if is_balanced else [(theme.BAD, "These are not in balance.", "", "", "")]
+    if len(rows) > (most := _MOST_FORCES - len(ending)):
+        rows[most - 1 :] = [(PUSH, f"{len(rows) - most + 1} more", "", "", "")]
+    headings = [(theme.MUTED, "", "Force", "Arm", "Moment"), (theme.MUTED, "", *units)]
+    return [*headings, *rows, *ending]
 
 
 def _draw_forces(ui: Ui, room: Rect, rows: list[tuple[str, ...]]) -> None:
-    if not rows:
-        return
-    ui.add(Control(room._replace(height=(len(rows) + 2) * _ROW), tip=_ABOUT_MOMENTS))
-    headings = [(theme.MUTED, "", "Force", "Arm", "Moment"), (theme.MUTED, "", "N", "mm", "N·mm")]
+    if rows:
+        ui.add(Control(room._replace(height=2 * _ROW), tip=_ABOUT_MOMENTS))
     ends = room.x + room.width * np.array(_COLUMN_ENDS)
-    for index, (colour, source, *cells) in enumerate(headings + rows):
+    for index, (colour, source, *cells) in enumerate(rows):
         y, ink = room.y + 10 + index * _ROW, theme.TEXT if source else theme.MUTED
-        ui.text(room.x, y, source, theme.SMALL, colour, theme.MEDIUM, max_width=74)
+        ui.text(room.x, y, source, theme.SMALL, colour, theme.MEDIUM)
         for x, cell in zip(ends.tolist(), cells, strict=True):
             ui.text(x, y, cell, theme.SMALL, ink, align="right")
 

@@ -78,9 +78,10 @@ def test_chosen_pieces_show_their_weight_and_centre_of_mass_and_can_be_glued(win
     assert window.shows("This does not stand: piece 1 tips.")
 
     builder.click((-15, 0, 20))
-    assert window.shows("Mass 300 g Weight 2.94 N Centre of mass 0, 0, 10 mm")
+    assert window.shows("Mass 300 g Weight 2.94 N Centre of mass x, y, z in mm 0, 0, 10")
     builder.click((40, 0, 40))
-    assert window.shows("Mass 400 g Weight 3.92 N Centre of mass 10, 0, 15 mm")
+    assert window.shows("Mass 400 g Weight 3.92 N Centre of mass x, y, z in mm 10, 0, 15")
+    assert window.shows("not in balance")
 
     window.press("Glue")
     builder.rest()
@@ -123,6 +124,14 @@ def test_the_words_tell_sliding_from_tipping():
     found = stability_of(Loading(flat.config, flat.pieces, TableMotion(40, 0).gravity_at(0)))
 
     assert found.words == f"At 40.0° piece 0 slides. The limit this way is {limit_deg:.1f}°."
+
+
+def test_a_sphere_is_only_just_in_balance_and_rolls_at_any_tilt():
+    ball = build_structure([{"kind": "sphere", "size": [20, 20, 20], "at": [0, 0, 10]}])
+    tilted = Loading(ball.config, ball.pieces, TableMotion(3, 0).gravity_at(0))
+
+    assert "only just in balance" in stability_of(tilted.level).words
+    assert stability_of(tilted).words == "At 3.0° piece 0 rolls. The limit this way is 0.0°."
 
 
 @pytest.mark.parametrize(
