@@ -14,8 +14,9 @@ def display_name():
 
 
 @pytest.fixture
-def window(display_name):
+def window(display_name, monkeypatch):
     """A real window that shows the menu."""
+    monkeypatch.setattr("webbrowser.open", lambda address: True)
     driver = Driver()
     yield driver
     driver.app.close()
