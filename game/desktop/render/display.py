@@ -1,12 +1,14 @@
 """The window, or a picture in memory where there is no display."""
 
 import functools
+import sys
 from typing import Any
 
 from panda3d import core as p3d
 from PIL import Image
 
 from game.core.errors import RunFailed
+from game.core.paths import data_path
 from game.desktop.render.textures import image_of
 from physics.native_output import silenced_stderr
 
@@ -106,10 +108,16 @@ class Display:
         if pipe is None:
             raise RunFailed(f"There is no display to open a window on. {_WITHOUT_A_WINDOW}")
         screen_px = pipe.get_display_width(), pipe.get_display_height()
-        shrink = min(1, *(have / want for have, want in zip(screen_px, size_px, strict=True))) or 1
+        # A display scale of 2 has twice the pixels for a window of the same size.
+        zoom = pipe.get_display_zoom()
+        shrink = (
+            min(zoom, *(have / want for have, want in zip(screen_px, size_px, strict=True))) or 1
+        )
         size_px = round(size_px[0] * shrink), round(size_px[1] * shrink)
         centred = (-2, -2)
         properties = p3d.WindowProperties(size=size_px, origin=centred, title=TITLE)
+        icon = data_path("assets", "icon.ico" if sys.platform == "win32" else "icon.png")
+        properties.set_icon_filename(p3d.Filename.from_os_specific(str(icon)))
         window = self._open(pipe, properties, p3d.GraphicsPipe.BF_require_window)
         if window is None:
             raise RunFailed(f"The window needs OpenGL 3.2. {_INSTALL_OPENGL}")
