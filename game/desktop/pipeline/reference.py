@@ -10,7 +10,7 @@ from game.pipeline.config.board import Stock
 from game.pipeline.names import UPGRADE_LEVELS, UPGRADE_TITLES
 from game.pipeline.oil import GRADE_NAMES, GRADES, LOW
 from game.pipeline.scoring import asked_pay
-from game.pipeline.words.cards import card_text, upgrade_text
+from game.pipeline.words.cards import card_text, card_title, upgrade_text
 
 
 def pages(config: PipelineConfig) -> list[Page]:
@@ -141,8 +141,8 @@ def _upgrades(config: PipelineConfig) -> Page:
     paragraphs = [
         f"A game has {upgrades.drawn} of these types. An action buys up to "
         f"{upgrades.most_per_action} cards at ${upgrades.price}, each your next level of a type "
-        "whose token is up. A purchase turns the token down for the year, and afterwards you "
-        "may turn one more down. Gifts must be taken at once."
+        "that is on sale. A purchase closes the type to everyone for the year, and afterwards you "
+        "may close one more. Gifts must be taken at once."
     ]
     for upgrade in upgrades.deck:
         levels = (f"{level}. {upgrade_text(config, upgrade, level)}" for level in UPGRADE_LEVELS)
@@ -158,7 +158,7 @@ def _years(config: PipelineConfig) -> Page:
         "them. Orders and the government's tiles are never replaced.",
         f"Each crude row gains up to {counted(config.markets.crude_added_yearly, 'barrel')}, and "
         "some barrels leave the refined rows, the dearest spaces first in both cases.",
-        "The shops are refilled, with new pipe tiles, and all upgrade tokens turn up.",
+        "The shops are refilled, with new pipe tiles, and all upgrades go on sale again.",
     ]
     return Page("A new year", paragraphs)
 
@@ -166,7 +166,10 @@ def _years(config: PipelineConfig) -> Page:
 def _scoring(config: PipelineConfig) -> Page:
     scoring, valuation = config.scoring, config.valuation
     penalties = ", ".join(f"${scoring.penalty.cost(count)}" for count in range(1, 5))
-    deck = (f"{number}. {card_text(valuation.cards[number])}" for number in valuation.deck)
+    deck = (
+        f"{card_title(card)}: {card_text(card)}"
+        for card in map(valuation.cards.__getitem__, valuation.deck)
+    )
     paragraphs = [
         f"To your cash, add the barrels in your tanks: {_by_grade(scoring.barrels, first=0)}.",
         "Add each pipeline, by the best grade that it makes from crude: "
@@ -174,7 +177,7 @@ def _scoring(config: PipelineConfig) -> Page:
         f"Take off your penalty markers, unfinished contracts included: {penalties} and so on for "
         "1, 2, 3, 4. A tie goes to whoever would be earlier in the next turn order.",
         f"Add the valuation tile: {card_text(valuation.tile)} Then add the "
-        f"{counted(valuation.drawn, 'card')} drawn from these, shown under the Upgrades tab:",
+        f"{counted(valuation.drawn, 'card')} drawn from these, shown beside your contracts:",
         "\n".join(deck),
     ]
     return Page("Scoring", paragraphs)
@@ -186,12 +189,15 @@ _CONTROLS = Page(
         "Click what you want: a barrel, an empty market space, a tile, a card, a pipeline. Your "
         "worker goes there by itself. A second click takes a choice back, and a right click "
         "lists every way to use a thing.",
-        "Nothing is spent until Confirm (Enter). Undo (Ctrl+Z) steps back through your turn, and "
-        "Esc puts down what you hold or cancels the plan.",
+        "Nothing is spent until Confirm (Enter), and the note above it lists what you would gain "
+        "and lose. Undo (Ctrl+Z) steps back through your turn, and Esc puts down what you hold or "
+        "cancels the plan.",
         "Any displayed tile can be tried in your network. The wheel, a right click, R, Q or E "
         "turns it.",
         "The wheel zooms (with Ctrl while you hold a tile), and dragging pans. Keys 1 to 6 choose "
-        "the board's tabs, F fits the network again, and L opens the log.",
+        "the board's tabs, F fits the network again, L opens the log and N the planner.",
+        "Table (7) shows everyone's boards. There, dragging circles the table, and pans with "
+        "Shift.",
         "Point at anything to have it explained. Click a player in the top bar for the scores.",
     ],
 )
