@@ -1,5 +1,6 @@
 """Whether a new piece may lie where it is put. The screen's ghost and the rules share this."""
 
+import functools
 import math
 
 from game.blocks.bodies import body_of
@@ -31,8 +32,14 @@ def ghost_of(structure: Tower, place: Place, piece_id: int) -> Ghost:
     return Ghost(piece, None, tuple(structure.pieces[index].id for index in carriers))
 
 
+@functools.lru_cache(maxsize=8)
+def trial_ghost(structure: Tower, place: Place) -> Ghost:
+    """With no id of its own. A place that was found legal is often wanted again at once."""
+    return ghost_of(structure, place, piece_id=0)
+
+
 def is_legal(structure: Tower, place: Place) -> bool:
-    return ghost_of(structure, place, piece_id=0).refusal is None
+    return trial_ghost(structure, place).refusal is None
 
 
 def _legal_carriers(structure: Tower, piece: Piece) -> list[int]:

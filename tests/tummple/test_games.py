@@ -34,6 +34,7 @@ SITTINGS = [
     ("bot:random,bot:random", 1, SMALL_BOX),
     ("bot:random,bot:easy,bot:random", 2, SMALL_BOX),
     ("bot:random,bot:easy,bot:medium,bot:hard", 3, SMALL_BOX),
+    ("bot:random,bot:easy,bot:expert", 6, SMALL_BOX | {"placing": {"sway_mm": 8}}),
     ("bot:easy,bot:random", 4, OTHER_PIECES),
     ("bot:random,bot:hard", 5, {"bricks": {"count": 1}}),
 ]

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from game.blocks.bodies import body_of
 from game.blocks.config import BlocksConfig
+from game.blocks.pieces import Piece
 from game.blocks.placement import Place
 from game.desktop.blocks.aiming import ARROWS, nudge_mm
 from game.desktop.common.camera import Camera
@@ -13,6 +14,7 @@ from game.desktop.common.inputs import Drag, Input, Key, Wheel
 from game.tummple.actions import ArrangeBase
 from game.tummple.base import RIGHT_ANGLE_DEG, base_pieces, layouts, snap_base
 from game.tummple.hand import BREATH_BACK_S, breath_share, drift, sway_mm, swayed
+from game.tummple.placing import trial_ghost
 from game.tummple.structure import Tower
 from physics import TABLE, pick
 from physics.vectors import as_vector
@@ -33,6 +35,9 @@ class Hand:
         size_mm = self._sway_mm(aim) * breath_share(self.since_breath_s(now_s))
         x, y = drift(now_s - self._zero_s)
         return swayed(self._tower, aim, (x * size_mm, y * size_mm))
+
+    def piece_at(self, place: Place) -> Piece:
+        return trial_ghost(self._tower, place).piece
 
     def since_breath_s(self, now_s: float) -> float:
         """Never more than it takes to get one's breath back."""

@@ -189,7 +189,7 @@ class TummpleScreen(PlayScreen):
         piece = aim.ghost.piece if aim.ghost else None
         if hand and aim.is_legal:
             self.held_place = hand.holding(aim.place, now_s)
-            piece = flush_piece(aim.structure, self.held_place, self.state.next_id)
+            piece = hand.piece_at(self.held_place)
         self.scene.ghost.show(piece, ghost_colour(aim))
         # For a second longer than the breath's bar moves, so that its last frame is drawn.
         if hand and hand.since_breath_s(now_s - 1) < BREATH_BACK_S:

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from game.blocks.bodies import body_of
 from game.blocks.pieces import Kind, Piece
-from game.blocks.placement import Place, flush_piece
+from game.blocks.placement import Place
 from game.tummple.collapse import play_out
 from game.tummple.hand import sway_mm, swayed
+from game.tummple.placing import trial_ghost
 from game.tummple.rules import TummpleRules
 from game.tummple.state import TummpleState
 from physics import Body, CandidateChecker, loose_bodies
@@ -24,7 +25,8 @@ class Foresight:
 
     def piece(self, place: Place) -> Piece:
         if place not in self._pieces:
-            self._pieces[place] = flush_piece(self.structure, place, self._state.next_id)
+            piece = trial_ghost(self.structure, place).piece
+            self._pieces[place] = replace(piece, id=self._state.next_id)
         return self._pieces[place]
 
     def body(self, place: Place) -> Body:
