@@ -15,7 +15,6 @@ from game.desktop.common import theme
 from game.desktop.common.rect import Rect
 from game.desktop.frontend.registry import find_frontend, open_play_screen
 from game.desktop.menu.thumbnails import Thumbnails, load_thumbnail, modified_s
-from game.desktop.net.lobby import carry_on
 from game.desktop.ui import widgets
 from game.desktop.ui.controls import Control
 from game.desktop.ui.painter import Ui, paint_image
@@ -40,6 +39,12 @@ def resume_game(app: App, path: Path) -> None:
         open_play_screen(app, RecordedGame.resume(path, find_game))
     except BadInput as problem:
         app.push(Message(app, "This game cannot be continued", str(problem)))
+
+
+def _resume_network_game(app: App, path: Path) -> None:
+    from game.desktop.net.lobby import carry_on  # Slow to import, and seldom needed.
+
+    carry_on(app, path)
 
 
 class Library(Dialog):
@@ -153,7 +158,7 @@ class Library(Dialog):
         left, right = upper.columns(2, 6)
         if isinstance(summary, Summary):
             if summary.result is None:
-                resume = carry_on if summary.setup.seed_hash else resume_game
+                resume = _resume_network_game if summary.setup.seed_hash else resume_game
                 Button("Continue", lambda: resume(self.app, path)).draw(ui, left)
             Button("Watch", lambda: open_viewer(self.app, path), "play").draw(ui, right)
         is_online = isinstance(summary, Summary) and summary.setup.seed_hash and not summary.result

@@ -24,6 +24,7 @@ _H264_OPTIONS = {
     "color_range": "tv",
 }
 _H264_FRAMES_A_KEYFRAME = 250
+_HELD_FRAMES = 12
 
 
 def why_no_mp4() -> str:
@@ -44,7 +45,8 @@ def film_bytes(suffix: str, samples: Sequence[Sequence[Image.Image]], frame_coun
 
     def size(frames: Sequence[Image.Image]) -> int:
         file = io.BytesIO()
-        write_film(file, suffix, frames)
+        # H.264 spends more on a frame that others rest on, so all runs are held equally long.
+        write_film(file, suffix, [*frames, *[frames[-1]] * (_HELD_FRAMES - len(frames))])
         return len(file.getvalue())
 
     wholes = [size(frames[:1]) for frames in samples]

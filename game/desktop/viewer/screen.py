@@ -169,20 +169,20 @@ class Viewer(Screen):
         ]
         x, y = widgets.button_row(ui, row.x, row.y, buttons).right, row.centre[1]
         count = f"{self.timeline.begun} / {len(self.record.steps)}"
-        ui.text(x + 58, y, count, colour=theme.MUTED, align="centre")
-        back, on = map(self.app.key_caption, ",.")
+        ui.text(x + 54, y, count, colour=theme.MUTED, align="centre")
+        # These have words in place of a tip, which would cover the fall's bar.
         frames = (
-            button("Frame back", "left", self._step_frame, BACKWARDS, tip=f"A frame back: {back}"),
-            button("Frame forward", "right", self._step_frame, FORWARDS, tip=f"A frame on: {on}"),
+            Button("Frame", functools.partial(self._step_frame, BACKWARDS), "left"),
+            Button("Frame", functools.partial(self._step_frame, FORWARDS), "right"),
         )
         is_at_rest = self.timeline.begun == self.timeline.done
         time_text = self.view.time_text or ("At rest" if is_at_rest else "…")
-        x = _draw_stepper(ui, Rect(x + 116, row.y, 176, row.height), frames, time_text)
+        x = _draw_stepper(ui, Rect(x + 108, row.y, 296, row.height), frames, time_text)
         speeds = (
             button("Slower", "minus", self._change_speed, -1),
             button("Faster", "plus", self._change_speed, 1),
         )
-        _draw_stepper(ui, Rect(x + 18, row.y, 156, row.height), speeds, f"{self.speed:g}×")
+        _draw_stepper(ui, Rect(x + 12, row.y, 148, row.height), speeds, f"{self.speed:g}×")
         widgets.button_row(ui, row.right, row.y, self._panel_buttons(), 1)
 
     def _panel_buttons(self) -> list[Button]:

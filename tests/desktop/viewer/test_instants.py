@@ -1,12 +1,14 @@
 """The poses that these tests expect are read from the record's films, past all animation."""
 
+import math
+
 import numpy as np
 import pytest
 from PIL import Image
 
 from game.blocks.falls import Aftermath
-from game.blocks.film import unpack
-from game.blocks.pieces import with_poses
+from game.blocks.film import Frame, unpack
+from game.blocks.pieces import Pose, with_poses
 from game.catalog import find_game
 from game.core.records.notes import notes_path, read_notes
 from game.core.records.reader import read_record
@@ -119,8 +121,8 @@ def test_frames_are_stepped_with_buttons_from_the_release_with_the_time_shown(wi
     window.press("Collapse")
 
     shown = []
-    for label in ["Frame forward"] * 3 + ["Frame back"] * 3:
-        window.press(label)
+    for is_forwards in [True] * 3 + [False] * 3:
+        window.press("Frame", is_forwards)
         shown += [text for text in window.texts() if text[:3] == "0.0" or text == "At rest"]
     assert shown == ["0.00 s", "0.03 s", "0.06 s", "0.03 s", "0.00 s", "At rest"]
     assert viewer.timeline.done == number - 1
@@ -199,3 +201,25 @@ def test_damaged_notes_are_named_and_never_written_over(window, tmp_path):
 
     assert window.shows("Did you mean 'action'?")
     assert notes.read_text(encoding="utf-8") == "bookmarks:\n- {acton: 3}\n"
+
+
+@pytest.mark.parametrize("speed_mm_s", [300, 2500])
+def test_no_fallen_brick_ever_passes_through_the_die(window, tmp_path, speed_mm_s):
+    viewer = watch(window, "tummple", tmp_path)
+    (number, step), scene = first_collapse(viewer), viewer.scene
+    viewer.seek(number - 1)
+    brick, home = step.events[0].piece, np.array(scene.moment.die.at_mm)
+    falling = scene.live_animation(step.before, step.move.action)
+    for frame in range(1, 40):
+        share = 0.03 * frame * speed_mm_s / np.linalg.norm(home)
+        falling.add(Frame(0.03 * frame, (Pose(brick.id, tuple(home * share), brick.quat),)))
+    falling.complete(step)
+
+    sizes_when_near = []
+    for time_s in np.arange(0, falling.duration_s, 0.01):
+        falling.seek(time_s)
+        die = scene.stage.root.find("**/die")
+        if math.dist(scene.moment.moving[brick.id].at_mm, die.get_pos()) < 60:
+            sizes_when_near.append(die.get_sx())
+    assert max(sizes_when_near) < 0.01
+    assert die.get_sx() == pytest.approx(1)
