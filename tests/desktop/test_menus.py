@@ -179,6 +179,8 @@ def test_no_text_overlaps_with_long_names_and_other_scripts(window, name, interf
 
     open_viewer(window.app, sample(name))
     window.key("end")
+    if window.controls("Scores"):
+        window.key("s")  # The score sheet lies over other texts, by design.
     assert window.misplaced_texts() == []
 
 
