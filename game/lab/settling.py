@@ -1,6 +1,6 @@
 """Finds and closes the small gaps and overlaps that other programs leave between pieces.
 
-Each rigid body gets a small shift and turn, from a linear program: close the joints that could
+Each rigid body gets a small shift and turn, from a quadratic program: close the joints that could
 bear a load, let nothing overlap, and move as little as that allows. Gravity has no part in it, so
 a structure that would topple is left standing, to be judged.
 """
@@ -9,13 +9,13 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from game.blocks.limits import real_overlaps
 from game.blocks.pieces import rounded_quat
 from game.blocks.stack import LEAST_LIFT
-from game.core.errors import RunFailed
 from game.core.words import counted
 from game.lab.formats.convex_parts import cut_outline
 from physics import (
@@ -43,10 +43,13 @@ _ROUNDS = 4
 _EXACT_MM = 0.005
 _SAME_FACE_COSINE = math.cos(math.radians(5))
 _LEVEL_COSINE = math.cos(math.radians(2))
-# Of a millimetre of overlap, and of all pieces moving by one, beside a gap of one across a joint.
-_OVERLAP_COST, _MOVING_COST = 1e3, 0.03
+# Moving costs little beside a gap, until pieces have gone as far as a chain of so many gaps.
+_MOVING_COST, _CHAIN = 0.03, 30
+# Joints give this much, so that an overlap between fixed pieces is left and not fatal.
+_GIVE_MM = 1e-6
+_MOST_STEPS, _SOLVED = 80, 1e-8
 _POINT_JOINT_WEIGHT = 0.1
-_DECIMALS = 9
+_ROUNDING_MM, _DECIMALS = 1e-4, 5
 
 
 @dataclass(frozen=True)
@@ -225,7 +228,7 @@ def _closed(bodies: Sequence[Body], settings: PhysicsSettings) -> list[Body]:
 
 def _motions(bodies: Sequence[Body], joints: Sequence[_Joint], in_plane_xz: bool) -> Array:
     """For each body, a shift, and a turn about its centre of mass as the way its corners go."""
-    from scipy import optimize, sparse
+    from scipy import sparse
 
     owners = rigid_owners(bodies)
     opening = sparse.vstack([_opening(bodies, owners, joint) for joint in joints]).tocsr()
@@ -234,22 +237,42 @@ def _motions(bodies: Sequence[Body], joints: Sequence[_Joint], in_plane_xz: bool
     is_free = np.tile([1, 0, 1, 0, 1, 0] if in_plane_xz else [1] * 6, (len(bodies), 1))
     is_free[[body.fixed for body in bodies]] = 0
     free = np.flatnonzero(is_free)
-    # The unknowns are each motion forwards, each backwards, and the overlap left at each point.
-    moving = _MOVING_COST / len(bodies)
-    costs = [moving + closing[free], moving - closing[free]]
-    found = optimize.linprog(
-        np.concatenate([*costs, np.full(len(gaps_mm), _OVERLAP_COST)]),
-        sparse.hstack([-opening[:, free], opening[:, free], -sparse.eye(len(gaps_mm))]),
-        gaps_mm,
-    )
-    if not found.success:
-        raise RunFailed(f"the pieces could not be settled: {found.message}")
+    stiffness = _MOVING_COST / len(bodies) / (min(len(bodies), _CHAIN) * np.abs(gaps_mm).max())
     motions = np.zeros(6 * len(bodies))
-    motions[free] = found.x[: len(free)] - found.x[len(free) : 2 * len(free)]
+    motions[free] = _least_cost(opening[:, free], gaps_mm, closing[free], stiffness)
     return motions.reshape(-1, 6)
 
 
-def _opening(bodies: Sequence[Body], owners: Sequence[int], joint: _Joint) -> object:
+def _least_cost(opening: Any, gaps_mm: Array, pull: Array, stiffness: float) -> Array:
+    """The x with the least `pull @ x + stiffness * x @ x / 2` at which no gap is negative.
+
+    This is an interior-point method. The simplex method takes minutes over a dome.
+    """
+    from scipy import sparse
+    from scipy.sparse.linalg import splu
+
+    motion, identity = np.zeros(len(pull)), sparse.identity(len(pull))
+    room, push = np.full(len(gaps_mm), np.abs(gaps_mm).max()), np.ones(len(gaps_mm))
+    share = 0.0
+    for _ in range(_MOST_STEPS):
+        if (slack := room @ push / len(room)) < _SOLVED:
+            break
+        aim = slack * max(0.1, (1 - share) ** 2) / push - room
+        mismatch = opening @ motion + gaps_mm + _GIVE_MM * push - room
+        weights = 1 / (room / push + _GIVE_MM)
+        matrix = stiffness * identity + opening.T @ sparse.diags(weights) @ opening
+        forces = opening.T @ (push + weights * (aim - mismatch)) - pull - stiffness * motion
+        # The matrix is positive definite, and pivoting would only fill it in.
+        factors = splu(matrix.tocsc(), "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
+        step = factors.solve(forces)
+        pushing = weights * (aim - mismatch - opening @ step)
+        widening = aim - pushing * room / push
+        share = 1 / max(1.0, 1.01 * (-pushing / push).max(), 1.01 * (-widening / room).max())
+        motion, push, room = motion + share * step, push + share * pushing, room + share * widening
+    return motion
+
+
+def _opening(bodies: Sequence[Body], owners: Sequence[int], joint: _Joint) -> Any:
     """How much the gap at each point grows with each body's motion."""
     from scipy import sparse
 
@@ -287,7 +310,8 @@ def _moved(body: Body, owner: Body, motion: Array) -> Body:
     if np.abs(motion).max() < _EXACT_MM:
         return body
     at, quat = np.array(body.at), body.quat
-    if turn_mm := float(np.linalg.norm(motion[3:]).round(_DECIMALS)):
+    motion = np.where(np.abs(motion) < _ROUNDING_MM, 0.0, motion)
+    if turn_mm := float(np.linalg.norm(motion[3:])):
         turn = turn_about(as_vector(motion[3:] / turn_mm), math.degrees(turn_mm / owner.radius_mm))
         centre = np.array(owner.centre_of_mass)
         at, quat = centre + rotate(turn, as_vector(at - centre)), rounded_quat(compose(turn, quat))

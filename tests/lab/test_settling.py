@@ -38,7 +38,7 @@ def test_settling_closes_gaps_and_overlaps_and_says_how_far(gap_mm, kinds):
     structure = lab.build_structure(tower(gap_mm, kinds=kinds), settle=True)
     places = np.array([piece.at_mm for piece in structure.pieces])
     assert places == pytest.approx(np.array([piece["at"] for piece in tower(0)]), abs=1e-3)
-    assert structure.settled_mm == pytest.approx(3 * abs(gap_mm))
+    assert structure.settled_mm == pytest.approx(3 * abs(gap_mm), abs=1e-3)
     assert lab.judge(structure, quick=True).verdict == "stands"
 
 
