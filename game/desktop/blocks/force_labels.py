@@ -6,19 +6,20 @@ import numpy as np
 
 from game.desktop.blocks.drawn_arrows import PUSH, WEIGHT
 from game.desktop.blocks.forces import ForceOverlay
-from game.desktop.blocks.measuring import amount_text, newtons_text, round_below
+from game.desktop.blocks.measuring import ForceArrow, amount_text, newtons_text, round_below
 from game.desktop.common import theme
 from game.desktop.common.camera import Camera
 from game.desktop.common.rect import Rect
 from game.desktop.render import fonts
 from game.desktop.render.canvas import XY, Canvas, arc
 from game.desktop.ui.painter import Ui, paragraph_height
+from physics.vectors import Array
 
 LEGEND_WIDTH = 300
 
 _PADDING, _ROW = 14, 26
 _LONGEST_SAMPLE = 130
-_MOST_LABELS, _MOST_TRIED = 16, 48
+_MOST_LABELS, _MOST_TRIED = 10, 48
 _POINTING_REACH = 24
 # Seen from steeper than this, an upright arrow is too short to be the legend's sample.
 _STEEPEST_DEG = 60
@@ -58,28 +59,45 @@ def draw_sizes(ui: Ui, room: Rect, forces: ForceOverlay) -> None:
     if ui.pointer:
         distances = np.linalg.norm(np.array([tips, middles]) - ui.pointer, axis=2).min(axis=0)
         if distances.min() < _POINTING_REACH:
-            order = list(dict.fromkeys([int(distances.argmin()), *order]))
+            pointed = int(distances.argmin())
+            order = [index for index in order if index != pointed]
+            x, y = tips[pointed].tolist()
+            _draw_size(ui, x, y - _POINTING_REACH, forces.arrows[pointed])
     taken = [control.rect for control in ui.controls.all] + [rect for _, rect in ui.texts]
+    along_arrows = np.concatenate([starts[:_MOST_TRIED], middles[:_MOST_TRIED], tips[:_MOST_TRIED]])
     drawn: list[str] = []
     for index in order:
-        arrow = forces.arrows[index]
+        arrow, (dx, dy) = forces.arrows[index], tips[index] - starts[index]
         text = newtons_text(arrow.size_n)
         if len(drawn) == _MOST_LABELS or (len(tips) > _MOST_LABELS and text in drawn):
             continue
-        width = fonts.text_width(text, theme.SMALL, theme.BOLD) + 14
-        dx, dy = tips[index] - starts[index]
+        box = _label_box(0, 0, text)
         places = (
-            Rect.around(x + side * (width / 2 + 12), y, width, 23)
+            box.moved(x + side * (box.width / 2 + 14), y)
             for x, y in (tips[index].tolist(), middles[index].tolist())
             for side in ((-1, 1) if -dx > abs(dy) / 2 else (1, -1))
         )
-        free = (p for p in places if p.kept_inside(room) == p and not any(map(p.overlaps, taken)))
-        if rect := next(free, None):
-            colour = WEIGHT if arrow.source is None else PUSH
-            ui.box(rect, theme.faded(theme.WELL, 0.85), 7, line=colour)
-            ui.text(*rect.centre, text, theme.SMALL, weight=theme.BOLD, align="centre")
-            taken.append(rect)
+        if free := next((at for at in places if _is_free(at, room, taken, along_arrows)), None):
+            _draw_size(ui, *free.centre, arrow)
+            taken.append(free)
             drawn.append(text)
+
+
+def _label_box(x: float, y: float, text: str) -> Rect:
+    return Rect.around(x, y, fonts.text_width(text, theme.SMALL, theme.BOLD) + 14, 23)
+
+
+def _draw_size(ui: Ui, x: float, y: float, arrow: ForceArrow) -> None:
+    text, colour = newtons_text(arrow.size_n), WEIGHT if arrow.source is None else PUSH
+    ui.box(_label_box(x, y, text), theme.faded(theme.WELL, 0.85), 7, line=colour)
+    ui.text(x, y, text, theme.SMALL, weight=theme.BOLD, align="centre")
+
+
+def _is_free(place: Rect, room: Rect, taken: list[Rect], points: Array) -> bool:
+    covers = (np.abs(points - place.centre) < (place.width / 2 + 3, place.height / 2)).all(axis=1)
+    return place.kept_inside(room) == place and not (
+        covers.any() or any(map(place.overlaps, taken))
+    )
 
 
 def _draw_sample(ui: Ui, x: float, y: float, forces: ForceOverlay, camera: Camera) -> None:

@@ -68,7 +68,10 @@ class ForceOverlay:
         """With some pieces chosen, it shows their weight and only the forces on them."""
         if ids != self._chosen:
             self._chosen = ids
-            self._mark(self.stability)
+            if self.stability and self.stability.pivot:
+                self._forget()
+            else:
+                self._mark(self.stability)
 
     def update(self) -> None:
         has_changed, self._has_changed = self._has_changed, False
@@ -92,7 +95,7 @@ class ForceOverlay:
         pieces, moving = self._shown
         posed = tuple(_posed(piece, moving.get(piece.id)) for piece in pieces)
         is_moving = self.is_shaken or posed != tuple(pieces)
-        return Loading(self._config, posed, self.gravity, self.in_plane_xz, is_moving)
+        return Loading(self._config, posed, self.gravity, self.in_plane_xz, is_moving, self._chosen)
 
     def _forget(self) -> None:
         if self._job:

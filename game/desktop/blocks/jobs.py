@@ -10,10 +10,11 @@ import numpy as np
 from game.blocks.bodies import physics_settings
 from game.blocks.config import BlocksConfig
 from game.blocks.pieces import Piece
-from game.blocks.stack import stack_of
+from game.blocks.stack import LEAST_LIFT, stack_of
 from game.core.errors import RunFailed
 from game.core.rules import Watcher
 from game.core.words import listed
+from game.desktop.blocks.measuring import contact_arrows, tipping_point, weight_of
 from game.desktop.frontend.jobs import Reading
 from physics import (
     Body,
@@ -58,6 +59,7 @@ class Loading:
     gravity: Vector = DOWN
     in_plane_xz: bool = False
     is_moving: bool = False
+    chosen: frozenset[int] = frozenset()  # Ids.
 
     @property
     def bodies(self) -> list[Body]:
@@ -69,7 +71,7 @@ class Loading:
 
     @property
     def level(self) -> "Loading":
-        return replace(self, gravity=DOWN)
+        return replace(self, gravity=DOWN, chosen=frozenset())
 
 
 @dataclass(frozen=True)
@@ -81,11 +83,15 @@ class Stability:
     words: str
     giving_way: tuple[int, ...] = ()  # Indexes of the pieces that go first.
     weakest_deg: float | None = None  # The direction of the margin.
+    # If the chosen pieces tip, the point that they tip over. `forces` are then those of their
+    # loads, as if a hand held the pieces.
+    pivot: Vector | None = None
 
 
 def stability_of(loading: Loading, watch: Watcher | None = None) -> Stability:
     try:
-        found = Stability(loading, _forces(loading), _forces(loading.level), _IN_MOTION)
+        forces = _forces(replace(loading, chosen=frozenset()))
+        found = Stability(loading, forces, _forces(loading.level), _IN_MOTION)
         if loading.is_moving:
             return found
         margin = _margin(loading.level)
@@ -94,6 +100,7 @@ def stability_of(loading: Loading, watch: Watcher | None = None) -> Stability:
             words, going = _on_a_slope(loading)
         else:
             words, going = _margin_words(loading, margin), margin.first_to_move
+        found = _while_held(found, going)
     except Undecided:
         raise RunFailed("This structure is too large for its forces to be found.") from None
     return replace(found, words=words, giving_way=going, weakest_deg=margin.towards_deg)
@@ -131,6 +138,34 @@ def _steepest_tilt_deg(level: Loading, towards_deg: float) -> float:
         else:
             most_deg = tilt.tilt_deg
     return least_deg
+
+
+def _while_held(found: Stability, going: tuple[int, ...]) -> Stability:
+    """A lever that is out of balance has no forces at rest, but its loads' moments tell why."""
+    loading, settings = found.loading, found.loading.settings
+    chosen = {index for index, piece in enumerate(loading.pieces) if piece.id in loading.chosen}
+    if not chosen or not chosen <= set(going) or stands(loading.bodies, settings, loading.gravity):
+        return found
+    # What it rests on takes no part: the hand that holds it stands in for that.
+    supports = [
+        contact
+        for contact in find_contacts(loading.bodies, settings)
+        if (contact.first in chosen) != (contact.second in chosen)
+        and contact.normal[2] * (1 if contact.second in chosen else -1) > LEAST_LIFT
+    ]
+    if not supports:
+        return found
+    held = [replace(body, fixed=body.fixed or i in chosen) for i, body in enumerate(loading.bodies)]
+    pairs = {contact[:2] for contact in supports}
+    forces = contact_forces(held, settings, loading.gravity)
+    loads = tuple(force for force in forces if (force.first, force.second) not in pairs)
+    weight = weight_of([loading.bodies[index] for index in chosen], settings)
+    pushes = contact_arrows(loads, settings, chosen)
+    points = [weight.centre_mm, *(push.point for push in pushes)]
+    centre = np.average(points, axis=0, weights=[weight.weight_n, *(p.size_n for p in pushes)])
+    feet = np.concatenate([contact.points for contact in supports])
+    pivot = tipping_point(feet, centre, loading.gravity)
+    return replace(found, forces=loads, level_forces=loads, pivot=pivot) if pivot else found
 
 
 def _margin_words(loading: Loading, margin: Margin) -> str:

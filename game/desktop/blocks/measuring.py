@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from physics import Body, ContactForce, PhysicsSettings, Vector
-from physics.vectors import Array, as_vector, opposite
+from physics.level_boxes import convex_order
+from physics.vectors import Array, across, as_vector, cross, opposite, unit
 
 _G_MM_S2_PER_NEWTON = 1e6
 _NO_ARM_MM = 0.005
@@ -72,6 +73,22 @@ def levers(arrows: Sequence[ForceArrow], pivot: Vector, sight: Array) -> list[tu
     sizes[sizes < _NO_ARM_MM * sizes_n] = 0
     signed = np.copysign(sizes, moments @ sight)
     return list(zip((sizes / sizes_n).tolist(), signed.tolist(), strict=True))
+
+
+def tipping_point(feet: Array, centre: Array, gravity: Vector) -> Vector | None:
+    """The point of the feet's outline nearest to a plumb line, unless that passes inside it."""
+    down = unit(np.array(gravity))
+    plan = (feet - centre) @ np.array([across(down), cross(down, across(down))]).T
+    corners = convex_order(plan.tolist()) or [0]
+    following = np.roll(corners, -1)
+    starts, sides = plan[corners], plan[following] - plan[corners]
+    shares = (-(starts * sides).sum(axis=1) / (sides**2).sum(axis=1).clip(1e-12)).clip(0, 1)
+    misses = starts + sides * shares[:, None]
+    side = np.linalg.norm(misses, axis=1).argmin()
+    if (plan @ misses[side]).min() <= 0:
+        return None
+    start, end = feet[corners[side]], feet[following[side]]
+    return as_vector(start + (end - start) * shares[side])
 
 
 def longest_arrow_mm(bodies: Sequence[Body]) -> float:

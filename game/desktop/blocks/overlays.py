@@ -81,18 +81,24 @@ class GuideLines:
         self._stage.overlay_changed()
 
 
-def put_outline(parent: NodePath, piece: Piece, colour: str) -> None:
+def put_outline(parent: NodePath, piece: Piece, colour: str, is_bold: bool = False) -> None:
     """Its sharp edges. A curved piece has few or none, so it is tinted too."""
     node, shape = parent.attach_new_node("outline"), piece.shape
-    put(node, _outline(shape), Finish(colour, Material.FLAT, glow=0.25))
+    if is_bold:
+        # Gold alone is lost on beech.
+        put(node, _outline(shape, 2.4), Finish(theme.INK, Material.FLAT)).set_bin("fixed", -2)
+    lines = put(
+        node, _outline(shape, 1.2 if is_bold else 1), Finish(colour, Material.FLAT, glow=0.25)
+    )
+    lines.set_bin("fixed", -1)
     if shape.is_round:
         put(node, solid_mesh(shape), Finish(theme.faded(colour, 0.4), Material.GHOST, glow=0.25))
     set_placement(node, Placement(piece.at_mm, piece.quat))
 
 
 @functools.lru_cache(maxsize=64)
-def _outline(shape: Solid) -> meshes.Mesh:
-    return rods(sharp_edges(shape), _LINE_MM * detail_of(shape))
+def _outline(shape: Solid, weight: float) -> meshes.Mesh:
+    return rods(sharp_edges(shape), _LINE_MM * weight * detail_of(shape))
 
 
 def _own_up(piece: Piece) -> Vector:

@@ -110,7 +110,7 @@ class Tabletop(Scene):
             self._outlined = outlined, colour
             self._outline.get_children().detach()
             for piece in outlined:
-                put_outline(self._outline, piece, colour)
+                put_outline(self._outline, piece, colour, is_bold=True)
             self.stage.overlay_changed()
 
     def show_pieces(

@@ -16,7 +16,7 @@ from game.desktop.sandbox.controller import handled
 from game.desktop.window.sounds import SoundName
 from game.sandbox.actions import Carry, LetGo, Pull, Put
 from game.sandbox.events import SandboxState
-from physics import STILL_TABLE, Shaking, TableMotion
+from physics import STILL_TABLE, Shaking, TableMotion, Vector
 from physics.scale import Scale
 from physics.vectors import Array
 
@@ -39,7 +39,9 @@ class SandboxMoment:
     shove: TableMotion = STILL_TABLE
     tilt_deg: float = 0
     shift_mm: tuple[float, float] = (0, 0)
-    shaking_g: float | None = None  # The table's acceleration, while it is shaken.
+    # While it is shaken: its acceleration, and the gravity that the pieces feel.
+    shaking_g: float | None = None
+    shaken_gravity: Vector | None = None
 
 
 class LayingOut(Animation):
@@ -116,7 +118,8 @@ class Falling(LiveAnimation):
             shift_mm -= reach_mm * _towards(shaking.towards_deg)
         x, y = (0, 0) if self._is_calm else shift_mm.tolist()
         moving = self._tracks.at(time_s)
-        self._show(SandboxMoment(self._state, moving, shove, tilt_deg, (x, y), shaking_g))
+        felt = None if shaking_g is None else self._release.motion.gravity_at(since_s, self._scale)
+        self._show(SandboxMoment(self._state, moving, shove, tilt_deg, (x, y), shaking_g, felt))
 
     def _set_down(self, pieces: list[Piece]) -> None:
         for piece in pieces:

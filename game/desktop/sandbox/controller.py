@@ -179,7 +179,7 @@ class FreeAim(Aim):
 
     def _follow(self, camera: Camera, x: float, y: float) -> None:
         super()._follow(camera, x, y)
-        face, was_carried = self._face_under(camera, x, y), self._is_carried
+        face = self._face_under(camera, x, y)
         guides: list[Array] = []
         if not (self.ghost and face):
             return
@@ -196,8 +196,8 @@ class FreeAim(Aim):
         is_on_a_top = face.index == TABLE or face.index in (
             top.index for top in self.structure.tops
         )
-        if not (is_on_a_top or was_carried):
-            place = self._lowered(place, face.point[2])
+        if not is_on_a_top:
+            place = self._lowered(place, max(face.point[2], place.height_mm))
         self._set(place)
         self.guides = [guide + np.array([0, 0, place.height_mm - guide[0, 2]]) for guide in guides]
 

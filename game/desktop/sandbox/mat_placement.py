@@ -25,7 +25,7 @@ _GROWTH = 1.5
 _MOST_SLACK = 1.6
 _MOST_SPILL = 2.3
 # A structure of small pieces gets a smaller mat if its diagonal is under this.
-_SMALL_MM = 150
+_SMALL_MM = 200
 
 
 def bounds_of(config: BlocksConfig, pieces: Iterable[Piece]) -> Array | None:

@@ -30,8 +30,8 @@ _BUTTON_HEIGHT = 34
 _COLUMN_ENDS = (0.5, 0.74, 1)
 _INVITATION = "Click pieces to see their weight, their centre of mass and the forces on them."
 _ABOUT_MOMENTS = (
-    "Arms and moments are about the point of the largest push. A moment is the force times its "
-    "arm, and is positive if it turns clockwise as you see it."
+    "Arms and moments are about the point of the largest push, or else the point that it tips "
+    "over. A moment is the force times its arm, and is positive if it looks clockwise."
 )
 
 
@@ -44,14 +44,15 @@ def draw_measures(
     panel = Rect(theme.MARGIN, top, PANEL_WIDTH, text_rows * _ROW + _BUTTON_HEIGHT + 3 * PADDING)
     ui.panel(panel)
     room = panel.inset(PADDING)
+    row = room._replace(height=_BUTTON_HEIGHT)
+    for cell, button in zip(row.columns(4, 4), _buttons(bench, pieces, chosen), strict=True):
+        button.draw(ui, cell)
+    room = room.moved(0, _BUTTON_HEIGHT + PADDING)
     if chosen:
         _draw_weight(ui, room, chosen, scene)
         _draw_forces(ui, room.moved(0, 5.3 * _ROW), rows)
     else:
         ui.paragraph(room.x, room.y, room.width, _INVITATION, theme.SMALL, theme.MUTED)
-    row = Rect(room.x, room.bottom - _BUTTON_HEIGHT, room.width, _BUTTON_HEIGHT)
-    for cell, button in zip(row.columns(4, 4), _buttons(bench, pieces, chosen), strict=True):
-        button.draw(ui, cell)
 
 
 def _draw_weight(ui: Ui, room: Rect, chosen: list[Piece], scene: SandboxScene) -> None:
@@ -74,10 +75,11 @@ def _draw_weight(ui: Ui, room: Rect, chosen: list[Piece], scene: SandboxScene) -
 def _force_rows(scene: SandboxScene) -> list[tuple[str, ...]]:
     """Each has a colour, a source, and then three cells. There are none if nothing pushes."""
     arrows, found = scene.forces.arrows, scene.forces.stability
-    if found is None or len(arrows) < 2 or arrows[0].source is not None:
+    if found is None or len(arrows) < (1 if found.pivot else 2) or arrows[0].source is not None:
         return []
     sizes_n = [arrow.size_n for arrow in arrows]
-    amounts = np.column_stack([sizes_n, levers(arrows, arrows[1].point, scene.camera.axes[1])])
+    pivot = found.pivot or arrows[1].point
+    amounts = np.column_stack([sizes_n, levers(arrows, pivot, scene.camera.axes[1])])
     is_large = np.abs(amounts).max(axis=0) >= _LONGEST_NUMBER
     units = np.where(is_large, ("kN", "m", "N·m"), ("N", "mm", "N·mm")).tolist()
     rows = []
@@ -89,9 +91,12 @@ def _force_rows(scene: SandboxScene) -> list[tuple[str, ...]]:
         else:
             source = PUSH, f"Piece {found.loading.pieces[arrow.source].id}"
         rows.append((*source, *(amount_text(amount) if amount else "0" for amount in row)))
-    left_over_n = np.linalg.norm(np.sum([arrow.force_n for arrow in arrows], axis=0))
-    is_balanced = left_over_n < max(sizes_n) * _BALANCE
-    ending = [] if is_balanced else [(theme.BAD, "These are not in balance.", "", "", "")]
+    ending = []
+    if found.pivot:
+        moment = amounts[:, 2].sum() / (1000 if is_large[2] else 1)
+        ending = [(theme.BAD, "Held. Moment left over", "", "", amount_text(moment))]
+    elif np.linalg.norm(np.sum([a.force_n for a in arrows], axis=0)) > max(sizes_n) * _BALANCE:
+        ending = [(theme.BAD, "These are not in balance.", "", "", "")]
     if len(rows) > (most := _MOST_FORCES - len(ending)):
         rows[most - 1 :] = [(PUSH, f"{len(rows) - most + 1} more", "", "", "")]
     headings = [(theme.MUTED, "", "Force", "Arm", "Moment"), (theme.MUTED, "", *units)]

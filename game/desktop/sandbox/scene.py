@@ -209,7 +209,7 @@ class SandboxScene(Tabletop):
         }
         self.show_pieces(self.site.local_pieces(pieces), moving)
         tilt = TableMotion(moment.tilt_deg, moment.shove.tilt_towards_deg)
-        self.forces.gravity = tilt.gravity_at(0)
+        self.forces.gravity = moment.shaken_gravity or tilt.gravity_at(0)
         self.forces.in_plane_xz = moment.state.in_plane_xz
         self.forces.is_shaken = moment.shaking_g is not None
         self._move_table(tilt, (*moment.shift_mm, 0))

@@ -44,7 +44,8 @@ def snapped(
             matches.append((axis * best[1], other, best[2]))
         else:
             place_mm = float(axis @ held[0].at)
-            shift_mm += axis * (round(place_mm / grid_mm) * grid_mm - place_mm)
+            round_mm = round(place_mm / grid_mm) * grid_mm if abs(place_mm) > 2 * reach_mm else 0
+            shift_mm += axis * (round_mm - place_mm)
     guides, foot = [], (0, 0, min(body.bounds[0][2] for body in held))
     for start, along, body in matches:
         ends_mm = _marks([*held, body], along)[::2] + np.array([-4, 4]) * reach_mm

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from game.desktop.blocks.jobs import Loading, stability_of
-from game.desktop.blocks.measuring import amount_text
+from game.desktop.blocks.measuring import amount_text, contact_arrows
 from game.lab import build_structure, load_experiment
 from physics import TableMotion
 
@@ -77,11 +77,15 @@ def test_chosen_pieces_show_their_weight_and_centre_of_mass_and_can_be_glued(win
     builder.wait_for_forces()
     assert window.shows("This does not stand: piece 1 tips.")
 
+    builder.click((40, 0, 40))
+    # Its centre is 10 mm past the edge beneath.
+    window.wait_until(lambda: window.shows("Weight 0.981 10.0 9.81 Held. Moment left over 9.81"))
+    builder.click((40, 0, 40))
     builder.click((-15, 0, 20))
     assert window.shows("Mass 300 g Weight 2.94 N Centre of mass x, y, z in mm 0, 0, 10")
     builder.click((40, 0, 40))
     assert window.shows("Mass 400 g Weight 3.92 N Centre of mass x, y, z in mm 10, 0, 15")
-    assert window.shows("not in balance")
+    window.wait_until(lambda: window.shows("not in balance"))
 
     window.press("Glue")
     builder.rest()
@@ -124,6 +128,21 @@ def test_the_words_tell_sliding_from_tipping():
     found = stability_of(Loading(flat.config, flat.pieces, TableMotion(40, 0).gravity_at(0)))
 
     assert found.words == f"At 40.0° piece 0 slides. The limit this way is {limit_deg:.1f}°."
+
+
+def test_a_lever_that_is_out_of_balance_still_shows_its_loads_and_its_pivot():
+    def box(size, at, **keys):
+        return {"kind": "box", "size": size, "at": at} | keys
+
+    plank, prop = box([240, 30, 8], [0, 0, 34], mass_g=10), box([6, 50, 30], [0, 0, 15])
+    loads = [box([20] * 3, [x, 5, 48], mass_g=g) for x, g in ((-50, 100), (60, 50))]
+    lever = build_structure([prop, plank, *loads])
+
+    found = stability_of(Loading(lever.config, lever.pieces, chosen=frozenset([1])))
+
+    assert found.pivot == pytest.approx((-3, 5 * 150 / 160, 30), abs=0.25)
+    arrows = contact_arrows(found.forces, lever.settings, [1])
+    assert [arrow.size_n for arrow in arrows] == pytest.approx([100 * N_PER_G, 50 * N_PER_G])
 
 
 def test_a_sphere_is_only_just_in_balance_and_rolls_at_any_tilt():
