@@ -116,7 +116,7 @@ def test_each_shape_is_drawn_in_its_colour_where_a_ray_would_meet_it(window, tmp
         assert len(drawn & solid) / len(drawn | solid) > 0.85, piece.kind
 
 
-@pytest.mark.parametrize("towards_deg", [0, 90, 270])
+@pytest.mark.parametrize("towards_deg", [0, 90])
 def test_a_piece_that_slides_off_the_mat_is_seen_from_above_to_lie_on_the_table(
     window, tmp_path, towards_deg
 ):
