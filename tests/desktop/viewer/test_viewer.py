@@ -9,6 +9,7 @@ from game.core.records.library import record_paths
 from game.core.records.verify import verify_record
 from game.desktop.common.rect import Rect
 from game.desktop.render.renderer import Quality
+from game.desktop.viewer.graph import GRAPH_HEIGHT
 from game.desktop.viewer.screen import Viewer, open_viewer
 from game.lab import load_experiment, record_trial, run_experiment
 from game.pipeline.words.things import dollars_text
@@ -82,8 +83,7 @@ def test_a_position_looks_the_same_however_it_was_reached(window, viewer):
 
 def test_a_collapse_runs_in_slow_motion_forwards_and_backwards(window, tmp_path):
     viewer = watch(window, "tummple", tmp_path)
-    window.press("Collapse")
-    viewer.timeline.advance(0.95)
+    viewer.seek(next(iter(viewer.bars.marks)), 0.1)
     for _ in range(3):
         window.press("Slower")
     start = viewer.timeline.progress, viewer.scene.moment.moving
@@ -99,7 +99,7 @@ def test_a_collapse_runs_in_slow_motion_forwards_and_backwards(window, tmp_path)
     assert viewer.timeline.progress < later
 
 
-def test_the_graph_follows_every_player_through_the_game(window, viewer):
+def test_the_graph_follows_every_player_with_numbers_a_read_out_and_a_click(window, viewer):
     window.press("Graph")
     window.wait_until(lambda: not window.app.worker.is_busy)
 
@@ -110,6 +110,20 @@ def test_the_graph_follows_every_player_through_the_game(window, viewer):
     drawn = [tuple(lines[seat][done] for seat in seats) for done in first_half]
     assert drawn == [rules.scores(states[done]) for done in first_half]
     assert len(set(drawn)) > 1
+
+    plot, count = window.controls("The graph")[0].rect, len(viewer.record.steps)
+    line, values = next(iter(viewer.graph.values.items()))
+    beside = [(t, r) for t, r in window.app.ui.texts if r.right < plot.x and r.y > plot.y]
+    numbers = [float(re.sub("[$,]", "", text)) for text, rect in beside if rect.y < plot.bottom]
+    assert len(numbers) == 5
+    assert min(numbers) <= min(values.values()) <= max(values.values()) <= max(numbers)
+
+    window.hover(plot.x + plot.width * 30 / count, plot.centre[1])
+    name, sign = viewer.record.setup.names[line.seat], line.unit
+    assert window.shows(f"After action 30 {name}: {sign}{values[30]}")
+
+    window.key("left")
+    assert viewer.timeline.done == 30
 
 
 def test_the_hard_bots_choice_can_be_shown_at_any_decision(window, viewer):
@@ -149,33 +163,15 @@ def test_a_broken_record_gives_a_message_and_no_viewer(window, tmp_path):
     assert window.shows("not the record of a game")
 
 
-def test_the_graph_has_numbers_reads_out_under_the_pointer_and_seeks_on_a_click(window, viewer):
-    window.press("Graph")
-    window.wait_until(lambda: not window.app.worker.is_busy)
-    plot, count = window.controls("The graph")[0].rect, len(viewer.record.steps)
-    line, values = next(iter(viewer.graph.values.items()))
-    beside = [(t, r) for t, r in window.app.ui.texts if r.right < plot.x and r.y > plot.y]
-    numbers = [float(re.sub("[$,]", "", text)) for text, rect in beside if rect.y < plot.bottom]
-    assert len(numbers) == 5
-    assert min(numbers) <= min(values.values()) <= max(values.values()) <= max(numbers)
-
-    window.hover(plot.x + plot.width * 30 / count, plot.centre[1])
-    name, sign = viewer.record.setup.names[line.seat], line.unit
-    assert window.shows(f"After action 30 {name}: {sign}{values[30]}")
-
-    window.key("left")
-    assert viewer.timeline.done == 30
-
-
 def test_panels_take_room_from_the_table_and_cover_none_of_it(window, viewer):
     viewer.seek(len(viewer.record.steps) - 1)
     window.press("Graph")
     window.press("Moves")
-    window.wait_until(lambda: not window.app.worker.is_busy)
     viewer.scene.update(60)
 
     controls = window.app.ui.controls.all
-    panels = [c.rect for c in controls if c.label.startswith(("Move ", "The graph", "Scrub bar"))]
+    panels = [c.rect for c in controls if c.label.startswith(("Move ", "Scrub bar"))]
+    panels += [c.rect for c in controls if c.rect.height == GRAPH_HEIGHT]
     scene = viewer.scene
     if viewer.record.setup.game.name == "pipeline":
         things = [scene.viewport.screen_rect(spot) for spot in scene.viewport.table.spots]
