@@ -22,7 +22,9 @@ class Balance:
         contacts: Iterable[Contact],
         settings: PhysicsSettings,
         without: Collection[int] = (),
+        earlier: "Balance | None" = None,
     ) -> None:
+        """What was worked out for a cluster of `earlier` is kept, if that is still the same."""
         self.bodies, self.settings, self.leaders = bodies, settings, leaders_of(bodies)
         self.ignored = without
         self.contacts = [c for c in contacts if c.first not in without and c.second not in without]
@@ -42,13 +44,16 @@ class Balance:
             self.floating.difference_update(members)
             for member in members if base != TABLE else ():
                 self.lumps[base] = _added(self.lumps[base], self.lumps[member])
+        known = {part.cluster.members[0]: part for part in earlier.parts} if earlier else {}
         self.parts = [
-            ClusterBalance(cluster, bodies, self.pieces, self.lumps, settings.in_plane_xz)
+            part
+            if (part := known.get(cluster.members[0])) and part.is_same(cluster, self.lumps)
+            else ClusterBalance(cluster, bodies, self.pieces, self.lumps, settings.in_plane_xz)
             for cluster in clusters
         ]
 
     def without(self, pieces: Collection[int]) -> "Balance":
-        return Balance(self.bodies, self.contacts, self.settings, {*self.ignored, *pieces})
+        return Balance(self.bodies, self.contacts, self.settings, {*self.ignored, *pieces}, self)
 
     @functools.cached_property
     def free(self) -> set[int]:

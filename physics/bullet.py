@@ -3,6 +3,7 @@
 `contactBreakingThreshold` and `enableFileCaching` are shared by all its worlds, and are never set.
 """
 
+import contextlib
 import functools
 import threading
 from typing import Any
@@ -14,6 +15,7 @@ from physics.vectors import Array
 _VERTICES: list[list[float]] = []
 _ROWS: list[list[float]] = []
 _VERTICES_IN_USE = threading.Lock()
+_IDLE_CLIENTS: list[int] = []
 
 
 @functools.cache
@@ -22,6 +24,28 @@ def load_pybullet() -> Any:
         import pybullet
 
     return pybullet
+
+
+def borrow_client() -> int:
+    """An empty world. Connecting takes longer than a small fall, so worlds are used again.
+
+    It is never client 0, to which all calls go that name no client.
+    """
+    bullet = load_pybullet()
+    with contextlib.suppress(IndexError):
+        while not bullet.isConnected(client := _IDLE_CLIENTS.pop()):
+            pass
+        return client
+    made: int = bullet.connect(bullet.DIRECT)
+    if made == 0:
+        made = bullet.connect(bullet.DIRECT)
+        bullet.disconnect(0)
+    return made
+
+
+def return_client(client: int) -> None:
+    load_pybullet().resetSimulation(physicsClientId=client)
+    _IDLE_CLIENTS.append(client)
 
 
 def mesh_shape(client: int, corners: Array) -> int:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from physics.body import Body
-from physics.bullet import load_pybullet, mesh_shape
+from physics.bullet import borrow_client, load_pybullet, mesh_shape
 from physics.rigid_bodies import RigidBody
 from physics.settings import PhysicsSettings
 from physics.shapes import Box, Cylinder, Solid, Sphere
@@ -31,7 +31,7 @@ class BulletBodies:
         self, bodies: Sequence[Body], settings: PhysicsSettings, unit_mm: float, unit_g: float
     ) -> None:
         self.bullet = load_pybullet()
-        self.client = self.bullet.connect(self.bullet.DIRECT)
+        self.client = borrow_client()
         self.ids: dict[int, int] = {}
         self.leader_of_id: dict[int, int] = {}
         self._bodies, self._settings = bodies, settings
@@ -66,6 +66,7 @@ class BulletBodies:
         else:
             self.call("resetBaseVelocity", self.ids[rigid.pieces[0]], ORIGIN, ORIGIN)
             self.call("changeDynamics", self.ids[rigid.pieces[0]], -1, mass=0)
+            self.scale_friction(rigid, 1.0)
         self.filter(rigid, is_live=False)
 
     def weigh(self, rigid: RigidBody, mass_g: float) -> None:
@@ -75,10 +76,14 @@ class BulletBodies:
             "changeDynamics", self.ids[rigid.pieces[0]], -1, mass=mass, localInertiaDiagonal=inertia
         )
 
+    def scale_friction(self, rigid: RigidBody, share: float) -> None:
+        for index, link in zip(rigid.pieces, links_of(rigid), strict=True):
+            friction = share * self._factor(self._bodies[index])
+            self.call("changeDynamics", self.ids[rigid.pieces[0]], link, lateralFriction=friction)
+
     def filter(self, rigid: RigidBody, is_live: bool) -> None:
         """Says what the body can meet. This also makes pybullet forget its contacts."""
-        links = range(len(rigid.pieces)) if len(rigid.pieces) > 1 else (-1,)
-        for index, link in zip(rigid.pieces, links, strict=True):
+        for index, link in zip(rigid.pieces, links_of(rigid), strict=True):
             bits = (_HELD, _LIVE)
             if is_live:
                 bits = (_LIVE, _LIVE | _HELD | self._table_for(self._bodies[index]))
@@ -169,6 +174,11 @@ class BulletBodies:
             size = {"radius": shape.radius_mm / unit_mm, "height": shape.height_mm / unit_mm}
             return self.call("createCollisionShape", bullet.GEOM_CYLINDER, **size)
         return mesh_shape(self.client, _shrunk(shape, unit_mm) @ np.array(rotation_rows(turn)).T)
+
+
+def links_of(rigid: RigidBody) -> Sequence[int]:
+    """pybullet's number for each piece within its body."""
+    return range(len(rigid.pieces)) if len(rigid.pieces) > 1 else (-1,)
 
 
 def _shrunk(shape: Solid, unit_mm: float) -> Array:

@@ -49,6 +49,10 @@ class ClusterBalance:
             first.holding_force
         )
         self._order = from_the_top(cluster)
+        self._handed_down: dict[Vector, bool] = {}
+
+    def is_same(self, cluster: Cluster, lumps: Mapping[int, Lump]) -> bool:
+        return cluster == self.cluster and all(lumps[m] == self._lumps[m] for m in cluster.members)
 
     def centre(self, member: int) -> Vector:
         mass_g, x, y, z = self._lumps[member]
@@ -70,7 +74,12 @@ class ClusterBalance:
     def hands_down(self, gravity: Vector, blows: Blows = None) -> bool:
         if self._order is None:
             return False
-        return hands_down(self._order, self.loads(gravity, blows), self._edge_mm)
+        if blows or gravity not in self._handed_down:
+            found = hands_down(self._order, self.loads(gravity, blows), self._edge_mm)
+            if blows:
+                return found
+            self._handed_down = {gravity: found}
+        return self._handed_down[gravity]
 
     def equilibrium(
         self, gravity: Vector, blows: Blows = None, most_steps: int = MOST_STEPS

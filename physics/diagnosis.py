@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from physics.body import Body
+from physics.body import TABLE, Body
 from physics.equilibrium import Proof
+from physics.joints import leaders_of
 from physics.settings import MaterialFriction, PhysicsSettings
 from physics.statics import balance_of, prove, stands
 from physics.table_motion import TableMotion
@@ -65,7 +66,11 @@ def is_on_knife_edge(bodies: Sequence[Body], settings: PhysicsSettings) -> bool:
 
 
 def mass_ratio_warning(bodies: Sequence[Body]) -> str | None:
-    masses_g = [body.mass_g for body in bodies if not body.fixed] or [1.0]
+    rigid_g: dict[int, float] = {}
+    for body, leader in zip(bodies, leaders_of(bodies), strict=False):
+        if leader != TABLE:
+            rigid_g[leader] = rigid_g.get(leader, 0.0) + body.mass_g
+    masses_g = list(rigid_g.values()) or [1.0]
     if (ratio := max(masses_g) / min(masses_g)) <= MOST_MASS_RATIO * (1 + 1e-9):
         return None
     return (

@@ -29,12 +29,15 @@ _TICKS_PER_FRAME = 3
 _TICKS_PER_LOOK = 10
 # pybullet would keep up rolling and rocking for ever. They are damped once nothing new has happened
 # for this long: no body has begun to move, and none has sunk lower than it has been.
-_UNDAMPED_ROUND_S, _UNDAMPED_S = 2.5, 5.0
+# What stands taller than a brick is long swings more slowly, and is given up to twice as long.
+_UNDAMPED_S, _BRICK_MM = 2.5, 75.0
 _NEW_MM = 1.0
 _FRAME_DECIMALS, _POSE_DECIMALS = 2, 5
 _FINEST_MM = 1e-4
-# So often, a rest that statics cannot prove is tried again without pybullet's memory of contacts.
-_FRESH_STARTS = 3
+# So often, a rest that statics cannot prove is loosened, each time with less of its friction.
+_FRESH_STARTS, _LOOSENING = 4, 0.85
+# While others still move, bodies are held again only if one lies this high, or they are so many.
+_HIGH_MM, _MANY_BODIES = 60.0, 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +91,7 @@ class Release:
 
     def _world(self) -> World:
         scale = scale_of(self.bodies, self.settings)
-        return World(self.bodies, self.settings, scale, is_shoved=len(self.gravities) > 1)
+        return World(self.bodies, self.settings, scale, is_shaken=len(self.gravities) > 1)
 
 
 def settle(
@@ -133,6 +136,11 @@ class _Fall:
         self._shaken_s = self._motion.duration_s(self._scale)
         # The table times at which a body last began to move, and at which one last sank lower.
         self._spread_s = self._sunk_s = self._shaken_s
+        self._at_start = [
+            body if body.velocity_mm_s == ORIGIN else body.posed(body.at, body.quat)
+            for body in self._bodies
+        ]
+        self._last_seen = list(self._at_start)
         self._damped: set[int] = set()
         self._tried: set[int] = set()
         self._fresh_starts = 0
@@ -229,7 +237,7 @@ class _Fall:
             return True
         self._fresh_starts += 1
         self._looks, self._tried = deque([poses], self._looks.maxlen), set()
-        world.forget_contacts()
+        world.loosen(_LOOSENING**self._fresh_starts)
         return False
 
     def _damp(self, time_s: float, passed: Array) -> None:
@@ -241,11 +249,9 @@ class _Fall:
         if (has_sunk := lowest_mm < self._lowest_mm - new_mm).any():
             self._lowest_mm[has_sunk], self._sunk_s = lowest_mm[has_sunk], time_s
         quiet_s = (time_s - max(self._spread_s, self._sunk_s)) / self._scale.time
-        damped = {
-            index
-            for index in self._world.live
-            if quiet_s >= (_UNDAMPED_ROUND_S if self._bodies[index].shape.is_round else _UNDAMPED_S)
-        }
+        height_mm = 2 * max(self._world.poses[list(self._world.live), 2], default=0.0)
+        patience = min(2.0, math.sqrt(max(1.0, height_mm / self._scale.length / _BRICK_MM)))
+        damped = set(self._world.live) if quiet_s >= _UNDAMPED_S * patience else set()
         self._world.damp(self._damped - damped, is_on=False)
         self._world.damp(damped - self._damped, is_on=True)
         self._damped = damped
@@ -259,6 +265,10 @@ class _Fall:
 
     def _hold_again(self, slow: set[int]) -> None:
         """Keeps the solver's noise from slowly working a delicate tower loose."""
+        high_mm = _HIGH_MM * self._scale.length
+        is_worth_it = slow == self._world.live or len(slow) > _MANY_BODIES
+        if not (is_worth_it or any(self._world.poses[index, 2] > high_mm for index in slow)):
+            return
         if not slow <= self._tried:
             bodies, _ = self._present_bodies()
             taken = self._held.take_back(bodies, slow, self._world.live - slow)
@@ -274,10 +284,11 @@ class _Fall:
             None
         }
         moved = [i for i, body in enumerate(self._bodies) if has_moved[i] or body.group in groups]
-        bodies = [
-            body if body.velocity_mm_s == ORIGIN else body.posed(body.at, body.quat)
-            for body in self._bodies
-        ]
+        bodies = list(self._at_start)
         for pose in self._rows.rounded(poses, moved, _POSE_DECIMALS):
-            bodies[pose.index] = bodies[pose.index].posed(pose.at, pose.quat)
+            # A body that has lain still since last time keeps its geometry.
+            last = self._last_seen[pose.index]
+            if (last.at, last.quat) != (pose.at, pose.quat):
+                last = self._last_seen[pose.index] = last.posed(pose.at, pose.quat)
+            bodies[pose.index] = last
         return tuple(bodies), tuple(moved)

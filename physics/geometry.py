@@ -1,5 +1,6 @@
 """Gaps, overlaps and rays."""
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from physics.level_boxes import side_gaps
 from physics.vectors import DOWN, UP, Array, Vector, as_vector, cross, unit
 
 _FEW_EDGE_PAIRS = 200
-_FEW_BODIES = 100
+_FEW_BODIES, _BATCH = 100, 25
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,24 +77,31 @@ def _across_edges(first: Hull, second: Hull) -> Array:
 
 def near_pairs(bodies: Sequence[Body], within_mm: float) -> list[tuple[int, int]]:
     """The pairs whose bounding boxes come that close, in order, the lower index first."""
+    return sorted(pair for batch in _near_batches(bodies, within_mm) for pair in batch)
+
+
+def _near_batches(bodies: Sequence[Body], within_mm: float) -> Iterator[list[tuple[int, int]]]:
+    """A few at a time, as bodies that all lie in one place make millions of pairs."""
     if len(bodies) < 2:
-        return []
+        return
     bounds = np.array([body.bounds[0] + body.bounds[1] for body in bodies]).T
     least, most = bounds[:3], bounds[3:] + within_mm
     if len(bodies) <= _FEW_BODIES:
         reaches = (least[:, :, None] <= most[:, None, :]).all(axis=0)
         firsts, seconds = (reaches & reaches.T).nonzero()
-        return [(a, b) for a, b in zip(firsts.tolist(), seconds.tolist(), strict=True) if a < b]
+        yield [(a, b) for a, b in zip(firsts.tolist(), seconds.tolist(), strict=True) if a < b]
+        return
     # Sorted along an axis, each body can meet only a run of those that follow it.
     orders = least.argsort(axis=1, kind="stable")
     ends = [np.searchsorted(least[k, orders[k]], most[k, orders[k]], "right") for k in range(3)]
     axis = min(range(3), key=lambda k: ends[k].sum())
-    runs = (ends[axis] - np.arange(1, len(bodies) + 1)).clip(0)
-    starts = np.repeat(np.arange(len(bodies)), runs)
-    followers = starts + 1 + np.arange(len(starts)) - np.repeat(runs.cumsum() - runs, runs)
-    ones, others = orders[axis][starts], orders[axis][followers]
-    meet = ((least[:, ones] <= most[:, others]) & (least[:, others] <= most[:, ones])).all(axis=0)
-    return sorted(map(tuple, np.sort([ones[meet], others[meet]], axis=0).T.tolist()))
+    for places in np.array_split(np.arange(len(bodies)), len(bodies) // _BATCH):
+        runs = (ends[axis][places] - places - 1).clip(0)
+        starts = np.repeat(places, runs)
+        followers = starts + 1 + np.arange(len(starts)) - np.repeat(runs.cumsum() - runs, runs)
+        ones, others = orders[axis][starts], orders[axis][followers]
+        meet = ((least[:, ones] <= most[:, others]) & (least[:, others] <= most[:, ones])).all(0)
+        yield sorted(map(tuple, np.sort([ones[meet], others[meet]], axis=0).T.tolist()))
 
 
 def overlaps(bodies: Sequence[Body], allowed_mm: float) -> Iterator[tuple[int, int, float]]:
@@ -104,7 +112,7 @@ def overlaps(bodies: Sequence[Body], allowed_mm: float) -> Iterator[tuple[int, i
     for index, body in enumerate(bodies):
         if body.bounds[0][2] < -allowed_mm:
             yield TABLE, index, -body.bounds[0][2]
-    for first, second in near_pairs(bodies, -allowed_mm):
+    for first, second in itertools.chain.from_iterable(_near_batches(bodies, -allowed_mm)):
         if bodies[first].is_joined_to(bodies[second]):
             continue
         gap, _ = separation(bodies[first], bodies[second], -allowed_mm)

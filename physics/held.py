@@ -58,7 +58,7 @@ class HeldBodies:
         settings = self._balance.settings
         present = [index for index in range(len(bodies)) if index not in moving]
         new = find_contacts(bodies, settings, present, slow)
-        balance = Balance(bodies, self._balance.contacts + new, settings, moving)
+        balance = Balance(bodies, self._balance.contacts + new, settings, moving, self._balance)
         balance = balance.standing(self._gravity)
         if not balance.free > self.pieces:
             return set()

@@ -1,56 +1,75 @@
 """How finely the solver works, tick by tick. It depends on the bodies alone, never on the clock.
 
 pybullet's contacts act like springs, whose stiffness grows with the iterations and with the square
-of the steps. A tall stack on soft springs buckles, so steps are fine while one is still in the
-balance, and coarse once it is plainly falling or lies in a heap. Lengths are at a brick's scale.
+of the steps. A tall stack on soft springs buckles, and a heap sinks into itself, so steps are fine
+while bodies are in the balance or coming to rest, and coarse while they are plainly falling.
+Lengths are at a brick's scale.
 """
 
 import math
-from typing import Any
+from typing import NamedTuple
 
 from physics.vectors import Array
 
-X: dict[str, Any] = dict(  # noqa: C408
-    few=10, many=5, effort=3000, lo=10, hi=50, tall=12, res=0, split=0, warm=0.95, erp=0.1, fewn=3
-)
-_LOW_STACK_MM = 150.0
-_STEPS_FOR_SHOVED_STACKS = 50
+
+class Effort(NamedTuple):
+    steps: int  # In a tick, at the least.
+    steps_for_stacks: int  # The most that a tall stack is given.
+    work: int  # About so many steps times iterations times bodies.
+    residual: float  # The solver stops once no speed changes by the root of this.
+
+
+_FALLING = Effort(4, 8, 2_000, 1e-2)
+_CALM = Effort(8, 8, 4_000, 1e-4)
+# A tilt or a bump puts a whole tall stack in the balance at once, and the answer is worth a wait.
+_SHAKEN = Effort(10, 50, 10_000, 1e-8)
+# Each impact costs a rocking block about the energy of one step, and it has little to lose.
+_ROCKING = Effort(100, 100, 10_000, 1e-8)
+_MOST_BODIES_ROCKING = 3
+_ITERATIONS = (8, 50)
 _STEPS_FOR_FAST_BODIES = 200
-# Bodies that travel less than this in a tick may still be part of a stack.
-_POISED_MM = 0.6
-# In one step nothing may travel further than this share of the thinnest body.
-_STRIDE = 0.4
+
+# How far a body travels in a tick: while it may still be part of a stack, and while it only rocks.
+_POISED_MM, _ROCKING_MM = 0.6, 2.5
+# A stack of this height needs one step in a tick, and taller ones more.
+_LOW_STACK_MM = 32.0
+# In one step a body may travel this share of its thickness plus the thinnest body's.
+_STRIDE = 0.3
 # A sudden change of step would jolt the bodies, because the solver starts from its last impulses.
 _EASING = 0.85
 
 
 class StepSize:
-    def __init__(self, thicknesses_mm: Array, is_shoved: bool) -> None:
-        self.steps = 1
-        self.iterations = X["hi"]
-        self._thicknesses_mm = thicknesses_mm
-        self._stride_mm = _STRIDE * float(thicknesses_mm.min())
-        self._is_shoved = is_shoved
+    def __init__(self, thicknesses_mm: Array, is_shaken: bool, loose_count: int) -> None:
+        self.steps, self.iterations, self.residual = 1, _ITERATIONS[1], 0.0
+        self._thicknesses_mm: list[float] = thicknesses_mm.tolist()
+        self._thinnest_mm = min(self._thicknesses_mm)
+        self._is_shaken = is_shaken
+        self._may_rock = loose_count <= _MOST_BODIES_ROCKING
 
     def adapt(self, live: list[int], heights_mm: list[float], travel_mm: list[float]) -> None:
         """Takes each live body's height, and its travel in the last tick."""
-        poised = [place for place, each_mm in enumerate(travel_mm) if each_mm < _POISED_MM]
-        wanted = max(
-            X["few"] if len(live) <= X["fewn"] or self._is_shoved else X["many"],
-            min(max(travel_mm) / self._stride_mm, _STEPS_FOR_FAST_BODIES),
-        )
-        if len(poised) > 1:
-            # Bodies at very different heights are no stack unless there are enough to fill the gap.
-            filled_mm = 2 * self._thicknesses_mm[[live[place] for place in poised]].sum()
-            heights = [heights_mm[place] for place in poised]
-            stack_mm = min(max(heights) - min(heights), filled_mm)
-            wanted = max(
-                wanted,
-                min(
-                    10 * (stack_mm / _LOW_STACK_MM) ** 1.5,
-                    _STEPS_FOR_SHOVED_STACKS if self._is_shoved else X["tall"],
-                ),
-            )
+        strides, filled_mm, poised_mm = 0.0, 0.0, []
+        for index, height_mm, each_mm in zip(live, heights_mm, travel_mm, strict=True):
+            thickness_mm = self._thicknesses_mm[index]
+            strides = max(strides, each_mm / (_STRIDE * (thickness_mm + self._thinnest_mm)))
+            if each_mm < _POISED_MM:
+                filled_mm += 2 * thickness_mm
+                poised_mm.append(height_mm)
+        # Bodies at very different heights are no stack unless there are enough to fill the gap.
+        stack_mm = min(max(poised_mm) - min(poised_mm), filled_mm) if poised_mm else 0.0
+        effort = self._effort(max(travel_mm), len(live))
+        for_height = min((stack_mm / _LOW_STACK_MM) ** 1.5, effort.steps_for_stacks)
+        wanted = max(effort.steps, for_height, min(strides, _STEPS_FOR_FAST_BODIES))
         self.steps = max(math.ceil(wanted), math.floor(self.steps * _EASING))
-        effort = 10000 if self._is_shoved else X["effort"]
-        self.iterations = max(X["lo"], min(X["hi"], effort // (self.steps * len(live))))
+        least, most = _ITERATIONS
+        self.iterations = max(least, min(most, effort.work // (self.steps * len(live))))
+        self.residual = effort.residual
+
+    def _effort(self, fastest_mm: float, live_count: int) -> Effort:
+        self._may_rock = self._may_rock and fastest_mm < _ROCKING_MM
+        if self._may_rock:
+            return _ROCKING._replace(steps=_ROCKING.steps // min(live_count, _MOST_BODIES_ROCKING))
+        if self._is_shaken:
+            return _SHAKEN
+        return _CALM if fastest_mm < _POISED_MM else _FALLING

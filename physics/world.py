@@ -1,8 +1,9 @@
-"""The pybullet world of one fall. It is built afresh each time, as a reused one does not repeat.
+"""The pybullet world of one fall.
 
 It is always at a brick's scale, whatever the size of the structure and the strength of gravity.
 """
 
+import itertools
 import math
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
@@ -11,13 +12,14 @@ import numpy as np
 
 from physics.ballast import BEARABLE_RATIO, inertial_masses
 from physics.body import TABLE, Body
-from physics.bullet_bodies import BulletBodies
+from physics.bullet import return_client
+from physics.bullet_bodies import BulletBodies, links_of
 from physics.joints import leaders_of
-from physics.load_paths import Load
+from physics.load_paths import Load, plus
 from physics.rigid_bodies import RigidBody, rigid_body
 from physics.scale import Scale
 from physics.settings import GRAVITY_MM_S2, PhysicsSettings
-from physics.step_size import StepSize, X
+from physics.step_size import StepSize
 from physics.vectors import ORIGIN, Array, Vector, compose, inverse, normalised, rotate
 
 TICK_S = 0.01
@@ -25,6 +27,10 @@ TICK_S = 0.01
 # pybullet's fixed tolerances suit things a few units long, so its unit is our centimetre.
 _UNIT_MM = 10.0
 _GRAVITY = GRAVITY_MM_S2 / _UNIT_MM
+# Each step starts from this share of the last one's impulses. With all of them, a tall stack sways
+# more and more until it falls. With less it sinks, so each step also mends a share of any overlap.
+_WARM_START = 0.95
+_OVERLAP_MENDED = 0.1
 # Slower meetings do not bounce, or nothing would come to rest. Gravity gives this in three steps.
 _LEAST_BOUNCING_SPEED = 3.0
 _FADE = 0.95  # The share of its speed that a damped body loses in a second.
@@ -36,7 +42,7 @@ class World:
     """Pieces that are not `live` are held still. Use it in a `with` block."""
 
     def __init__(
-        self, bodies: Sequence[Body], settings: PhysicsSettings, scale: Scale, is_shoved: bool
+        self, bodies: Sequence[Body], settings: PhysicsSettings, scale: Scale, is_shaken: bool
     ) -> None:
         self.live: set[int] = set()
         # For each piece: its centre of mass in millimetres, then its quaternion.
@@ -52,22 +58,24 @@ class World:
             self._pieces.setdefault(leader, []).append(index)
         self._rigid: dict[int, RigidBody] = {}
         self._moving: list[RigidBody] = []
+        self._read: dict[int, Any] = {}
+        self._lent: list[RigidBody] = []
         self._inertial_g: dict[int, float] = {}
         self._before: tuple[Array, list[Any]] = (self.poses, [])
         self._gravity = ORIGIN
         self._radii_mm = np.array([body.radius_mm for body in bodies])
         self._travel_mm = np.array([math.hypot(*b.velocity_mm_s) for b in bodies]) * self.tick_s
         thicknesses_mm = np.array([body.shape.thickness_mm for body in bodies])
-        self._step_size = StepSize(thicknesses_mm / scale.length, is_shoved)
+        self._step_size = StepSize(thicknesses_mm / scale.length, is_shaken, len(set(leaders_of(bodies))) - 1)
         self._made = BulletBodies(bodies, settings, self._unit_mm, self._unit_g)
         self._made.call(
             "setPhysicsEngineParameter",
-            solverResidualThreshold=X["res"],
-            warmStartingFactor=X["warm"],
-            contactERP=X["erp"],
+            warmStartingFactor=_WARM_START,
+            contactERP=_OVERLAP_MENDED,
             deterministicOverlappingPairs=1,
             restitutionVelocityThreshold=_LEAST_BOUNCING_SPEED,
         )
+        self._note_live()
         self._absent = np.arange(len(bodies))
         self._bounds = np.array([body.bounds for body in bodies])
         if len(bodies) <= _FEW_BODIES:
@@ -77,7 +85,7 @@ class World:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._made.call("disconnect")
+        return_client(self._made.client)
 
     @property
     def tick_s(self) -> float:
@@ -89,7 +97,7 @@ class World:
             self._made.release(rigid)
             self._inertial_g[rigid.pieces[0]] = rigid.mass_g
             self.live.update(rigid.pieces)
-        self._moving = self._rigid_bodies(self.live)
+        self._note_live()
 
     def launch(self) -> None:
         """Gives the live bodies their starting velocities."""
@@ -103,7 +111,7 @@ class World:
             self._made.hold(rigid)
             self.live.difference_update(rigid.pieces)
             self._travel_mm[rigid.pieces] = 0.0
-        self._moving = self._rigid_bodies(self.live)
+        self._note_live()
 
     def damp(self, pieces: Iterable[int], is_on: bool) -> None:
         """Lets their motion fade, as the small losses of real wood would make it."""
@@ -113,14 +121,19 @@ class World:
                 "changeDynamics", self._id(rigid), -1, linearDamping=fade, angularDamping=fade
             )
 
-    def forget_contacts(self) -> None:
-        """pybullet keeps a contact until it has slid 2% of a body's size, even off an edge."""
+    def loosen(self, friction_share: float) -> None:
+        """Shakes the live bodies out of a rest that only pybullet believes in.
+
+        It keeps a contact until that has slid 2% of a body's size, even off an edge, and a body
+        that has slid to a stop has no friction to spare.
+        """
         for rigid in self._moving:
             self._made.filter(rigid, is_live=True)
+            self._made.scale_friction(rigid, friction_share)
 
     def rewind(self) -> None:
         """Puts the live bodies back as they were before the last tick."""
-        self.poses, states = self._before
+        (self.poses, states), self._read = self._before, {}
         for made, pose, velocities in states:
             self._made.call("resetBasePositionAndOrientation", made, *pose)
             self._made.call("resetBaseVelocity", made, *velocities)
@@ -135,10 +148,9 @@ class World:
 
     def steps(self, least: int) -> int:
         """How many steps the next tick will take."""
-        if self.live:
-            live, length = sorted(self.live), self._scale.length
-            heights_mm, travel_mm = self.poses[live, 2] / length, self._travel_mm[live] / length
-            self._step_size.adapt(live, heights_mm.tolist(), travel_mm.tolist())
+        live, length = self._live, self._scale.length
+        heights_mm, travel_mm = self.poses[live, 2] / length, self._travel_mm[live] / length
+        self._step_size.adapt(live.tolist(), heights_mm.tolist(), travel_mm.tolist())
         return max(least, self._step_size.steps)
 
     def tick(
@@ -151,26 +163,23 @@ class World:
         made, bullet, client = self._made, self._made.bullet, self._made.client
         self._bring_in_neighbours()
         self._lend_inertia()
-        ids = {made.ids[leader] for leader in watched if leader in made.ids}
+        ids = self._within_reach(watched)
         self._before = (self.poses, self._states() if ids else [])
         made.call(
             "setPhysicsEngineParameter",
             TICK_S / len(gravities),
+            solverResidualThreshold=self._step_size.residual,
             numSolverIterations=self._step_size.iterations,
         )
-        lent = [rigid for rigid in self._moving if self._inertial_g[rigid.pieces[0]] > rigid.mass_g]
         points: list[Any] = []
         for gravity in gravities:
-            self._pull(gravity, lent)
+            if self._lent or gravity is not self._gravity:
+                self._pull(gravity)
             bullet.stepSimulation(client)
             if self._is_in_plane:
                 self._keep_in_plane()
             if ids:
-                points += [
-                    point
-                    for point in bullet.getContactPoints(physicsClientId=client)
-                    if point[9] > 0 and (point[1] in ids or point[2] in ids)
-                ]
+                points += self._pushes_on(ids)
             if after_step:
                 self._read_poses()
                 after_step()
@@ -179,12 +188,29 @@ class World:
         self._travel_mm = np.sqrt((shifts * shifts).sum(axis=1))
         return self._blows(points, ids, len(gravities)) if points else {}
 
-    def _pull(self, gravity: Vector, lent: Sequence[RigidBody]) -> None:
+    def _within_reach(self, watched: Collection[int]) -> set[int]:
+        """The watched bodies that a live one could touch in the next tick."""
+        if not watched:
+            return set()
+        others = list(watched)
+        apart = self.poses[others, None, :3] - self.poses[self._live, :3]
+        reach_mm = self._radii_mm[self._live] + 2 * self._travel_mm[self._live] + self._unit_mm / 5
+        is_near = (apart * apart).sum(axis=2) < (reach_mm + self._radii_mm[others, None]) ** 2
+        near = (self._leaders[others[at]] for at in np.flatnonzero(is_near.any(axis=1)).tolist())
+        return {self._made.ids[leader] for leader in near if leader in self._made.ids}
+
+    def _pushes_on(self, ids: set[int]) -> list[Any]:
+        find, client = self._made.bullet.getContactPoints, self._made.client
+        if len(ids) < len(self._moving):
+            return [p for made in sorted(ids) for p in find(made, physicsClientId=client) if p[9]]
+        return [p for p in find(physicsClientId=client) if p[9] and (p[1] in ids or p[2] in ids)]
+
+    def _pull(self, gravity: Vector) -> None:
         x, y, z = gravity[0], 0.0 if self._is_in_plane else gravity[1], gravity[2]
         if gravity != self._gravity:
             self._gravity = gravity
             self._made.call("setGravity", x * _GRAVITY, y * _GRAVITY, z * _GRAVITY)
-        for rigid in lent:
+        for rigid in self._lent:
             lift = (rigid.mass_g - self._inertial_g[rigid.pieces[0]]) / self._unit_g * _GRAVITY
             at, _ = self._made.call("getBasePositionAndOrientation", self._id(rigid))
             force, frame = (x * lift, y * lift, z * lift), self._made.bullet.WORLD_FRAME
@@ -192,6 +218,7 @@ class World:
 
     def _keep_in_plane(self) -> None:
         """pybullet has no such constraint, so each step's motion out of the plane is taken back."""
+        self._read = {}
         for rigid, (made, (at, quat), (velocity, spin)) in zip(
             self._moving, self._states(), strict=True
         ):
@@ -204,9 +231,10 @@ class World:
             )
 
     def _lend_inertia(self) -> None:
-        masses_g = [rigid.mass_g for rigid in self._moving]
-        wanted_g = masses_g
-        if max(masses_g) > BEARABLE_RATIO * min(masses_g):
+        if not (self._is_uneven or self._lent):
+            return
+        wanted_g = masses_g = [rigid.mass_g for rigid in self._moving]
+        if self._is_uneven:
             boxes = np.array([self._box(rigid) for rigid in self._moving])
             meeting = np.asarray((boxes[:, None, 0] <= boxes[None, :, 1]).all(axis=2))
             heights = boxes[:, :, 2].mean(axis=1)
@@ -215,18 +243,18 @@ class World:
             if mass_g != self._inertial_g[rigid.pieces[0]]:
                 self._inertial_g[rigid.pieces[0]] = mass_g
                 self._made.weigh(rigid, mass_g)
+        self._lent = [r for r in self._moving if self._inertial_g[r.pieces[0]] > r.mass_g]
 
     def _box(self, rigid: RigidBody) -> Array:
         """The bounds within which a live body stays for the next tick, in the world's units."""
-        links = range(len(rigid.pieces)) if len(rigid.pieces) > 1 else (-1,)
-        boxes = np.array([self._made.call("getAABB", self._id(rigid), link) for link in links])
+        boxes = np.array([self._made.call("getAABB", self._id(rigid), link) for link in links_of(rigid)])
         reach = 2 * self._travel_mm[rigid.pieces].max() / self._unit_mm + _GRAVITY * TICK_S**2
         return np.array([boxes[:, 0].min(axis=0) - reach, boxes[:, 1].max(axis=0) + reach])
 
     def _bring_in_neighbours(self) -> None:
         if not len(self._absent):
             return
-        live = sorted(self.live)
+        live = self._live
         reach_mm = (1.5 * self._radii_mm[live] + 3 * self._travel_mm[live] + self._unit_mm)[:, None]
         least, most = self.poses[live, :3] - reach_mm, self.poses[live, :3] + reach_mm
         bounds = self._bounds[self._absent]
@@ -253,35 +281,56 @@ class World:
     def _states(self) -> list[Any]:
         bullet, client = self._made.bullet, self._made.client
         pose_of, velocity_of = bullet.getBasePositionAndOrientation, bullet.getBaseVelocity
-        ids = map(self._id, self._moving)
-        return [(made, pose_of(made, client), velocity_of(made, client)) for made in ids]
+        read = self._read or {made: pose_of(made, client) for made in self._moving_ids}
+        return [(made, pose, velocity_of(made, client)) for made, pose in read.items()]
 
     def _blows(self, points: Sequence[Any], ids: Collection[int], steps: int) -> dict[int, Load]:
-        # pybullet gives the force on a contact's first body as three sizes along three axes.
-        rows = np.array([(*p[7], *p[11], *p[13], p[9], p[10], p[12], *p[6]) for p in points])
-        on_first = [point[1] in ids for point in points]
-        forces = (rows[:, None, 9:12] @ rows[:, :9].reshape(-1, 3, 3))[:, 0]
-        forces *= np.where(on_first, 1, -1)[:, None] * (self._unit_g / _GRAVITY / steps)
-        loads = np.hstack([forces, np.cross(rows[:, 12:] * self._unit_mm + self._origin, forces)])
-        hit = np.array([p[1] if first else p[2] for p, first in zip(points, on_first, strict=True)])
-        return {
-            self._made.leader_of_id[made]: tuple(loads[hit == made].sum(axis=0).tolist())
-            for made in sorted(set(hit.tolist()))
-        }
+        sums: dict[int, Load] = {}
+        for point in points:
+            # pybullet gives the force on a contact's first body as three sizes along three axes.
+            _, first, second, _, _, _, (x, y, z), normal, _, push, rub, one, other_rub, other = point
+            fx = push * normal[0] + rub * one[0] + other_rub * other[0]
+            fy = push * normal[1] + rub * one[1] + other_rub * other[1]
+            fz = push * normal[2] + rub * one[2] + other_rub * other[2]
+            if first not in ids:
+                first, fx, fy, fz = second, -fx, -fy, -fz
+            load = (fx, fy, fz, y * fz - z * fy, z * fx - x * fz, x * fy - y * fx)
+            sums[first] = plus(sums[first], load) if first in sums else load
+        grams, (x, y, _), unit_mm = self._unit_g / _GRAVITY / steps, self._origin.tolist(), self._unit_mm
+        blows = {}
+        for made, load in sums.items():
+            fx, fy, fz, mx, my, mz = (grams * part for part in load)
+            moment = (unit_mm * mx + y * fz, unit_mm * my - x * fz, unit_mm * mz + x * fy - y * fx)
+            blows[self._made.leader_of_id[made]] = (fx, fy, fz, *moment)
+        return blows
 
     def _read_poses(self) -> None:
         read, client = self._made.bullet.getBasePositionAndOrientation, self._made.client
-        pieces, rows = [], []
-        for rigid in self._moving:
-            at, quat = read(self._id(rigid), client)
-            pieces += rigid.pieces
-            if not rigid.places:
-                rows.append(at + quat)
-            for arm, turn in rigid.places:
-                offset = rotate(quat, arm)
-                centre = (at[axis] + offset[axis] / self._unit_mm for axis in range(3))
-                rows.append((*centre, *compose(quat, turn)))
-        poses = np.array(rows)
+        self._read = {made: read(made, client) for made in self._moving_ids}
+        rows = [at + quat for at, quat in self._read.values()]
+        if self._has_parts:
+            rows = [
+                row
+                for rigid, whole in zip(self._moving, rows, strict=True)
+                for row in self._of_parts(rigid, whole)
+            ]
+        poses = np.fromiter(itertools.chain(*rows), float).reshape(-1, 7)
         poses[:, :3] = poses[:, :3] * self._unit_mm + self._origin
         self.poses = self.poses.copy()
-        self.poses[pieces] = poses
+        self.poses[self._live] = poses
+
+    def _of_parts(self, rigid: RigidBody, whole: Any) -> list[Any]:
+        at, quat = np.array(whole[:3]), whole[3:]
+        return [
+            (*(at + np.divide(rotate(quat, arm), self._unit_mm)), *compose(quat, turn))
+            for arm, turn in rigid.places
+        ] or [whole]
+
+    def _note_live(self) -> None:
+        self._moving = self._rigid_bodies(self.live)
+        self._moving_ids = [self._id(rigid) for rigid in self._moving]
+        self._live = np.array([piece for rigid in self._moving for piece in rigid.pieces], int)
+        self._has_parts = any(rigid.places for rigid in self._moving)
+        masses_g = [rigid.mass_g for rigid in self._moving] or [1.0]
+        self._is_uneven = max(masses_g) > BEARABLE_RATIO * min(masses_g)
+        self._read = {}
