@@ -45,7 +45,7 @@ class Balance:
             for member in members if base != TABLE else ():
                 self.lumps[base] = _added(self.lumps[base], self.lumps[member])
         known = {part.cluster.members[0]: part for part in earlier.parts} if earlier else {}
-        self.parts = [
+        self.parts: list[ClusterBalance] = [
             part
             if (part := known.get(cluster.members[0])) and part.is_same(cluster, self.lumps)
             else ClusterBalance(cluster, bodies, self.pieces, self.lumps, settings.in_plane_xz)

@@ -1,5 +1,6 @@
 """Our bodies in one pybullet world: making them, and switching them between held and live."""
 
+import functools
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -8,15 +9,20 @@ import numpy as np
 
 from physics.body import Body
 from physics.bullet import borrow_client, load_pybullet, mesh_shape
+from physics.hulls import Hull
 from physics.rigid_bodies import RigidBody
 from physics.settings import PhysicsSettings
 from physics.shapes import Box, Cylinder, Solid, Sphere
-from physics.vectors import NO_TURN, ORIGIN, Array, Quat, rotation_rows
+from physics.vectors import NO_TURN, ORIGIN, Array, Quat, compose, rotation_rows, turn_about
 
 _TABLE_HALVES = (1e6, 1e6, 1e2)
 # pybullet grows a hull by this much all round.
 _HULL_MARGIN = 0.001
+# Keeps the corners of a sliver from being moved far.
+_FIRM = 0.01
+_HAIR = 1e-6
 _UNLIMITED_SPEED = 1e6
+_FEELERS, _FEELING_DEG, _GOLDEN_ANGLE = 12, 0.02, 2.4
 
 # Collision groups as bits. Only pairs with a live body are worth a test. The rest are tables'.
 _LIVE, _HELD = 1, 2
@@ -36,8 +42,9 @@ class BulletBodies:
         self.leader_of_id: dict[int, int] = {}
         self._bodies, self._settings = bodies, settings
         self._unit_mm, self._unit_g = unit_mm, unit_g
+        self.has_only_boxes = all(isinstance(body.shape, Box) for body in bodies)
         self._shapes: dict[tuple[Solid, Quat], int] = {}
-        self._tables: dict[float, int] = {}
+        self._tables: dict[tuple[float, bool], int] = {}
 
     def call(self, name: str, *arguments: object, **options: object) -> Any:
         return getattr(self.bullet, name)(*arguments, **options, physicsClientId=self.client)
@@ -76,6 +83,30 @@ class BulletBodies:
             "changeDynamics", self.ids[rigid.pieces[0]], -1, mass=mass, localInertiaDiagonal=inertia
         )
 
+    def feel_for_contacts(self, rigid: Sequence[RigidBody]) -> None:
+        """Finds the corners of contacts that are there from the start.
+
+        Between anything but two boxes pybullet finds one point in a step, and keeps up to four. A
+        body would lurch until it had enough, so each is first rocked by a hair, every way.
+        """
+        ids = [self.ids[each.pieces[0]] for each in rigid]
+        states = [
+            (self.call("getBasePositionAndOrientation", made), self.call("getBaseVelocity", made))
+            for made in ids
+        ]
+        for attempt in range(_FEELERS + 1):
+            for number, (made, ((at, quat), velocities)) in enumerate(
+                zip(ids, states, strict=True)
+            ):
+                turn = _GOLDEN_ANGLE * attempt * (1 + number % 3) + number
+                axis = (math.cos(turn), math.sin(turn), math.cos(1.7 * turn))
+                rocked = (
+                    compose(turn_about(axis, _FEELING_DEG), quat) if attempt < _FEELERS else quat
+                )
+                self.call("resetBasePositionAndOrientation", made, at, rocked)
+                self.call("resetBaseVelocity", made, *velocities)
+            self.call("performCollisionDetection")
+
     def scale_friction(self, rigid: RigidBody, share: float) -> None:
         for index, link in zip(rigid.pieces, links_of(rigid), strict=True):
             friction = share * self._factor(self._bodies[index])
@@ -98,13 +129,25 @@ class BulletBodies:
         factor = self._settings.friction.on_table(body) / self._factor(body)
         if body.friction is not None:
             factor = math.sqrt(self._settings.friction.table)
-        if factor not in self._tables:
-            self._tables[factor] = _HELD << (len(self._tables) + 1)
-            top = self.call("createCollisionShape", self.bullet.GEOM_BOX, halfExtents=_TABLE_HALVES)
-            table = self._new(0.0, top, ((0, 0, -_TABLE_HALVES[2]), NO_TURN))
-            self._surface(table, -1, factor)
-            self.call("setCollisionFilterGroupMask", table, -1, self._tables[factor], _LIVE)
-        return self._tables[factor]
+        key = (factor, isinstance(body.shape, Box))
+        if key not in self._tables:
+            self._tables[key] = _HELD << (len(self._tables) + 1)
+            for shape, height in self._table_tops(for_boxes=key[1]):
+                table = self._new(0.0, shape, ((0, 0, height), NO_TURN))
+                self._surface(table, -1, factor)
+                self.call("setCollisionFilterGroupMask", table, -1, self._tables[key], _LIVE)
+        return self._tables[key]
+
+    def _table_tops(self, for_boxes: bool) -> list[tuple[int, float]]:
+        """A box meets a box at all its corners at once, but any other shape at only the lowest.
+
+        Those get four planes, each tilted by a hair, so that an edge or a face lands squarely.
+        """
+        new = functools.partial(self.call, "createCollisionShape")
+        if for_boxes:
+            return [(new(self.bullet.GEOM_BOX, halfExtents=_TABLE_HALVES), -_TABLE_HALVES[2])]
+        normals = [(x * _HAIR, y * _HAIR, 1) for x, y in ((1, 2), (-2, 1), (-1, -2), (2, -1))]
+        return [(new(self.bullet.GEOM_PLANE, planeNormal=normal), 0.0) for normal in normals]
 
     def _new(self, mass: float, shape: int, pose: Pose) -> int:
         made: int = self.call("createMultiBody", mass, shape, -1, *pose, useMaximalCoordinates=1)
@@ -119,7 +162,8 @@ class BulletBodies:
             made,
             link,
             lateralFriction=friction,
-            frictionAnchor=1,
+            # An anchored contact does not creep, but it drives a ball on and holds a hull back.
+            frictionAnchor=self.has_only_boxes,
             restitution=math.sqrt(self._settings.restitution),
             linearDamping=0,
             angularDamping=0,
@@ -173,7 +217,8 @@ class BulletBodies:
         if isinstance(shape, Cylinder):
             size = {"radius": shape.radius_mm / unit_mm, "height": shape.height_mm / unit_mm}
             return self.call("createCollisionShape", bullet.GEOM_CYLINDER, **size)
-        return mesh_shape(self.client, _shrunk(shape, unit_mm) @ np.array(rotation_rows(turn)).T)
+        corners = _shrunk(shape.hull, _HULL_MARGIN * unit_mm) - shape.centroid_mm
+        return mesh_shape(self.client, corners @ np.array(rotation_rows(turn)).T / unit_mm)
 
 
 def links_of(rigid: RigidBody) -> Sequence[int]:
@@ -181,9 +226,11 @@ def links_of(rigid: RigidBody) -> Sequence[int]:
     return range(len(rigid.pieces)) if len(rigid.pieces) > 1 else (-1,)
 
 
-def _shrunk(shape: Solid, unit_mm: float) -> Array:
-    """The corners about the centroid, with the furthest face moved in by pybullet's margin."""
-    hull, centroid = shape.hull, np.array(shape.centroid_mm)
-    furthest_mm = (hull.offsets - hull.normals @ centroid).max()
-    corners: Array = (hull.corners - centroid) * (1 / unit_mm - _HULL_MARGIN / furthest_mm)
-    return corners
+def _shrunk(hull: Hull, margin_mm: float) -> Array:
+    """The corners, with every face moved inwards by the margin."""
+    corners, normals = hull.edges.repeat(2), hull.normals[np.tile(hull.edge_faces, 2).ravel()]
+    squares, sums = np.tile(_FIRM * np.eye(3), (len(hull.corners), 1, 1)), 0 * hull.corners
+    np.add.at(squares, corners, normals[:, :, None] * normals[:, None])
+    np.add.at(sums, corners, normals)
+    shrunk: Array = hull.corners - margin_mm * np.linalg.solve(squares, sums[:, :, None])[:, :, 0]
+    return shrunk

@@ -32,6 +32,8 @@ _LEAST_DRAG = 1e-13
 # and the springs have taken up. Under a slight overload they must run very far.
 _FAR, _VERY_FAR = 1e4, 1e10
 _SPARE_WORK = 8
+# Each step of a large cluster is dear. Once its own weight has made its thrust, less will do.
+_MANY_BODIES, _SPARE_WORK_ONCE_LOADED = 100, 2
 # What the drag leaves unbalanced: as a share of a mean weight, and of all that is unbalanced.
 _CALM, _STEADY = 0.5, 0.7
 _SEARCHES = 20
@@ -76,6 +78,9 @@ class _Search:
         self.steps = steps
         self._springs, self._loads, self._masses = springs, loads, springs.masses
         self._motion, self._stretch = motion, springs.stretch(motion)
+        is_hasty = len(loads) > _MANY_BODIES and motion.any()
+        self._far = 10 * np.abs(motion).max() + _FIRST_STRIDE if is_hasty else _FAR
+        self._spare_work = _SPARE_WORK_ONCE_LOADED if is_hasty else _SPARE_WORK
         self._respond(0.0)
         self._expected = self._response.forces
 
@@ -146,7 +151,7 @@ class _Search:
 
     def _runs_away(self, undragged: Array) -> bool:
         distance, worst = np.abs(self._motion).max(), self._worst(self._unbalanced)
-        if distance < _FAR or worst <= _BALANCED or self._size(undragged) > _CALM:
+        if distance < self._far or worst <= _BALANCED or self._size(undragged) > _CALM:
             return False
         is_steady = self._worst(undragged) < _STEADY * worst
         forces, _, limit, pull = self._response
@@ -154,7 +159,9 @@ class _Search:
         doubt = 1.0 if is_steady else 1 + self._size(undragged)
         spare_work = np.vdot(self._loads, self._motion) - doubt * (limit @ pull) / SHEAR
         spring_work = forces[:, 0] @ forces[:, 0]
-        return bool(spare_work > _SPARE_WORK * spring_work or (is_steady and distance > _VERY_FAR))
+        return bool(
+            spare_work > self._spare_work * spring_work or (is_steady and distance > _VERY_FAR)
+        )
 
     def _slopes(self) -> Array:
         return self._springs.slopes(self._stretch, self._response, self._expected)

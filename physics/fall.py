@@ -35,7 +35,7 @@ _NEW_MM = 1.0
 _FRAME_DECIMALS, _POSE_DECIMALS = 2, 5
 _FINEST_MM = 1e-4
 # So often, a rest that statics cannot prove is loosened, each time with less of its friction.
-_FRESH_STARTS, _LOOSENING = 4, 0.85
+_FRESH_STARTS, _LOOSENING = 4, 0.94
 # While others still move, bodies are held again only if one lies this high, or they are so many.
 _HIGH_MM, _MANY_BODIES = 60.0, 60
 

@@ -30,9 +30,10 @@ _PRECISION = 0.005
 _NO_SLOPE = 5e-5
 _MOST_TRIALS = 200
 _FEW_LIMITS = 2
+_SAME_WAY = math.cos(math.radians(3))
 # Newton steps times bodies, for all the trials on one cluster, and the steps of one trial.
-_WORK = 140_000
-_STEPS = (45, 100)
+_WORK = 190_000
+_STEPS = (60, 100)
 
 
 class Undecided(ArithmeticError):
@@ -80,7 +81,7 @@ def tilt_margin(bodies: Sequence[Body], settings: PhysicsSettings) -> Margin:
     if not weakest.movers:
         return Margin(90.0, None, ())
     movers = tuple(sorted(balance.with_riders(weakest.movers)))
-    towards_deg = round(math.degrees(weakest.heading), 9) % 360
+    towards_deg = round(math.degrees(weakest.heading), 2) % 360
     return Margin(math.degrees(math.atan(weakest.distance)), towards_deg, movers)
 
 
@@ -98,7 +99,7 @@ class _Trials:
         self._limits: list[_Limit] = []
         self._least = least_known  # The least slope that is known to move something.
         self._fallen: _Limit | None = None  # What moved there.
-        self._haste = 1.0  # Grows while lines keep proving too far out.
+        self._was_enclosed = False
         self._steps_left = _WORK // len(part.cluster.members)
 
     def limit(self) -> _Limit | None:
@@ -110,18 +111,19 @@ class _Trials:
         if self._fallen is None:
             return None
         nearest = min(self._limits, key=lambda limit: limit.distance, default=self._fallen)
-        return nearest if nearest.distance < self._least else self._fallen
+        return nearest if nearest.distance < self._least * (1 - _PRECISION) else self._fallen
 
     def _next(self) -> tuple[float, float] | None:
-        """The slope and heading to try. A line's own foot comes last, as it takes the longest."""
+        """The slope and heading to try. The nearest line is found last, as that takes longest."""
         nearest = min(self._limits, key=lambda limit: limit.distance, default=None)
         radius = min(self._least, nearest.distance if nearest else math.inf)
         enough = radius * (1 - _PRECISION) - _NO_SLOPE
         distance, heading, span = self._nearest_side()
-        if distance >= enough:
-            if nearest is None or radius >= self._least * (1 - _PRECISION) - _NO_SLOPE:
-                return None
+        self._was_enclosed |= distance >= enough
+        if nearest and self._was_enclosed and radius < self._least * (1 - _PRECISION) - _NO_SLOPE:
             return radius * (1 + _PRECISION / 2) + _NO_SLOPE / 2, nearest.heading
+        if distance >= enough:
+            return None
         least = (enough + radius) / 2
         # Many limits are the sign of a round edge, along which load paths are the quickest.
         if len(self._limits) > _FEW_LIMITS and self._part.hands_down(_gravity(least, heading)):
@@ -163,7 +165,6 @@ class _Trials:
                 self._note_fall(found, slope, heading)
                 return
         self._standing.append((x, y))
-        self._haste = 1.0
         # Where friction slips, the work gives the line only roughly. It is moved out by halves.
         for limit in self._limits:
             if (reach := limit.reach((x, y))) > limit.distance:
@@ -171,26 +172,22 @@ class _Trials:
 
     def _note_fall(self, found: Equilibrium, slope: float, heading: float) -> None:
         movers = self._part.movers(found)
-        if any(
-            slope < each.distance * (1 + _PRECISION) + _NO_SLOPE and heading == each.heading
-            for each in self._limits
-        ):
-            self._haste *= 3
-        if slope < self._least:
-            self._least, self._fallen = slope, _Limit(slope, heading, movers)
         x, y = (self._part.springs.masses * found.motion[:, :2]).sum(axis=0).tolist()
         way = math.atan2(0.0 if self._is_in_plane else y, x)
-        overload = float(np.vdot(found.unbalanced, found.motion)) * math.hypot(slope, 1)
-        if math.cos(way - heading) < 0.1 or not (x or y):
-            way, overload = heading, 0.0
+        work = float(np.vdot(found.unbalanced, found.motion))
+        overload = work * math.hypot(slope, 1) / (math.hypot(x, y) or math.inf)
         limit = _Limit(0.0, way, movers, slope * math.cos(way - heading))
-        borne = max(map(limit.reach, self._standing))
-        if borne >= limit.fell_at:
-            limit.heading, limit.fell_at, overload = heading, slope, 0.0
-            borne = min(max(map(limit.reach, self._standing)), slope)
-        limit.distance = limit.fell_at - self._haste * overload / (math.hypot(x, y) or 1.0)
+        if max(map(limit.reach, self._standing)) >= limit.fell_at:
+            limit, overload = _Limit(0.0, heading, movers, slope), 0.0
+        borne = min(max(map(limit.reach, self._standing)), limit.fell_at)
+        if slope < self._least:
+            distance = max(limit.fell_at - max(overload, 0.0), borne, slope * (1 - _PRECISION))
+            self._least, self._fallen = slope, _Limit(distance, limit.heading, movers)
+        # A line that keeps proving too far out is drawn in ever faster.
+        repeats = sum(math.cos(each.heading - limit.heading) > _SAME_WAY for each in self._limits)
+        limit.distance = limit.fell_at - overload * 2 ** max(0, repeats - 2)
         if not borne <= limit.distance < limit.fell_at:
-            limit.distance = max((borne + limit.fell_at) / 2, 0.9 * limit.fell_at * (not borne))
+            limit.distance = (borne + limit.fell_at) / 2
         self._limits.append(limit)
 
 

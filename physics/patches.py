@@ -27,8 +27,9 @@ GRAZE_COSINE = math.cos(math.radians(75))
 
 _CACHED_PAIRS = 4096
 _ROUNDING_MM = 1e-6
-# As shares of the thinner body: how deep it is pushed, and a corner that is not worth keeping.
-_DEEPEST = 0.04
+# A body thinner than this is pushed in less deeply.
+_THIN_MM = 5.0
+# A corner that stands out by less than this share of the thinner body is not worth keeping.
 _LEAST_CORNER = 5e-4
 _STEEP_SINE = math.sin(math.radians(5))
 _END_SIDES = 64
@@ -40,7 +41,7 @@ _PLUMB_SINE = 1e-4
 
 def patch_on_table(body: Body, touch_mm: float) -> tuple[Vector, ...]:
     up = np.array(UP)
-    depth_mm = min(touch_mm, max(body.bounds[0][2], 0) + _DEEPEST * body.shape.thickness_mm)
+    depth_mm = _depth_mm(body.bounds[0][2], body.shape.thickness_mm, touch_mm)
     if (point := _only_point(body, -up, depth_mm)) is not None:
         points = point[None]
     elif (line := _side_line(body, -up)) is not None:
@@ -62,7 +63,7 @@ def patch_between(first: Body, second: Body, touch_mm: float) -> Patch | None:
             return None
         axis = shared
     thickness_mm = min(first.shape.thickness_mm, second.shape.thickness_mm)
-    depth_mm = min(touch_mm, max(gap_mm, 0) + _DEEPEST * thickness_mm)
+    depth_mm = _depth_mm(gap_mm, thickness_mm, touch_mm)
     points = _touching_points(first, second, axis, depth_mm)
     if not len(points):
         return None
@@ -71,6 +72,10 @@ def patch_between(first: Body, second: Body, touch_mm: float) -> Patch | None:
     if abs(axis[2]) < min(_PLUMB_SINE + max(gap_mm, 0) / sinking_mm, _NEARLY_PLUMB_SINE):
         axis = unit(axis * (1, 1, 0))
     return as_vector(axis), outline
+
+
+def _depth_mm(gap_mm: float, thickness_mm: float, touch_mm: float) -> float:
+    return min(touch_mm, max(gap_mm, 0) + touch_mm * thickness_mm / _THIN_MM)
 
 
 def _shared_normal(first: Hull, second: Hull, axis: Array, gap_mm: float) -> Array | None:

@@ -71,9 +71,15 @@ class Springs:
             size_g = np.linalg.norm(force_g)
             self._levers[spring, 0, 6:] = np.divide(force_g, size_g)
             self._strongest[spring] = _HOLDING_RESERVE * size_g / self.unit_g
-        self._starts = sizes.cumsum() - sizes
         self._rows = (6 * pairs[owners][:, :, None] + _SIX).reshape(-1, 12)
-        self._solver = BlockSolver(pairs, count)
+        # A joint's springs are summed four at a time, by one product. The last four are padded.
+        fours = (sizes + 3) // 4
+        shifts = 4 * (fours.cumsum() - fours) - (sizes.cumsum() - sizes)
+        self._slots = np.arange(self.count) + shifts[owners]
+        self._padded = np.zeros((4 * fours.sum(), 3, 12))
+        self._padded[self._slots] = self._levers
+        self._by_fours = self._padded.reshape(-1, 12, 12).transpose(0, 2, 1).copy()
+        self._solver = BlockSolver(np.repeat(pairs, fours, axis=0), count)
 
     def _corner_levers(self, pairs: Indexes) -> Array:
         centres, radii_mm = np.vstack([self.centres, (0, 0, 0)]), np.append(self.radii_mm, np.inf)
@@ -140,5 +146,6 @@ class Springs:
 
     def yielding(self, slopes: Array, loads: Array, drag: float) -> Array:
         """The motion under loads, against these slopes and a drag on each body's mass."""
-        blocks = self._levers.transpose(0, 2, 1) @ (slopes @ self._levers)
-        return self._solver.solve(np.add.reduceat(blocks, self._starts), drag * self.masses, loads)
+        self._padded[self._slots] = slopes @ self._levers
+        blocks = self._by_fours @ self._padded.reshape(-1, 12, 12)
+        return self._solver.solve(blocks, drag * self.masses, loads)

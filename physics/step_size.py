@@ -22,10 +22,14 @@ class Effort(NamedTuple):
 _FALLING = Effort(4, 8, 2_000, 1e-2)
 _CALM = Effort(8, 8, 4_000, 1e-4)
 # A tilt or a bump puts a whole tall stack in the balance at once, and the answer is worth a wait.
-_SHAKEN = Effort(10, 50, 10_000, 1e-8)
+# A few bodies cost little anyway.
+_CAREFUL = Effort(10, 50, 10_000, 1e-8)
 # Each impact costs a rocking block about the energy of one step, and it has little to lose.
 _ROCKING = Effort(100, 100, 10_000, 1e-8)
 _MOST_BODIES_ROCKING = 3
+# The touching distance does not grow with the bodies, so those that are so many times a brick's
+# size come to rest in steps that are up to so many times finer.
+_LARGE, _FINEST = 10, 4
 _ITERATIONS = (8, 50)
 _STEPS_FOR_FAST_BODIES = 200
 
@@ -40,12 +44,18 @@ _EASING = 0.85
 
 
 class StepSize:
-    def __init__(self, thicknesses_mm: Array, is_shaken: bool, loose_count: int) -> None:
+    def __init__(
+        self, thicknesses_mm: Array, is_shaken: bool, loose_count: int, length_scale: float
+    ) -> None:
+        finer = min(max(1.0, math.sqrt(length_scale / _LARGE)), _FINEST)
+        self._calm = _CALM._replace(
+            steps=round(_CALM.steps * finer), work=round(_CALM.work * finer)
+        )
         self.steps, self.iterations, self.residual = 1, _ITERATIONS[1], 0.0
         self._thicknesses_mm: list[float] = thicknesses_mm.tolist()
         self._thinnest_mm = min(self._thicknesses_mm)
-        self._is_shaken = is_shaken
         self._may_rock = loose_count <= _MOST_BODIES_ROCKING
+        self._is_careful = is_shaken or self._may_rock
 
     def adapt(self, live: list[int], heights_mm: list[float], travel_mm: list[float]) -> None:
         """Takes each live body's height, and its travel in the last tick."""
@@ -70,6 +80,6 @@ class StepSize:
         self._may_rock = self._may_rock and fastest_mm < _ROCKING_MM
         if self._may_rock:
             return _ROCKING._replace(steps=_ROCKING.steps // min(live_count, _MOST_BODIES_ROCKING))
-        if self._is_shaken:
-            return _SHAKEN
-        return _CALM if fastest_mm < _POISED_MM else _FALLING
+        if self._is_careful:
+            return _CAREFUL
+        return self._calm if fastest_mm < _POISED_MM else _FALLING

@@ -63,10 +63,13 @@ class World:
         self._inertial_g: dict[int, float] = {}
         self._before: tuple[Array, list[Any]] = (self.poses, [])
         self._gravity = ORIGIN
+        self._unfelt: set[int] = set()
         self._radii_mm = np.array([body.radius_mm for body in bodies])
         self._travel_mm = np.array([math.hypot(*b.velocity_mm_s) for b in bodies]) * self.tick_s
         thicknesses_mm = np.array([body.shape.thickness_mm for body in bodies])
-        self._step_size = StepSize(thicknesses_mm / scale.length, is_shaken, len(set(leaders_of(bodies))) - 1)
+        self._step_size = StepSize(
+            thicknesses_mm / scale.length, is_shaken, len(set(leaders_of(bodies))) - 1, scale.length
+        )
         self._made = BulletBodies(bodies, settings, self._unit_mm, self._unit_g)
         self._made.call(
             "setPhysicsEngineParameter",
@@ -98,6 +101,7 @@ class World:
             self._inertial_g[rigid.pieces[0]] = rigid.mass_g
             self.live.update(rigid.pieces)
         self._note_live()
+        self._unfelt.update(pieces)
 
     def launch(self) -> None:
         """Gives the live bodies their starting velocities."""
@@ -130,6 +134,7 @@ class World:
         for rigid in self._moving:
             self._made.filter(rigid, is_live=True)
             self._made.scale_friction(rigid, friction_share)
+        self._unfelt.update(self.live)
 
     def rewind(self) -> None:
         """Puts the live bodies back as they were before the last tick."""
@@ -163,6 +168,9 @@ class World:
         made, bullet, client = self._made, self._made.bullet, self._made.client
         self._bring_in_neighbours()
         self._lend_inertia()
+        if self._unfelt and not made.has_only_boxes:
+            made.feel_for_contacts(self._rigid_bodies(self._unfelt))
+        self._unfelt = set()
         ids = self._within_reach(watched)
         self._before = (self.poses, self._states() if ids else [])
         made.call(
@@ -247,7 +255,9 @@ class World:
 
     def _box(self, rigid: RigidBody) -> Array:
         """The bounds within which a live body stays for the next tick, in the world's units."""
-        boxes = np.array([self._made.call("getAABB", self._id(rigid), link) for link in links_of(rigid)])
+        boxes = np.array(
+            [self._made.call("getAABB", self._id(rigid), link) for link in links_of(rigid)]
+        )
         reach = 2 * self._travel_mm[rigid.pieces].max() / self._unit_mm + _GRAVITY * TICK_S**2
         return np.array([boxes[:, 0].min(axis=0) - reach, boxes[:, 1].max(axis=0) + reach])
 
@@ -288,7 +298,9 @@ class World:
         sums: dict[int, Load] = {}
         for point in points:
             # pybullet gives the force on a contact's first body as three sizes along three axes.
-            _, first, second, _, _, _, (x, y, z), normal, _, push, rub, one, other_rub, other = point
+            _, first, second, _, _, _, (x, y, z), normal, _, push, rub, one, other_rub, other = (
+                point
+            )
             fx = push * normal[0] + rub * one[0] + other_rub * other[0]
             fy = push * normal[1] + rub * one[1] + other_rub * other[1]
             fz = push * normal[2] + rub * one[2] + other_rub * other[2]
@@ -296,7 +308,11 @@ class World:
                 first, fx, fy, fz = second, -fx, -fy, -fz
             load = (fx, fy, fz, y * fz - z * fy, z * fx - x * fz, x * fy - y * fx)
             sums[first] = plus(sums[first], load) if first in sums else load
-        grams, (x, y, _), unit_mm = self._unit_g / _GRAVITY / steps, self._origin.tolist(), self._unit_mm
+        grams, (x, y, _), unit_mm = (
+            self._unit_g / _GRAVITY / steps,
+            self._origin.tolist(),
+            self._unit_mm,
+        )
         blows = {}
         for made, load in sums.items():
             fx, fy, fz, mx, my, mz = (grams * part for part in load)

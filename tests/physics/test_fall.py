@@ -120,7 +120,7 @@ def test_a_piece_slides_down_a_tilted_table_as_its_friction_says(bodies, frictio
     tilt = math.atan(friction) + math.radians(6)
     frames = settle(bodies, SETTINGS, shove=TableMotion(math.degrees(tilt))).frames
     acceleration = GRAVITY_MM_S2 * (math.sin(tilt) - friction * math.cos(tilt))
-    # A sliding dome chatters, which slows it a little.
+    # A sliding dome chatters, which slows it as would 2% more friction.
     slack = 0.02 if bodies[-1].level_box else 0.1
     frame = frames[19]
     assert frame.poses[0].at[0] == pytest.approx(acceleration * frame.time_s**2 / 2, rel=slack)

@@ -19,6 +19,7 @@ from physics import (
     turn_about,
 )
 from physics.linear import BlockSolver
+from scripts.benchmarks.structures import arch
 from tests.physics.full_program import balances_in_full
 from tests.physics.pieces import (
     BOARD,
@@ -33,7 +34,6 @@ from tests.physics.pieces import (
     rearranged,
     tump,
 )
-from tests.physics.structures import arch
 
 FRICTIONLESS = replace(SETTINGS, friction=MaterialFriction(wood=0))
 
