@@ -65,7 +65,7 @@ def test_a_brick_dropped_squarely_on_a_sturdy_tower_moves_none_of_it():
 
 
 def test_a_falling_brick_throws_a_light_tump_no_faster_than_a_collision_could():
-    settled = settle([tump((0, 0, 0)), box((20, 20, 100), (18, 0, 160))], SETTINGS)
+    settled = settle([tump((0, 0, 0)), box((20, 20, 100), (18.5, 0, 160))], SETTINGS)
     impact_mm_s = math.sqrt(2 * GRAVITY_MM_S2 * 110)
     furthest_slide_mm = (2 * impact_mm_s) ** 2 / (2 * 0.6 * GRAVITY_MM_S2)
     assert 1 < abs(settled.bodies[0].at[0]) < furthest_slide_mm
