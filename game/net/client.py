@@ -295,7 +295,7 @@ class GameClient:
     def _take_status(self, status: GameStatus) -> None:
         self._check_seats(status)
         vote = status.vote
-        self.status, self._status_s, self._has_status = status, time.monotonic(), True
+        self.status, self._status_s, self._has_status = status, self._link.status_s, True
         self.ticket.note(seat=next(iter(status.yours), None))
         if vote and isinstance(self._pending, AskToUndo) and vote.seat == self._pending.seat:
             self._pending = None

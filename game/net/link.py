@@ -22,6 +22,7 @@ from game.net.invitation import CannotJoin, Invitation
 from game.net.loop_thread import QUIET, LoopThread
 from game.net.messages import (
     PROTOCOL,
+    GameStatus,
     Greeting,
     Hello,
     News,
@@ -57,6 +58,8 @@ class Link:
     ) -> None:
         """`answer` is called in the link's thread. `patience_s` holds until the first welcome."""
         self.deliveries: queue.Queue[Delivery] = queue.Queue()
+        # When the latest status came, which its clocks count from however late it is read.
+        self.status_s = 0.0
         self._invitation, self._answer = invitation, answer
         self._give_up_s: float | None = time.monotonic() + patience_s
         has_proxy = uses_proxy and urllib.request.getproxies()
@@ -170,6 +173,8 @@ class Link:
             while True:
                 if isinstance(news, Welcome):
                     self._outbox, self._give_up_s = outbox, None
+                elif isinstance(news, GameStatus):
+                    self.status_s = time.monotonic()
                 self.deliveries.put(news)
                 while self.deliveries.qsize() > _MOST_UNREAD:
                     await asyncio.sleep(0.005)

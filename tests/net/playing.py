@@ -72,7 +72,7 @@ class Network(contextlib.ExitStack):
                 if plays and client.is_to_move and not is_done():
                     self.move(client)
             self.meanwhile()
-            time.sleep(0.002)
+            time.sleep(0.004)
 
     def until_level(self):
         def is_level():

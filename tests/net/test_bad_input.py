@@ -33,33 +33,30 @@ def server(network):
 
 
 def seat_taken_over(network, server, is_movers):
-    """A raw connection with a player's token, and that seat. The player is back afterwards."""
+    """A raw connection with a player's token, and that seat."""
     player = next(c for c in network.clients if c.is_to_move == is_movers)
     seat, joined = player.seats[0], player.ticket.joined
     network.leave(player)
     return network.raw_guest(server, joined.token), seat
 
 
-@pytest.mark.parametrize(
-    ("changes", "rule"),
-    [
-        (lambda seat, line: {"seat": 1 - seat}, "not-your-seat"),
-        (lambda seat, line: {"seat": 9}, "not-your-seat"),
-        (lambda seat, line: {"after": line - 1}, "stale-action"),
-        (lambda seat, line: {"after": line + 1}, "stale-action"),
-        (lambda seat, line: {"actions": ("take everything",)}, "unknown-action"),
-        (lambda seat, line: {"actions": ("undo",)}, "unknown-action"),
-    ],
-)
-def test_a_wrong_move_is_refused(network, changes, rule):
+def test_a_wrong_move_is_refused(network):
     server = network.host()
     network.pair(server.invitation)
     manager, record = server.session.relay.manager, network.record()
     raw, seat = seat_taken_over(network, server, is_movers=True)
     legal = PlayActions(seat=seat, after=manager.line, actions=(str(manager.choices()[0]),))
 
-    raw.send(legal.model_copy(update=changes(seat, manager.line)).model_dump_json())
-    assert next_of(raw, "refusal")["rule"] == rule
+    for changes, rule in [
+        ({"seat": 1 - seat}, "not-your-seat"),
+        ({"seat": 9}, "not-your-seat"),
+        ({"after": manager.line - 1}, "stale-action"),
+        ({"after": manager.line + 1}, "stale-action"),
+        ({"actions": ("take everything",)}, "unknown-action"),
+        ({"actions": ("undo",)}, "unknown-action"),
+    ]:
+        raw.send(legal.model_copy(update=changes).model_dump_json())
+        assert next_of(raw, "refusal")["rule"] == rule
     assert network.record() == record
 
     # Half a batch is not played, and a repeat is not played twice.

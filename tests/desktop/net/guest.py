@@ -1,6 +1,7 @@
 """Plays a network game with the mouse. Run as a module, it joins in a window of its own."""
 
 import sys
+import time
 
 from game.desktop.play.result import ResultDialog
 from game.desktop.play.screen import PlayScreen
@@ -47,7 +48,7 @@ def play_to_the_end(window):
         return table.connection.is_complete and isinstance(window.screen, ResultDialog)
 
     while not has_ended():
-        window.wait_until(lambda: table.can_act or window.screen is not table)
+        window.wait_until(lambda: table.can_act or window.screen is not table or time.sleep(0.02))
         press_on(window)
     return table
 

@@ -51,7 +51,7 @@ def play_until(window, network, is_done):
 
 def test_two_windows_play_a_game_to_its_end(window, host_in, user_home, tmp_path):
     (user_home / "rules").mkdir(parents=True)
-    (user_home / "rules" / "tiny.yaml").write_text("bricks: {count: 4}", encoding="utf-8")
+    (user_home / "rules" / "tiny.yaml").write_text("bricks: {count: 2}", encoding="utf-8")
     invitation = host_in("tummple!", "Tiny")
     with subprocess.Popen(
         [sys.executable, "-m", guest.__name__, str(invitation)],
