@@ -6,6 +6,7 @@ The host is the real command. Each client reaches it through a line of its own, 
 import contextlib
 import json
 import os
+import signal
 import statistics
 import subprocess
 import sys
@@ -22,7 +23,7 @@ from game.catalog import find_game
 from game.core.paths import HOME_VARIABLE
 from game.desktop.net.lobby import open_joined
 from game.desktop.play.screen import PlayScreen
-from game.desktop.window.app import FRAME_S
+from game.desktop.window.app import FRAME_S, LONGEST_STEP_S
 from game.net.addresses import DISCOVERY_VARIABLE
 from game.net.bots import bot_choice, bot_position
 from game.net.client import GameClient
@@ -34,7 +35,7 @@ MOVES = 20
 WATCHERS = 50
 # They only read, as the work of following a game is done on a watcher's own machine.
 _WATCHING = """
-import asyncio, secrets, sys
+import asyncio, contextlib, secrets, sys
 from websockets.asyncio.client import connect
 from game.net import keys
 from game.net.invitation import parse_invitation
@@ -52,7 +53,8 @@ async def watch(invitation):
 async def main():
     await asyncio.gather(*(watch(parse_invitation(sys.argv[1])) for _ in range(int(sys.argv[2]))))
 
-asyncio.run(main())
+with contextlib.suppress(KeyboardInterrupt):
+    asyncio.run(main())
 """
 
 
@@ -73,7 +75,7 @@ def _running(*arguments: str) -> Iterator[subprocess.Popen[str]]:
         try:
             yield child
         finally:
-            child.kill()
+            child.send_signal(signal.SIGINT if os.name == "posix" else signal.SIGTERM)
 
 
 @contextlib.contextmanager
@@ -123,9 +125,9 @@ def _on_the_other_screen(name: str) -> Iterator[Measurement]:
         _joined(invitation, "Bob") as other,
     ):
 
-        def frame() -> None:
+        def frame(elapsed_s: float = LONGEST_STEP_S) -> None:
             began_s = time.perf_counter()
-            app.frame(FRAME_S)
+            app.frame(elapsed_s)
             mover.poll()
             if not began_at:
                 time.sleep(max(0.001, FRAME_S - (time.perf_counter() - began_s)))
@@ -151,11 +153,11 @@ def _on_the_other_screen(name: str) -> Iterator[Measurement]:
                     began_at.clear()
                     sent_s = _move(mover)
                     while not began_at:
-                        frame()
+                        frame(FRAME_S)
                     drawn_ms.append(_ms_beyond_the_line(sent_s))
                     taken_ms.append(1000 * (began_at[0] - sent_s - 2 * DELAY_S))
     title = find_game(name).title
-    what = f"{title}: a move begins on the other screen, less the delay"
+    what = f"{title}: a move begins to show, less the delay"
     yield Measurement(f"{what}, median", statistics.median(taken_ms), "ms", at_most=50)
     yield Measurement(f"{title}: the slowest of {len(taken_ms)}", max(taken_ms), "ms")
     yield Measurement(f"{title}: with that frame drawn, median", statistics.median(drawn_ms), "ms")
