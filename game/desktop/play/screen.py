@@ -17,9 +17,8 @@ from game.core.connection import (
     StepsPlayed,
     StepsUndone,
 )
-from game.core.host import LocalConnection
 from game.core.paths import records_folder
-from game.core.records.recorded_game import RecordedGame
+from game.core.records.reader import MISFIT
 from game.core.turns import Step
 from game.core.worker import Job
 from game.desktop.common import theme
@@ -61,10 +60,8 @@ class PlayScreen(Screen):
     # Whether the library keeps the record of a game in which no player did anything.
     keeps_empty_record = True
 
-    def __init__(self, app: App, connection: Connection | RecordedGame) -> None:
+    def __init__(self, app: App, connection: Connection) -> None:
         super().__init__(app)
-        if isinstance(connection, RecordedGame):
-            connection = LocalConnection(connection, app.worker)
         self.connection = connection
         self.recorded_game = connection.game
         # Only to be read. It may be ahead of the scene, which has steps still to animate.
@@ -272,7 +269,7 @@ class PlayScreen(Screen):
                 self._playback = Playback(self._live, self.app.sounds)
             case FallProgress(progress) if self._live:
                 # Keyframes from a distant host may be damaged, which costs only the motion.
-                with contextlib.suppress(ValueError):
+                with contextlib.suppress(*MISFIT):
                     self._live.add(progress)
             case FallLost():
                 self._catch_up()
