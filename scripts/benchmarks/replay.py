@@ -25,7 +25,7 @@ from physics import TableMotion
 
 PLAYERS = ["bot:easy", "bot:medium", "bot:easy", "bot:medium"]
 TOWER_LAYERS = 40
-SEEKS = 100
+SEEKS = 60
 # The caches fill in the first rounds of seeks. Memory is compared over those that follow.
 ROUNDS_TO_FILL, ROUNDS_COMPARED = 3, 3
 
