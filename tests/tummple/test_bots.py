@@ -59,9 +59,9 @@ def test_a_bots_choice_is_legal_and_depends_only_on_its_arguments(level, face):
     assert len(set(choices)) > 1
 
 
-def test_easy_misjudges_a_weight_often_medium_sometimes_and_hard_never():
+def test_easy_misjudges_a_weight_often_medium_sometimes_and_expert_never():
     counts = [
-        falls(level, overhang(), "upright", 60) for level in ("random", "easy", "medium", "hard")
+        falls(level, overhang(), "upright", 60) for level in ("random", "easy", "medium", "expert")
     ]
     assert counts[0] > counts[1] > counts[2] > counts[3] == 0
 

@@ -9,26 +9,22 @@ from game.tummple.bots.placing_bot import PlacingBot
 from game.tummple.rules import TummpleRules
 from game.tummple.state import TummpleState
 
-# A guess at a weight is typically wrong by this much, as a natural logarithm.
-GUESS_SPREAD = 0.4
-
 
 class EasyBot(PlacingBot):
     """Takes the first sensible place that would stand if the piece weighed what it feels."""
 
     tremor, margin = 1.0, 0.15
     looks = 2
-    felt_weight_share = 0.08
+    felt_weight_share, guess_spread = 0.08, 0.4
 
     def aim(self, rules: TummpleRules, state: TummpleState, generator: random.Random) -> Place:
-        foresight = self.foresight(rules, state)
-        weight_share = self.felt_weight_share * generator.lognormvariate(0, GUESS_SPREAD)
+        foresight = self.foresight(rules, state, generator)
         places = Eye(foresight.structure, generator).sensible_places(state.shapes)
         narrow, unsafe = [], []
         for place in itertools.islice(places, self.looks):
-            if not foresight.seems_safe(place, weight_share):
+            if not foresight.is_safe(place):
                 unsafe.append(place)
-            elif all(foresight.seems_safe(each, weight_share) for each in foresight.strays(place)):
+            elif foresight.has_margin(place):
                 return place
             else:
                 narrow.append(place)

@@ -1,6 +1,5 @@
 """What the statics say of places that are only being thought about."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from game.blocks.bodies import body_of
@@ -15,11 +14,16 @@ from physics import Body, CandidateChecker, loose_bodies
 
 
 class Foresight:
-    def __init__(self, rules: TummpleRules, state: TummpleState, room: float = 0) -> None:
-        """`room` is the share of the sway that a place's margin must allow for."""
+    def __init__(
+        self, rules: TummpleRules, state: TummpleState, room: float = 0, weight_share: float = 1
+    ) -> None:
+        """`room` is the share of the sway that a place's margin must allow for.
+
+        The piece in hand is taken for `weight_share` of its true weight.
+        """
         self.structure = rules.structure(state)
         self._rules, self._state = rules, state
-        self._room = room
+        self._room, self._weight_share = room, weight_share
         self._checker = CandidateChecker(self.structure.bodies, self.structure.settings)
         self._pieces: dict[Place, Piece] = {}
 
@@ -33,22 +37,18 @@ class Foresight:
         return body_of(self.piece(place), self._rules.config)
 
     def is_safe(self, place: Place, *then: Body) -> bool:
-        return self._checker.stands_with(self.body(place), *then)
-
-    def seems_safe(self, place: Place, weight_share: float) -> bool:
-        """To someone who takes the piece for that share of its true weight."""
         body = self.body(place)
-        return self._checker.stands_with(replace(body, mass_g=body.mass_g * weight_share))
-
-    def strays(self, place: Place) -> Iterator[Place]:
-        """Where the hand might set the piece instead, to each side. None, if it is exact."""
-        if self._room:
-            room_mm = self._room * sway_mm(self.structure, place)
-            for x, y in ((1, 0), (-1, 0), (0, 1), (0, -1)):
-                yield swayed(self.structure, place, (x * room_mm, y * room_mm))
+        if self._weight_share != 1:
+            body = replace(body, mass_g=body.mass_g * self._weight_share)
+        return self._checker.stands_with(body, *then)
 
     def has_margin(self, place: Place) -> bool:
-        return all(map(self.is_safe, self.strays(place)))
+        """Whether a safe place is so wherever the hand may stray, to each side."""
+        if not self._room:
+            return True
+        mm = self._room * sway_mm(self.structure, place)
+        offsets_mm = ((mm, 0.0), (-mm, 0.0), (0.0, mm), (0.0, -mm))
+        return all(self.is_safe(swayed(self.structure, place, each)) for each in offsets_mm)
 
     def bricks_loosened(self, place: Place) -> int:
         pieces = (*self._state.pieces, self.piece(place))

@@ -70,14 +70,15 @@ class _Merit:
 
 
 class HardBot(PlacingBot):
-    """Judges every place rightly, but soon gives up looking for one that stands."""
+    """Judges weight nearly rightly, but soon gives up looking for one that stands."""
 
     tremor, margin = 0.6, 0.5
+    guess_spread = 0.1
     patience = Patience(
         bold_looks=3,
         safe_places_wanted=2,
         replies_foreseen=0,
-        sensible_looks=7,
+        sensible_looks=10,
         close_looks=0,
         falls_played_out=0,
     )
@@ -88,7 +89,7 @@ class HardBot(PlacingBot):
     def advise(
         self, rules: TummpleRules, state: TummpleState, generator: random.Random
     ) -> PlacementAdvice:
-        foresight, patience = self.foresight(rules, state), self.patience
+        foresight, patience = self.foresight(rules, state, generator), self.patience
         eye = Eye(foresight.structure, generator)
         unsafe: list[Place] = []
 
@@ -123,6 +124,7 @@ class HardBot(PlacingBot):
 
 class ExpertBot(HardBot):
     tremor, margin = 0.3, 1.4
+    guess_spread = 0.0
     patience = Patience(
         bold_looks=16,
         safe_places_wanted=4,

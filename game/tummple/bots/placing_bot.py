@@ -1,4 +1,4 @@
-"""What the bots share: a hand that sways as a person's does."""
+"""What the bots share: a hand that sways, and a feel for weight, as a person has."""
 
 import random
 from abc import ABC, abstractmethod
@@ -22,6 +22,9 @@ class PlacingBot(ABC):
     tremor: float = 1
     # The share of that for which it leaves room.
     margin: float = 0
+    # What it typically takes the piece in hand to weigh, and the spread of that guess's logarithm.
+    felt_weight_share: float = 1
+    guess_spread: float = 0
 
     def choose(self, rules: TummpleRules, state: TummpleState, generator: random.Random) -> Action:
         if state.phase is not Phase.PLACE:
@@ -34,9 +37,13 @@ class PlacingBot(ABC):
         size_mm = self.tremor * sway_mm(tower, aim)
         return swayed(tower, aim, (x * size_mm, y * size_mm))
 
-    def foresight(self, rules: TummpleRules, state: TummpleState) -> Foresight:
+    def foresight(
+        self, rules: TummpleRules, state: TummpleState, generator: random.Random
+    ) -> Foresight:
+        """As this bot sees it, with its guess at the weight for this turn."""
         room = self.tremor * self.margin if sways(rules.config, state.seat) else 0
-        return Foresight(rules, state, room)
+        error = generator.lognormvariate(0, self.guess_spread) if self.guess_spread else 1
+        return Foresight(rules, state, room, self.felt_weight_share * error)
 
     @abstractmethod
     def aim(self, rules: TummpleRules, state: TummpleState, generator: random.Random) -> Place: ...
