@@ -112,18 +112,17 @@ def _at2(path: Path, lines: list[str], counts: re.Match[str]) -> tuple[float, Ar
 
 def _columns(path: Path, lines: list[str], hints: ColumnHints) -> tuple[float, Array, str]:
     rows = _rows(path, lines, hints)
-    start = next((at for at, (_, cells) in enumerate(rows) if _are_samples(cells)), len(rows))
-    if start == len(rows):
-        raise BadInput("there are no rows of a time and an acceleration here", path)
+    start, numbered = _first_samples(path, [cells for _, cells in rows])
     if len(rows) - start > MOST_SHAKING_SAMPLES:
         raise _too_long(path)
-    width = len(rows[start][1])
-    above = [cells + [""] * width for _, cells in rows[:start] if len(cells) >= min(width, 2)][-2:]
-    headings = [" ".join(cells[at] for cells in above).strip() for at in range(width)]
+    width = max(len(rows[at][1]) for at in (start, (start + len(rows)) // 2))
+    above = [cells for _, cells in rows[:start] if sum(map(bool, cells)) >= min(len(numbered), 2)]
+    above = [cells + [""] * width for cells in above[-2:]]
+    headings = {at: " ".join(cells[at] for cells in above).strip() for at in numbered}
     time, column = _chosen_columns(path, headings, hints)
     for line, cells in rows[start:]:
-        if len(cells) != width:
-            cause = f"this row has {counted(len(cells), 'cell')}, and the first has {width}"
+        if len(cells) <= max(column, time or 0) or any(cells[width:]):
+            cause = f"this row has {counted(len(cells), 'cell')}, and the others have {width}"
             raise BadInput(cause, path, f"line {line}")
     samples = np.array([_number(cells[column], path, line) for line, cells in rows[start:]])
     if time is None:
@@ -138,7 +137,7 @@ def _columns(path: Path, lines: list[str], hints: ColumnHints) -> tuple[float, A
 
 
 def _rows(path: Path, lines: list[str], hints: ColumnHints) -> list[tuple[int, list[str]]]:
-    """Each line's number and cells, without comments, empty rows and empty cells at the ends."""
+    """Each line's number and cells, without empty rows, and comments among the samples."""
     sample = "\n".join(lines[len(lines) // 2 :][:20])
     separators = [mark for mark in ";\t|" if mark in sample]
     has_commas = "," in sample and not re.search(r"\d +[-+.\d]", sample)
@@ -154,28 +153,43 @@ def _rows(path: Path, lines: list[str], hints: ColumnHints) -> list[tuple[int, l
             raise BadInput(f"this cannot be read as CSV: {error}", path) from None
     rows: list[tuple[int, list[str]]] = []
     for line, cells in enumerate(cut, 1):
-        filled = [at for at, cell in enumerate(cells) if cell.strip()]
-        is_comment = lines[line - 1].startswith("#") and rows and _are_samples(rows[-1][1])
-        if filled and not is_comment:
-            rows.append((line, [cell.strip() for cell in cells[filled[0] : filled[-1] + 1]]))
+        is_comment = lines[line - 1].startswith("# ") and rows and _numbered(rows[-1][1])
+        if "".join(cells).strip() and not (is_comment and not _TIME.search(cells[0])):
+            rows.append((line, [cell.strip() for cell in cells]))
     return rows
 
 
-def _are_samples(cells: list[str]) -> bool:
-    """A row with a slip in it counts too, so that the slip is named."""
-    return bool(re.fullmatch(_NUMBER, cells[0].replace(",", "."))) and not any(
-        re.search("[a-z]{4}", cell) for cell in cells
-    )
+def _numbered(cells: list[str]) -> list[int]:
+    return [at for at, cell in enumerate(cells) if re.fullmatch(_NUMBER, cell.replace(",", "."))]
 
 
-def _chosen_columns(path: Path, headings: list[str], hints: ColumnHints) -> tuple[int | None, int]:
+def _first_samples(path: Path, rows: list[list[str]]) -> tuple[int, list[int]]:
+    """The row at which the samples begin, and the columns that hold numbers."""
+    latter = rows[len(rows) // 2 :][:_HEADER_LINES]
+    if not (numbered := max(map(_numbered, latter), key=len, default=[])):
+        raise BadInput("there are no rows of a time and an acceleration here", path)
+    start = next(at for at, cells in enumerate(rows) if _numbered(cells) == numbered)
+    # A first row with a slip in it is no heading: it counts, so that the slip is named.
+    while start and len(cells := rows[start - 1]) <= len(rows[start]):
+        if not _numbered(cells) or _TIME.search(cells[0]):
+            break
+        start -= 1
+    return start, numbered
+
+
+def _chosen_columns(
+    path: Path, headings: dict[int, str], hints: ColumnHints
+) -> tuple[int | None, int]:
     """Those of the time, if there is one, and of the acceleration."""
-    is_time = [bool(_TIME.search(_UNIT.sub("", heading))) for heading in headings]
-    time = is_time.index(True) if any(is_time) else 0
-    has_time = len(headings) > 1 and (any(is_time) or not hints.step_s)
+    times = [at for at, heading in headings.items() if _TIME.search(_UNIT.sub("", heading))]
+    has_time = len(headings) > 1 and (times or not hints.step_s)
     if not has_time and not hints.step_s:
-        raise BadInput("there is no column of times, so the ground motion needs its step_s", path)
-    others = [at for at in range(len(headings)) if not has_time or at != time]
+        cause = (
+            "there is only one column of numbers; with no times, give the ground motion's step_s"
+        )
+        raise BadInput(cause, path)
+    time = (*times, *headings)[0] if has_time else None
+    others = [at for at in headings if at != time]
     if hints.column is None:
         wanted = [at for at in others if "acc" in headings[at] or _UNIT.search(headings[at])]
         wanted = wanted or [at for at in others if not _NOT_ACCELERATION.search(headings[at])]
@@ -186,7 +200,7 @@ def _chosen_columns(path: Path, headings: list[str], hints: ColumnHints) -> tupl
         names = listed([shortened(headings[at]) or str(at + 1) for at in others[:12]], "or")
         cause = "which column is the acceleration? Give the ground motion's column"
         raise BadInput(f"{cause}, by its heading or its number: {names}", path)
-    return time if has_time else None, wanted[0]
+    return time, wanted[0]
 
 
 def _number(cell: str, path: Path, line: int) -> float:

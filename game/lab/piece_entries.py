@@ -1,11 +1,12 @@
 """One piece of a structure file, to and from a `Piece`. docs/lab.md describes the keys."""
 
 import math
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from game.blocks import limits
 from game.blocks.config import BlocksConfig
@@ -49,6 +50,12 @@ _Speed = Annotated[float, Field(ge=-limits.FASTEST_MM_S, le=limits.FASTEST_MM_S)
 _Color = Annotated[
     str | None, BeforeValidator(_as_hex, json_schema_input_type=str | list[float] | None)
 ]
+# An accent typed as two characters names the same group.
+_Group = Annotated[
+    str,
+    Field(min_length=1, max_length=limits.LONGEST_GROUP_NAME),
+    AfterValidator(lambda name: unicodedata.normalize("NFC", name)),
+]
 
 
 class PieceEntry(Model):
@@ -65,7 +72,7 @@ class PieceEntry(Model):
     friction: Friction | None = None
     velocity_mm_s: tuple[_Speed, _Speed, _Speed] | None = None
     color: _Color = None
-    group: Annotated[str, Field(min_length=1, max_length=limits.LONGEST_GROUP_NAME)] | None = None
+    group: _Group | None = None
     vertices: tuple[_Point, ...] | None = None
 
     @model_validator(mode="after")

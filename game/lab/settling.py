@@ -39,7 +39,7 @@ from physics.vectors import UP, Array, across, as_vector
 SMALL_SHARE = 0.1
 
 _UP = np.array(UP)
-_ROUNDS = 4
+_ROUNDS, _DEARER = 8, 10
 _EXACT_MM = 0.005
 _SAME_FACE_COSINE = math.cos(math.radians(5))
 _LEVEL_COSINE = math.cos(math.radians(2))
@@ -106,9 +106,10 @@ def has_only_small_overlaps(bodies: Sequence[Body]) -> bool:
 def settled(bodies: Sequence[Body], settings: PhysicsSettings) -> tuple[list[Body], list[float]]:
     """The bodies with their joints closed, and how far each one's furthest corner has moved."""
     moved = list(bodies)
-    # The program is linear in the turns, so a second round takes up what the first leaves.
-    for _ in range(_ROUNDS if has_only_small_overlaps(bodies) else 0):
-        before, moved = moved, _closed(moved, settings)
+    # The program is linear in the turns, so further rounds take up what the first leaves. They are
+    # ever more sparing, or pieces would keep sliding along joints that cannot close all over.
+    for number in range(_ROUNDS if has_only_small_overlaps(bodies) else 0):
+        before, moved = moved, _closed(moved, settings, _MOVING_COST * _DEARER**number)
         if max(map(distance_moved, before, moved)) < settings.touch_mm:
             break
     return moved, list(map(distance_moved, bodies, moved))
@@ -214,19 +215,21 @@ def _distances_mm(body: Body, outward: Array, points: Array) -> Array:
     return np.asarray((points - body.furthest(facing)) @ facing / (facing @ outward))
 
 
-def _closed(bodies: Sequence[Body], settings: PhysicsSettings) -> list[Body]:
+def _closed(bodies: Sequence[Body], settings: PhysicsSettings, moving_cost: float) -> list[Body]:
     joints = list(_joints(bodies, settings))
     if all(np.abs(joint.gaps_mm).max() < _EXACT_MM for joint in joints):
         return list(bodies)
     owners = rigid_owners(bodies)
-    motions = _motions(bodies, joints, settings.in_plane_xz)
+    motions = _motions(bodies, joints, settings.in_plane_xz, moving_cost)
     return [
         _moved(body, bodies[owner], motions[owner])
         for body, owner in zip(bodies, owners, strict=True)
     ]
 
 
-def _motions(bodies: Sequence[Body], joints: Sequence[_Joint], in_plane_xz: bool) -> Array:
+def _motions(
+    bodies: Sequence[Body], joints: Sequence[_Joint], in_plane_xz: bool, moving_cost: float
+) -> Array:
     """For each body, a shift, and a turn about its centre of mass as the way its corners go."""
     from scipy import sparse
 
@@ -237,7 +240,7 @@ def _motions(bodies: Sequence[Body], joints: Sequence[_Joint], in_plane_xz: bool
     is_free = np.tile([1, 0, 1, 0, 1, 0] if in_plane_xz else [1] * 6, (len(bodies), 1))
     is_free[[body.fixed for body in bodies]] = 0
     free = np.flatnonzero(is_free)
-    stiffness = _MOVING_COST / len(bodies) / (min(len(bodies), _CHAIN) * np.abs(gaps_mm).max())
+    stiffness = moving_cost / len(bodies) / (min(len(bodies), _CHAIN) * np.abs(gaps_mm).max())
     motions = np.zeros(6 * len(bodies))
     motions[free] = _least_cost(opening[:, free], gaps_mm, closing[free], stiffness)
     return motions.reshape(-1, 6)

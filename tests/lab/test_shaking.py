@@ -67,6 +67,7 @@ def test_a_pulse_has_its_amplitude_and_its_period(pulse, speed):
         ("# time (s)  accel (gal)\n0 0\n0.02 9.81e1\n# a gap\n0.04 -245.25\n", {}),
         ("acc (g)\tvelocity (cm/s)\ttime\n0\t5\t1\n0.1\t5\t1.02\n-.25\t5\t1.04\n", {}),
         ("t,ns,ew\n0,1,0\n0.02,1,981\n0.04,1,-2452.5\n", {"column": "EW", "unit": "mm/s2"}),
+        (",t,a (g),remark\n,0,0,start\n,0.02,0.1,\n,0.04,-0.25,the end\n", {}),
         ("0,0\n0,1\n-0,25\n", {"step_s": 0.02, "unit": "g"}),
         (f"{AT2}NPTS=    3, DT=   .0200 SEC\n .0E+00  .1000000E+00-.2500000E+00  0.0\n", {}),
         (f"{AT2}   3    0.0200    NPTS, DT\n0.0 0.1\n-0.25\n", {}),
@@ -88,18 +89,20 @@ def test_uneven_times_are_filled_in_and_a_missing_unit_is_said(tmp_path):
     ("text", "cause"),
     [
         ("", "no rows"),
+        ("t,a\n#N/A,0\n0.1,1\n0.2,1\n", "line 2: '#n/a' is not a number"),
+        ("t,a\n0,\n0.1,1\n0.2,1\n", "line 2: '' is not a number"),
         ("t,a\n0,0\n0.1,O.2\n", "line 3: 'o.2' is not a number"),
         ("t,a\n0,0\n0.1,nan\n", "line 3: 'nan' is not a number"),
         ("t,a\n0,0\n0.1\n0.2,1\n", "line 3: this row has 1 cell"),
         ("t,a\n0,0\n0.1,1\n0.1,2\n", "line 4: the time does not rise"),
         ("t,ns,ew\n0,0,0\n0.1,1,1\n", "column.*ns or ew"),
-        ("0.1\n0.2\n", "needs its step_s"),
+        ("0.1\n0.2\n", "step_s"),
         ("0,0\n700,1\n", "up to 600 s"),
         ("".join(f"{n},0\n" for n in range(100_001)), "at most 100,000 samples"),
         (f"{AT2}NPTS= 4, DT= .01 SEC\n1 2 3\n", "NPTS is 4, but 3 samples follow"),
         ("x\nx\nVELOCITY TIME SERIES IN UNITS OF CM/S\nNPTS= 2, DT= .01\n1 2", "of velocity"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_wrong_accelerogram_is_refused_with_its_line_and_the_cause(tmp_path, text, cause):
     with pytest.raises(BadInput, match=cause):

@@ -45,8 +45,10 @@ class MjcfModel:
         # Before MuJoCo takes long over them. A piece may have two more geoms that are only drawn.
         self._check_count(text.count("<geom"), 3 * limits.MOST_PIECES)
         self._mujoco = mujoco = library("mujoco", path)
+        # MuJoCo knows no other ending. It looks for the files that this one names beside it.
+        name = path.with_suffix(".xml")
         try:
-            self._spec = mujoco.MjSpec.from_file(str(path), include={path.name: text.encode()})
+            self._spec = mujoco.MjSpec.from_file(str(name), include={name.name: text.encode()})
             self._check_elements()
             self._drop_textures()
             self.model = self._spec.compile()
