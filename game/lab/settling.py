@@ -105,11 +105,19 @@ def has_only_small_overlaps(bodies: Sequence[Body]) -> bool:
 
 def settled(bodies: Sequence[Body], settings: PhysicsSettings) -> tuple[list[Body], list[float]]:
     """The bodies with their joints closed, and how far each one's furthest corner has moved."""
-    moved = list(bodies)
+    moved, cost = list(bodies), _MOVING_COST
     # The program is linear in the turns, so further rounds take up what the first leaves. They are
     # ever more sparing, or pieces would keep sliding along joints that cannot close all over.
-    for number in range(_ROUNDS if has_only_small_overlaps(bodies) else 0):
-        before, moved = moved, _closed(moved, settings, _MOVING_COST * _DEARER**number)
+    for _ in range(_ROUNDS if has_only_small_overlaps(bodies) else 0):
+        joints = list(_joints(moved, settings))
+        widest_mm = max((np.abs(joint.gaps_mm).max() for joint in joints), default=0.0)
+        if widest_mm < _EXACT_MM:
+            break
+        stiffness = cost / len(bodies) / (min(len(bodies), _CHAIN) * widest_mm)
+        closed, cost = _closed(moved, joints, settings.in_plane_xz, stiffness), cost * _DEARER
+        if any(real_overlaps(closed, max(widest_mm / 2, settings.touch_mm))):
+            continue  # The pieces went so far that they met others.
+        before, moved = moved, closed
         if max(map(distance_moved, before, moved)) < settings.touch_mm:
             break
     return moved, list(map(distance_moved, bodies, moved))
@@ -215,12 +223,11 @@ def _distances_mm(body: Body, outward: Array, points: Array) -> Array:
     return np.asarray((points - body.furthest(facing)) @ facing / (facing @ outward))
 
 
-def _closed(bodies: Sequence[Body], settings: PhysicsSettings, moving_cost: float) -> list[Body]:
-    joints = list(_joints(bodies, settings))
-    if all(np.abs(joint.gaps_mm).max() < _EXACT_MM for joint in joints):
-        return list(bodies)
+def _closed(
+    bodies: Sequence[Body], joints: Sequence[_Joint], in_plane_xz: bool, stiffness: float
+) -> list[Body]:
     owners = rigid_owners(bodies)
-    motions = _motions(bodies, joints, settings.in_plane_xz, moving_cost)
+    motions = _motions(bodies, joints, in_plane_xz, stiffness)
     return [
         _moved(body, bodies[owner], motions[owner])
         for body, owner in zip(bodies, owners, strict=True)
@@ -228,7 +235,7 @@ def _closed(bodies: Sequence[Body], settings: PhysicsSettings, moving_cost: floa
 
 
 def _motions(
-    bodies: Sequence[Body], joints: Sequence[_Joint], in_plane_xz: bool, moving_cost: float
+    bodies: Sequence[Body], joints: Sequence[_Joint], in_plane_xz: bool, stiffness: float
 ) -> Array:
     """For each body, a shift, and a turn about its centre of mass as the way its corners go."""
     from scipy import sparse
@@ -240,7 +247,6 @@ def _motions(
     is_free = np.tile([1, 0, 1, 0, 1, 0] if in_plane_xz else [1] * 6, (len(bodies), 1))
     is_free[[body.fixed for body in bodies]] = 0
     free = np.flatnonzero(is_free)
-    stiffness = moving_cost / len(bodies) / (min(len(bodies), _CHAIN) * np.abs(gaps_mm).max())
     motions = np.zeros(6 * len(bodies))
     motions[free] = _least_cost(opening[:, free], gaps_mm, closing[free], stiffness)
     return motions.reshape(-1, 6)
