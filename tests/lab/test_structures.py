@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 
 import pytest
 
@@ -137,3 +138,13 @@ def test_the_ready_made_structures_are_as_their_comments_say():
     assert [name for name in verdicts if verdicts[name].verdict == "falls"] == ["too-far"]
     with pytest.raises(BadInput, match="Did you mean 'cantilever'"):
         lab.load_structure("cantilver")
+
+
+def test_a_heap_at_one_place_is_refused_at_its_first_overlaps():
+    pieces = [{"kind": "brick", "at": [0, 0, 7.5]}] * 2000
+    tracemalloc.start()
+    with pytest.raises(BadInput, match=r"piece 1 \(brick\) overlaps piece 0"):
+        lab.build_structure(pieces)
+    _, most_bytes = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert most_bytes < 50e6

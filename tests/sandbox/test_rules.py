@@ -7,12 +7,15 @@ from game.blocks.pieces import Kind, Piece, Pose
 from game.blocks.placement import HeldShape, Place
 from game.core.config import load_config
 from game.core.errors import BadInput, Refused
+from game.core.records.format import encode
 from game.core.records.reader import read_record
 from game.core.turns import TurnManager
 from game.sandbox.actions import Carry, LayOut, LetGo, Pull, Put, parse_action
+from game.sandbox.events import EVENT_TYPES, PiecesLaidOut
 from game.sandbox.game import GAME, record_fall, sandbox_setup
 from game.tummple.game import GAME as TUMMPLE
 from physics import Shaking, TableMotion, yaw_quat
+from tests.games import SAMPLES
 
 CONFIG = load_config(TUMMPLE)
 PILLAR = Piece(0, Kind.BRICK, (25.0, 15.0, 75.0), (0.0, 0.0, 37.5))
@@ -192,3 +195,19 @@ def test_a_piece_is_carried_only_to_where_it_fits(text, rule):
     with pytest.raises(Refused) as refusal:
         sandbox_with(PILLAR, CAP).play(parse_action(text))
     assert refusal.value.rule == rule
+
+
+def test_the_stored_record_of_format_2_opens_whole():
+    laid_out, shaken = read_record(SAMPLES / "sandbox-format-2.jsonl", lambda name: GAME).steps
+    _, cylinder, sphere, _, hull = laid_out.after.pieces
+    assert (cylinder.kind, cylinder.mass_g, cylinder.color) == (Kind.CYLINDER, 0.125, "#ff0000")
+    assert (sphere.kind, sphere.friction, sphere.group) == (Kind.SPHERE, 0.25, "Ω 1")
+    assert (hull.shape.volume_mm3, hull.velocity_mm_s) == (pytest.approx(6000), (5, 0, 0))
+    assert shaken.after.in_plane_xz
+    assert shaken.move.action.shaking == Shaking((0, 0.5, -0.5, 0), 0.05)
+    assert shaken.after.pieces[4].velocity_mm_s == (0, 0, 0)
+
+
+def test_a_piece_of_format_1_is_stored_with_no_key_of_format_2():
+    [stored] = encode(PiecesLaidOut((CAP,)), EVENT_TYPES)["pieces"]
+    assert list(stored) == ["id", "kind", "size_mm", "at_mm", "quat", "fixed", "prop"]
