@@ -106,7 +106,7 @@ class ExportScreen(Screen):
         self._quality = Quality.MEDIUM if is_slow else Quality.HIGH
         app.push(self)
         view.show_forces(order.shows_forces, at_once=True)
-        self.rewind()
+        self._go_to_start()
 
     def layout(self) -> None:
         self.view.scene.layout()
@@ -121,9 +121,12 @@ class ExportScreen(Screen):
             y = ui.window.bottom - BOTTOM_BAR_HEIGHT / 2
             widgets.pill(ui, ui.window.centre[0], y, caption, colour="#ffffff40")
 
-    def rewind(self) -> None:
+    def _go_to_start(self) -> None:
         order, timeline = self.order, self.view.timeline
         timeline.seek(0)
+        # First, since a scene may show its pieces at rest again when the viewpoint changes.
+        if order.viewpoint is not None:
+            self.view.scene.viewpoint = order.viewpoint
         if order.playhead:
             timeline.go_to(order.playhead)
         elif self._is_film and order.seconds is None:
@@ -131,8 +134,6 @@ class ExportScreen(Screen):
             timeline.go_to(Playhead(self.first - 1, 0))
         else:
             timeline.seek(self.first if self._is_film else self.last, order.seconds)
-        if order.viewpoint is not None:
-            self.view.scene.viewpoint = order.viewpoint
         self.settle()
 
     def settle(self) -> None:

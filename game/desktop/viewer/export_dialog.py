@@ -19,7 +19,7 @@ from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
 from game.desktop.viewer.export import PICTURE, SIZES_PX, Export, check_target
 from game.desktop.viewer.exporting import PURPOSE, Exporting, export_folder
 from game.desktop.viewer.movies import FRAMES_PER_S, why_no_mp4
-from game.desktop.viewer.preview import Preview, preview
+from game.desktop.viewer.preview import ExportPreview, preview
 from game.desktop.viewer.timeline import SPEEDS
 from game.desktop.viewer.view import ReplayView
 from game.desktop.window import folders
@@ -58,7 +58,7 @@ class ExportDialog(Dialog):
         self._agreed: Path | None = None
         self._path = self._problem = ""
         self._choose(PICTURE)
-        self.preview = Preview()
+        self.preview = ExportPreview()
         self._worker: Worker | None = None
         self._job: Job | None = None
         self._previewed: Export | None = None
@@ -68,7 +68,7 @@ class ExportDialog(Dialog):
     def update(self, elapsed_s: float) -> None:
         order = self._order(Path(f"preview{self._suffix}"))
         if order != self._previewed:
-            self._previewed, self._changed_s, self.preview = order, self.app.time_s, Preview()
+            self._previewed, self._changed_s, self.preview = order, self.app.time_s, ExportPreview()
             if self._worker:
                 self._worker.drop(self._job)
             self.app.redraw()
@@ -198,7 +198,7 @@ class ExportDialog(Dialog):
         endings = (ending for ending in self._formats if text.lower().endswith(ending))
         self._suffix = next(endings, self._suffix)
 
-    def _show(self, found: Preview) -> None:
+    def _show(self, found: ExportPreview) -> None:
         self.preview = found
 
     def _refuse(self, problem: Exception) -> None:

@@ -20,7 +20,7 @@ _SAMPLES, _FRAMES_A_SAMPLE = 6, 3
 
 
 @dataclass(frozen=True)
-class Preview:
+class ExportPreview:
     """A film's stills are spread over its length, and its size is an estimate from them."""
 
     stills_png: tuple[bytes, ...] = ()
@@ -28,22 +28,22 @@ class Preview:
     size_bytes: int | None = None
 
 
-def preview(order: Export, watch: Watcher) -> Preview:
-    """Reports a fuller `Preview` with each part that it has worked out."""
+def preview(order: Export, watch: Watcher) -> ExportPreview:
+    """Reports a fuller `ExportPreview` with each part that it has worked out."""
     with export_screen(order, read_record(order.record, find_game)) as screen:
         if order.suffix != PICTURE:
             return _film_preview(screen, watch)
         picture = screen.picture()
-    return Preview((_small_png(picture),), size_bytes=len(_png(picture)))
+    return ExportPreview((_small_png(picture),), size_bytes=len(_png(picture)))
 
 
-def _film_preview(screen: ExportScreen, watch: Watcher) -> Preview:
+def _film_preview(screen: ExportScreen, watch: Watcher) -> ExportPreview:
     order, timeline = screen.order, screen.view.timeline
     rate, start = FRAMES_PER_S[order.suffix], timeline.playhead
-    watch(Preview((_small_png(screen.picture()),)))
+    watch(ExportPreview((_small_png(screen.picture()),)))
     counts = screen.frame_counts()
     total = sum(counts.values())
-    found = Preview(length_s=total / rate + FINAL_PAUSE_S)
+    found = ExportPreview(length_s=total / rate + FINAL_PAUSE_S)
     ends = list(itertools.accumulate(counts.values()))
     samples: list[Sequence[Image.Image]] = []
     for index in range(_SAMPLES):

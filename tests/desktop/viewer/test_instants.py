@@ -1,6 +1,7 @@
 """The poses that these tests expect are read from the record's films, past all animation."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from game.blocks.pieces import Pose, with_poses
 from game.catalog import find_game
 from game.core.records.notes import notes_path, read_notes
 from game.core.records.reader import read_record
+from game.desktop.common.inputs import Wheel
 from game.desktop.frontend.scene import FallTime
 from game.desktop.viewer.export import Export, ExportScreen
 from game.desktop.viewer.screen import open_viewer
@@ -162,6 +164,30 @@ def test_the_export_button_takes_the_instant_on_the_screen(window, tmp_path, mon
 
     assert exported.is_clean
     assert exported.moment.moving == viewer.scene.moment.moving != {}
+
+
+@pytest.mark.parametrize("name", ["pipeline", "sandbox"])
+def test_an_export_in_mid_motion_keeps_the_viewers_camera(window, tmp_path, name):
+    viewer = watch(window, name, tmp_path)
+    number = {"pipeline": 124, "sandbox": 2}[name]
+    viewer.scene.taken, viewer.scene.is_clean = (0, 0), True
+    viewer.scene.layout()
+    viewer.seek(number - 1)
+    viewer.handle(Wheel(500, 400, 1))
+    pictures = []
+    for seconds in (None, 0.2):
+        viewer.seek(number - (seconds is None), seconds)
+        viewer.scene.update(60)
+        viewer.draw = viewer.view.draw
+        pictures.append(window.app.screenshot())
+
+    scene, path = viewer.scene, viewer.record.file.path
+    order = Export(path, tmp_path / "x.png", viewpoint=scene.viewpoint, is_clean=True)
+    order = replace(order, playhead=viewer.timeline.playhead)
+    exported = ExportScreen(window.app, order, viewer.record).picture()
+
+    from_rest, from_screen = (share_that_differs(exported, each) for each in pictures)
+    assert from_screen == 0 < from_rest
 
 
 def test_a_bookmark_comes_back_to_its_instant_and_leaves_the_record_as_it_was(window, tmp_path):
