@@ -22,6 +22,7 @@ from game.desktop.window.file_dialog import FileDialog
 from game.desktop.window.screen import App
 from game.lab.files import ready_made
 from game.lab.formats.options import ReadingOptions
+from game.lab.generators import generate
 from game.lab.structures import SUFFIXES, Structure
 
 _WIDTH = 760
@@ -30,6 +31,7 @@ _PITCH = BUTTON_HEIGHT + 6
 _HEADING, _CAPTION = 44, 80
 _LONGEST_PROBLEM = 600
 _SETTLING = "In Load, that is Close small gaps"
+_GENERATED = ("arch", "wall", "dominoes")
 _PURPOSE = "structures"
 _WRITTEN_SUFFIXES = (".yaml", ".yml", ".json", ".jsonl", ".xml")
 # The ways to read a file, and the labels of each one's values. None is the format's own.
@@ -63,7 +65,8 @@ class LoadDialog(Dialog):
         self._options: dict[str, Any] = {}
         self._job: Job | None = None
         shelf = ready_made("structures").items()
-        offers = [Button(name, functools.partial(self._read, path)) for name, path in shelf]
+        offers = [Button(name, functools.partial(self._read, path, {})) for name, path in shelf]
+        offers += [Button(name, functools.partial(self._generate, name)) for name in _GENERATED]
         self._offer("Or take a ready-made structure", offers)
 
     def draw(self, ui: Ui) -> None:
@@ -122,20 +125,29 @@ class LoadDialog(Dialog):
     def _browse(self) -> None:
         def use(path: Path) -> None:
             self._text = str(path)
-            self._read(path)
+            self._read(path, self._options)
 
         title = "Choose a structure"
         self.app.push(FileDialog(self.app, title, "Load", _PURPOSE, SUFFIXES, use))
 
     def _read_typed(self) -> None:
         try:
-            self._read(folders.typed_path(self._text, folders.last_folder(_PURPOSE, Path.cwd())))
+            self._read(
+                folders.typed_path(self._text, folders.last_folder(_PURPOSE, Path.cwd())),
+                self._options,
+            )
         except BadInput as problem:
             self._failed(problem)
 
-    def _read(self, path: Path) -> None:
+    def _generate(self, name: str) -> None:
+        try:
+            self._take(generate(name, self._config.model_dump(mode="json")))
+        except BadInput as problem:
+            self._failed(problem)
+
+    def _read(self, path: Path, options: dict[str, Any]) -> None:
         self.app.worker.drop(self._job)
-        arguments = path.absolute(), self._config, ReadingOptions(**self._options)
+        arguments = path.absolute(), self._config, ReadingOptions(**options)
         job = Job(structures_in, arguments, self._found, self._failed)
         self._job, self._problem = self.submit(job), ""
 

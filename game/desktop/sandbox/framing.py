@@ -14,7 +14,7 @@ from physics.vectors import ORIGIN, UP, Array, as_vector
 # What a view at scale 1 takes in between the panels: from corner to corner, and in height.
 _SPAN_MM, _HEIGHT_MM = 400, 260
 # A small structure is seen from this share of the usual distance, at the least.
-_NEAREST_SHARE = 0.5
+_NEAREST_SHARE = 0.65
 _STEP = 1.12
 _GRID_MM = 20
 # About how far above an empty table the camera looks.

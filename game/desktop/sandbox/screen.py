@@ -42,6 +42,7 @@ _HAND_WORDS = {
     Tool.MEASURE: ("add or remove", "Measure it"),
 }
 _SIDE_PITCH_DEG = 8
+_NOTE_PITCH = 44
 
 
 class SandboxScreen(PlayScreen):
@@ -165,11 +166,12 @@ class SandboxScreen(PlayScreen):
             button.draw(ui, cell)
         prompts.draw_prompt_buttons(ui, self._prompt_buttons())
         prompts.draw_controls(ui, prompts.captioned(self.app, self._controls()))
-        if note := self._note():
-            colour = theme.BAD if self._fields.problem else theme.MUTED
-            widgets.pill(ui, ui.window.centre[0], ui.window.bottom - 110, note, "balance", colour)
+        colour = theme.BAD if self._fields.problem and bench.aim else theme.MUTED
+        for line, note in enumerate(reversed(self._notes())):
+            y = ui.window.bottom - 110 - line * _NOTE_PITCH
+            widgets.pill(ui, ui.window.centre[0], y, note, "balance", colour)
+        self.table.draw_grip(ui, self._is_at_rest and not bench.in_hand)
         self.scene.draw_forces(ui, (row.x, row.bottom + 10), with_words=False)
-        self.table.draw_grip(ui, self._is_at_rest and not (bench.aim and bench.aim.is_picked_up))
         if bench.aim and (bench.aim.awaits_second_click or not bench.aim.is_legal):
             prompts.draw_verdict(ui, bench.aim, self.scene.camera)
 
@@ -191,23 +193,24 @@ class SandboxScreen(PlayScreen):
         click = "Click", _HAND_WORDS[self.bench.tool][0]
         return click, ("Arrows", "choose a piece"), *CAMERA_CONTROLS
 
-    def _note(self) -> str:
+    def _notes(self) -> list[str]:
         if not self._is_at_rest:
-            return ""
+            return []
         if self._fields.problem and self.bench.aim:
-            return self._fields.problem
+            return [self._fields.problem]
         if not self.state.pieces:
-            return "Click on the mat to put a piece down, or load a structure."
-        step, forces = self.manager.steps[-1], self.scene.forces
-        notes = [forces.words] if forces.is_on and not self.bench.in_hand else []
-        action, has_moved = step.move.action, bool(self.frontend.mark(step))
+            return ["Click on the mat to put a piece down, or load a structure."]
+        scene, step = self.scene, self.manager.steps[-1]
+        notes = [scene.forces.words] if scene.forces.is_on and not self.bench.in_hand else []
         if self.is_held:
-            notes = notes or ["The structure is held until you let go."]
-        elif (isinstance(action, LetGo) or has_moved) and not self.table.is_held:
-            notes.insert(0, self.manager.rules.describe(step.before, action, step.events, ()))
-            if has_moved and not self.scene.is_in_view(self.scene.structure.bounds.mean(axis=1)):
-                notes.insert(1, "Fit view shows them all.")
-        return " ".join(notes)
+            return notes or ["The structure is held until you let go."]
+        action, has_moved = step.move.action, bool(self.frontend.mark(step))
+        if self.table.is_held or not (has_moved or isinstance(action, LetGo)):
+            return notes
+        result = self.manager.rules.describe(step.before, action, step.events, ())
+        if has_moved and not scene.is_in_view(scene.structure.bounds.mean(axis=1)):
+            result += " Fit view shows where."
+        return [result, *notes]
 
     def _why_not(self, needs_pieces: bool = True) -> str:
         if not self.can_act:

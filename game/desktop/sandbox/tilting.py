@@ -85,7 +85,9 @@ class TableControls:
         towards_deg = self.direction.value
         tilt = functools.partial(play, TableMotion(self.tilt.value, towards_deg))
         bump = functools.partial(play, TableMotion(0, 0, self.bump.value, towards_deg))
-        tilting = [Button("Tilt the table", tilt, "balance", "t", "And lets go. Key T", why_not)]
+        tilting = [
+            Button("Tilt the table", tilt, "balance", "t", "Dips it, and lets go. Key T", why_not)
+        ]
         if self.is_held:
             tip = "Plays out what this tilt does. Key T"
             tilting = [

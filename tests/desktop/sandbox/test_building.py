@@ -91,9 +91,11 @@ def test_the_table_tilts_to_the_margin_that_the_overlay_shows_and_can_be_bumped(
 
 
 def test_saving_asks_before_replacing_a_file_and_says_what_goes_wrong(window, builder, tmp_path):
-    window.press("Load")
-    window.press("too-far")
-    builder.rest()
+    for name, kind in (("arch", Kind.HULL), ("too-far", Kind.BRICK)):
+        window.press("Load")
+        window.press(name)
+        builder.rest()
+        assert builder.pieces[-1].kind is kind
     held = builder.screen.state
     assert window.shows("is held")
     window.key("enter")
