@@ -141,7 +141,7 @@ class LoadDialog(Dialog):
 
     def _generate(self, name: str) -> None:
         try:
-            self._take(generate(name, self._config.model_dump(mode="json")))
+            self._take(generate(name, [self._config.model_dump(mode="json")]))
         except BadInput as problem:
             self._failed(problem)
 

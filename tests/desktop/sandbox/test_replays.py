@@ -105,7 +105,7 @@ def test_each_shape_is_drawn_in_its_colour_where_a_ray_would_meet_it(window, tmp
     is_bright = picture > 0.62 * picture.max(axis=2, keepdims=True)
     is_pure = picture.min(axis=2) < 0.4 * picture.max(axis=2)
     scale = window.app.ui.scale
-    pixels = list(itertools.product(range(40, 200, 3), range(100, 380, 3)))
+    pixels = list(itertools.product(range(60, 190, 2), range(100, 380, 2)))
     met = [scene.piece_at((x + 0.5) / scale, (y + 0.5) / scale) for y, x in pixels]
 
     for piece in structure.pieces:
