@@ -20,6 +20,7 @@ def host_in(window, monkeypatch):
 
     def host(title, *presses, clock=""):
         copied = []
+        monkeypatch.setattr("game.net.hosting.secret_seed", lambda: 1)
         monkeypatch.setattr(clipboard, "copy", lambda text: copied.append(text) or True)
         for label in ("Host", f"Host {title}", *presses, "Clock"):
             window.press(label)
