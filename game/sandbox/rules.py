@@ -113,7 +113,8 @@ class SandboxRules(Rules[SandboxState, Action, Aftermath, Event]):
                 is_new = True
             case action:
                 is_new = isinstance(action, LetGo) and action.shaking is not None
-        return 2 if is_new else 1
+        physics = self.config.physics.model_dump()  # Has these two only if they were changed.
+        return 2 if is_new or physics.keys() & {"restitution", "gravity_m_s2"} else 1
 
     def structure(self, state: SandboxState) -> Stack:
         """The table as bodies, in the order of `state.pieces`."""

@@ -1,15 +1,19 @@
 """Experiments: what a second worker gives, and memory over many trials."""
 
+import math
 import tempfile
 import time
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import psutil
 
 from benchmarks.measurement import Measurement
 from game import lab
+from game.lab.rocking import RockingBlock
 from game.lab.running import Progress
+from game.lab.trials import trial_at
 
 FALLS: dict[str, Any] = {
     "structure": {"generator": "harmonic", "bricks": 6, "reach": 0.98},
@@ -35,6 +39,22 @@ def measure() -> Iterator[Measurement]:
     yield Measurement(
         "two workers against one, start and report included", one_s / two_s, "times", at_least=1.7
     )
+    yield _spectrum()
+
+
+def _spectrum() -> Measurement:
+    """The theory is linear, so it parts from any full simulation at the shortest pulses."""
+    experiment = lab.load_experiment("rocking")
+    with tempfile.TemporaryDirectory() as folder:
+        summary = lab.run_experiment(experiment, folder).summary
+    block = RockingBlock.of(trial_at(experiment, 0).structure().bodies[-1], 0)
+    assert block
+    rows = [(row["period_s"], row["amplitude_g"], row["collapses"]) for row in summary]
+    periods_s, amplitudes_g, collapses = np.transpose(rows)
+    frequencies = math.tau / periods_s / block.frequency_rad_s
+    theory = block.overturns("sine", frequencies, amplitudes_g / block.lifting_g)
+    what = f"pulses of the rocking experiment, of {len(rows)}, that end as linear theory says"
+    return Measurement(what, int((theory == collapses).sum()), "pulses")
 
 
 def _memory() -> Iterator[Measurement]:

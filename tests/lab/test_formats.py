@@ -78,7 +78,7 @@ def test_mjcf_is_read_with_its_includes_defaults_and_frames(tmp_path, encoding):
       rgba="0 0 1 1"/><mesh file="wedge.obj"/></asset>"""
     world = '<body pos="1 0 0"><geom name="muré" type="box" size=".1 .2 .3" pos="0 0 .3"/></body>'
     world += free('<geom type="cylinder" fromto="-.2 0 0 .2 0 0" size=".1" material="m"/>')
-    world += free('<geom size=".05" mass="2" rgba="1 0 0 1"/>', "1 0 .65", "ball")
+    world += free('<geom size=".0500000004" mass="2" rgba="1 0 0 1"/>', "1 0 .65", "ball")
     world += free('<geom type="mesh" mesh="wedge"/>', "3 0 0", "wedge")
     structure = lab.load_structure(mjcf(tmp_path, world, more, encoding))
     assert [(p.kind, p.fixed, p.color) for p in structure.pieces] == [

@@ -208,6 +208,12 @@ def test_the_stored_record_of_format_2_opens_whole():
     assert shaken.after.pieces[4].velocity_mm_s == (0, 0, 0)
 
 
+def test_a_fall_under_another_gravity_is_format_2(tmp_path):
+    lunar = CONFIG.physics.model_copy(update={"gravity_m_s2": 1.62})
+    record_fall(tmp_path / "moon.jsonl", CONFIG.model_copy(update={"physics": lunar}), [PILLAR])
+    assert (tmp_path / "moon.jsonl").read_bytes().startswith(b'{"format":2,')
+
+
 def test_a_piece_of_format_1_is_stored_with_no_key_of_format_2():
     [stored] = encode(PiecesLaidOut((CAP,)), EVENT_TYPES)["pieces"]
     assert list(stored) == ["id", "kind", "size_mm", "at_mm", "quat", "fixed", "prop"]

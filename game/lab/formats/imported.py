@@ -218,7 +218,7 @@ class Importer:
 
     def _check_size(self, name: str, size_mm: Array) -> None:
         least_mm, most_mm = limits.SHORTEST_SIDE_MM, limits.LONGEST_SIDE_MM
-        if not least_mm <= size_mm.min().round(_DECIMALS) <= size_mm.max() <= most_mm:
+        if not all(least_mm <= side_mm <= most_mm for side_mm in size_mm.round(_DECIMALS)):
             sides = " × ".join(f"{side_mm:.6g}" for side_mm in size_mm)
             cause = f"read as {_UNIT_WORDS[self.unit]}, this measures {sides} mm, and a side is "
             cause += (
