@@ -1,5 +1,6 @@
 """Time and memory of the commands, past a limit and at ten times the usual size."""
 
+import importlib
 import itertools
 import json
 import subprocess
@@ -70,13 +71,13 @@ def measure() -> Iterator[Measurement]:
 
 def vault_measurements(folder: Path) -> Iterator[Measurement]:
     """From the start of the command to its end, in each of three formats."""
-    import trimesh
-    from compas.datastructures import Mesh
-
+    trimesh, compas = map(importlib.import_module, ("trimesh", "compas.datastructures"))
     hulls = [body.hull for body in _vault().bodies]
     meshes = [trimesh.Trimesh(hull.corners / 1000, hull.triangles) for hull in hulls]
     trimesh.Scene(meshes).export(folder / "vault.obj")
-    blocks = (Mesh.from_vertices_and_faces((h.corners / 1000).tolist(), h.faces) for h in hulls)
+    blocks = (
+        compas.Mesh.from_vertices_and_faces((h.corners / 1000).tolist(), h.faces) for h in hulls
+    )
     (folder / "vault.json").write_text(f"[{','.join(b.to_jsonstring() for b in blocks)}]", "utf-8")
     lab.save_structure(_vault(), folder / "vault.xml")
     for name in ("vault.obj", "vault.json", "vault.xml"):
