@@ -1,4 +1,7 @@
-"""Plays a seeded game of each kind, and exports the README's pictures from their records."""
+"""Plays a seeded game of each kind, and exports the README's pictures from their records.
+
+Name `tummple` or `pipeline` to renew only that game's.
+"""
 
 import subprocess
 import sys
@@ -29,19 +32,24 @@ def bricks_lost(step: Step) -> int:
     return sum(len(event.bricks) for event in step.events if isinstance(event, PiecesTaken))
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as name:
-        record, steps = play("tummple", "bot:hard,bot:medium,bot:easy", TUMMPLE_SEED, Path(name))
-        worst = steps.index(max(steps, key=bricks_lost)) + 1
-        tabletop("replay", record, "--export", FOLDER / "tummple.png", "--at", worst - 1)
-        clip = ("--from", worst, "--to", worst, "--size", "640x360")
-        tabletop("replay", record, "--export", FOLDER / "collapse.gif", *clip)
+def picture_tummple(folder: Path) -> None:
+    """The tower before its worst collapse, and that collapse."""
+    record, steps = play("tummple", "bot:expert,bot:hard,bot:medium", TUMMPLE_SEED, folder)
+    worst = steps.index(max(steps, key=bricks_lost)) + 1
+    tabletop("replay", record, "--export", FOLDER / "tummple.png", "--at", worst - 1)
+    clip = ("--from", worst, "--to", worst, "--size", "640x360")
+    tabletop("replay", record, "--export", FOLDER / "collapse.gif", *clip)
 
-        record, steps = play("pipeline", "bot:hard,bot:medium,bot:easy", PIPELINE_SEED, Path(name))
-        late = range(round(len(steps) * PIPELINE_SHARE), len(steps))
-        at = next(number for number in late if steps[number].seat == 0) + 1
-        tabletop("replay", record, "--export", FOLDER / "pipeline.png", "--at", at)
+
+def picture_pipeline(folder: Path) -> None:
+    record, steps = play("pipeline", "bot:hard,bot:medium,bot:easy", PIPELINE_SEED, folder)
+    late = range(round(len(steps) * PIPELINE_SHARE), len(steps))
+    at = next(number for number in late if steps[number].seat == 0) + 1
+    tabletop("replay", record, "--export", FOLDER / "pipeline.png", "--at", at)
 
 
 if __name__ == "__main__":
-    main()
+    makers = {"tummple": picture_tummple, "pipeline": picture_pipeline}
+    with tempfile.TemporaryDirectory() as name:
+        for game in sys.argv[1:] or makers:
+            makers[game](Path(name))
