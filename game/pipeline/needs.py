@@ -12,7 +12,7 @@ from game.pipeline.state import Contract, PipelineState, Turn
 from game.pipeline.values import Rated, rated_pipelines, reach
 
 
-class Supply(NamedTuple):
+class BarrelSource(NamedTuple):
     """The plainest way to one barrel that is owed."""
 
     asked: Barrel
@@ -67,10 +67,10 @@ def working_pipelines(config: PipelineConfig, state: PipelineState, seat: int) -
 
 def supplies(
     config: PipelineConfig, state: PipelineState, seat: int, asked: Sequence[Barrel]
-) -> list[Supply]:
+) -> list[BarrelSource]:
     player, working = state.players[seat], working_pipelines(config, state, seat)
     lacked, spare = lacking(sum(player.barrels, ()), asked)
-    found = [Supply(ask, ask) for ask in lacking(lacked, asked)[0]]
+    found = [BarrelSource(ask, ask) for ask in lacking(lacked, asked)[0]]
     on_sale = sorted(
         (markets.price_at(player.perks, row, space), barrel_of(colour, row.kind.grade))
         for rows in state.markets
@@ -83,12 +83,12 @@ def supplies(
         costs = state.board.costs[ask.colour.number]
         starts = [*((None, barrel) for barrel in reversed(spare)), *on_sale]
         ways = (
-            Supply(ask, start, runs, price)
+            BarrelSource(ask, start, runs, price)
             for price, start in starts
             if start.colour is ask.colour
             and (runs := _runs(costs, value, player.tanks, start.grade, ask.grade)) is not None
         )
-        found.append(way := next(ways, Supply(ask, None)))
+        found.append(way := next(ways, BarrelSource(ask, None)))
         if way.start and way.price is None:
             spare.remove(way.start)
         elif way.start and way.price is not None:
@@ -108,7 +108,7 @@ def _runs(
 
 
 def turns_needed(
-    config: PipelineConfig, state: PipelineState, seat: int, ways: Sequence[Supply]
+    config: PipelineConfig, state: PipelineState, seat: int, ways: Sequence[BarrelSource]
 ) -> int | None:
     """At best: one visit buys all, and the pipelines run together. None if there is no way."""
     if any(way.start is None for way in ways):

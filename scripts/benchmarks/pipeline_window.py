@@ -14,7 +14,6 @@ from game.desktop.frontend.registry import start_game
 from game.desktop.frontend.scene import Animation
 from game.desktop.pipeline.planning import targets as at
 from game.desktop.pipeline.screen import PipelineScreen
-from game.desktop.render.renderer import Quality
 from game.desktop.window.app import WINDOW_PX, DesktopApp
 from game.pipeline.game import GAME
 from game.pipeline.names import TileDisplay
@@ -116,7 +115,7 @@ def _turns(app: DesktopApp, screen: PipelineScreen) -> Iterator[None]:
 
 
 def _memory() -> Measurement:
-    """Every step is animated, but only two frames of each turn are drawn, to save time."""
+    """Every step is animated, but only a frame of each turn is drawn, to save time."""
     most_mb = 0.0
     with menu_window(WINDOW_PX, animation_speed=8) as app:
         for seed in range(GAMES):
@@ -127,7 +126,11 @@ def _memory() -> Measurement:
                 screen.scene.choose_tab(_TABS[number // len(BOTS) % len(_TABS)])
                 screen.panels.toggle("Planner" if number % 3 else "Log")
                 app.frame(0.01)
-                app.screenshot(Quality.HIGH if number % 13 == 0 else Quality.LOW)
                 most_mb = max(most_mb, megabytes_in_all())
+                if number % 13 == 0:
+                    app.change_settings(quality="high")
+                    app.frame(0.01)
+                    most_mb = max(most_mb, megabytes_in_all())
+                    app.change_settings(quality="low")
     name = f"Pipeline: most memory in {GAMES} games of four, with the worker"
     return Measurement(name, most_mb, "MB", at_most=600)

@@ -1,7 +1,10 @@
 """The window, or a picture in memory where there is no display."""
 
+import ctypes
 import functools
+import platform
 import sys
+import time
 from typing import Any
 
 from panda3d import core as p3d
@@ -9,11 +12,13 @@ from PIL import Image
 
 from game.core.errors import RunFailed
 from game.core.paths import data_path
-from game.desktop.render.textures import image_of
+from game.desktop.render.textures import image_of, take_pictures_back
 from physics.native_output import silenced_stderr
 
 TITLE = "Bricks & Barrels"
 
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_TRIM_EVERY_S = 2
 _SETTINGS = """
 gl-version 3 2
 textures-power-2 none
@@ -39,6 +44,7 @@ class Display:
         with silenced_stderr():
             self.output = self._open_buffer(size_px) if offscreen else self._open_window(size_px)
         self.output.disable_clears()
+        self._trimmed_s = time.monotonic()
         self._snapshot = p3d.Texture()
         self.output.add_render_texture(self._snapshot, p3d.GraphicsOutput.RTM_triggered_copy_ram)
 
@@ -68,7 +74,8 @@ class Display:
         self, size_px: tuple[int, int], sort: int, has_colour: bool = True, samples: int = 0
     ) -> p3d.GraphicsOutput:
         wanted = p3d.FrameBufferProperties()
-        wanted.set_depth_bits(24)
+        # A light's depths are spread evenly, so half the memory is exact enough for them.
+        wanted.set_depth_bits(24 if has_colour else 16)
         wanted.set_multisamples(samples)
         if has_colour:
             wanted.set_rgba_bits(8, 8, 8, 8)
@@ -91,6 +98,10 @@ class Display:
         p3d.TransformState.garbage_collect()
         p3d.RenderState.garbage_collect()
         p3d.EventQueue.get_global_event_queue().clear()
+        if _GLIBC and time.monotonic() - self._trimmed_s > _TRIM_EVERY_S:
+            # Software OpenGL leaves large holes in the heap, which glibc keeps unless it is asked.
+            _GLIBC.malloc_trim(0)
+            self._trimmed_s = time.monotonic()
 
     def screenshot(self) -> Image.Image:
         self.output.trigger_copy()
@@ -98,6 +109,8 @@ class Display:
         return image_of(self._snapshot)
 
     def close(self) -> None:
+        if (card := self.output.get_gsg()) and self.output.is_valid():
+            take_pictures_back(self.engine, card)
         self.engine.remove_all_windows()
         p3d.unload_prc_file(self._settings)
 

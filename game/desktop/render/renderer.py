@@ -133,11 +133,13 @@ def _dress(path: p3d.NodePath, root: p3d.NodePath, variant: str) -> None:
 
 
 class _Picture:
-    def __init__(self, display: Display, samples: int) -> None:
+    def __init__(self, display: Display, samples: int, twin: "_Picture | None") -> None:
+        """Only one picture is in use at a time, so it shares its twin's textures."""
         self.buffer = display.make_buffer(display.size_px, sort=-10, samples=samples)
         self.buffer.set_clear_color_active(True)
         self.buffer.set_clear_color(BACKGROUND)
-        self.colour, self.depth = target_texture(), target_texture()
+        self.colour: p3d.Texture = twin.colour if twin else target_texture()
+        self.depth: p3d.Texture = twin.depth if twin else target_texture()
         bind: Final = p3d.GraphicsOutput.RTM_bind_or_copy
         self.buffer.add_render_texture(self.colour, bind, p3d.GraphicsOutput.RTP_color)
         self.buffer.add_render_texture(self.depth, bind, p3d.GraphicsOutput.RTP_depth)
@@ -226,7 +228,9 @@ class Renderer:
             self._heights.refresh(stage)
         samples = 0 if quality is Quality.LOW else MULTISAMPLES
         if samples not in self._pictures:
-            self._pictures[samples] = _Picture(self._display, samples)
+            self._pictures[samples] = _Picture(
+                self._display, samples, next(iter(self._pictures.values()), None)
+            )
         picture = self._pictures[samples]
         picture.buffer.set_active(True)
         picture.regions.show(stage.root, stage.cameras, scale, quality.name)

@@ -2,8 +2,12 @@
 
 from typing import Final
 
-from panda3d.core import SamplerState, Texture
+from panda3d.core import GraphicsEngine, GraphicsStateGuardian, SamplerState, Texture
 from PIL import Image
+
+# A larger picture is not kept in our own memory as well, which would double its cost.
+_SMALL_PIXELS = 20_000
+_ON_THE_CARD_ONLY = "on the card only"
 
 
 def make_texture(image: Image.Image, mipmaps: bool = True, repeat: bool = False) -> Texture:
@@ -23,7 +27,18 @@ def make_texture(image: Image.Image, mipmaps: bool = True, repeat: bool = False)
     wrap: Final = SamplerState.WM_repeat if repeat else SamplerState.WM_clamp
     texture.set_wrap_u(wrap)
     texture.set_wrap_v(wrap)
+    if image.width * image.height > _SMALL_PIXELS:
+        texture.name = _ON_THE_CARD_ONLY
+        texture.set_keep_ram_image(False)
     return texture
+
+
+def take_pictures_back(engine: GraphicsEngine, card: GraphicsStateGuardian) -> None:
+    """Before a display closes: cached textures may yet be shown on another."""
+    for texture in card.get_prepared_textures():
+        if texture.name == _ON_THE_CARD_ONLY and not texture.has_ram_image():
+            engine.extract_texture_data(texture, card)
+            texture.set_keep_ram_image(False)
 
 
 def target_texture() -> Texture:

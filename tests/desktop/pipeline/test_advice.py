@@ -232,4 +232,4 @@ def test_the_planner_gives_what_is_owed_the_way_to_each_barrel_and_the_time_left
     assert "1 mid orange: buy crude oil, then 2 runs." in texts
     assert "1 mid teal: buy crude oil, then 1 run." in texts
     assert "At best it takes 4 turns, of 4 left. Failing costs $50." in texts
-    assert "Orange, by worker: crude → low, low → mid." in texts
+    assert "Orange, by worker:\ncrude → low\nlow → mid" in texts

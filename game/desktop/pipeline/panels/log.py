@@ -56,6 +56,7 @@ def _brief(line: LogLine, width: float) -> list[str | tuple[str, ...]]:
     if line.seat is None or not (spoken := _VERB_AND_PLACE.fullmatch(text)):
         return [text]
     verb, place = spoken[1], spoken[2] or ""
+    place = place if fonts.text_width(place, theme.SMALL, theme.REGULAR) < width / 2 else ""
     spare = width - fonts.text_width(f"{verb}{place}", theme.SMALL, theme.REGULAR) - 14
     if len(line.pieces) * PIECE_PITCH <= spare:
         return [verb, line.pieces, place]

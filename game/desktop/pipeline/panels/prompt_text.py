@@ -80,6 +80,7 @@ def _running(plan: Plan) -> Prompt:
     if why_not := why_refused(plan.finished):
         return Prompt("Click a lit pipeline to load it", why_not)
     moves = [f"{load.barrel.words} to {GRADE_NAMES[load.grade]}" for load in loads]
+    moves = list(dict.fromkeys(moves))
     what = f"{listed(moves).capitalize()}. " if len(moves) <= 2 else ""
     headline = f"Confirm to refine {counted(len(loads), 'barrel')}"
     return Prompt(headline, f"{what}Click a pipeline or its label to change it.")

@@ -76,7 +76,10 @@ class SidePanels:
 
     def _button(self, name: str) -> Button:
         toggle, (key, tip) = functools.partial(self.toggle, name), _TIPS[name]
-        return Button(name, toggle, key=key, tip=tip, is_on=self.showing == name, size=theme.SMALL)
+        is_on = self.showing == name
+        return Button(
+            name, toggle, key=key, tip="" if is_on else tip, is_on=is_on, size=theme.SMALL
+        )
 
     def _draw_panel(self, ui: Ui, panel: Rect) -> None:
         ui.panel(panel)

@@ -247,7 +247,7 @@ def _reopened(before: PipelineState, events: Sequence[ev.Event]) -> Iterator[Log
             text = f"The {noun} shop got {counted(len(sold), noun)}"
             yield LogLine(None, text, shop, (), 0, tuple(map(Trace, sold)))
     if closed := [pile.upgrade for pile in board.upgrades if not pile.face_up]:
-        text = f"{listed([UPGRADE_TITLES[each] for each in closed])} went on sale again"
+        text = f"{counted(len(closed), 'upgrade type')} went on sale again"
         yield LogLine(
             None, text, Space.UPGRADES, (), 0, tuple(Trace(at.UpgradeSummary(u)) for u in closed)
         )

@@ -174,9 +174,10 @@ def _worker_runs(plan: Plan) -> Iterator[Loss]:
     )
     if barred:
         what = "" if config.variants.machines_block == "tile" else "the attached pipelines of "
+        upgraded = ", or one machine's as your action" if player.perks.worker_runs_machine else ""
         yield Loss(
             f"It ends your worker's free runs on {what}{counted(barred, 'tile')}. Attached "
-            f"pipelines run in the machine phase, for ${player.perks.machine_phase_fee}."
+            f"pipelines run in the machine phase, for ${player.perks.machine_phase_fee}{upgraded}."
         )
 
 

@@ -58,7 +58,7 @@ def _owed(
         yield PlannerLine(text, "good" if needed <= left else "bad")
 
 
-def _way_text(way: needs.Supply) -> str:
+def _way_text(way: needs.BarrelSource) -> str:
     if way.start is None:
         return "the network cannot make it, and no market has it"
     if way.is_ready:
@@ -96,8 +96,8 @@ def _makes(config: PipelineConfig, state: PipelineState, seat: int) -> Iterator[
             )
             continue
         reaches = ((grade, reach(costs, best.value, grade)) for grade in range(HIGH))
-        steps = ", ".join(f"{GRADE_NAMES[a]} → {GRADE_NAMES[b]}" for a, b in reaches if b > a)
+        steps = "\n".join(f"{GRADE_NAMES[a]} → {GRADE_NAMES[b]}" for a, b in reaches if b > a)
         how = "by machine" if best.pipeline.machines else "by worker"
         yield PlannerLine(
-            f"{colour.title()}, {how}: {steps}.", barrel=barrel_of(colour, best.best_grade)
+            f"{colour.title()}, {how}:\n{steps}", barrel=barrel_of(colour, best.best_grade)
         )

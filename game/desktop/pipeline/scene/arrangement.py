@@ -118,8 +118,13 @@ class Arrangement:
     def shared_pieces(self) -> list[ShownPiece]:
         return [*self._markets(), *self._shops(), *self._deals(), *self._set_up(), *self._sheet()]
 
-    def own_pieces(self, name: str) -> list[ShownPiece]:
-        return [*self._network(), *self._farm(), *self._own_cards(), *self._own_headers(name)]
+    def own_pieces(self, name: str, is_fine: bool) -> list[ShownPiece]:
+        return [
+            *self._network(is_fine),
+            *self._farm(),
+            *self._own_cards(),
+            *self._own_headers(name),
+        ]
 
     @cached_property
     def longest(self) -> dict[Colour, Rated | None]:
@@ -220,12 +225,12 @@ class Arrangement:
             colour = palette.UPGRADE_VIOLET if left and pile.face_up else "#6b7280"
             yield _card((upgrade, level), cell, card_faces.paint_text_card, *words, colour)
 
-    def _network(self) -> Iterator[ShownPiece]:
+    def _network(self, is_fine: bool) -> Iterator[ShownPiece]:
         network = self.player.network
         for index, (tile, place) in enumerate(network.tiles):
             zone = NetworkZone(self.seat, index // _TILES_IN_A_ZONE)
             pose = ShownPose(*place_centre(place), 0, 1, -90 * place.turns)
-            yield ShownPiece(tile, SolidModel(tile_mesh, (tile, True)), pose, zone)
+            yield ShownPiece(tile, SolidModel(tile_mesh, (tile, is_fine)), pose, zone)
         for cell in network.machines:
             pose = ShownPose(*cell, TILE_HEIGHT + 0.07, 1.04)
             yield ShownPiece(

@@ -57,6 +57,8 @@ TABLE_LIGHTING = dataclasses.replace(
 PIECE_FINISH = Finish(gloss=0.8, metal=0.12, glow=0.02)
 _BOARD_HEIGHT = 9
 _GROUND_HEIGHT = 0.3
+# Such cards lie on the sheet, which no tab zooms into.
+_LARGE_CARD_AREA = 22_000
 _FELT = "#24525c"
 _FELT_MARGIN = 30
 
@@ -222,9 +224,10 @@ def _card_mesh(width: float, height: float) -> Mesh:
     return meshes.slab(width, height, CARD_HEIGHT, radius, radius / 6).scaled(1 / width)
 
 
-@functools.lru_cache(maxsize=100)
+@functools.lru_cache(maxsize=80)
 def _face_texture(face: CardFace, scale: float) -> Texture:
-    canvas = Canvas(face.width, face.height, scale)
+    is_large = face.width * face.height > _LARGE_CARD_AREA
+    canvas = Canvas(face.width, face.height, max(0.8, scale * 0.75) if is_large else scale)
     face.paint(canvas, *face.arguments)
     return make_texture(canvas.image)
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from game.core.game import MatchSetup
 from game.core.turns import Step
-from game.core.words import initials
 from game.desktop.common import theme
 from game.desktop.common.camera import Point
 from game.desktop.common.inputs import Click, Drag, Drop, Hover, Input, Key, Leave, Wheel
@@ -31,6 +30,7 @@ from game.desktop.pipeline.scene.target_highlights import (
 from game.desktop.pipeline.scene.tooltip_text import Note, explain
 from game.desktop.pipeline.scene.viewport import TABLE, TABS, PaneViewpoint, Pointed, Viewport
 from game.desktop.render.canvas import XY
+from game.desktop.ui import widgets
 from game.desktop.ui.painter import Ui
 from game.desktop.ui.widgets import Button
 from game.desktop.window.screen import App
@@ -223,17 +223,20 @@ class PipelineScene(Scene):
         traces.draw_tags(ui, tags, self.setup.names)
         if self._proposal or self._is_in_motion:
             return
-        # A worker in a network needs no initials: it can only be its owner's.
-        for name, (_, _, pose, zone) in zip(
-            self.setup.names, self.viewport.still.workers, strict=True
-        ):
+        # A worker in a network needs no badge: it can only be its owner's.
+        taken = [tag.rect for tag in tags]
+        for seat, (_, _, pose, zone) in enumerate(self.viewport.still.workers):
             head = Rect.around(pose.x, pose.y, pose.size, pose.size)
             rect = (
-                None if isinstance(zone, NetworkZone) else self.viewport.in_sight(head, pose.size)
+                None
+                if isinstance(zone, NetworkZone)
+                else self.viewport.in_sight(head, 1.6 * pose.size)
             )
-            is_tagged = rect and any(tag.rect.overlaps(rect) for tag in tags)
-            if rect and rect.width > 0.8 * theme.SMALL and not is_tagged:
-                ui.text(*rect.centre, initials(name), theme.SMALL, theme.INK, 750, "centre")
+            if rect and rect.width > 0.8 * theme.SMALL:
+                badge = Rect.around(*rect.centre, 20, 20)
+                if not any(map(badge.overlaps, taken)):
+                    widgets.player_badge(ui, *badge.centre, seat, self.setup.names[seat], 9.5)
+                    taken.append(badge)
 
     def draw_note(self, ui: Ui) -> None:
         viewport, found = self.viewport, self.found

@@ -28,7 +28,9 @@ class Snapshot:
     def pieces(self) -> list[ShownPiece]:
         pieces = [self.placed(piece, self.seat) for piece in self.arrangement.shared_pieces()]
         for seat, arrangement in self.arrangements.items():
-            pieces += [self.placed(each, seat) for each in arrangement.own_pieces(self.names[seat])]
+            # Rivals' tiles are plainer: a whole table of fine ones is dear on software OpenGL.
+            own = arrangement.own_pieces(self.names[seat], is_fine=seat == self.seat)
+            pieces += [self.placed(each, seat) for each in own]
         return [*pieces, *self.workers]
 
     @cached_property

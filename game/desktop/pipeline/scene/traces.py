@@ -125,7 +125,7 @@ def _tag(heading: Rect, taken: Sequence[Rect], seat: int, lines: Sequence[LogLin
     width = 28 + (fonts.text_width(text, theme.SMALL, 650) + 7 if text else 0)
     # A wide heading keeps its title. Pieces that do not fit are seen where they lie or lay.
     is_wide = heading.width > _WIDE_HEADING
-    room = heading.width * 0.58 if is_wide else heading.width + 12
+    room = heading.width * 0.52 if is_wide else heading.width + 12
     pieces = list(dict.fromkeys(piece for line in lines for piece in line.pieces))
     pieces = pieces[: max(0, int((room - width) // PIECE_PITCH))]
     width = max(width + len(pieces) * PIECE_PITCH, heading.width * 0.42 if is_wide else 0)

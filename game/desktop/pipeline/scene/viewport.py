@@ -51,7 +51,7 @@ class Viewport:
         assert isinstance(rules, PipelineRules)
         self.config, initial = rules.config, rules.initial()
         self._printed = floor.printed_spots(self.config, initial)
-        self.tabletop = BoardNodes(self.config, initial, min(3.2, max(0.8, 1.7 * app.ui.scale)))
+        self.tabletop = BoardNodes(self.config, initial, min(3.2, max(0.8, 1.6 * app.ui.scale)))
         self.lights = HoverHighlights(self.tabletop)
         self._table_places = floor.BoardPlaces.for_table(len(setup.names))
         self._tile(app.ui.window, app.ui.window)
@@ -282,6 +282,5 @@ class Viewport:
     @property
     def network_rect(self) -> Rect:
         """Where on the screen the network of the player in view is, or else an empty corner."""
-        if not self.is_table_view:
-            return self.panes.network.room
-        return self.in_sight(self.still.fits[self.still.seat].board) or Rect(*self.room[:2], 0, 0)
+        board = self.still.places.placed(floor.NETWORK_CARD, self.still.seat)
+        return self.in_sight(board) or Rect(*self.room[:2], 0, 0)
