@@ -18,7 +18,7 @@ from physics.native_output import silenced_stderr
 TITLE = "Bricks & Barrels"
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
-_TRIM_EVERY_S = 2
+_TRIM_EVERY_S = 1
 _SETTINGS = """
 gl-version 3 2
 textures-power-2 none

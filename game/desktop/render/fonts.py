@@ -37,7 +37,7 @@ _FALLBACKS = (
 
 
 # Few, since each maps its file anew. What is drawn and measured with them is kept.
-@functools.lru_cache(maxsize=16)
+@functools.lru_cache(maxsize=10)
 def _font(fallback: str, size_px: float, weight: int) -> ImageFont.FreeTypeFont:
     if fallback:
         return ImageFont.truetype(fallback, size_px)

@@ -111,7 +111,7 @@ def _base(is_fine: bool) -> Mesh:
     return meshes.merged([plate, seam, *rivets])
 
 
-@functools.lru_cache(maxsize=96)
+@functools.lru_cache(maxsize=48)
 def tile_mesh(tile: Tile, is_fine: bool) -> Mesh:
     """Centred, unturned, on z = 0. Its parts run from the lowest up, so it needs no depth test."""
     pipes, badges = [], []

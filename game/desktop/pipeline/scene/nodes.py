@@ -105,6 +105,7 @@ class BoardNodes:
         _put_board(self._sheet, floor.SHEET, prints[floor.SHEET])
         self.players = [_PlayerNodes(self.stage, prints) for _ in state.players]
         self.moving = self.stage.overlay.attach_new_node("moving")
+        self._has_moved_boards = False
         self._places: floor.BoardPlaces | None = None
         self._fits: Mapping[int, NetworkFit] = {}
         self._groups: dict[tuple[ShownPiece, ...], NodePath] = {}
@@ -129,6 +130,8 @@ class BoardNodes:
             for node in (player.root, player.grid_overlay):
                 (node.unstash if seat in dict(places.seats) else node.stash)()
         self._felts.get_children().detach()
+        was_whole_table = self._places is not None and self._places.is_whole_table
+        self._has_moved_boards = was_whole_table != places.is_whole_table
         if places.is_whole_table:
             _put_felt(self._felts, places.shared_area, _FELT)
             for seat, shift in places.seats:
@@ -154,7 +157,10 @@ class BoardNodes:
             node.remove_node()
         self._stashed = {group: self._groups.pop(group) for group in self._groups.keys() - wanted}
         for node in self._stashed.values():
-            node.stash()
+            (node.remove_node if self._has_moved_boards else node.stash)()
+        # Another view's pieces are too many to keep.
+        self._stashed = {} if self._has_moved_boards else self._stashed
+        self._has_moved_boards = False
 
     def clear_moving(self) -> None:
         if self.moving.get_num_children():
