@@ -162,7 +162,7 @@ def test_picking_up_tiles_rescales_nothing_and_their_notes_leave_the_network_in_
             note = next(
                 rect for text, rect in window.app.ui.texts if text.startswith("A pipe tile")
             )
-            shown = mouse.table.scene.note
+            shown = mouse.table.scene.pointed_note
             assert not note._replace(width=326).overlaps(viewport.network_rect)
 
             mouse.click(target)

@@ -69,7 +69,7 @@ class PipelineScene(Scene):
         self._outlined: object = None
         self._proposal: Playback | None = None
         self._is_in_motion = False
-        self.note: Note | None = None  # On what was last pointed at.
+        self.pointed_note: Note | None = None  # On what was last pointed at.
         self._noted: object = None
         self._state = self.viewport.table.state
         self._bar = hud.TopBar(self.viewport.config, self._state, setup.names)
@@ -248,8 +248,8 @@ class PipelineScene(Scene):
             return
         if self._noted != (question := (viewport.still, found, advice.before_pick)):
             table = viewport.still.arrangements[seat]
-            self._noted, self.note = question, explain(table, target, advice.before_pick)
-        note = self.note
+            self._noted, self.pointed_note = question, explain(table, target, advice.before_pick)
+        note = self.pointed_note
         if not (note or advice.can or advice.cannot):
             return
         area = viewport.table.spots.get(target)
