@@ -30,7 +30,7 @@ from game.net.messages import (
     AskToUndo,
     Chat,
     Declined,
-    Falling,
+    FallFrames,
     GameStatus,
     Goodbye,
     Greeting,
@@ -85,7 +85,7 @@ class GameClient:
         self._lines_expected = 0
         self._pending: PlayActions | AskToUndo | None = None
         self._answer: list[Step] = []
-        self._fall: Falling | None = None
+        self._fall: FallFrames | None = None
         self._keyframe_count = 0
         self._reports: list[Report] = []
         is_waiting = ticket.joined.was_admitted and not self.is_complete
@@ -257,7 +257,7 @@ class GameClient:
                 self.chat.append(news)
             case Pointing():
                 self.pointings.append(news)
-            case Aiming() | Falling() if self.has_game and news.after == self.game.manager.line:
+            case Aiming() | FallFrames() if self.has_game and news.after == self.game.manager.line:
                 # Neither is in the record, so one that makes no sense costs only the show.
                 with contextlib.suppress(Refused, *MISFIT):
                     self._show(news)
@@ -345,7 +345,7 @@ class GameClient:
         self._reports += [StepsPlayed((step,)) for step in self._answer]
         self._pending, self._answer = None, []
 
-    def _show(self, news: Aiming | Falling) -> None:
+    def _show(self, news: Aiming | FallFrames) -> None:
         manager = self.game.manager
         if isinstance(news, Aiming):
             self.held_action = manager.rules.parse_action(news.action) if news.action else None

@@ -6,11 +6,11 @@ The blocks are imported late, so that a game without them never loads physics.
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from game.net.messages import Falling
+from game.net.messages import FallFrames
 
 
 def packed_progress(progress: Sequence[Any]) -> Iterator[dict[str, Any]]:
-    """The film and the pieces taken off, for each `Falling` that it takes."""
+    """The film and the pieces taken off, for each `FallFrames` that it takes."""
     from game.blocks.falls import TakenOff
     from game.blocks.film import Frame, pack
 
@@ -25,7 +25,7 @@ def packed_progress(progress: Sequence[Any]) -> Iterator[dict[str, Any]]:
         yield {"film": pack(frames)}
 
 
-def unpacked_progress(falling: Falling) -> list[Any]:
+def unpacked_progress(falling: FallFrames) -> list[Any]:
     """Raises `ValueError` if the film is damaged."""
     from game.blocks.falls import TakenOff
     from game.blocks.film import unpack

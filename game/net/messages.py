@@ -112,19 +112,19 @@ class Aiming(Packet):
     action: ActionText | None
 
 
-class Remark(Packet):
+class SignedPacket(Packet):
     name: Name = ""
     seat: SeatNumber | None = None
 
 
-class Chat(Remark):
+class Chat(SignedPacket):
     """One with no name is the host's own notice."""
 
     type: Literal["chat"] = "chat"
     text: ChatText
 
 
-class Pointing(Remark):
+class Pointing(SignedPacket):
     type: Literal["point"] = "point"
     at: tuple[Amount, Amount, Amount]
 
@@ -162,7 +162,7 @@ class NewLines(Packet):
     lines: tuple[str, ...]
 
 
-class Falling(Packet):
+class FallFrames(Packet):
     """An action that physics is still playing out, with the keyframes since the last of these."""
 
     type: Literal["fall"] = "fall"
@@ -207,7 +207,9 @@ class GameStatus(Packet):
 
 
 Request = Hello | PlayActions | AskToUndo | Vote | Goodbye | Aiming | Chat | Pointing
-News = Welcome | TurnedAway | NewLines | Falling | Declined | GameStatus | Aiming | Chat | Pointing
+News = (
+    Welcome | TurnedAway | NewLines | FallFrames | Declined | GameStatus | Aiming | Chat | Pointing
+)
 
 
 def parse_request(text: str | bytes) -> Request:

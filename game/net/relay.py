@@ -14,7 +14,7 @@ from game.core.records.reader import MISFIT
 from game.core.records.recorded_game import RecordedGame
 from game.net.clock import GameClock
 from game.net.falls import packed_progress
-from game.net.messages import AskToUndo, Chat, Falling, NewLines, PlayActions, UndoVote, Vote
+from game.net.messages import AskToUndo, Chat, FallFrames, NewLines, PlayActions, UndoVote, Vote
 from game.net.peers import Peer
 from game.net.roster import Roster
 from game.net.undoing import is_free, undo_for
@@ -39,7 +39,7 @@ class Relay:
         self.lines: list[str] = []
         self._roster = roster
         self._accepted: PlayActions | None = None
-        self._fall: Falling | None = None
+        self._fall: FallFrames | None = None
         self._progress: list[Any] = []
         self._film_sent_s = 0.0
         for number, seat in enumerate(roster.seats):
@@ -137,7 +137,7 @@ class Relay:
     def _follow(self, report: Report) -> None:
         match report:
             case FallBegan(_, action):
-                self._fall = Falling(after=self.manager.line, action=str(action))
+                self._fall = FallFrames(after=self.manager.line, action=str(action))
                 self._roster.tell(self._fall)
             case FallProgress(progress):
                 self._progress.append(progress)

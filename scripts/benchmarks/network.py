@@ -76,6 +76,9 @@ def _running(*arguments: str) -> Iterator[subprocess.Popen[str]]:
             yield child
         finally:
             child.send_signal(signal.SIGINT if os.name == "posix" else signal.SIGTERM)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                child.wait(5)
+            child.kill()
 
 
 @contextlib.contextmanager

@@ -11,7 +11,7 @@ from game.desktop.ui.painter import Ui
 from game.desktop.ui.widgets import BUTTON_HEIGHT
 from game.net.client import GameClient
 from game.net.limits import MAX_CHAT_LENGTH
-from game.net.messages import Chat, Remark
+from game.net.messages import Chat, SignedPacket
 
 LINE_HEIGHT = 23
 _LABEL = "Say something"
@@ -19,12 +19,12 @@ _LABEL = "Say something"
 ChatLine = tuple[str, str]  # The text and its colour.
 
 
-def colour_of(remark: Remark) -> str:
+def colour_of(remark: SignedPacket) -> str:
     colours = theme.PLAYER_COLOURS
     return theme.MUTED if remark.seat is None else colours[remark.seat % len(colours)]
 
 
-def speaker(remark: Remark) -> str:
+def speaker(remark: SignedPacket) -> str:
     """A watcher can take any name, so is never shown as a player is."""
     name = fonts.fitted(remark.name, 150, theme.BODY, theme.REGULAR)
     return f"{name} (watching)" if remark.seat is None else name
