@@ -143,7 +143,7 @@ def _two_views(
         starts, arrows = picture.projected(starts_mm), picture.projected(arrows_mm)
         if len(starts):
             width = 0.022 if len(starts) <= _MOST_NUMBERED_PIECES else 0.01
-            style: Any = {"color": ink, "width": width, "units": "inches", "clip_on": False}
+            style: Any = {"color": ink, "width": width, "units": "inches", "in_layout": False}
             axes.quiver(*starts.T, *arrows.T, angles="xy", scale_units="xy", scale=1, **style)
             corners = [picture.extent[::2], picture.extent[1::2], *(starts + arrows)]
             xs, ys = np.transpose([np.min(corners, axis=0), np.max(corners, axis=0)])
