@@ -85,8 +85,8 @@ def _orbiting(screen: PipelineScreen) -> Callable[[int], None]:
 
 def _flights(app: DesktopApp, screen: PipelineScreen, tab: str) -> Measurement:
     """The game's last steps again, with the frames in which each begins and ends."""
-    assert screen.picking
-    screen.picking.put_away()
+    if screen.picking:
+        screen.picking.put_away()
     screen.picking, timer, scene = None, FrameTimer(app), screen.scene
     begun: list[Animation] = []
 

@@ -130,7 +130,7 @@ WRONG_MOVES = [
     ("machines", 0, "visit machines; machine 2 on 0,-1; done", "leaves $5"),
     ("machines", 1, "machine phase; refine O0 to low in -1,-1E; done", "fewer than 2"),
     ("machines", 2, "visit crude; sell O1 to crude O0 0; done", "pays $30"),
-    ("machines", 3, "end turn 1", "not what this step is about"),
+    ("machines", 3, "end turn 0", "not what this step is about"),
     ("upgrades", 0, "visit upgrades; upgrade hr; done", "Buy Engineering alone"),
     ("upgrades", 1, "run tile 1; refine O0 to low in -1,-1E; done", "fewer than 1 mid"),
     ("upgrades", 2, "visit upgrades; upgrade government; done", "to close it"),
