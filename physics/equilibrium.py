@@ -63,17 +63,17 @@ def equilibrium(
     """`start` is one under other loads."""
     loads = loads_g / springs.unit_g
     motion = start.motion if start else np.zeros_like(loads)
-    search = _Search(springs, loads, motion)
+    search = _Sinking(springs, loads, motion)
     try:
         if search.settles_sharply(min(_SHARP_STEPS, most_steps)):
             return search.ended(Proof.STANDS)
-        search = _Search(springs, loads, motion, search.steps)
+        search = _Sinking(springs, loads, motion, search.steps)
         return search.ended(search.blurred(most_steps))
     except np.linalg.LinAlgError:
         return search.ended(Proof.NONE)
 
 
-class _Search:
+class _Sinking:
     def __init__(self, springs: Springs, loads: Array, motion: Array, steps: int = 0) -> None:
         self.steps = steps
         self._springs, self._loads, self._masses = springs, loads, springs.masses

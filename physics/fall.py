@@ -37,7 +37,7 @@ _FINEST_MM = 1e-4
 # So often, a rest that statics cannot prove is loosened, each time with less of its friction.
 _FRESH_STARTS, _LOOSENING = 4, 0.94
 # While others still move, bodies are held again only if one lies this high, or they are so many.
-_HIGH_MM, _MANY_BODIES = 60.0, 60
+_HIGH_MM, _MANY_BODIES = 60.0, 12
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,104 +1,174 @@
-"""Verdicts, falls and margins, on the labelled stacks of the tests."""
+"""Verdicts, falls and margins, beside stock pybullet and, if it is installed, stock MuJoCo.
 
+Times are the processor's, so that a busy machine disturbs them less.
+"""
+
+import functools
+import importlib.util
 import math
+import random
 import statistics
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
+from benchmarks.leaning import leaning_structure
 from benchmarks.measurement import Measurement
+from benchmarks.structures import leaning_row, shifted, solid, vault, wall
 from game import lab
-from game.blocks.bodies import physics_settings
 from game.core.files.load import read_documents
-from physics import Body, Box, settle, tilt_margin
+from physics import (
+    Body,
+    Box,
+    MaterialFriction,
+    PhysicsSettings,
+    full_verdict,
+    quick_verdict,
+    settle,
+    tilt_margin,
+)
 from physics.bullet import load_pybullet
 
 STACKS = Path(__file__).parents[2] / "tests" / "data" / "stacks" / "game.jsonl"
 FULL_TOWER = 56  # Pieces: 54 bricks on the two of the base.
+SETTINGS = PhysicsSettings()
+BRICK = Box((75, 25, 15))
 
 # The usual way to ask a simulator: has anything moved 5 mm within 1.5 s?
-STOCK_STEPS = 360
-STOCK_STEPS_A_LOOK = 12
-STOCK_MOVE_M = 0.005
+STOCK_S, STOCK_MOVE_MM = 1.5, 5.0
+STOCK_STEPS_A_SECOND, STOCK_STEPS_A_LOOK = 240, 12
+
+# Whether nothing moves so many millimetres in so many seconds.
+Peer = Callable[[Sequence[Body], float, float], bool]
 
 
 def measure() -> Iterator[Measurement]:
-    labels = [document.data["expect"] for document in read_documents(STACKS)]
-    lab.judge(lab.generate("diamond"), quick=True)  # Imports the solver, as a run does only once.
-    load_pybullet()
+    labels = [document.data["expect"] == "stands" for document in read_documents(STACKS)]
+    settle([solid(BRICK, (0, 0, 20))], SETTINGS)  # Imports pybullet, as a run does only once.
     yield from _quick_verdicts(labels)
-    towers = [
-        (structure, label)
-        for structure, label in zip(lab.load_structures(STACKS), labels, strict=True)
-        if len(structure.pieces) == FULL_TOWER
-    ]
-    yield from _full_towers(towers)
+    stacks = [structure.bodies for structure in lab.load_structures(STACKS)]
+    standing = [bodies for bodies, label in zip(stacks, labels, strict=True) if label]
+    falling = [bodies for bodies, label in zip(stacks, labels, strict=True) if not label]
+    yield from _collapses(falling)
+    yield from _trials()
+    yield from _margins([bodies for bodies in standing if len(bodies) == FULL_TOWER])
     yield from _large_structures()
 
 
-def _quick_verdicts(labels: Sequence[str]) -> Iterator[Measurement]:
+def _timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
+    started_s = time.process_time()
+    result = work(*arguments)
+    return time.process_time() - started_s, result
+
+
+def _fresh(bodies: Sequence[Body]) -> list[Body]:
+    """Copies, which have none of their geometry worked out."""
+    return [body.posed(body.at, body.quat) for body in bodies]
+
+
+def _quick_verdicts(labels: Sequence[bool]) -> Iterator[Measurement]:
     # Nothing has seen these stacks yet, and reading them, which checks for overlaps, is timed too.
-    started_s = time.perf_counter()
-    structures = lab.load_structures(STACKS)
-    read_s = time.perf_counter()
-    ours = [lab.judge(structure, quick=True).verdict for structure in structures]
-    judged_s = time.perf_counter()
-    stock = [_stock_verdict(structure.bodies) for structure in structures]
-    stock_s = time.perf_counter() - judged_s
-    count = len(labels)
-    for name, verdicts, least in (("quick", ours, count), ("pybullet's default", stock, None)):
-        right = sum(verdict == label for verdict, label in zip(verdicts, labels, strict=True))
-        yield Measurement(f"{name} verdicts that are right", right, f"of {count}", at_least=least)
-    yield Measurement("a quick verdict", 1000 * (judged_s - read_s) / count, "ms")
-    yield Measurement("a verdict of pybullet's defaults", 1000 * stock_s / count, "ms")
-    yield Measurement(
-        "quick verdicts against pybullet", stock_s / (judged_s - read_s), "times", at_least=10
-    )
-    yield Measurement(
-        "the same, with reading the file", stock_s / (judged_s - started_s), "times", at_least=10
-    )
+    read_s, structures = _timed(lab.load_structures, STACKS)
+    ours_s, ours = _timed(lambda: [lab.judge(each, quick=True).verdict for each in structures])
+    count, agreed = len(labels), "verdicts that agree with the labels"
+    right = sum((verdict == "stands") == label for verdict, label in zip(ours, labels, strict=True))
+    yield Measurement(f"quick {agreed}", right, f"of {count}", at_least=count)
+    yield Measurement("a quick verdict", 1000 * ours_s / count, "ms")
+    for name, peer in _peers().items():
+        runs = [_timed(peer, each.bodies, STOCK_S, STOCK_MOVE_MM) for each in structures]
+        peer_s = sum(seconds for seconds, _ in runs)
+        right = sum(found == label for (_, found), label in zip(runs, labels, strict=True))
+        least = 27 if name == "pybullet" else None
+        yield Measurement(f"{name}'s {agreed}", right, f"of {count}")
+        yield Measurement(f"a verdict of {name}'s", 1000 * peer_s / count, "ms")
+        yield Measurement(f"quick verdicts against {name}", peer_s / ours_s, "times", None, least)
+        yield Measurement("the same, with reading the file", peer_s / (ours_s + read_s), "times")
 
 
-def _full_towers(towers: Sequence[tuple[lab.Structure, str]]) -> Iterator[Measurement]:
-    settings = physics_settings(towers[0][0].config)
-    verdicts_s, margins_s, paces = [], [], []
-    for tower, label in towers:
-        # Copies, which have none of their geometry worked out.
-        bodies = [body.posed(body.at, body.quat) for body in tower.bodies]
-        started_s = time.perf_counter()
-        settled = settle(bodies, settings)
-        settled_s = time.perf_counter()
-        if label == "stands":
-            tilt_margin(bodies, settings)
-            verdicts_s.append(settled_s - started_s)
-            margins_s.append(time.perf_counter() - settled_s)
-        else:
-            paces.append(settled.duration_s / (settled_s - started_s))
+def _collapses(stacks: Sequence[Sequence[Body]]) -> Iterator[Measurement]:
+    runs = [_timed(settle, _fresh(bodies), SETTINGS) for bodies in stacks]
+    full = [(seconds, fall) for seconds, fall in runs if len(fall.bodies) == FULL_TOWER]
+    paces = [fall.duration_s / seconds for seconds, fall in full]
+    name = "a collapse of 54 bricks, played against computed"
+    yield Measurement(f"{name}, median", statistics.median(paces), "times", at_least=8)
+    yield Measurement(f"{name}, slowest", min(paces), "times", at_least=1)
+    towers = [bodies for bodies in stacks if len(bodies) == FULL_TOWER]
+    for peer_name, peer in _peers().items():
+        paces = [2 / _timed(peer, bodies, 2, math.inf)[0] for bodies in towers]
+        yield Measurement(
+            f"two seconds of it in {peer_name}, median", statistics.median(paces), "times"
+        )
+    rests = [fall for _, fall in runs]
+    for seed in range(700):
+        _, bodies, friction = leaning_structure(seed)
+        fall = settle(bodies, PhysicsSettings(MaterialFriction(friction, friction, friction)))
+        rests += [fall] if fall.duration_s else []
+    helped = sum(any(body.holding_force for body in fall.bodies) for fall in rests)
+    yield Measurement("rests that need a holding force", helped, f"of {len(rests)}")
+
+
+def _trials() -> Iterator[Measurement]:
+    chance, stack = random.Random(1), lab.generate("harmonic", bricks=6, reach=0.98).bodies
+    trials = [
+        [b if b.fixed else shifted(b, (chance.gauss(0, 2), chance.gauss(0, 2), 0)) for b in stack]
+        for _ in range(50)
+    ]
+    seconds = sum(_timed(full_verdict, bodies, SETTINGS)[0] for bodies in trials)
     yield Measurement(
-        "release to verdict, 54 bricks, slowest", 1000 * max(verdicts_s), "ms", at_most=50
+        "falls of a six-brick overhang, played out", len(trials) / seconds, "a second"
     )
-    yield Measurement(
-        "a collapse computed against played, median", statistics.median(paces), "times"
-    )
-    yield Measurement(
-        "a collapse computed against played, slowest", min(paces), "times", at_least=1
-    )
-    yield Measurement(
-        "the tilt margin of 54 bricks, median", 1000 * statistics.median(margins_s), "ms"
-    )
+    for name, peer in _peers().items():
+        seconds = sum(_timed(peer, bodies, 1, math.inf)[0] for bodies in trials)
+        yield Measurement(f"one second of each in {name}", len(trials) / seconds, "a second")
+
+
+def _margins(towers: Sequence[Sequence[Body]]) -> Iterator[Measurement]:
+    slowest_s = max(_timed(settle, _fresh(bodies), SETTINGS)[0] for bodies in towers)
+    yield Measurement("release to verdict, 54 bricks, slowest", 1000 * slowest_s, "ms", at_most=50)
+    median_s = statistics.median(_timed(tilt_margin, bodies, SETTINGS)[0] for bodies in towers)
+    yield Measurement("the margin of 54 bricks, median", 1000 * median_s, "ms", at_most=10)
+    for name, bodies, most_s in (
+        ("200 bricks lying apart", [solid(BRICK, (100 * k, 0, 7.5)) for k in range(200)], 0.2),
+        ("a wall of 210 bricks", wall(20, 10), 2),
+        ("a row of 500 leaning blocks", leaning_row(500), 10),
+        ("a vault of 497 blocks", vault(14, 35), 10),
+    ):
+        seconds, _ = _timed(tilt_margin, bodies, SETTINGS)
+        yield Measurement(f"the margin of {name}", seconds, "s", at_most=most_s)
 
 
 def _large_structures() -> Iterator[Measurement]:
-    for name, structure in (
-        ("a crossed tower of 540 bricks", lab.generate("crossed", bricks=540)),
-        ("a random tower of 540 bricks", lab.generate("random", bricks=540)),
-        ("a diamond of 529 bricks", lab.generate("diamond", width=23)),
+    for name, bodies in (
+        ("a crossed tower of 540 bricks", lab.generate("crossed", bricks=540).bodies),
+        ("a random tower of 540 bricks", lab.generate("random", bricks=540).bodies),
+        ("a diamond of 529 bricks", lab.generate("diamond", width=23).bodies),
     ):
-        seconds = lab.judge(structure, quick=True).seconds
+        seconds, _ = _timed(quick_verdict, bodies, SETTINGS)
         yield Measurement(f"a quick verdict on {name}", seconds, "s", at_most=2)
+    small_s, large_s = (
+        min(_timed(quick_verdict, wall(*size), SETTINGS)[0] for _ in range(3))
+        for size in ((10, 20), (40, 50))
+    )
+    yield Measurement("a quick verdict on a wall of 2,020 bricks", large_s, "s")
+    yield Measurement("the same, against a wall of 205", large_s / small_s, "times", at_most=15)
+    seconds, _ = _timed(settle, [*wall(40, 50), solid(BRICK, (1000, 40, 300))], SETTINGS)
+    yield Measurement("a brick dropped beside that wall", seconds, "s", at_most=10)
 
 
-def _stock_verdict(bodies: Sequence[Body]) -> str:
+@functools.cache
+def _peers() -> dict[str, Peer]:
+    if not importlib.util.find_spec("mujoco"):
+        return {"pybullet": _stands_in_pybullet}
+    from benchmarks.mujoco_peer import STOCK, mujoco_stands
+
+    def stands_in_mujoco(bodies: Sequence[Body], duration_s: float, moved_mm: float) -> bool:
+        return mujoco_stands(bodies, 0.5, STOCK._replace(duration_s=duration_s, moved_mm=moved_mm))
+
+    return {"pybullet": _stands_in_pybullet, "MuJoCo": stands_in_mujoco}
+
+
+def _stands_in_pybullet(bodies: Sequence[Body], duration_s: float, moved_mm: float) -> bool:
     """pybullet as it comes: metres, kilograms, 240 steps a second, and a friction of 0.5."""
     bullet = load_pybullet()
     bullet.connect(bullet.DIRECT)
@@ -116,12 +186,12 @@ def _stock_verdict(bodies: Sequence[Body]) -> str:
         bullet.changeDynamics(index, -1, lateralFriction=math.sqrt(0.5))
         starts[index] = at
     try:
-        for step in range(1, STOCK_STEPS + 1):
+        for step in range(1, round(duration_s * STOCK_STEPS_A_SECOND) + 1):
             bullet.stepSimulation()
             if step % STOCK_STEPS_A_LOOK == 0:
                 places = (bullet.getBasePositionAndOrientation(index)[0] for index in starts)
-                if max(map(math.dist, places, starts.values())) > STOCK_MOVE_M:
-                    return "falls"
-        return "stands"
+                if max(map(math.dist, places, starts.values())) > moved_mm / 1000:
+                    return False
+        return True
     finally:
         bullet.disconnect()
