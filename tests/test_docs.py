@@ -65,20 +65,12 @@ def published(kind):
     return json.loads((SCHEMAS / f"{kind}.json").read_text(encoding="utf-8"))
 
 
-def keys_of(schema):
-    if isinstance(schema, list):
-        return set().union(*map(keys_of, schema))
-    if not isinstance(schema, dict):
-        return set()
-    return set(schema.get("properties", ())) | keys_of(list(schema.values()))
-
-
-def test_the_published_schemas_have_the_keys_of_todays_models():
+def test_the_published_schemas_are_those_of_todays_models():
     fresh = runpy.run_path(str(ROOT / "scripts" / "make_schemas.py"))["schemas"]()
 
-    assert {kind: keys_of(published(kind)) for kind in fresh} == {
-        kind: keys_of(schema) for kind, schema in fresh.items()
-    }
+    assert {path.stem for path in SCHEMAS.iterdir()} == set(fresh)
+    for kind, schema in fresh.items():
+        assert published(kind) == json.loads(json.dumps(schema)), "run scripts/make_schemas.py"
 
 
 @pytest.mark.parametrize(
