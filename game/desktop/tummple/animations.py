@@ -176,7 +176,10 @@ class Placing(LiveAnimation):
                 held._replace(at_mm=(x + dx * style.sway_mm, y + dy * style.sway_mm, z))
                 for dx, dy in _hovering(piece.id)
             ]
-            tracks.fly(piece.id, (slot, hover[0]), (0, CARRY_S), self._arc_mm(self._placed))
+            # Just over the structure, so that it stays in view.
+            highest_mm = max(each.at_mm[2] for each in self._placed.pieces)
+            arc_mm = max(0, highest_mm - (slot.at_mm[2] + z) / 2) / 2 + 40 * self._places.scale
+            tracks.fly(piece.id, (slot, hover[0]), (0, CARRY_S), arc_mm)
             for placement in hover:
                 tracks.move(piece.id, placement, HOVER_S / len(hover))
             tracks.fly(piece.id, (held, rest), (tracks.end_s, tracks.end_s + LOWERING_S), 0)

@@ -20,7 +20,7 @@ from physics import TABLE, pick
 from physics.vectors import as_vector
 
 
-class Hand:
+class SwayingHand:
     """The sway of one turn. It follows the clock alone, so it is the same at any frame rate."""
 
     def __init__(self, tower: Tower, began_s: float) -> None:

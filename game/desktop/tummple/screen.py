@@ -25,7 +25,7 @@ from game.desktop.common.inputs import Click, Hover, Input, Key, Leave, Wheel
 from game.desktop.common.rect import Rect
 from game.desktop.play.screen import PlayScreen
 from game.desktop.tummple import hud, jobs, prompts
-from game.desktop.tummple.controller import Arranger, Hand
+from game.desktop.tummple.controller import Arranger, SwayingHand
 from game.desktop.tummple.marks import BLOCKING, PieceMarks
 from game.desktop.tummple.result import TummpleResult
 from game.desktop.tummple.scene import TummpleScene
@@ -55,7 +55,7 @@ class TummpleScreen(PlayScreen):
         # Where the ghost was last drawn, with its sway, and the aim that it swayed round.
         self.held_place: Place | None = None
         self._drawn_aim: Place | None = None
-        self._hand: Hand | None = None
+        self._hand: SwayingHand | None = None
         self._marked: object = None
         self._aiming_marks = PieceMarks(self.scene.stage)
         self._heading_deg = 0.0
@@ -73,7 +73,7 @@ class TummpleScreen(PlayScreen):
         return cast(TummpleState, self.manager.state)
 
     @property
-    def hand(self) -> Hand | None:
+    def hand(self) -> SwayingHand | None:
         """While a swaying piece is being aimed."""
         return self._hand if self.scene.has_sway(self.state.seat) else None
 
@@ -87,7 +87,7 @@ class TummpleScreen(PlayScreen):
             ghost_of = functools.partial(rules.ghost, state)
             tower = rules.structure(state)
             self.aim = Aim(tower, ghost_of, state.shapes[0], self._heading_deg, tower.refusals)
-            self._hand = Hand(tower, self.app.time_s)
+            self._hand = SwayingHand(tower, self.app.time_s)
             pointer = self.app.ui.pointer
             if pointer and not self.app.ui.controls.at(*pointer):
                 self.aim.handle(Hover(*pointer), self.scene.camera)

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from game.desktop.tummple.controller import Hand
+from game.desktop.tummple.controller import SwayingHand
 from tests.desktop.tummple.test_screen import on_screen, sit
 from tests.tummple.table import Table, config_with, wide
 
@@ -81,7 +81,7 @@ def test_a_held_breath_calms_the_ghost_and_then_shakes_it(window):
 
 
 def test_a_breath_cannot_be_drawn_again_until_it_is_back():
-    hand = Hand(Table(config=config_with(placing=SWAY)).structure, began_s=0)
+    hand = SwayingHand(Table(config=config_with(placing=SWAY)).structure, began_s=0)
     for now_s in (1, 3.5):
         hand.hold_breath(now_s)
     assert hand.since_breath_s(4) == 3
