@@ -73,7 +73,7 @@ class HardBot(PlacingBot):
     """Judges weight nearly rightly, but soon gives up looking for one that stands."""
 
     tremor, margin = 0.6, 0.5
-    guess_spread = 0.1
+    guess_spread = 0.06
     patience = Patience(
         bold_looks=3,
         safe_places_wanted=2,
