@@ -12,7 +12,7 @@ from PIL import Image
 
 from game.core.errors import RunFailed
 from game.core.paths import data_path
-from game.desktop.render.textures import image_of, take_pictures_back
+from game.desktop.render.textures import image_of, unpack_pictures
 from physics.native_output import silenced_stderr
 
 TITLE = "Bricks & Barrels"
@@ -109,8 +109,7 @@ class Display:
         return image_of(self._snapshot)
 
     def close(self) -> None:
-        if (card := self.output.get_gsg()) and self.output.is_valid():
-            take_pictures_back(self.engine, card)
+        unpack_pictures()
         self.engine.remove_all_windows()
         p3d.unload_prc_file(self._settings)
 

@@ -1,18 +1,26 @@
 """Pictures to and from the graphics card."""
 
+import weakref
+import zlib
 from typing import Final
 
-from panda3d.core import GraphicsEngine, GraphicsStateGuardian, SamplerState, Texture
+from panda3d.core import SamplerState, Texture
 from PIL import Image
 
-# A larger picture is not kept in our own memory as well, which would double its cost.
+# Once the graphics card has a larger picture, our own copy of it is kept only packed.
 _SMALL_PIXELS = 20_000
-_ON_THE_CARD_ONLY = "on the card only"
+
+
+class _PackedTexture(Texture):
+    packed = b""
+
+
+_packed_textures: weakref.WeakSet[_PackedTexture] = weakref.WeakSet()
 
 
 def make_texture(image: Image.Image, mipmaps: bool = True, repeat: bool = False) -> Texture:
     """Mipmaps are for what is seen at a slant or from afar."""
-    texture = Texture()
+    texture = _PackedTexture()
     upright = image.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
     if image.mode == "L":
         texture.setup_2d_texture(*image.size, Texture.T_unsigned_byte, Texture.F_red)
@@ -28,16 +36,17 @@ def make_texture(image: Image.Image, mipmaps: bool = True, repeat: bool = False)
     texture.set_wrap_u(wrap)
     texture.set_wrap_v(wrap)
     if image.width * image.height > _SMALL_PIXELS:
-        texture.name = _ON_THE_CARD_ONLY
+        texture.packed = zlib.compress(texture.get_ram_image().get_data(), 1)
         texture.set_keep_ram_image(False)
+        _packed_textures.add(texture)
     return texture
 
 
-def take_pictures_back(engine: GraphicsEngine, card: GraphicsStateGuardian) -> None:
-    """Before a display closes: cached textures may yet be shown on another."""
-    for texture in card.get_prepared_textures():
-        if texture.name == _ON_THE_CARD_ONLY and not texture.has_ram_image():
-            engine.extract_texture_data(texture, card)
+def unpack_pictures() -> None:
+    """When a display closes: cached textures may yet be shown on another."""
+    for texture in _packed_textures:
+        if not texture.has_ram_image():
+            texture.set_ram_image(zlib.decompress(texture.packed))
             texture.set_keep_ram_image(False)
 
 
