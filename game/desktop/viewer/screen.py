@@ -193,7 +193,7 @@ class Viewer(Screen):
         if self._frontend.hint:
             is_open = self.timeline.rules.actor(self.timeline.state) is not None
             why_not = "" if is_open else "Step to a position where a player decides."
-            tip = "What the hard bot would do here."
+            tip = "What the strongest bot would do here."
             buttons.append(Button("Hint", self._ask_for_hint, "bulb", "h", tip, why_not))
         if self.scene.has_forces:
             toggle = functools.partial(view.show_forces, not view.shows_forces)
