@@ -38,6 +38,8 @@ def tabletop(*arguments):
 def tabletop_process(*arguments, **variables):
     """With no display."""
     environment = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
+    # Given none at all, Panda3D tries :0, where another test may have its virtual screen.
+    environment["DISPLAY"] = ":4242"
     ran = subprocess.run(
         [*COMMAND, *words_of(arguments)],
         env=environment | variables,
