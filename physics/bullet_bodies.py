@@ -157,6 +157,9 @@ class BulletBodies:
         self.ids[rigid.pieces[0]], self.leader_of_id[made] = made, rigid.pieces[0]
 
     def _surface(self, made: int, link: int, friction: float, **others: float) -> None:
+        if self._settings.restitution:
+            # A contact that is met before it closes would have its gap taken off the bounce.
+            others["contactProcessingThreshold"] = 0.0
         self.call(
             "changeDynamics",
             made,

@@ -31,6 +31,8 @@ _GRAVITY = GRAVITY_MM_S2 / _UNIT_MM
 # more and more until it falls. With less it sinks, so each step also mends a share of any overlap.
 _WARM_START = 0.95
 _OVERLAP_MENDED = 0.1
+# Mending adds to a bounce, so little is done while anything travels this far in a tick.
+_OVERLAP_MENDED_IN_A_BOUNCE, _BOUNCING_MM = 0.01, 0.6
 # Slower meetings do not bounce, or nothing would come to rest. Gravity gives this in three steps.
 _LEAST_BOUNCING_SPEED = 3.0
 _FADE = 0.95  # The share of its speed that a damped body loses in a second.
@@ -62,7 +64,7 @@ class World:
         self._lent: list[RigidBody] = []
         self._inertial_g: dict[int, float] = {}
         self._before: tuple[Array, list[Any]] = (self.poses, [])
-        self._gravity = ORIGIN
+        self._gravity, self._bounces = ORIGIN, settings.restitution > 0
         self._unfelt: set[int] = set()
         self._radii_mm = np.array([body.radius_mm for body in bodies])
         self._travel_mm = np.array([math.hypot(*b.velocity_mm_s) for b in bodies]) * self.tick_s
@@ -74,7 +76,6 @@ class World:
         self._made.call(
             "setPhysicsEngineParameter",
             warmStartingFactor=_WARM_START,
-            contactERP=_OVERLAP_MENDED,
             deterministicOverlappingPairs=1,
             restitutionVelocityThreshold=_LEAST_BOUNCING_SPEED,
         )
@@ -173,9 +174,11 @@ class World:
         self._unfelt = set()
         ids = self._within_reach(watched)
         self._before = (self.poses, self._states() if ids else [])
+        is_bouncing = self._bounces and self._travel_mm.max() > _BOUNCING_MM * self._scale.length
         made.call(
             "setPhysicsEngineParameter",
             TICK_S / len(gravities),
+            contactERP=_OVERLAP_MENDED_IN_A_BOUNCE if is_bouncing else _OVERLAP_MENDED,
             solverResidualThreshold=self._step_size.residual,
             numSolverIterations=self._step_size.iterations,
         )

@@ -212,12 +212,14 @@ def test_a_thrown_brick_skids_as_far_as_its_speed_and_gravity_say(gravity_mm_s2)
 
 
 @pytest.mark.parametrize("restitution", [0, 0.5, 0.8])
-def test_a_ball_bounces_to_the_square_of_its_restitution(restitution):
-    settled = settle(
-        [solid(Sphere(20), (0, 0, 220))], replace(SETTINGS, restitution=restitution), rate_hz=200
-    )
-    heights_mm = [pose.at[2] - 20 for frame in settled.frames[42:] for pose in frame.poses]
-    assert max(heights_mm, default=0) == pytest.approx(200 * restitution**2, abs=3)
+@pytest.mark.parametrize("drop_mm", [77, 200, 331])
+@pytest.mark.parametrize("shape", [Sphere(20), Box((40, 40, 40))])
+def test_a_body_bounces_to_the_square_of_its_restitution(shape, drop_mm, restitution):
+    bouncy = replace(SETTINGS, restitution=restitution)
+    settled = settle([solid(shape, (0, 0, 20 + drop_mm))], bouncy, rate_hz=100)
+    landed = [f for f in settled.frames if f.time_s > math.sqrt(2 * drop_mm / GRAVITY_MM_S2)]
+    peak_mm = max((pose.at[2] - 20 for frame in landed for pose in frame.poses), default=0)
+    assert peak_mm / drop_mm == pytest.approx(restitution**2, abs=0.025)
     assert settled.came_to_rest
 
 
