@@ -4,7 +4,7 @@ import itertools
 import random
 
 from game.blocks.placement import Place
-from game.tummple.bots.eye import Eye
+from game.tummple.bots.eye import SENSIBLE_BOLDNESS, Eye
 from game.tummple.bots.placing_bot import PlacingBot
 from game.tummple.rules import TummpleRules
 from game.tummple.state import TummpleState
@@ -14,12 +14,12 @@ class EasyBot(PlacingBot):
     """Takes the first sensible place that would stand if the piece weighed what it feels."""
 
     tremor, margin = 1.0, 0.15
-    looks = 2
-    felt_weight_share, guess_spread = 0.08, 0.4
+    looks, boldness = 2, 0.65
+    felt_weight_share, guess_spread = 0.04, 0.4
 
     def aim(self, rules: TummpleRules, state: TummpleState, generator: random.Random) -> Place:
         foresight = self.foresight(rules, state, generator)
-        places = Eye(foresight.structure, generator).sensible_places(state.shapes)
+        places = Eye(foresight.structure, generator).sensible_places(state.shapes, self.boldness)
         narrow, unsafe = [], []
         for place in itertools.islice(places, self.looks):
             if not foresight.is_safe(place):
@@ -34,5 +34,5 @@ class EasyBot(PlacingBot):
 
 class MediumBot(EasyBot):
     tremor, margin = 0.9, 0.25
-    looks = 8
+    looks, boldness = 8, SENSIBLE_BOLDNESS
     felt_weight_share, guess_spread = 0.86, 0.3

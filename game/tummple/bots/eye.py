@@ -46,13 +46,13 @@ class Eye:
             else:
                 self._misses[shape, top.index] = self._misses.get((shape, top.index), 0) + 1
 
-    def sensible_places(self, shapes: tuple[HeldShape, ...]) -> Iterator[Place]:
+    def sensible_places(self, shapes: tuple[HeldShape, ...], boldness: float) -> Iterator[Place]:
         """Of every few places, the one that is most over the base.
 
         There is one at least, or the die would have been rolled again.
         """
         places = itertools.chain(
-            self.places(shapes, SENSIBLE_BOLDNESS), grid.least_overhanging(self._structure, shapes)
+            self.places(shapes, boldness), grid.least_overhanging(self._structure, shapes)
         )
         while few := list(itertools.islice(places, PLACES_COMPARED)):
             yield min(few, key=self._beyond_the_base_mm)

@@ -78,7 +78,7 @@ class HardBot(PlacingBot):
         bold_looks=3,
         safe_places_wanted=2,
         replies_foreseen=0,
-        sensible_looks=10,
+        sensible_looks=8,
         close_looks=0,
         falls_played_out=0,
     )
