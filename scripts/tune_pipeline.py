@@ -25,6 +25,7 @@ from numpy.typing import NDArray
 from game.core.config import load_config
 from game.core.files.document import Document
 from game.core.game import MatchSetup
+from game.core.host import Host
 from game.core.turns import TurnManager
 from game.pipeline.bots.building import Breadth
 from game.pipeline.bots.outlook import WEIGHTS_FILE, Weights, tuned_weights
@@ -224,7 +225,7 @@ def match(levels: list[str], games: int, seed: int, rules: list[str]) -> None:
         seated = levels[game % seatings :] + levels[: game % seatings]
         players = GAME.seat([f"bot:{level}" for level in seated])
         manager = TurnManager(MatchSetup(GAME, config, players, seed + game // seatings))
-        manager.play_on()
+        Host(manager).play_on()
         assert manager.result is not None
         for seat, level in enumerate(seated):
             scores[level].append(manager.result.scores[seat])

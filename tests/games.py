@@ -6,6 +6,7 @@ from game.catalog import find_game
 from game.core.config import load_config
 from game.core.files.document import Document
 from game.core.game import MatchSetup
+from game.core.host import Host
 from game.core.records.recorded_game import RecordedGame
 from game.core.turns import TurnManager
 
@@ -35,7 +36,7 @@ def seed_where_seat_begins(name, seat=0, players="Red,Blue"):
 
 def record_game(path, setup):
     with RecordedGame.begin(setup, path) as recorded_game:
-        recorded_game.manager.play_on()
+        Host(recorded_game.manager).play_on()
     return recorded_game.manager
 
 

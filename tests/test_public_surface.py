@@ -15,6 +15,7 @@ from game.catalog import find_game
 from game.cli.main import app
 from game.core.errors import BadInput, Refused
 from game.core.files.keep import load_kept
+from game.core.host import Host
 from game.core.records.reader import read_record
 from game.core.turns import TurnManager
 from game.desktop.common.settings import Settings
@@ -124,10 +125,10 @@ def test_the_labs_values_and_our_errors_keep_their_fields():
 def test_bots_keep_what_they_are_shown():
     tummple, pipeline = (TurnManager(setup_for(name, "A,B")) for name in ("tummple", "pipeline"))
     for manager in (tummple, pipeline):
-        manager.play_on()
+        Host(manager).play_on()
         action = random.Random(0).choice(manager.choices())
         assert manager.rules.after(manager.state, action) == manager.play(action).after
-        manager.play_on()
+        Host(manager).play_on()
         assert has(manager.rules, "choices parse_action check actor result config")
         assert len(manager.rules.scores(manager.state)) == 2
 

@@ -132,10 +132,6 @@ class TurnManager:
     def result(self) -> Result | None:
         return self.rules.result(self.state)
 
-    @property
-    def waits_for_person(self) -> bool:
-        return self.result is None and self._is_person(self.actor)
-
     def choices(self) -> Sequence[Any]:
         return () if self.result else self.rules.choices(self.state)
 

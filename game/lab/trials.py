@@ -12,6 +12,7 @@ from game.blocks.falls import Aftermath
 from game.core.chance import derive
 from game.core.errors import RunFailed
 from game.core.game import MatchSetup
+from game.core.host import Host
 from game.core.records.recorded_game import RecordedGame
 from game.core.turns import TurnManager
 from game.lab.disturbing import Directions, DisturbedStructure, NoRoom, disturbed, drawn_directions
@@ -137,7 +138,7 @@ class Trial:
         if games.layout:
             manager.play(manager.choices()[0])  # Chance draws the first player.
             manager.play(layouts(self.setup.config)[games.layout])
-        manager.play_on()
+        Host(manager).play_on()
         return manager
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from benchmarks.measurement import Measurement
 from game.core.config import load_config
 from game.core.game import MatchSetup
+from game.core.host import Host
 from game.core.turns import TurnManager
 from game.pipeline.actions import EndTurn
 from game.pipeline.game import GAME
@@ -38,7 +39,7 @@ def random_actions_per_second() -> float:
     actions, began = 0, time.process_time()
     while games:
         manager = games.pop()
-        manager.play_on()
+        Host(manager).play_on()
         actions += len(manager.steps)
     return actions / (time.process_time() - began)
 
@@ -64,7 +65,7 @@ def preview_times_ms() -> list[float]:
 
 def turn_times_s(level: str, seed: int) -> list[float]:
     ends = [time.process_time()]
-    new_game([level] * 4, seed).play_on(
+    Host(new_game([level] * 4, seed)).play_on(
         lambda step: ends.append(time.process_time()) if type(step.move.action) is EndTurn else None
     )
     return [end - start for start, end in itertools.pairwise(ends)]

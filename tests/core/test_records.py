@@ -46,7 +46,7 @@ def wrong_line(path, entries):
 
 def finish(path):
     with RecordedGame.resume(path, find_game) as recorded_game:
-        recorded_game.manager.play_on()
+        Host(recorded_game.manager).play_on()
     return recorded_game
 
 
@@ -111,9 +111,9 @@ def test_an_undo_is_a_line_and_replays_without_what_it_took_back(path):
     ) as recorded_game:
         manager = recorded_game.manager
         for choice in (0, 1):
-            manager.play_on()
+            Host(manager).play_on()
             manager.play(manager.choices()[choice])
-        manager.play_on()
+        Host(manager).play_on()
         manager.undo()
 
     assert entries_of(path.read_bytes())[-1]["action"] == "undo"
@@ -167,7 +167,7 @@ def test_when_the_disk_fails_the_game_goes_on_and_can_be_saved_elsewhere(
     live, content = played
     disk = Disk(monkeypatch, len(content) // 2, is_read_only)
     with RecordedGame.begin(live.setup, path) as recorded_game:
-        recorded_game.manager.play_on()
+        Host(recorded_game.manager).play_on()
         assert cause in recorded_game.writer.warning
 
         disk.room, disk.is_read_only = len(content), False
@@ -186,7 +186,7 @@ def test_a_record_catches_up_when_the_disk_has_room_again(played, path, monkeypa
         assert recorded_game.writer.warning
 
         disk.room = len(content)
-        recorded_game.manager.play_on()
+        Host(recorded_game.manager).play_on()
 
     assert path.read_bytes() == content
 

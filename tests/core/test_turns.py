@@ -5,13 +5,14 @@ import pytest
 
 from game.core.chance import Chance
 from game.core.errors import Refused
+from game.core.host import Host
 from game.core.turns import TurnManager
 from tests.games import BOARD_GAMES, setup_for
 
 
 def at_first_prompt(name, players="Red,Blue", **options):
     manager = TurnManager(setup_for(name, players, **options))
-    manager.play_on()
+    Host(manager).play_on()
     return manager
 
 
@@ -44,7 +45,7 @@ def test_nothing_can_be_played_or_undone_after_the_end(name):
 def test_undo_does_not_cross_a_die_roll_or_a_released_piece():
     manager = at_first_prompt("tummple")
     manager.play(manager.choices()[0])
-    manager.play_on()
+    Host(manager).play_on()
     assert refusal_of(manager.undo) == "undo-stops-at-news"
 
     manager.play(manager.choices()[0])
@@ -69,14 +70,14 @@ def test_in_practice_undo_takes_back_the_bots_reply_and_the_same_die_comes_again
     manager = at_first_prompt("tummple", "Red,bot:easy", practice=True)
     before, action = manager.position, manager.choices()[0]
     manager.play(action)
-    manager.play_on()
+    Host(manager).play_on()
     after = manager.position
 
     manager.undo()
     assert manager.position == before
 
     manager.play(action)
-    manager.play_on()
+    Host(manager).play_on()
     assert manager.position == after
 
 

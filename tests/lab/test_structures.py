@@ -6,6 +6,7 @@ import pytest
 from game import lab
 from game.core.errors import BadInput
 from game.core.game import MatchSetup
+from game.core.host import Host
 from game.core.turns import TurnManager
 from game.lab.files import ready_made
 from game.lab.structures import config_of
@@ -82,7 +83,7 @@ def test_a_saved_structure_reads_back_whatever_the_rules_then_say(tmp_path, name
 def test_any_position_of_a_game_can_be_saved_and_then_stands(tmp_path):
     config = config_of({"bricks": {"count": 8}})
     manager = TurnManager(MatchSetup(TUMMPLE, config, TUMMPLE.seat(["bot:random"] * 2), seed=3))
-    manager.play_on()
+    Host(manager).play_on()
     for step in manager.steps[2::3]:
         position = lab.structure_of_position("position", step.after.pieces, config)
         lab.save_structure(position, tmp_path / "position.yaml")

@@ -5,6 +5,7 @@ import statistics
 
 import pytest
 
+from game.core.host import Host
 from game.pipeline import actions as act
 from game.pipeline.bots.building import Breadth
 from game.pipeline.bots.hint import hint
@@ -29,7 +30,7 @@ from tests.pipeline.test_random_play import EVERY_UPGRADE, NOTHING_MUCH, PLENTY,
 @functools.cache
 def played(levels, seed, *presets):
     manager = manager_for(levels.split(), seed, *presets)
-    manager.play_on()
+    Host(manager).play_on()
     return manager
 
 
@@ -142,7 +143,7 @@ def test_a_bot_copes_with_a_network_that_is_walled_in():
 def test_bots_finish_games_under_odd_house_rules(changes):
     manager = manager_for(["easy", "medium"], 0, "published", **changes)
 
-    manager.play_on()
+    Host(manager).play_on()
 
     assert max(manager.result.scores) >= manager.rules.config.starting_cash
 

@@ -13,6 +13,7 @@ import pytest
 from pydantic import TypeAdapter
 
 from game.core.errors import Refused
+from game.core.host import Host
 from game.pipeline import events as ev
 from game.pipeline.actions import Action, Lay
 from game.pipeline.names import PromptKind
@@ -48,7 +49,7 @@ def watched_games():
     games += [manager_for(["random"] * seats, 0, **NOTHING_MUCH) for seats in (2, 4)]
     games += [manager_for(["medium", "random"], seed, **PLENTY) for seed in range(2)]
     for manager in games:
-        manager.play_on()
+        Host(manager).play_on()
     return games
 
 
@@ -214,7 +215,8 @@ def test_games_do_not_depend_on_the_hash_seed():
     script = (
         "from tests.pipeline.tables import manager_for\n"
         "game = manager_for(['random', 'medium'], 5, starting_cash=200)\n"
-        "game.play_on()\n"
+        "from game.core.host import Host\n"
+        "Host(game).play_on()\n"
         "print([(str(step.move.action), step.events) for step in game.steps])"
     )
     command = [sys.executable, "-c", script]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from game.core.host import Host
 from game.pipeline.names import QUADRANTS, PromptKind, Space, TileDisplay
 from game.pipeline.play.rounds import order_with
 from game.pipeline.preview import contracts_about_to_fail
@@ -78,7 +79,7 @@ def test_players_place_five_tanks_in_turn_order_before_the_first_turn():
 
 def test_a_game_has_years_of_eight_six_and_four_rounds():
     manager = manager_for(["random"] * 2, 0)
-    manager.play_on()
+    Host(manager).play_on()
 
     ends = [step.before for step in manager.steps if str(step.move.action).startswith("end turn")]
 

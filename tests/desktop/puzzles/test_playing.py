@@ -3,6 +3,7 @@ import re
 import numpy as np
 
 from game.catalog import find_game
+from game.core.host import Host
 from game.core.records.library import record_paths
 from game.core.records.reader import read_record
 from game.core.records.recorded_game import RecordedGame
@@ -200,7 +201,7 @@ def test_generated_levels_follow_the_last_one_and_fit_beside_the_panels(window):
 
 def test_a_replay_shows_the_water_run_and_the_same_picture_whichever_way_it_came(window, tmp_path):
     with RecordedGame.begin(setup_of_level(18), tmp_path / "solved.jsonl") as recorded_game:
-        recorded_game.manager.play_on()
+        Host(recorded_game.manager).play_on()
         for move in solve(recorded_game.manager.state.board):
             recorded_game.manager.play(move)
     window.app.change_settings(reduced_motion=True)

@@ -5,6 +5,7 @@ import pytest
 from PIL import ImageChops
 
 from game.catalog import find_game
+from game.core.host import Host
 from game.core.records.library import record_paths
 from game.core.records.verify import verify_record
 from game.desktop.common.rect import Rect
@@ -148,7 +149,7 @@ def test_play_from_here_starts_a_practice_game_even_from_the_end(window, viewer)
 
     manager = window.screen.manager
     assert manager.setup.practice
-    assert manager.waits_for_person
+    assert Host(manager).waits_for_person
     assert tuple(manager.steps) == viewer.record.steps[: len(manager.steps)]
     assert verify_record(record_paths()[0], find_game).actions == len(manager.steps)
     assert viewer.record.file.path.read_bytes() == original
