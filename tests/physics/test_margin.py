@@ -10,8 +10,10 @@ from physics import (
     MaterialFriction,
     TableMotion,
     contact_forces,
+    rotate,
     stands,
     tilt_margin,
+    yaw_quat,
 )
 from tests.physics.pieces import BOARD, LEDGE, SETTINGS, brick, column, labelled, tump
 
@@ -92,3 +94,22 @@ def test_a_body_that_would_fall_has_no_forces():
     forces = contact_forces([LEDGE, brick(5, 0, 100), brick(-100, 0, 100)], SETTINGS)
     assert [(force.first, force.second) for force in forces] == [(0, 2)]
     assert contact_forces([brick(0, 0, 50)], SETTINGS) == ()
+
+
+@pytest.mark.parametrize("yaw", [20, 47, 133, 250])
+def test_the_margin_of_a_cluster_is_found_whichever_way_it_faces(yaw):
+    # The lintel lies to one side of its pillars, so the gate is weak in one narrow direction.
+    gate = [brick(-25, 0, 0, "upright"), brick(25, 0, 0, "upright"), brick(0, 6, 75)]
+    turn = yaw_quat(yaw)
+    margin = tilt_margin([body.posed(rotate(turn, body.at), turn) for body in gate], SETTINGS)
+    assert math.tan(math.radians(margin.tilt_deg)) == pytest.approx(5.5 / 52.5, rel=0.005)
+    assert margin.towards_deg == pytest.approx(yaw + 90, abs=1)
+    assert margin.first_to_move == (0, 1, 2)
+
+
+@pytest.mark.parametrize("number", [1, 3])
+def test_a_heap_bears_a_little_less_than_its_margin_all_round(number):
+    _, _, bodies = labelled("heaps")[number]
+    tilt_deg = 0.97 * tilt_margin(bodies, SETTINGS).tilt_deg
+    gravities = [TableMotion(tilt_deg, heading).gravity_at(0) for heading in range(0, 360, 30)]
+    assert all(stands(bodies, SETTINGS, gravity) for gravity in gravities)

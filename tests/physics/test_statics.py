@@ -19,6 +19,7 @@ from physics import (
     turn_about,
 )
 from physics.linear import BlockSolver
+from physics.load_paths import _divided
 from scripts.benchmarks.structures import arch
 from tests.physics.full_program import balances_in_full
 from tests.physics.pieces import (
@@ -221,3 +222,16 @@ def test_a_solvers_error_is_no_verdict_and_the_answer_says_that_pybullet_decided
     monkeypatch.setattr(BlockSolver, "solve", fail)
     assert decide(diamond(7), SETTINGS) == Decision(stands=False, by_pybullet_alone=True)
     assert decide(arch(0.3, count=5, radius_mm=80), SETTINGS) == Decision(True, True)
+
+
+def test_a_load_that_is_shared_among_supports_keeps_its_size_and_its_place():
+    chance, shared = random.Random(5), 0
+    for _ in range(200):
+        places = [(chance.uniform(-40, 40), chance.uniform(-40, 40)) for _ in range(2)]
+        outlines = [brick(*at, 0, yaw=chance.uniform(0, 180)).level_box.outline() for at in places]
+        x, y = chance.uniform(-40, 40), chance.uniform(-40, 40)
+        if parts := _divided(outlines, x, y, 5e-4):
+            shared += 1
+            assert np.sum(parts, axis=0) == pytest.approx((1, x, y), abs=1e-3)
+            assert min(share for share, _, _ in parts) >= 0
+    assert shared > 50
