@@ -1,7 +1,10 @@
+import os
 import shutil
+import weakref
 
 import pytest
 
+from game.core.worker import Job, Worker
 from tests.desktop.driver import Driver, virtual_screen
 
 
@@ -13,9 +16,41 @@ def display_name():
         yield name
 
 
+def take_on(environment, watch):
+    os.environ.clear()
+    os.environ.update(environment)
+
+
+class LentWorker:
+    """A worker takes a second to start, so the tests' windows share one."""
+
+    def __init__(self, worker):
+        self._worker, self._jobs = worker, []
+        self.submit(Job(take_on, (dict(os.environ),), bool, print))
+
+    def __getattr__(self, name):
+        return getattr(self._worker, name)
+
+    def submit(self, job):
+        self._jobs.append(weakref.ref(job))
+        return self._worker.submit(job)
+
+    def close(self):
+        for job in self._jobs:
+            self._worker.drop(job())
+
+
+@pytest.fixture(scope="session")
+def shared_worker():
+    worker = Worker()
+    yield worker
+    worker.close()
+
+
 @pytest.fixture
-def window(display_name, monkeypatch):
+def window(display_name, shared_worker, monkeypatch):
     """A real window that shows the menu."""
+    monkeypatch.setattr("game.desktop.window.app.Worker", lambda: LentWorker(shared_worker))
     monkeypatch.setattr("webbrowser.open", lambda address: True)
     driver = Driver()
     yield driver
