@@ -199,5 +199,6 @@ _CONTROLS = Page(
         "Table (7) shows everyone's boards. There, dragging circles the table, and pans with "
         "Shift.",
         "Point at anything to have it explained. Click a player in the top bar for the scores.",
+        "These are the usual keys. Keys, in the settings, shows any that you have changed.",
     ],
 )

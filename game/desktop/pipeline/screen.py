@@ -42,6 +42,7 @@ class _Bar:
     """What the prompt shows of one plan."""
 
     plan: Plan
+    turn_key: str
     prompt: Prompt
     buttons: Sequence[Button]
     machine_buttons: Sequence[Button]
@@ -155,7 +156,7 @@ class PipelineScreen(PlayScreen):
         return "" if self.picking and self.picking.controller.can_undo else super().why_no_undo()
 
     def undo(self) -> None:
-        self.hint_reason, self._refusal = "", None
+        self.clear_message()
         if self.picking and self.picking.controller.can_undo:
             viewport = self.scene.viewport
             shown = viewport.still
@@ -172,17 +173,33 @@ class PipelineScreen(PlayScreen):
         self.app.sounds.play("refusal")
         self._refusal = reason, self.app.time_s + REFUSAL_S
 
+    def clear_message(self) -> None:
+        """A hint or a refusal holds only for the choice that it was about."""
+        self.hint_reason, self._refusal = "", None
+
     # The buttons.
+
+    def _choose_place(self, place: int) -> None:
+        self.clear_message()
+        if self.picking:
+            self.picking.controller.want_place(place)
+
+    def bar_buttons(self) -> list[Button]:
+        if self.picking:
+            cancel, *others = self._bar_of(self.picking.controller).buttons
+            return [cancel, self.undo_button(), *others]
+        scores = Button("Scores", self.show_result, key="enter", is_primary=True)
+        return [self.undo_button(), *([scores] if self.manager.result else [])]
 
     def adopt(self, make: Callable[[], Plan]) -> None:
         self.hurry()
-        self.hint_reason, self._refusal = "", None
+        self.clear_message()
         if self.picking:
             self.picking.adopt(make())
 
     def _bar_of(self, controller: Controller) -> _Bar:
-        plan = controller.plan
-        if self._bar and self._bar.plan is plan:
+        plan, turn_key = controller.plan, self.app.key_caption("r")
+        if self._bar and self._bar.plan is plan and self._bar.turn_key == turn_key:
             return self._bar
         no_confirm, no_end = why_refused(plan.finished), why_refused(controller.turn_left)
         # Enter never passes, and never ends a turn in which something is still open.
@@ -222,7 +239,9 @@ class PipelineScreen(PlayScreen):
             size=theme.SMALL,
         )
         has_machines = bool(plan.state.player.network.machines)
-        self._bar = _Bar(plan, prompt_for(plan), buttons, [machines] if has_machines else [])
+        self._bar = _Bar(
+            plan, turn_key, prompt_for(plan, turn_key), buttons, [machines] if has_machines else []
+        )
         return self._bar
 
     def buttons(self) -> list[Button]:
@@ -251,7 +270,8 @@ class PipelineScreen(PlayScreen):
         elif first != act.Pass():
             plan = plan.then(*actions)
         picking.adopt(plan)
-        self.hint_reason, self._refusal = reason, None
+        self.clear_message()
+        self.hint_reason = reason
 
     # The screen.
 
@@ -307,15 +327,11 @@ class PipelineScreen(PlayScreen):
         self.panels.draw(ui, switches)
         seat = self.state.turn.seat if picking else self.manager.actor
         name = "" if seat is None else self.manager.setup.names[seat]
-        if picking and shown:
-            cancel, *others = shown.buttons
-            prompt, buttons = self.message() or shown.prompt, [cancel, self.undo_button(), *others]
-        else:
-            prompt, buttons = self.message() or self._waiting(), [self.undo_button()]
-            if self.manager.result:
-                buttons.append(Button("Scores", self.show_result, key="enter", is_primary=True))
+        prompt = self.message() or (shown.prompt if shown else self._waiting())
         controller = picking.controller if picking else None
-        if log_panel := prompt_bar.draw_bar(ui, prompt, buttons, controller, seat, name):
+        if log_panel := prompt_bar.draw_bar(
+            ui, prompt, self.bar_buttons(), controller, seat, name, self._choose_place
+        ):
             self.panels.draw_latest(ui, log_panel)
         if picking:
             self._draw_plan(ui, picking)

@@ -49,7 +49,7 @@ def play_step(window):
     seen = [mouse.viewport.screen_rect(target) for target in step.spoken_of]
 
     assert window.shows(step.goal)
-    assert window.shows(step.text)
+    assert window.shows(step.text.format(turn_key="R"))
     assert not window.misplaced_texts()
     assert not card.overlaps(room)
     assert any(seen) or not seen
@@ -71,6 +71,8 @@ def test_each_chapter_is_played_to_its_end_with_the_mouse(window, chapter):
         play_step(window)
         if step is not chapter.steps[-1]:
             assert window.shows(step.afterwards)
+            assert window.shows("This step is done")
+            assert not window.controls("Pass")
             window.press("Next step" if window.controls("Next step") else "End turn")
 
     assert load_learning()[0].chapters_done == (chapter.name,)
@@ -100,10 +102,43 @@ def test_a_wrong_move_is_explained_and_not_played_and_show_me_lays_out_the_right
     window.key("enter")
     window.wait_for_prompt()
     assert screen.state.player.cash == 60
-    assert window.controls("Undo")[0].why_not
+    assert not window.controls("Undo")
     window.key("enter")
     assert isinstance(screen, ChapterScreen)
     assert (screen.step_index, screen.state.round) == (1, before.round)
+    assert screen.message() is None
+    assert window.controls("Undo")[0].why_not
+
+    window.press("Show me")
+    window.key("enter")
+    window.wait_for_prompt()
+    window.press("Next step")
+    window.press("Show me")
+    assert window.shows("All is ready")
+    window.press("2")
+    assert not window.shows("All is ready")
+    window.press("End turn")
+    assert window.shows("You would go second")
+    window.press("1")
+    assert not window.shows("You would go second")
+
+
+def test_the_card_and_the_prompt_name_the_key_that_the_player_has_chosen(window):
+    window.app.change_settings(keys={"r": "x"})
+    open_chapter(window.app, BY_NAME["trade"])
+    window.wait_for_prompt()
+    screen, mouse = window.screen, Mouse(window)
+    window.key("enter")
+    window.wait_for_prompt()
+    assert window.shows("Press Next step to go on.")
+    for label in ("Next step", "Show me", "Confirm", "End turn"):
+        window.press(label)
+        window.wait_for_prompt()
+
+    mouse.click(screen.step.spoken_of[0])
+
+    assert window.shows("the wheel or X turns it")
+    assert window.shows("The wheel, X or a right click turns it")
 
 
 TILES_APART = (

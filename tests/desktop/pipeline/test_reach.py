@@ -67,7 +67,7 @@ def reached_kinds(preset, seat_count, seed):
     house_rules = [preset, RICH] if seed % 2 else [preset]
     for manager in random_game(setup_of(*house_rules, players=NAMES[:seat_count], seed=seed)):
         plan = controller_at(manager).plan
-        assert all(prompt_for(plan)[:2])
+        assert all(prompt_for(plan, "R")[:2])
         for action in manager.choices():
             plans = plans_after_picks(resumed(plan), action)
             wanted = (*plan.actions, action)

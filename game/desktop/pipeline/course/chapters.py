@@ -69,7 +69,7 @@ _TRADE = (
         "Build an orange pipeline of 4",
         "Refining shows that orange needs 4 joined segments to become low grade. Click a ringed "
         "tile, then your network, to try it. Add the other so that their long orange pipes meet: "
-        "the wheel or R turns it. Trying is free.",
+        "the wheel or {turn_key} turns it. Trying is free.",
         "Only pipes of one colour join. The government sells a tile with any that touch it, and "
         "the two shops sell tiles too.",
         _TILES,

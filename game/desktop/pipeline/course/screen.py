@@ -153,8 +153,21 @@ class ChapterScreen(PipelineScreen):
     def _awaits_end_of_turn(self) -> bool:
         return self.has_passed and self._following is not None and self._following.is_new_turn
 
+    @property
+    def _awaits_next(self) -> bool:
+        """Nothing can be played until the card's button is pressed."""
+        return self.has_passed and not self._awaits_end_of_turn
+
+    @property
+    def _next_label(self) -> str:
+        if self._following:
+            return "Next step"
+        return "Finish" if self.chapter is CHAPTERS[-1] else "Next chapter"
+
     def position_changed(self) -> None:
         super().position_changed()
+        if self._awaits_next:
+            self._close_prompt()
         if self.can_act and self._introduced is not self.step:
             self._introduced = self.step
             self.scene.viewport.go_to(self.step.tab)
@@ -165,17 +178,18 @@ class ChapterScreen(PipelineScreen):
         super().update(elapsed_s)
 
     def confirm(self, plan: Plan) -> None:
+        self.clear_message()
         if self._awaits_end_of_turn and [type(action) for action in plan.actions] == [act.EndTurn]:
             self.step_index, self.has_passed = self.step_index + 1, False
             self.commit(plan)
         elif self.has_passed:
-            self.refuse("This step is done. The card above says how to go on.")
+            self.refuse("This step is done. Cancel what you have picked, and press End turn.")
         elif fault := self.step.fault_in(plan):
             assert self.picking
             self._fault = self.picking.plan, fault
             self.app.sounds.play("refusal")
         else:
-            self.has_passed, self._fault = True, None
+            self.has_passed = True
             self.commit(plan)
             self.app.sounds.play("chime", 0.4)
             if self._following is None:
@@ -191,7 +205,19 @@ class ChapterScreen(PipelineScreen):
         else:
             super().show_result()
 
+    def clear_message(self) -> None:
+        super().clear_message()
+        self._fault = None
+
+    def bar_buttons(self) -> list[Button]:
+        return [] if self._awaits_next else super().bar_buttons()
+
     def message(self) -> Prompt | None:
+        if self.has_passed:
+            way_on = f"Press {self._next_label if self._awaits_next else 'End turn'} to go on."
+            if self.picking and not self.picking.controller.is_blank:
+                way_on = f"Cancel what you have picked. {way_on}"
+            return super().message() or Prompt("This step is done", way_on, icon="check")
         if self._fault and self.picking and self.picking.plan is self._fault[0]:
             return super().message() or Prompt("Not yet", self._fault[1], is_warning=True)
         return super().message()
@@ -200,7 +226,7 @@ class ChapterScreen(PipelineScreen):
         top = ui.window.bottom - BOTTOM_BAR_HEIGHT - CARD_HEIGHT
         self._draw_card(ui, Rect(12, top, ui.window.width - 24, CARD_HEIGHT - 2))
         super().draw_prompt(ui)
-        if self.has_passed and not self._awaits_end_of_turn:
+        if self._awaits_next:
             # Enter goes on with the course, whatever the prompt would use it for.
             ui.add(Control(Rect(0, 0, 0, 0), on_click=self._go_on, key="enter"))
 
@@ -215,7 +241,7 @@ class ChapterScreen(PipelineScreen):
             widgets.icon(ui, x + 10, card.y + 20, "check", theme.GOOD)
         ui.text(x + 28 * self.has_passed, card.y + 20, step.goal, 20, theme.GOOD, theme.BOLD)
         text = step.afterwards if self.has_passed else step.text
-        text += " Press End turn to go on." if self._awaits_end_of_turn else ""
+        text = text.format(turn_key=self.app.key_caption("r"))
         ui.paragraph(x, card.y + 36, right - x - 14, text, self._text_size(text, right - x - 14))
 
     def _text_size(self, text: str, width: float) -> float:
@@ -244,9 +270,7 @@ class ChapterScreen(PipelineScreen):
             return [Button("Show me", self._show, "bulb", why_not=why_not), chapters]
         if self._awaits_end_of_turn:
             return [chapters]
-        label = "Next step" if self._following else "Next chapter"
-        is_last = self._following is None and self.chapter is CHAPTERS[-1]
-        return [Button("Finish" if is_last else label, self._go_on, is_primary=True), chapters]
+        return [Button(self._next_label, self._go_on, is_primary=True), chapters]
 
     def _show(self) -> None:
         self.hurry()
@@ -262,6 +286,7 @@ class ChapterScreen(PipelineScreen):
             open_chapter(self.app, self.chapter, self.step_index + 1)
         elif following:
             self.step_index, self.has_passed = self.step_index + 1, False
+            self.clear_message()
             self.hurry()
             self.position_changed()
         elif chapters:

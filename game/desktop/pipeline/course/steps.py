@@ -13,7 +13,7 @@ from game.pipeline import actions as act
 @dataclass(frozen=True)
 class CourseStep:
     goal: str
-    text: str
+    text: str  # `{turn_key}` stands for the key that turns a tile.
     afterwards: str  # The point, once it has been made.
     kinds: tuple[type, ...]  # Of action: the first must be played, and no others may be.
     # Actions as text, or what works them out where the learner has had a choice before.

@@ -1,7 +1,7 @@
 """The prompt along the bottom of the window, and the small menu that a click can open."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
@@ -33,6 +33,7 @@ def draw_bar(
     controller: Controller | None,
     seat: int | None,
     name: str,
+    choose_place: Callable[[int], None],
 ) -> Rect | None:
     """Gives the room that it leaves for the log. Long words take that too."""
     window = ui.window
@@ -52,7 +53,7 @@ def draw_bar(
     if controller and controller.plan.cost:
         _draw_cost(ui, slot, controller.plan)
     elif controller and has_slot:
-        _draw_places(ui, slot, controller)
+        _draw_places(ui, slot, controller, choose_place)
     _draw_words(ui, Rect(left, bar.y, end - left, bar.height), prompt, seat, name)
     return log if left > bar.x else None
 
@@ -117,11 +118,11 @@ def _draw_cost(ui: Ui, slot: Rect, plan: Plan) -> None:
     ui.text(right, slot.y + 41, left, theme.SMALL, theme.MUTED, align="right", max_width=room)
 
 
-def _draw_places(ui: Ui, slot: Rect, controller: Controller) -> None:
+def _draw_places(ui: Ui, slot: Rect, controller: Controller, choose: Callable[[int], None]) -> None:
     ui.text(slot.centre[0], slot.y + 5, "Next round I go", theme.SMALL, theme.MUTED, align="centre")
     cells = Rect(slot.x, slot.y + 19, slot.width, 38).columns(len(controller.places), 3)
     for place, cell in zip(controller.places, cells, strict=True):
-        want = functools.partial(controller.want_place, place)
+        want = functools.partial(choose, place)
         tip = f"Take {ORDINALS[place]} place when the turn ends. Whoever holds it moves along."
         Button(str(place + 1), want, tip=tip, is_on=place == controller.place).draw(ui, cell)
 

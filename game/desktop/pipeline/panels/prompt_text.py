@@ -23,10 +23,10 @@ class Prompt(NamedTuple):
     icon: str = ""  # In place of the player's badge.
 
 
-def prompt_for(plan: Plan) -> Prompt:
+def prompt_for(plan: Plan, turn_key: str) -> Prompt:
     stage = plan.state.stage
     if plan.held:
-        return _holding(plan)
+        return _holding(plan, turn_key)
     if stage is PromptKind.TANKS:
         return Prompt(
             f"Arrange your {counted(plan.rules.config.starting_tanks, 'tank')}",
@@ -43,10 +43,10 @@ def prompt_for(plan: Plan) -> Prompt:
     return _acting(plan) if stage is PromptKind.ACTION else _between_actions(plan)
 
 
-def _holding(plan: Plan) -> Prompt:
+def _holding(plan: Plan, turn_key: str) -> Prompt:
     if plan.held_tile:
         left = len(plan.state.turn.hand)
-        detail = "The wheel, R or a right click turns it. "
+        detail = f"The wheel, {turn_key} or a right click turns it. "
         detail += (
             f"{counted(left, 'tile')} to lay." if left else "Trying is free; Esc puts it back."
         )
