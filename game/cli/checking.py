@@ -95,7 +95,9 @@ def _accelerogram(path: Path) -> str:
 
 
 def _experiment(path: Path) -> str:
-    load_experiment(path)
+    _, warnings = load_experiment(path).remarks()
+    for warning in warnings:
+        warn(warning)
     return "a valid experiment"
 
 

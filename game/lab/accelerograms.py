@@ -6,7 +6,6 @@ import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 
@@ -14,15 +13,10 @@ from game.blocks.limits import LONGEST_SHAKING_S, MOST_SHAKING_SAMPLES
 from game.core.errors import BadInput
 from game.core.files.text import read_text
 from game.core.words import counted, listed, shortened
+from game.lab.acceleration_units import ANY_UNIT, AccelerationUnit, named_unit, size_mm_s2
 from physics.settings import GRAVITY_MM_S2
 from physics.vectors import Array
 
-AccelerationUnit = Literal["g", "m/s2", "cm/s2", "gal", "mm/s2", "in/s2", "ft/s2"]
-
-_MM_S2 = {"g": GRAVITY_MM_S2, "m": 1000, "cm": 10, "gal": 10, "mm": 1, "in": 25.4, "ft": 304.8}
-_UNIT = re.compile(
-    r"(?<![a-z])(?:(mm|cm|m|in|ft) ?[/_ ] ?s(?:ec)? ?(?:\^?-?2|\*\*2|²|/s)|(gal|g)(?![a-z.]))"
-)
 _NOT_ACCELERATION = re.compile("velocity|displacement")
 _TIME = re.compile(r"(?<![a-z/])(?:t|time|zeit|temps|tiempo|tempo|s|sec|seconds|ms)(?![a-z/²^\d])")
 _MILLISECONDS = re.compile(r"(?<![a-z])(?:ms|msec|milliseconds)(?![a-z])")
@@ -75,9 +69,8 @@ def read_accelerogram(path: Path, hints: ColumnHints) -> tuple[Accelerogram, str
     if len(samples) < 2 or not 0 < step_s * (len(samples) - 1) <= LONGEST_SHAKING_S:
         cause = f"ground motion has at least two samples, and lasts up to {LONGEST_SHAKING_S} s"
         raise BadInput(f"{cause}; this has {len(samples):,}, {step_s:g} s apart", path)
-    stated = _UNIT.search(heading)
-    unit = hints.unit.removesuffix("/s2") if hints.unit else stated and (stated[1] or stated[2])
-    samples_g = samples * _MM_S2[unit or "g"] / GRAVITY_MM_S2
+    unit = hints.unit or named_unit(heading, path)
+    samples_g = samples * size_mm_s2(unit or "g") / GRAVITY_MM_S2
     rounded = tuple(float(f"{sample:.{_DIGITS}g}") for sample in samples_g.tolist())
     accelerogram = Accelerogram(path.name, float(f"{step_s:.9g}"), rounded)
     warning = (
@@ -107,7 +100,8 @@ def _at2(path: Path, lines: list[str], counts: re.Match[str]) -> tuple[float, Ar
     if len(samples) < count or any(samples[count:]):
         cause = f"NPTS is {count:,}, but {len(samples):,} samples follow"
         raise BadInput(cause, path, f"line {start}")
-    return step_s, np.array(samples[:count]), heading if _UNIT.search(heading) else "g"
+    names_unit = "units of" in heading or ANY_UNIT.search(heading)
+    return step_s, np.array(samples[:count]), heading if names_unit else "g"
 
 
 def _columns(path: Path, lines: list[str], hints: ColumnHints) -> tuple[float, Array, str]:
@@ -181,7 +175,7 @@ def _chosen_columns(
     path: Path, headings: dict[int, str], hints: ColumnHints
 ) -> tuple[int | None, int]:
     """Those of the time, if there is one, and of the acceleration."""
-    times = [at for at, heading in headings.items() if _TIME.search(_UNIT.sub("", heading))]
+    times = [at for at, heading in headings.items() if _TIME.search(ANY_UNIT.sub("", heading))]
     has_time = len(headings) > 1 and (times or not hints.step_s)
     if not has_time and not hints.step_s:
         cause = (
@@ -191,7 +185,7 @@ def _chosen_columns(
     time = (*times, *headings)[0] if has_time else None
     others = [at for at in headings if at != time]
     if hints.column is None:
-        wanted = [at for at in others if "acc" in headings[at] or _UNIT.search(headings[at])]
+        wanted = [at for at in others if "acc" in headings[at] or ANY_UNIT.search(headings[at])]
         wanted = wanted or [at for at in others if not _NOT_ACCELERATION.search(headings[at])]
     else:
         given = str(hints.column).strip().lower()

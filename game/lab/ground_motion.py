@@ -15,7 +15,8 @@ from game.core.errors import BadInput
 from game.core.files.document import Document
 from game.core.files.models import Model, problem, validate
 from game.core.paths import user_path
-from game.lab.accelerograms import AccelerationUnit, Accelerogram, ColumnHints, read_accelerogram
+from game.lab.acceleration_units import AccelerationUnit
+from game.lab.accelerograms import Accelerogram, ColumnHints, read_accelerogram
 from game.lab.factors import Amplitude, Disturbance, Period, Scale
 from game.lab.piece_entries import Name
 from physics import Shaking

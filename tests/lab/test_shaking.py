@@ -10,6 +10,7 @@ from scipy import optimize
 
 from game import lab
 from game.catalog import find_game
+from game.cli.checking import check_file
 from game.core.errors import BadInput
 from game.core.records.reader import read_record
 from game.lab.accelerograms import ColumnHints, read_accelerogram
@@ -77,6 +78,50 @@ def test_an_accelerogram_reads_the_same_however_it_was_saved(tmp_path, text, hin
     accelerogram, warning = read(tmp_path, text, **hints)
     assert (accelerogram.step_s, accelerogram.acceleration_g) == (0.02, (0, 0.1, -0.25))
     assert not warning
+
+
+@pytest.mark.parametrize(
+    ("heading", "one_g"),
+    [
+        *((f"acc ({unit})", 100) for unit in ("%g", "% g", "% of g", "percent g")),
+        *((heading, 1000) for heading in ("accel (mg)", "acc_mg", "a [milli-g]")),
+        *((f"a_g ({unit})", 9.81) for unit in ("m/s2", "m s-2", "ms^-2", "m·s⁻²", "m/sec/sec")),
+        *((heading, 1) for heading in ("acc (NS) (g)", "acc (g's)", "acc_g (smoothed)")),
+        ("acc%g", 100),
+        ("acc (µg)", 1e6),
+        ("acc (Gals)", 981),
+        ("acc (mGal)", 981_000),
+        ("acc (inch/s^2)", 9810 / 25.4),
+        ("acc (ft/s2)", 9810 / 304.8),
+    ],
+)
+def test_the_unit_in_a_heading_is_read(tmp_path, heading, one_g):
+    accelerogram, warning = read(tmp_path, f"t,{heading}\n0,0\n0.1,{one_g}\n")
+    assert (accelerogram.peak_g, warning) == (1, "")
+
+
+@pytest.mark.parametrize("unit", ["(counts)", "(g/10)", "(10^-3 g)", "[km/s2]", "m/s", "(%)"])
+def test_a_unit_that_is_not_known_is_refused_unless_one_is_given(tmp_path, unit):
+    text = f"t,acc {unit}\n0,0\n0.1,50\n"
+    with pytest.raises(BadInput, match=r"the unit in 'acc .*' is not known"):
+        read(tmp_path, text)
+    assert read(tmp_path, text, unit="%g")[0].peak_g == 0.5
+
+
+def test_an_at2_file_is_in_the_unit_that_it_names(tmp_path):
+    text = "x\nx\nACCELERATION IN UNITS OF {}\nNPTS= 2, DT= .01\n0 981"
+    assert read(tmp_path, text.format("CM/SEC/SEC"))[0].peak_g == 1
+    assert read(tmp_path, text.format("G. FILTER POINTS: HP=0.1 Hz"))[0].peak_g == 981
+    with pytest.raises(BadInput, match="is not known"):
+        read(tmp_path, text.format("COUNTS"))
+
+
+def test_checking_an_experiment_warns_of_an_accelerogram_with_no_unit(tmp_path, capsys):
+    read(tmp_path, "t,acc (N-S)\n0,0\n0.1,0.5\n")
+    plan = tmp_path / "plan.yaml"
+    plan.write_text(f"structure: {PILLAR}\nground_motion: {{file: quake.csv}}", encoding="utf-8")
+    assert check_file(plan) == "a valid experiment"
+    assert "names no unit" in " ".join(capsys.readouterr().err.split())
 
 
 def test_uneven_times_are_filled_in_and_a_missing_unit_is_said(tmp_path):
