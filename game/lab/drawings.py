@@ -32,13 +32,14 @@ _FALLING_COLOUR = (0.86, 0.25, 0.16)
 _WHITE = (1.0, 1.0, 1.0)
 _LUMINANCE = (0.3, 0.6, 0.1)
 _FORCE_INK, _MOTION_INK = "#0050a0", "#202020"
+_TABLE_COLOUR, _TABLE_EDGE = "#e9efe9", "#7d8c7d"
 _VIEWS = (("From the front", 0, 0), ("From a corner", 30, 28), ("From above", 0, 90))
 _SIDE_VIEW = ("From the side", 90, 0)
 _SMALL_PX, _LARGE_PX = 560, 900
 _MOST_NUMBERED_PIECES = 60
 _LEAST_NUMBERED_PX = 150
-# As shares of the structure's size: the longest arrow, and the furthest move shown.
-_ARROW_SHARE, _MOVE_SHARE = 0.16, 0.08
+# As shares of the structure's size: the longest arrow, the furthest move, the table's border.
+_ARROW_SHARE, _MOVE_SHARE, _TABLE_SHARE = 0.16, 0.08, 0.12
 _MOST_TURN_RAD = math.radians(20)
 _STILL_SHARE = 1e-3
 
@@ -140,18 +141,37 @@ def _two_views(
     for axes, (title, *angles) in zip(figure.subplots(1, 2), views, strict=True):
         picture = draw(bodies, colours, angles[0], angles[1], _LARGE_PX)
         _show(axes, title, picture, len(bodies))
+        table = picture.projected(_table_under(bodies, starts_mm))
+        axes.fill(*table.T, facecolor=_TABLE_COLOUR, edgecolor=_TABLE_EDGE, zorder=-1)
         starts, arrows = picture.projected(starts_mm), picture.projected(arrows_mm)
         if len(starts):
             width = 0.022 if len(starts) <= _MOST_NUMBERED_PIECES else 0.01
             style: Any = {"color": ink, "width": width, "units": "inches", "in_layout": False}
             axes.quiver(*starts.T, *arrows.T, angles="xy", scale_units="xy", scale=1, **style)
-            corners = [picture.extent[::2], picture.extent[1::2], *(starts + arrows)]
-            xs, ys = np.transpose([np.min(corners, axis=0), np.max(corners, axis=0)])
-            axes.set(xlim=xs, ylim=ys)
+        seen = np.vstack(
+            [picture.extent[::2], picture.extent[1::2], table, starts, starts + arrows]
+        )
+        # Square, for the layout fails on a panel that is much narrower than its room.
+        middle, half_mm = (seen.min(axis=0) + seen.max(axis=0)) / 2, 0.51 * np.ptp(seen, 0).max()
+        xs, ys = np.transpose([middle - half_mm, middle + half_mm])
+        axes.set(xlim=xs, ylim=ys)
+
+
+def _table_under(bodies: Sequence[Body], starts_mm: Array) -> Array:
+    """The corners of a patch of it, under the pieces and the starts of the arrows."""
+    loose = [body for body in bodies if not body.fixed] or bodies
+    points = np.vstack([*(body.bounds for body in loose), starts_mm])
+    least, most = points.min(axis=0), points.max(axis=0)
+    border_mm = _TABLE_SHARE * max(*(most - least), most[2])
+    (left, near, _), (right, far, _) = least - border_mm, most + border_mm
+    return np.array([(left, near, 0), (right, near, 0), (right, far, 0), (left, far, 0)])
 
 
 def _show(axes: Axes, title: str, picture: Picture, numbered: int) -> None:
-    axes.imshow(picture.pixels, interpolation="hanning", extent=picture.extent)
+    is_drawn = (picture.owners >= 0) | (picture.pixels < 1).any(axis=2)
+    axes.imshow(
+        np.dstack([picture.pixels, is_drawn]), interpolation="hanning", extent=picture.extent
+    )
     axes.set_title(title)
     axes.set_axis_off()
     left, right, bottom, top = picture.extent

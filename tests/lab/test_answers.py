@@ -5,9 +5,11 @@ import math
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image
 
 from game import lab
+from game.lab.drawings import _two_views
 from game.lab.picture import draw
 from physics import turn_about
 
@@ -104,3 +106,18 @@ def test_a_notebook_shows_a_structure_in_its_colours_and_a_judgement_with_its_ar
     assert count(structure._repr_png_(), lambda r, g, b: (g > 150) & (r < 30) & (b < 30)) > 50
     arrows = count(lab.judge(structure)._repr_png_(), lambda r, g, b: (r == 0) & (b == 0xA0))
     assert arrows > 200
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_picture_is_laid_out_without_a_warning():
+    [gate] = lab.load_structures("gate")
+    assert Image.open(io.BytesIO(lab.judge(gate)._repr_png_())).size == (1560, 780)
+
+
+def test_a_picture_holds_the_table_and_the_whole_of_each_arrow():
+    bodies = lab.build_structure([box([20, 20, 20], [0, 0, 500])]).bodies
+    start, arrow = np.array([[-900.0, 0, 500]]), np.array([[900.0, 0, 0]])
+    _two_views(figure := Figure(), bodies, [(1, 0, 0)], start, arrow, "black")
+    front = figure.axes[0]
+    assert not front.patches[0].get_xy()[:, 1].any()
+    assert all(front.viewLim.contains(*point) for point in [(-900, 500), (10, 510), (0, 0)])
