@@ -285,3 +285,10 @@ def test_an_experiment_takes_another_programs_file_and_then_needs_it_no_more(tmp
     path.unlink()
     again = lab.run_experiment(tmp_path / "first" / "experiment.yaml", tmp_path / "again")
     assert again.summary == first.summary
+
+
+def test_a_model_with_no_joint_is_said_to_be_fixed(tmp_path):
+    [fixed] = lab.load_structures(mjcf(tmp_path, FLOOR + free().replace("<freejoint/>", "")))
+    assert "every piece is fixed" in lab.judge(fixed).warnings[0]
+    [loose] = lab.load_structures(mjcf(tmp_path, FLOOR + free()))
+    assert not lab.judge(loose).warnings

@@ -40,6 +40,11 @@ def read_mjcf(path: Path, options: ReadingOptions) -> ImportedDocument:
         rules["friction"] = {"table": table}
     if (gravity_m_s2 := _gravity_m_s2(scene, importer)) != GRAVITY_MM_S2 / 1000:
         rules["physics"] = {"gravity_m_s2": gravity_m_s2}
+    if not scene.moving_bodies:
+        importer.warnings.append(
+            "no body has a joint, so every piece is fixed and nothing can fall; "
+            "give each loose body a <freejoint/>"
+        )
     importer.warnings += scene.approximations(solids)
     height = None if floor is None else (importer.rotation @ scene.data.geom_xpos[floor])[2]
     plane = "xz" if scene.is_planar() else None
