@@ -180,24 +180,35 @@ class FreeAim(Aim):
     def _follow(self, camera: Camera, x: float, y: float) -> None:
         super()._follow(camera, x, y)
         face = self._face_under(camera, x, y)
-        guides: list[Array] = []
         if not (self.ghost and face):
             return
-        place = self.place
+        is_on_a_top = face.index == TABLE or face.index in (
+            top.index for top in self.structure.tops
+        )
+        below_mm = None if is_on_a_top else max(face.point[2], self.place.height_mm)
+        self._settle(camera, face, self.place, below_mm)
+        if self.is_legal:
+            return
+        # A pointer on a piece's side means the table behind it only if there is room there.
+        side = pick(self.structure.bodies, as_vector(camera.eye), as_vector(camera.ray(x, y)))
+        if side and side.index != TABLE and side.normal[2] <= _LEAST_RISE:
+            place = replace(self.place, x_mm=side.point[0], y_mm=side.point[1])
+            self._settle(camera, side, place, math.inf)
+
+    def _settle(self, camera: Camera, face: Hit, place: Place, below_mm: float | None) -> None:
+        """Snaps, and with a height, lowers onto the pieces that begin below it."""
+        guides: list[Array] = []
         if self.snaps:
             reach_mm = SNAP_REACH * face.distance_mm / camera.focal_length
-            held = self._bodies(self.pieces)
+            held = self._bodies(self._posed(place))
             least, greatest = enclosing(np.array([body.bounds for body in held]))
             margin_mm = 10 * reach_mm
             near = self.structure.within((*(least[:2] - margin_mm), 0), greatest + margin_mm)
             others = [self.structure.bodies[index] for index in near]
             (dx, dy), guides = snapped(held, others, place.heading_deg, reach_mm)
             place = replace(place, x_mm=float(place.x_mm + dx), y_mm=float(place.y_mm + dy))
-        is_on_a_top = face.index == TABLE or face.index in (
-            top.index for top in self.structure.tops
-        )
-        if not is_on_a_top:
-            place = self._lowered(place, max(face.point[2], place.height_mm))
+        if below_mm is not None:
+            place = self._lowered(place, below_mm)
         self._set(place)
         self.guides = [guide + np.array([0, 0, place.height_mm - guide[0, 2]]) for guide in guides]
 

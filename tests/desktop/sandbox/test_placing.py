@@ -96,3 +96,13 @@ def test_a_group_is_picked_up_turned_and_rolled_over_as_one(window, builder):
     assert math.dist(first.at_mm, second.at_mm) == pytest.approx(math.hypot(25, 20), abs=1e-3)
     bounds = builder.scene.structure.bounds
     assert (bounds[:, 0, 2].min(), np.ptp(bounds[:, :, 2])) == pytest.approx((0, 20), abs=1e-3)
+
+
+def test_a_plank_that_is_aimed_at_any_face_of_a_wedge_lies_on_its_ridge(window, builder):
+    builder.put("Wedge", (0, 0, 0))
+    window.press("Plank")
+    for point in [(0, -15, 10), (0, -15, 22), (-7, 0, 16), (7, 0, 16), (0, 0, 29.5)]:
+        window.hover(*builder.on_screen(point))
+        aim = builder.screen.bench.aim
+        assert aim.is_legal
+        assert aim.at_mm[2] == pytest.approx(30 + 8 / 2, abs=0.01)
