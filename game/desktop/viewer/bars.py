@@ -86,7 +86,7 @@ class ScrubBars:
             if seconds and x_of(seconds) > row.x + 220:
                 label = f"{seconds:g} s"
                 ui.text(x_of(seconds), y + 21, label, theme.SMALL, theme.MUTED, align="centre")
-        name = f"{self.marks.get(number, 'Fall')} {number}: let go at 0 s"
+        name = f"{self.marks.get(number, 'Fall')} at action {number}"
         ui.text(row.x, y + 21, name, theme.SMALL, theme.MUTED, max_width=190)
         if (seconds_now := self._seconds_into(number, length_s)) is not None:
             ui.box(Rect(row.x, y - 4, x_of(seconds_now) - row.x, 8), theme.BAD, 4)
