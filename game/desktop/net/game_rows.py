@@ -13,6 +13,7 @@ from game.desktop.ui.painter import Ui
 from game.desktop.ui.widgets import Button
 
 ROW_HEIGHT = 54
+NONE_UNFINISHED = "No network game is unfinished. For a local one, see Continue in the menu."
 
 
 class GameRow(NamedTuple):

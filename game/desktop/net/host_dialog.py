@@ -13,7 +13,14 @@ from game.desktop.common import theme
 from game.desktop.common.rect import Rect
 from game.desktop.frontend.rule_picker import TITLE_WIDTH, RulePicker
 from game.desktop.frontend.seating import Seating
-from game.desktop.net.game_rows import ROW_HEIGHT, GameRow, draw_rows, last_played, title_of
+from game.desktop.net.game_rows import (
+    NONE_UNFINISHED,
+    ROW_HEIGHT,
+    GameRow,
+    draw_rows,
+    last_played,
+    title_of,
+)
 from game.desktop.net.lobby import ask_to_take_over, host_from, open_hosted
 from game.desktop.ui import widgets
 from game.desktop.ui.painter import Ui
@@ -60,7 +67,7 @@ class HostDialog(Dialog):
             set_up = functools.partial(self._set_up, game)
             Button(f"Host {game.title}", set_up, is_primary=True).draw(ui, cell)
         below = Rect(room.x, room.y + 76, room.width, room.height - 76)
-        draw_rows(ui, below, "Unfinished", self._rows, "You have left none.", self._scroll)
+        draw_rows(ui, below, "Unfinished", self._rows, NONE_UNFINISHED, self._scroll)
 
     def _set_up(self, game: Game) -> None:
         self.app.pop()

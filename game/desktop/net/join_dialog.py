@@ -8,7 +8,14 @@ from game.core.errors import BadInput
 from game.core.players import MAX_NAME_LENGTH
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
-from game.desktop.net.game_rows import ROW_HEIGHT, GameRow, draw_rows, last_played, title_of
+from game.desktop.net.game_rows import (
+    NONE_UNFINISHED,
+    ROW_HEIGHT,
+    GameRow,
+    draw_rows,
+    last_played,
+    title_of,
+)
 from game.desktop.net.lobby import open_joined
 from game.desktop.ui import clipboard, widgets
 from game.desktop.ui.painter import Ui
@@ -62,7 +69,7 @@ class JoinDialog(Dialog):
         shelf = Rect(room.x, room.y + 2 * _PITCH + 8, _WIDTH, _LIST_HEIGHT)
         nearby, none = [self._nearby_row(game) for game in self._nearby], "None found so far."
         draw_rows(ui, shelf, "On your network", nearby, none, self._scrolls[0])
-        own, none = [self._own_row(joined) for joined in self._unfinished], "You have left none."
+        own, none = [self._own_row(joined) for joined in self._unfinished], NONE_UNFINISHED
         draw_rows(ui, shelf.moved(0, _LIST_HEIGHT), "Unfinished", own, none, self._scrolls[1])
         ui.paragraph(room.x, room.bottom + 14, _WIDTH - 180, self._problem, theme.SMALL, theme.BAD)
 

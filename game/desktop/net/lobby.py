@@ -99,7 +99,7 @@ class Lobby(Dialog):
             why_not = "" if is_full else "A seat is still open. Wait, or give it to a bot."
             buttons.append(Button("Start", start, key="enter", why_not=why_not, is_primary=True))
         height = seats.seats_height(client)
-        between = seats.INVITATION_HEIGHT if server else 0
+        between = seats.invitation_height(server)
         title = f"Lobby for {find_game(client.ticket.joined.game).title}"
         room = self.frame(ui, title, seats.WIDTH, height + between + _CHAT_HEIGHT, buttons)
         seats.draw_seats(ui, room, client, server)

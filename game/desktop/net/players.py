@@ -18,7 +18,7 @@ class PlayersDialog(Dialog):
 
     def draw(self, ui: Ui) -> None:
         height = seats.seats_height(self._client)
-        below = seats.INVITATION_HEIGHT if self._server else 0
+        below = seats.invitation_height(self._server)
         close = Button("Back to the game", self.back, key="enter", is_primary=True)
         room = self.frame(ui, "Players", seats.WIDTH, height + below, [close])
         seats.draw_seats(ui, room, self._client, self._server)

@@ -6,7 +6,7 @@ from game.core.words import counted
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
 from game.desktop.ui import clipboard, widgets
-from game.desktop.ui.painter import Ui
+from game.desktop.ui.painter import Ui, paragraph_height
 from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
 from game.desktop.window.screen import App
 from game.net.client import GameClient
@@ -15,7 +15,7 @@ from game.net.messages import SeatStatus
 from game.net.server import GameServer
 
 WIDTH = 1040
-INVITATION_HEIGHT = 110
+_INVITATION_WIDTH = 790
 _ROW_HEIGHT = 56
 _LEVELS = ("easy", "medium", "hard")
 _BOT_TIP = "Hand this seat to a bot. You can take that back."
@@ -23,6 +23,14 @@ _BOT_TIP = "Hand this seat to a bot. You can take that back."
 
 def seats_height(client: GameClient) -> float:
     return len(client.status.seats) * _ROW_HEIGHT + 30
+
+
+def invitation_height(server: GameServer | None) -> float:
+    return _field_height(server) + 66 if server else 0
+
+
+def _field_height(server: GameServer) -> float:
+    return max(BUTTON_HEIGHT, paragraph_height(str(server.invitation), _INVITATION_WIDTH) + 12)
 
 
 def draw_seats(ui: Ui, room: Rect, client: GameClient, server: GameServer | None) -> None:
@@ -56,12 +64,13 @@ def draw_invitation(ui: Ui, app: App, room: Rect, server: GameServer) -> None:
     ui.text(x + 14, room.y + 10, note, theme.SMALL, theme.MUTED)
     button = Button("Copy the invitation", copy, "export", "ctrl+c")
     row = widgets.button_row(ui, room.right, room.y + 28, [button], share_left=1)
-    field = Rect(room.x, row.y, row.x - room.x - 8, BUTTON_HEIGHT)
+    field = Rect(room.x, row.y, row.x - room.x - 8, _field_height(server))
     ui.box(field, theme.WELL, 10)
-    ui.text(field.x + 14, field.centre[1], text, max_width=field.width - 28)
+    top = field.centre[1] - paragraph_height(text, _INVITATION_WIDTH) / 2
+    ui.paragraph(field.x + 14, top, _INVITATION_WIDTH, text)
     places = ", ".join(map(str, server.invitation.addresses))
     advice = f"It leads to {places}. From outside your network, see the manual's page Network play."
-    ui.text(room.x, row.bottom + 16, advice, theme.SMALL, theme.MUTED, max_width=room.width)
+    ui.text(room.x, field.bottom + 16, advice, theme.SMALL, theme.MUTED, max_width=room.width)
 
 
 def _state_words(seat: SeatStatus, is_mine: bool) -> tuple[str, str]:

@@ -30,6 +30,7 @@ def host_in(window, monkeypatch):
         window.press("Open the lobby")
         window.wait_until(lambda: window.controls("Copy the invitation"))
         window.press("Copy the invitation")
+        assert copied[0] in "".join(window.texts())
         return parse_invitation(copied[0])
 
     return host
