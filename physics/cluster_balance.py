@@ -131,14 +131,20 @@ class ClusterBalance:
 
     def _from_slack(self, gravity: Vector, blows: Blows, most_steps: int) -> Equilibrium:
         springs, loads = self.springs, self._about_centres(gravity, blows)
-        # Bodies with nothing beneath them could jam each other, had something else pressed them
-        # first. If all the others stand without them nothing does, and they drop side by side.
-        hanging = self._hanging(gravity)
-        if hanging and self._stands_without(hanging, gravity):
+        if hanging := self.unpressed(gravity):
             dropping = np.isin(self.cluster.members, list(hanging))[:, None]
             unbalanced, slack = dropping * loads / springs.unit_g, np.zeros((springs.count, 3))
             return Equilibrium(Proof.FALLS, unbalanced / springs.masses, slack, unbalanced, 0)
         return equilibrium(springs, loads, None, most_steps)
+
+    def unpressed(self, gravity: Vector) -> set[int]:
+        """The members that drop side by side, as nothing is beneath them and nothing presses them.
+
+        They could jam each other, had something pressed them first. If all the others stand
+        without them, nothing does.
+        """
+        hanging = self._hanging(gravity)
+        return hanging if hanging and self._stands_without(hanging, gravity) else set()
 
     def _hanging(self, gravity: Vector) -> set[int]:
         """The members from which no chain of joints leads downwards to the base."""

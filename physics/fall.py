@@ -52,6 +52,8 @@ class Settled:
     furthest_mm: float = 0.0  # That any body was from its place.
     # The furthest that each body turned from its first pose. Empty when nothing was played out.
     peak_tilt_deg: tuple[float, ...] = ()
+    # From when bodies that still rolled or rocked were braked. None if none were.
+    damped_from_s: float | None = None
 
 
 class Release:
@@ -142,10 +144,15 @@ class _Fall:
         ]
         self._last_seen = list(self._at_start)
         self._damped: set[int] = set()
+        self._damped_from_s: float | None = None
         self._tried: set[int] = set()
         self._fresh_starts = 0
         self._is_at_rest = False
         self._held = HeldBodies(release.balance)
+        if release.proof is Proof.FALLS:
+            world.unclamp(
+                leader for part in release.balance.parts for leader in part.unpressed(DOWN)
+            )
         if self._settings.bullet_only or release.thrown:
             everything = self._settings.bullet_only
             world.release(self._held.let_go(self._held.pieces if everything else release.thrown))
@@ -162,7 +169,14 @@ class _Fall:
         frames = tuple(self._film.frames) if self.furthest_mm > self._still_mm else ()
         peaks_deg = tuple(np.degrees(4 * np.arcsin(self._peak_turns / 2)).tolist())
         return Settled(
-            bodies, moved, frames, self._is_at_rest, duration_s, self.furthest_mm, peaks_deg
+            bodies,
+            moved,
+            frames,
+            self._is_at_rest,
+            duration_s,
+            self.furthest_mm,
+            peaks_deg,
+            self._damped_from_s,
         )
 
     def ticks(self) -> Iterator[float]:
@@ -255,6 +269,8 @@ class _Fall:
         self._world.damp(self._damped - damped, is_on=False)
         self._world.damp(damped - self._damped, is_on=True)
         self._damped = damped
+        if damped and self._damped_from_s is None:
+            self._damped_from_s = time_s
 
     def _undisturbed(self, slow: set[int]) -> set[int]:
         """The foot of a rocking tower is slow too, but holding it would feed the rocking."""

@@ -82,6 +82,7 @@ def tilt_margin(bodies: Sequence[Body], settings: PhysicsSettings) -> Margin:
         return Margin(90.0, None, ())
     movers = tuple(sorted(balance.with_riders(weakest.movers)))
     towards_deg = round(math.degrees(weakest.heading), 2) % 360
+    towards_deg = 0.0 if towards_deg >= 359.5 else towards_deg  # So that it never shows as 360.
     return Margin(math.degrees(math.atan(weakest.distance)), towards_deg, movers)
 
 

@@ -99,7 +99,7 @@ def _touching_points(first: Body, second: Body, axis: Array, depth_mm: float) ->
         if (point := _only_point(body, direction, depth_mm)) is not None:
             return point[None]
     one, other = _faceted(first, axis), _shifted(_faceted(second, -axis), -axis * depth_mm)
-    points = np.concatenate([_edges_inside(other, one, axis), _edges_inside(one, other, axis)])
+    points = np.concatenate([_edges_inside(other, one, axis), _edges_inside(one, other, -axis)])
     lines = [line for body, way in facing if (line := _side_line(body, way)) is not None]
     return _along_lines(points, lines, axis, depth_mm) if lines and len(points) else points
 
@@ -156,8 +156,8 @@ def _shifted(hull: Hull, shift: Array) -> Hull:
 def _edges_inside(hull: Hull, other: Hull, axis: Array) -> Array:
     """The corners that lie inside the other hull, and where edges cross its outline.
 
-    Where an edge dives into the touching face depends on the push and not on the bodies. Such a
-    point would give a tilted block a foot that it has not got.
+    `axis` points out of the other hull. Where an edge dives into the touching face depends on the
+    push and not on the bodies. Such a point would give a tilted block a foot that it has not got.
     """
     beyond = hull.corners @ other.normals.T - (other.offsets + _ROUNDING_MM)
     starts, ends = hull.corners[hull.edges.T]
@@ -170,10 +170,15 @@ def _edges_inside(hull: Hull, other: Hull, axis: Array) -> Array:
     enters, leaves = np.where(at_start > 0, crossing, 0.0), np.where(at_end > 0, crossing, 1.0)
     passes = enters.max(axis=1) <= leaves.min(axis=1)
     is_side = (other.normals @ axis) ** 2 < 1 - _STEEP_SINE**2
-    points = [hull.corners[beyond.max(axis=1) <= 0]]
+    # A crossing is taken at the other hull's summit. Deeper down, a ridge would have a width.
+    summit, slopes = (other.corners @ axis).max(), other.normals @ axis
+    lifted_start = at_start + np.outer(summit - starts @ axis, slopes)
+    lifted_end = at_end + np.outer(summit - (starts + spans) @ axis, slopes)
+    lifted = lifted_start / np.where(lifted_start == lifted_end, 1.0, lifted_start - lifted_end)
+    points, edges = [hull.corners[beyond.max(axis=1) <= 0]], np.arange(len(starts))
     for shares, faces in ((enters, enters.argmax(axis=1)), (leaves, leaves.argmin(axis=1))):
-        share = shares[np.arange(len(faces)), faces]
-        points.append((starts + spans * share[:, None])[passes & is_side[faces] & (share % 1 > 0)])
+        crosses = passes & is_side[faces] & (shares[edges, faces] % 1 > 0)
+        points.append((starts + spans * lifted[edges, faces].clip(0, 1)[:, None])[crosses])
     return np.concatenate(points)
 
 

@@ -38,6 +38,7 @@ _LEAST_BOUNCING_SPEED = 3.0
 _FADE = 0.95  # The share of its speed that a damped body loses in a second.
 # In a larger structure, a held body enters the world only once a live one comes near.
 _FEW_BODIES = 80
+_SIDEWAYS = 0.5  # The most that the normal of a contact at a side rises.
 
 
 class World:
@@ -66,6 +67,7 @@ class World:
         self._before: tuple[Array, list[Any]] = (self.poses, [])
         self._gravity, self._bounces = ORIGIN, settings.restitution > 0
         self._unfelt: set[int] = set()
+        self._unclamped: set[int] = set()
         self._radii_mm = np.array([body.radius_mm for body in bodies])
         self._travel_mm = np.array([math.hypot(*b.velocity_mm_s) for b in bodies]) * self.tick_s
         thicknesses_mm = np.array([body.shape.thickness_mm for body in bodies])
@@ -137,6 +139,13 @@ class World:
             self._made.scale_friction(rigid, friction_share)
         self._unfelt.update(self.live)
 
+    def unclamp(self, pieces: Iterable[int]) -> None:
+        """Takes their friction away for as long as they overlap something at their sides.
+
+        Pieces that overlap by a hair only touch, but pybullet would press them apart for ever.
+        """
+        self._unclamped = set(pieces)
+
     def rewind(self) -> None:
         """Puts the live bodies back as they were before the last tick."""
         (self.poses, states), self._read = self._before, {}
@@ -169,6 +178,8 @@ class World:
         made, bullet, client = self._made, self._made.bullet, self._made.client
         self._bring_in_neighbours()
         self._lend_inertia()
+        if self._unclamped:
+            self._free_the_clamped()
         if self._unfelt and not made.has_only_boxes:
             made.feel_for_contacts(self._rigid_bodies(self._unfelt))
         self._unfelt = set()
@@ -198,6 +209,16 @@ class World:
         shifts = self.poses[:, :3] - self._before[0][:, :3]
         self._travel_mm = np.sqrt((shifts * shifts).sum(axis=1))
         return self._blows(points, ids, len(gravities)) if points else {}
+
+    def _free_the_clamped(self) -> None:
+        self._made.call("performCollisionDetection")
+        for rigid in self._rigid_bodies(self._unclamped & self.live):
+            points = self._made.call("getContactPoints", self._id(rigid))
+            is_clamped = any(point[8] < 0 and abs(point[7][2]) < _SIDEWAYS for point in points)
+            self._made.scale_friction(rigid, 0.0 if is_clamped else 1.0)
+            self._made.filter(rigid, is_live=True)  # A remembered contact keeps its friction.
+            if not is_clamped:
+                self._unclamped.difference_update(rigid.pieces)
 
     def _within_reach(self, watched: Collection[int]) -> set[int]:
         """The watched bodies that a live one could touch in the next tick."""

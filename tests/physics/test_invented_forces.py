@@ -23,6 +23,7 @@ from physics import (
     is_on_knife_edge,
     quick_verdict,
     rotate,
+    settle,
     stands,
     stands_only_by_friction,
     tilt_margin,
@@ -190,3 +191,22 @@ def test_friction_and_a_knifes_edge_are_told_apart_from_a_safe_stand():
     edges = [[LEDGE, brick(x, 0, 100)] for x in (-1, 0, 1)]
     assert [is_on_knife_edge(bodies, SETTINGS) for bodies in edges] == [False, True, False]
     assert not is_on_knife_edge(column(5), SETTINGS)
+
+
+@pytest.mark.parametrize("shape", [Box((20.02, 20, 20)), Box((20.3, 20, 20)), Sphere(10.05)])
+def test_a_piece_that_overlaps_two_walls_by_a_hair_drops_to_the_table(shape):
+    settled = settle([*walls(20), solid(shape, (0, 0, 60))], SETTINGS)
+    assert settled.bodies[2].bounds[0][2] == pytest.approx(0, abs=0.1)
+    assert (settled.came_to_rest, settled.bodies[2].holding_force) == (True, ())
+
+
+@pytest.mark.parametrize("ridge_mm", [1, 5, 30])
+def test_a_plank_on_a_ridge_is_on_a_knifes_edge_however_blunt_that_is(ridge_mm):
+    def lever(off_centre_mm):
+        ridge = prism([(-20, 0), (20, 0), (0, ridge_mm)], 50)
+        return [ridge, box((240, 30, 8), (off_centre_mm, 0, ridge_mm + 4))]
+
+    for bodies in (lever(0), lever(0)[::-1]):
+        assert is_on_knife_edge(bodies, SETTINGS)
+        assert tilt_margin(bodies, SETTINGS).tilt_deg == pytest.approx(0, abs=0.01)
+    assert not quick_verdict(lever(0.05), SETTINGS)

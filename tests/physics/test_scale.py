@@ -11,6 +11,7 @@ from physics import (
     Box,
     ConvexHull,
     Shaking,
+    Sphere,
     TableMotion,
     bullet,
     full_verdict,
@@ -157,3 +158,11 @@ def test_pybullet_is_given_no_new_lists_of_vertices_to_keep():
     assert sys.getrefcount(bullet._VERTICES) > references  # This is the leak.
     assert list(map(id, bullet._ROWS)) == list(map(id, rows))
     assert len(bullet._IDLE_CLIENTS) == 1
+
+
+def test_a_fall_says_from_when_it_braked_a_ball_that_would_roll_for_ever():
+    ball = solid(Sphere(10), (0, 0, 10), velocity_mm_s=(700, 0, 0))
+    settled = settle([ball], SETTINGS)
+    assert settled.came_to_rest
+    assert settled.damped_from_s == pytest.approx(1.3, abs=0.1)
+    assert settle([LEDGE, brick(5, 0, 100)], SETTINGS).damped_from_s is None
