@@ -35,4 +35,4 @@ class EasyBot(PlacingBot):
 class MediumBot(EasyBot):
     tremor, margin = 0.9, 0.25
     looks, boldness = 8, SENSIBLE_BOLDNESS
-    felt_weight_share, guess_spread = 0.86, 0.3
+    felt_weight_share, guess_spread = 0.8, 0.3
