@@ -1,14 +1,15 @@
 """What a player's contracts ask for, and how their network as it stands could supply it."""
 
+import itertools
 import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from game.pipeline.config import PipelineConfig
 from game.pipeline.network import Pipeline
-from game.pipeline.oil import COLOURS, CRUDE, Barrel, Colour, barrel_of
+from game.pipeline.oil import COLOURS, CRUDE, GRADES, HIGH, Barrel, Colour, barrel_of
 from game.pipeline.play import markets, refining, work
-from game.pipeline.state import Contract, PipelineState, Turn
+from game.pipeline.state import Contract, PipelineState, Turn, replaced
 from game.pipeline.values import Rated, rated_pipelines, reach
 
 
@@ -23,6 +24,13 @@ class BarrelSource(NamedTuple):
     @property
     def is_ready(self) -> bool:
         return self.start is not None and not self.runs and self.price is None
+
+
+class Shortfall(NamedTuple):
+    """What a player must add before a barrel that is owed can be had."""
+
+    pipeline_value: int  # 0 if their pipelines will do.
+    tank_grades: tuple[int, ...]
 
 
 def missing(contracts: Iterable[Contract]) -> list[Barrel]:
@@ -66,8 +74,13 @@ def working_pipelines(config: PipelineConfig, state: PipelineState, seat: int) -
 
 
 def supplies(
-    config: PipelineConfig, state: PipelineState, seat: int, asked: Sequence[Barrel]
+    config: PipelineConfig,
+    state: PipelineState,
+    seat: int,
+    asked: Sequence[Barrel],
+    least_value: int = 0,
 ) -> list[BarrelSource]:
+    """`least_value` supposes a pipeline of that value in each colour that has none as good."""
     player, working = state.players[seat], working_pipelines(config, state, seat)
     lacked, spare = lacking(sum(player.barrels, ()), asked)
     found = [BarrelSource(ask, ask) for ask in lacking(lacked, asked)[0]]
@@ -80,7 +93,7 @@ def supplies(
     )
     for ask in lacked:
         value = next((r.value for r in working if r.pipeline.colour is ask.colour), 0)
-        costs = state.board.costs[ask.colour.number]
+        value, costs = max(value, least_value), state.board.costs[ask.colour.number]
         starts = [*((None, barrel) for barrel in reversed(spare)), *on_sale]
         ways = (
             BarrelSource(ask, start, runs, price)
@@ -94,6 +107,25 @@ def supplies(
         elif way.start and way.price is not None:
             on_sale.remove((way.price, way.start))
     return found
+
+
+def shortfall(
+    config: PipelineConfig, state: PipelineState, seat: int, ask: Barrel
+) -> Shortfall | None:
+    """The least pipe, and then the fewest tanks. None if there is too little oil to start from."""
+    player, costs = state.players[seat], state.board.costs[ask.colour.number]
+    values = {sum(costs[a:b]) for a, b in itertools.combinations(range(HIGH + 1), 2)}
+    absent = [grade for grade in GRADES if not player.tanks[grade]]
+    additions = [
+        grades for n in range(len(absent) + 1) for grades in itertools.combinations(absent, n)
+    ]
+    for value, grades in itertools.product((0, *sorted(values)), additions):
+        tanks = tuple(count + (grade in grades) for grade, count in enumerate(player.tanks))
+        players = replaced(state.players, seat, player._replace(tanks=tanks))
+        ways = supplies(config, state._replace(players=players), seat, owed(state, seat), value)
+        if all(way.start is not None for way in ways if way.asked is ask):
+            return Shortfall(value, grades)
+    return None
 
 
 def _runs(

@@ -10,7 +10,7 @@ from game.pipeline.names import TOP_LEVEL, Upgrade
 from game.pipeline.oil import CRUDE, GRADE_NAMES, Barrel, Deal, barrel_of
 from game.pipeline.state import PipelineState, PlayerState
 from game.pipeline.values import rated_pipelines
-from game.pipeline.words.cards import card_title
+from game.pipeline.words.cards import titles_in_play
 
 
 class ScoreLine(NamedTuple):
@@ -102,12 +102,13 @@ def score_sheet(config: PipelineConfig, state: PipelineState, seat: int) -> tupl
     estate, valuation = estate_of(config, state, seat), config.valuation
     player = estate.player
     markers = player.penalties + sum(contract.is_due for contract in player.contracts)
-    cards = [valuation.tile, *(valuation.cards[number] for number in state.board.cards)]
+    cards = [(None, valuation.tile), *((n, valuation.cards[n]) for n in state.board.cards)]
+    titles = titles_in_play(config, state.board.cards)
     return (
         ScoreLine("Cash", player.cash),
         ScoreLine("Barrels", estate.barrel_dollars(estate.barrels)),
         ScoreLine("Pipelines", estate.pipeline_dollars(estate.pipelines)),
-        *(ScoreLine(card_title(card), card_dollars(estate, card), card) for card in cards),
+        *(ScoreLine(titles[n], card_dollars(estate, card), card) for n, card in cards),
         ScoreLine("Penalties", -config.scoring.penalty.cost(markers)),
     )
 

@@ -1,6 +1,6 @@
 """The text of the upgrade and valuation cards, made from the configuration's settings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from game.core.words import counted
@@ -109,3 +109,14 @@ def card_title(card: Card) -> str:
         again=again, rate=card.rate, colour=card.colour, grade=card.grade
     )
     return title[0].upper() + title[1:]
+
+
+def titles_in_play(config: PipelineConfig, numbers: Sequence[int]) -> dict[int | None, str]:
+    """Of the tile, under None, and the cards. One that repeats another pays as well as it."""
+    titles: dict[int | None, str] = {None: card_title(config.valuation.tile)}
+    for number in numbers:
+        title = card_title(config.valuation.cards[number])
+        if title in titles.values():
+            title = f"{title.removesuffix(' again')} yet again"
+        titles[number] = title
+    return titles

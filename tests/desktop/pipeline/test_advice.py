@@ -2,6 +2,8 @@
 
 import pytest
 
+from game.desktop.pipeline.art.card_faces import cost_texts
+from game.desktop.pipeline.panels.prompt_text import prompt_for
 from game.desktop.pipeline.planning import targets as at
 from game.desktop.pipeline.planning.controller import Controller
 from game.desktop.pipeline.planning.effects import effects_of
@@ -11,6 +13,7 @@ from game.desktop.pipeline.planning.planner import planner_lines
 from game.pipeline import actions as act
 from game.pipeline.names import Space
 from game.pipeline.oil import Barrel
+from game.pipeline.scoring import score_sheet
 from tests.pipeline.tables import Table
 
 LOW_ORANGE = at.OwnBarrel(Barrel.O1, 0)
@@ -190,6 +193,9 @@ BLUNDERS = [
     ),
     ({"cash": 90}, (2, 1), "visit contracts; loan", "$20 off your final score"),
     ({"lines": "O4", "oil": "O0"}, (1, 1), "pass", "could refine oil for free"),
+    ({"oil": "O0O0O0", "cash": 23}, (1, 2), "pass", "could buy a pipe tile for $5"),
+    ({"lines": "O4"}, (1, 2), "pass", "could buy crude for your pipelines for $5"),
+    ({"oil": "O1", "cash": 0}, (1, 2), "pass", "could sell low orange for $30"),
     ({}, (3, 4), "visit crude; buy crude O0 0", "lowers your score by $5"),
     (
         {"lines": "O4", "cash": 22},
@@ -214,6 +220,8 @@ def test_a_plain_blunder_is_named(held, when, moves, warning):
         ({}, "visit crude; buy crude O0 0; buy crude O0 1"),
         ({"oil": "O1"}, "visit market_1; sell O1 to market_1 O1 0"),
         ({"cash": 2}, "visit contracts; loan"),
+        ({"cash": 4}, "pass"),
+        ({"cash": 4, "lines": "O4", "oil": "T1", "contracts": "T1"}, "pass"),
         ({"lines": "O6", "oil": "O0"}, "visit machines; machine 0 on 5,0"),
     ],
 )
@@ -233,3 +241,62 @@ def test_the_planner_gives_what_is_owed_the_way_to_each_barrel_and_the_time_left
     assert "1 mid teal: buy crude oil, then 1 run." in texts
     assert "At best it takes 4 turns, of 4 left. Failing costs $50." in texts
     assert "Orange, by worker:\ncrude → low\nlow → mid" in texts
+
+
+def test_passing_is_no_blunder_when_too_few_turns_are_left_to_earn_from_pipes():
+    assert effects(Table().at(3, 2), "pass").blunders == []
+
+
+@pytest.mark.parametrize(
+    ("held", "obstacle"),
+    [
+        ({}, "it takes a working orange pipeline worth 6"),
+        ({"lines": "O5"}, "it takes a working orange pipeline worth 6"),
+        ({"lines": "O6", "tanks": (2, 1, 1, 0)}, "it takes a high tank"),
+        ({"lines": "O6", "tanks": (2, 0, 0, 1)}, "it takes a low tank and a mid tank"),
+        ({"tanks": (2, 1, 1, 0)}, "it takes a working orange pipeline worth 6 and a high tank"),
+    ],
+)
+def test_the_planner_names_what_stands_in_the_way_of_a_contract(held, obstacle):
+    table = Table().give(contracts="O3O3", **held)
+
+    texts = [line.text for line in planner_lines(table.config, table.state, 0)]
+
+    assert f"2 high orange: {obstacle}." in texts
+
+
+def test_the_planner_blames_neither_pipes_nor_tanks_when_the_oil_is_sold_out():
+    table = Table().give(contracts="O3").stock("crude", "O0", []).stock("market_3", "O0", [])
+
+    texts = [line.text for line in planner_lines(table.config, table.state, 0)]
+
+    assert "1 high orange: too little orange oil is on sale." in texts
+
+
+def test_the_prompt_for_a_loan_speaks_of_the_loan():
+    table = Table()
+    plan = Plan.at_start(table.rules, table.state).then(act.Visit(Space.CONTRACTS), act.TakeLoan())
+
+    assert prompt_for(plan, "R")[:2] == (
+        "Confirm to take the loan",
+        "It is never repaid. A second click puts it back.",
+    )
+
+
+def test_a_gain_in_final_scoring_names_its_source():
+    gains = effects(Table().board(cards=(1, 2, 3)), "visit tanks; tank 0 for low").gains
+
+    assert gains == ["1 low tank", "$10 more at the end from the valuation card “$10 a tank”"]
+
+
+def test_refining_costs_are_printed_as_adding_up():
+    assert cost_texts((7, 5, 4)) == ["7", "+5", "+4"]
+
+
+def test_a_card_that_repeats_the_valuation_tile_has_its_own_name_and_both_pay():
+    table = Table().board(cards=(5, 6, 10)).give(lines="O9*")
+
+    assert [line[:2] for line in score_sheet(table.config, table.state, 0)[3:5]] == [
+        ("Attached pipelines again", 20),
+        ("Attached pipelines yet again", 20),
+    ]

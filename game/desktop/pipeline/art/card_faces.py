@@ -64,8 +64,13 @@ def paint_quadrant_sign(canvas: Canvas, quadrant: TileDisplay, status: str) -> N
 def paint_costs(canvas: Canvas, colour: Colour, costs: tuple[int, ...]) -> None:
     area = _ground(canvas, palette.OIL_TINT[colour])
     palette.chip(canvas, colour, 16, area.centre[1], 16)
-    for cost, cell in zip(costs, cost_columns(area), strict=False):
-        label(canvas, cell, str(cost), 17, weight=theme.BOLD)
+    for text, cell in zip(cost_texts(costs), cost_columns(area), strict=False):
+        label(canvas, cell, text, 17, weight=theme.BOLD)
+
+
+def cost_texts(costs: tuple[int, ...]) -> list[str]:
+    """Each step's cost comes on top of those before it."""
+    return [f"+{cost}" if step else str(cost) for step, cost in enumerate(costs)]
 
 
 def cost_columns(line: Rect) -> list[Rect]:

@@ -12,7 +12,6 @@ from game.pipeline.names import UPGRADE_TITLES
 from game.pipeline.oil import GRADE_NAMES, barrel_of
 from game.pipeline.preview import longest_pipelines
 from game.pipeline.scoring import asked_pay, score_sheet
-from game.pipeline.state import PipelineState
 from game.pipeline.words.things import barrels_text
 
 T = TypeVar("T")
@@ -69,13 +68,26 @@ def _gains(plan: Plan) -> Iterator[str]:
     for colour, best in after.items():
         if best and best.best_grade > (was.best_grade if (was := before[colour]) else 0):
             yield f"a pipeline that makes {GRADE_NAMES[best.best_grade]} {colour}"
-    if (gain := _valued(plan, plan.state) - _valued(plan, plan.start)) > 0:
-        yield f"${gain} more from pipelines and cards at the end"
+    yield from _final_gain(plan)
 
 
-def _valued(plan: Plan, state: PipelineState) -> int:
-    sheet = score_sheet(plan.rules.config, state, plan.start.turn.seat)
-    return sum(line.dollars for line in sheet if line.card or line.label == "Pipelines")
+def _final_gain(plan: Plan) -> Iterator[str]:
+    config, seat = plan.rules.config, plan.start.turn.seat
+    before, after = (score_sheet(config, state, seat) for state in (plan.start, plan.state))
+    # The set-up deals the cards, so both sheets have the same lines.
+    changes = [
+        (line, line.dollars - was.dollars)
+        for was, line in zip(before, after, strict=True)
+        if line.card or line.label == "Pipelines"
+    ]
+    if (gain := sum(change for _, change in changes)) > 0:
+        risen = [line for line, change in changes if change > 0]
+        cards = [line.label for line in risen if line.card]
+        sources = ["your pipelines"] if len(cards) < len(risen) else []
+        if cards:
+            is_one = len(cards) == 1
+            sources.append(f"the valuation card “{cards[0]}”" if is_one else "valuation cards")
+        yield f"${gain} more at the end from {listed(sources)}"
 
 
 def _costs(plan: Plan) -> Iterator[str]:

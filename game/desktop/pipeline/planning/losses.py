@@ -8,7 +8,7 @@ from game.desktop.pipeline.planning.plan import Plan
 from game.pipeline import actions as act
 from game.pipeline import events as ev
 from game.pipeline import needs
-from game.pipeline.names import MARKETS, QUADRANTS, SPACE_TITLES, UPGRADE_TITLES, PromptKind
+from game.pipeline.names import MARKETS, QUADRANTS, SPACE_TITLES, UPGRADE_TITLES, PromptKind, Space
 from game.pipeline.oil import CRUDE, GRADE_NAMES, LOW, Barrel
 from game.pipeline.play import government, markets, refining, rounds
 from game.pipeline.preview import changes_between
@@ -19,6 +19,8 @@ from game.pipeline.words.things import barrels_text, gifts_text
 
 # Of the best price: a barrel sold for less as a lower grade is thrown away.
 _FAIR_SHARE = 0.8
+# To buy crude, refine it and sell it. With fewer left, saving one's cash may be right.
+_TURNS_TO_EARN = 3
 
 
 class Loss(NamedTuple):
@@ -256,6 +258,9 @@ def _forgone(plan: Plan) -> Iterator[Loss]:
         visits = [SPACE_TITLES[each.space] for each in choices if isinstance(each, act.Visit)]
         if step.action == act.Pass() and any(isinstance(each, act.RunTile) for each in choices):
             yield Loss("Your worker could refine oil for free instead of passing.", True)
+        elif step.action == act.Pass() and (better := _better_than_passing(plan, step.before)):
+            # A click on a machine passes first, and what that gives up is strategy.
+            yield Loss(f"{better} instead of passing.", act.MachinePhase() not in plan.actions)
         elif step.action == act.MachinePhase() and step.before.turn.worked and visits:
             where = visits[0] if len(visits) == 1 else "another space"
             yield Loss(f"After the machine phase you can no longer go on to {where}.")
@@ -270,6 +275,32 @@ def _forgone(plan: Plan) -> Iterator[Loss]:
                 yield Loss(
                     f"This is your last turn, and you can still fill an order for ${pay}.", True
                 )
+
+
+def _better_than_passing(plan: Plan, state: PipelineState) -> str:
+    config, player, seat = plan.rules.config, state.player, state.turn.seat
+    if sum(config.rounds_per_year[state.year - 1 :]) - state.round < _TURNS_TO_EARN:
+        return ""
+    for barrel in needs.lacking(_held(state), needs.missing(player.contracts))[1]:
+        price = markets.best_market(state, barrel)[0]
+        if barrel.grade != CRUDE and price > config.scoring.barrels.at(barrel.grade):
+            return f"You could sell {barrel.words} for ${price}"
+    colours = needs.crude_colours(config, state, seat)
+    if not colours and act.Visit(Space.GOVERNMENT) in plan.rules.choices(state):
+        price = config.government.tile_prices[0]
+        return f"You can refine no crude yet, and could buy a pipe tile for ${price}"
+    prices = [
+        markets.price_at(player.perks, row, space)
+        for market in MARKETS
+        for row in state.rows(market)
+        for space, colour in enumerate(row.oil)
+        if row.kind.grade == CRUDE and colour in colours
+    ]
+    is_dry = not any(barrel.colour in colours for barrel in player.barrels[CRUDE])
+    has_room = player.room(CRUDE, config.barrels_per_tank) > 0
+    if is_dry and has_room and prices and min(prices) <= player.cash:
+        return f"You could buy crude for your pipelines for ${min(prices)}"
+    return ""
 
 
 def _late_spending(plan: Plan) -> Iterator[Loss]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from game.core.words import counted
+from game.core.words import counted, listed
 from game.pipeline import needs
 from game.pipeline.config import PipelineConfig
 from game.pipeline.oil import COLOURS, CRUDE, GRADE_NAMES, HIGH, Barrel, barrel_of
@@ -44,13 +44,15 @@ def _owed(
     if not ways:
         yield PlannerLine("Nothing is due." if player.contracts else "No contract is held.")
         return
-    texts = [(way.asked, _way_text(way)) for way in ways]
+    stuck = {way.asked for way in ways if way.start is None}
+    obstacles = {ask: _obstacle(ask, needs.shortfall(config, state, seat, ask)) for ask in stuck}
+    texts = [(way.asked, _way_text(way) or obstacles[way.asked]) for way in ways]
     for asked, text in dict.fromkeys(texts):
         yield PlannerLine(f"{texts.count((asked, text))} {asked.words}: {text}.", barrel=asked)
     needed = needs.turns_needed(config, state, seat, ways)
     cost = needs.penalty_cost(config, player.penalties, sum(c.is_due for c in player.contracts))
     if needed is None:
-        yield PlannerLine(f"It takes more pipe or another tank. Failing costs ${cost}.", "bad")
+        yield PlannerLine(f"It cannot be filled as things stand. Failing costs ${cost}.", "bad")
     elif not needed:
         yield PlannerLine("It is all in the tanks. Click the contracts to deliver.", "good")
     else:
@@ -58,9 +60,18 @@ def _owed(
         yield PlannerLine(text, "good" if needed <= left else "bad")
 
 
+def _obstacle(ask: Barrel, short: needs.Shortfall | None) -> str:
+    if short is None:
+        return f"too little {ask.colour} oil is on sale"
+    wanted = [f"a {GRADE_NAMES[grade]} tank" for grade in short.tank_grades]
+    if short.pipeline_value:
+        wanted.insert(0, f"a working {ask.colour} pipeline worth {short.pipeline_value}")
+    return f"it takes {listed(wanted)}"
+
+
 def _way_text(way: needs.BarrelSource) -> str:
     if way.start is None:
-        return "the network cannot make it, and no market has it"
+        return ""
     if way.is_ready:
         return "in the tanks"
     runs, grade = counted(way.runs, "run"), GRADE_NAMES[way.start.grade]

@@ -24,7 +24,7 @@ from game.pipeline.scoring import Holdings, asked_pay, card_dollars, estate_of
 from game.pipeline.state import Contract, PipelineState, PlayerState, UpgradePile
 from game.pipeline.tiles import Tile
 from game.pipeline.values import Rated
-from game.pipeline.words.cards import card_text, card_title, upgrade_text
+from game.pipeline.words.cards import card_text, titles_in_play, upgrade_text
 
 CARD_HEIGHT = 2.4
 _WORKER_WIDTH = 21
@@ -136,6 +136,10 @@ class Arrangement:
         return card, card_dollars(self._holdings, card)
 
     @cached_property
+    def valuation_titles(self) -> dict[int | None, str]:
+        return titles_in_play(self.config, self.state.board.cards)
+
+    @cached_property
     def _holdings(self) -> Holdings:
         return estate_of(self.config, self.state, self.seat)
 
@@ -201,7 +205,7 @@ class Arrangement:
     def _sheet(self) -> Iterator[ShownPiece]:
         for target in map(at.ValuationCard, floor.valuation_numbers(self.state)):
             card, dollars = self.valuation(target.number)
-            face = card_title(card), f"${dollars} now", card_text(card)
+            face = self.valuation_titles[target.number], f"${dollars} now", card_text(card)
             yield _card(target, self.spots[target], card_faces.paint_text_card, *face, palette.MOSS)
         upgrades = self.config.upgrades
         setup = f"${upgrades.price} each, up to {upgrades.most_per_action} in an action"
@@ -271,8 +275,8 @@ class Arrangement:
             yield _card(upgrade, rect, card_faces.paint_own_upgrade, upgrade, level)
 
         for target in map(at.OwnValuation, floor.valuation_numbers(self.state)):
-            rect, (card, dollars) = self.spots[target], self.valuation(target.number)
-            shown = card_title(card), dollars
+            rect, (_, dollars) = self.spots[target], self.valuation(target.number)
+            shown = self.valuation_titles[target.number], dollars
             face = CardFace(card_faces.paint_own_valuation, shown, *floor.OWN_VALUATION_SIZE)
             yield ShownPiece(target, face, ShownPose(*rect.centre, 0, rect.width), "cards")
 

@@ -224,7 +224,8 @@ def _upgrade_token(table: Arrangement, target: at.UpgradeToken) -> Note:
 
 def _valuation_card(table: Arrangement, target: at.ValuationCard | at.OwnValuation) -> Note:
     card, dollars = table.valuation(target.number)
-    return Note(f"{card_title(card)}: ${dollars} now", f"At the end of the game: {card_text(card)}")
+    title = table.valuation_titles.get(target.number) or card_title(card)
+    return Note(f"{title}: ${dollars} now", f"At the end of the game: {card_text(card)}")
 
 
 def _network_header(table: Arrangement, target: at.NetworkHeader) -> Note:
