@@ -25,6 +25,7 @@ BRICKS = 7
 SEED = 1153109
 NEAR_ENOUGH_MM, NEAR_ENOUGH_DEG = 5, 10
 _BASE_PIECES = 2
+_PLAYERS = (Player("Rose"), Player("Tutor", "easy"))
 
 # By turn. The base is 120 mm along x and 100 mm along y, and its top is at 10 mm.
 TARGETS = {
@@ -66,12 +67,21 @@ class Tutor(ExpertBot):
         return self.aim(rules, state, generator)
 
 
-def prepared_game() -> tuple[MatchSetup, list[Step]]:
-    """With its base laid. Carried on from its record, the tutor is an ordinary easy bot."""
+def lesson_setup() -> MatchSetup:
+    """Its record names the tutor as an easy bot, which is what plays where no lesson is shown."""
     config = load_config(GAME, ["steady-hand", Document({"bricks": {"count": BRICKS}}, "lesson")])
     game = replace(GAME, bots={**GAME.bots, "easy": Tutor})
-    setup = MatchSetup(game, config, (Player("Rose"), Player("Tutor", "easy")), SEED, practice=True)
+    return MatchSetup(game, config, _PLAYERS, SEED, practice=True)
+
+
+def is_lesson(setup: MatchSetup) -> bool:
+    return setup.players == _PLAYERS and replace(lesson_setup(), game=setup.game) == setup
+
+
+def prepared_game() -> tuple[MatchSetup, list[Step]]:
+    """With its base laid."""
+    setup = lesson_setup()
     manager = TurnManager(setup)
     manager.play(manager.choices()[0])
-    manager.play(layouts(cast(BlocksConfig, config))["side-by-side"])
+    manager.play(layouts(cast(BlocksConfig, setup.config))["side-by-side"])
     return setup, list(manager.steps)

@@ -18,6 +18,7 @@ from game.core.chance import Chance
 from game.core.config import load_config
 from game.core.files.document import Document
 from game.core.game import MatchSetup
+from game.core.host import Host
 from game.core.records.format import step_line
 from game.core.turns import TurnManager
 from game.tummple.die import Face
@@ -68,7 +69,7 @@ def _release(
 
 def _full_tower() -> Iterator[Measurement]:
     game = _game("Red,Blue", 0, bricks={"count": 55})
-    game.play_on()
+    Host(game).play_on()
     game.play(game.choices()[0])
     rules, state, times_s = _rules_of(game), game.state, []
     for place in _tower_places():
@@ -128,7 +129,7 @@ def _rules_of(game: TurnManager) -> TummpleRules:
 def _memory() -> Iterator[Measurement]:
     used_mb = []
     for seed in range(WARM_UP_GAMES + MEMORY_GAMES):
-        _game("bot:random,bot:easy", seed, bricks={"count": MEMORY_BRICKS}).play_on()
+        Host(_game("bot:random,bot:easy", seed, bricks={"count": MEMORY_BRICKS})).play_on()
         gc.collect()
         used_mb.append(psutil.Process().memory_info().rss / BYTES_A_MB)
     growth_mb = used_mb[-1] - used_mb[WARM_UP_GAMES - 1]

@@ -9,6 +9,7 @@ from game.blocks.placement import HeldShape, Place
 from game.core.config import load_config
 from game.core.files.document import Document
 from game.core.game import MatchSetup
+from game.core.host import Host
 from game.core.turns import TurnManager
 from game.desktop.common.inputs import Drag, Hover
 from game.desktop.frontend.registry import start_game
@@ -50,14 +51,14 @@ def _full_tower(app: DesktopApp) -> Iterator[Measurement]:
     die = {"wide": 12, "small": 0, "upright": 0, "choice": 0, "white": 0, "yellow": 0}
     bricks = {"count": 3 * LAYERS + 1}
     game = TurnManager(_setup("Red,Blue", 0, bricks=bricks, die=die, placing=SHAKY))
-    game.play_on()
+    Host(game).play_on()
     game.play(game.choices()[0])
     for layer in range(LAYERS):
         for offset_mm in (0, -25, 25):
             x_mm, y_mm, heading_deg = (offset_mm, 0, 90) if layer % 2 else (0, offset_mm, 0)
-            game.play_on()
+            Host(game).play_on()
             game.play(Place(HeldShape.WIDE, x_mm, y_mm, 10 + 15 * layer, heading_deg))
-    game.play_on()
+    Host(game).play_on()
     screen = _sit(app, game.setup, game)
     for _ in range(20):
         app.frame(0.1)

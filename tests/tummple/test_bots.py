@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from game.core.host import Host
 from game.tummple.bots.foresight import Foresight
 from game.tummple.bots.hard import cheapest_fall
 from game.tummple.bots.hint import hint
@@ -122,7 +123,7 @@ def test_a_hint_is_a_legal_action_with_a_one_line_reason_and_does_not_waver():
     with refused("nothing-to-decide"):
         hint(game.rules, game.state)
     for phase in (Phase.BASE, Phase.PLACE, Phase.PLACE):
-        game.play_on()
+        Host(game).play_on()
         assert game.state.phase is phase
         action, reason = hint(game.rules, game.state)
         assert hint(game.rules, game.state) == (action, reason)

@@ -16,6 +16,7 @@ from game.blocks.events import PiecePlaced
 from game.blocks.pieces import Kind
 from game.blocks.placement import HeldShape, Place
 from game.core.errors import Refused
+from game.core.host import Host
 from game.core.records.format import decode, encode
 from game.tummple import grid
 from game.tummple.placing import is_legal
@@ -92,9 +93,9 @@ def test_there_is_always_a_choice_and_every_choice_is_accepted(game):
 
 def test_a_refused_action_changes_nothing():
     game, generator = game_between("Red,Blue", 0), random.Random(0)
-    game.play_on()
+    Host(game).play_on()
     game.play(game.choices()[0])
-    game.play_on()
+    Host(game).play_on()
     before = pickle.dumps(game.position)
     for shape in list(HeldShape) * 20:
         place = Place(shape, generator.uniform(-99, 99), 0, generator.choice([0, 5, 40]))
@@ -156,9 +157,10 @@ def test_the_quick_search_agrees_with_asking_the_rules_point_by_point(game):
 
 
 PRINT_A_GAME = """
+from game.core.host import Host
 from tests.tummple.table import game_between
 game = game_between("bot:random,bot:easy,bot:medium,bot:hard", 7, bricks={"count": 8})
-game.play_on(lambda step: print(step.move, step.events))
+Host(game).play_on(lambda step: print(step.move, step.events))
 """
 
 

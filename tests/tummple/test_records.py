@@ -3,6 +3,7 @@ import json
 import pytest
 
 from game.catalog import find_game
+from game.core.host import Host
 from game.core.records.recorded_game import RecordedGame
 from game.core.records.verify import WrongLine, verify_record
 from tests.tummple.table import game_between
@@ -13,7 +14,7 @@ def recorded(tmp_path_factory):
     path = tmp_path_factory.mktemp("records") / "game.jsonl"
     setup = game_between("bot:random,bot:random", 1, bricks={"count": 10}).setup
     with RecordedGame.begin(setup, path) as game:
-        game.manager.play_on()
+        Host(game.manager).play_on()
     return path, game.manager.result
 
 

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from game.blocks.pieces import Kind
+from game.core.host import Host
 from game.tummple.actions import ArrangeBase, BaseSpot, RollDie
 from game.tummple.base import check_base, layouts, snap_base
 from game.tummple.state import Phase
@@ -14,7 +15,7 @@ MIDDLE = BaseSpot(0, 0)
 
 def at_the_base_prompt(seed=0):
     game = game_between("Red,Blue,Green", seed)
-    game.play_on()
+    Host(game).play_on()
     return game
 
 
@@ -28,7 +29,7 @@ def test_the_player_who_arranged_the_base_places_first():
     game = at_the_base_prompt()
     first = game.actor
     game.play(game.choices()[0])
-    game.play_on()
+    Host(game).play_on()
     assert (game.actor, game.state.phase) == (first, Phase.PLACE)
     assert [piece.kind for piece in game.state.pieces] == [Kind.BASE, Kind.BASE]
 
@@ -107,6 +108,6 @@ def test_the_base_serves_for_the_whole_game():
     game = at_the_base_prompt()
     arrangement = game.choices()[0]
     game.play(arrangement)
-    game.play_on()
+    Host(game).play_on()
     with refused("one-step-at-a-time"):
         game.play(arrangement)

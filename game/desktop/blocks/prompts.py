@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from game.blocks.bodies import body_of
+from game.blocks.pieces import Piece
 from game.desktop.blocks import overlays
 from game.desktop.blocks.aiming import Aim
 from game.desktop.common import theme
@@ -19,6 +20,7 @@ from game.desktop.window.screen import App
 
 CORNER_PANEL_WIDTH = 372
 _PILL_REACH = 26
+_NOTICES_BOTTOM = 150
 
 
 def draw_controls(ui: Ui, controls: Sequence[tuple[str, str]]) -> None:
@@ -74,23 +76,19 @@ def draw_prompt_buttons(ui: Ui, buttons: Sequence[Button]) -> None:
         x += button.width + spare + widgets.GAP
 
 
-def draw_verdict(ui: Ui, aim: Aim, camera: Camera, advice: str = "") -> None:
-    """Beside the ghost: that it may be placed, or why not. `advice` replaces the first."""
+def draw_verdict(
+    ui: Ui, aim: Aim, camera: Camera, advice: str = "", in_sight: Piece | None = None
+) -> None:
+    """Beside the ghost: that it may be placed, or why not. `advice` replaces the first.
+
+    A refusal keeps clear of the panels, and of the piece that must stay `in_sight`.
+    """
     if aim.ghost is None:
         return
     piece = aim.ghost.piece
     x, y = camera.project(piece.at_mm)
     if aim.ghost.refusal:
-        # Right against the ghost, on the side away from what blocks it.
-        corners = body_of(piece, aim.structure.config).corners
-        ys = [
-            camera.project(np.add(c, (0, 0, z)))[1]
-            for c in corners
-            for z in (0, overlays.lift_mm([piece]))
-        ]
-        is_below = any(camera.project(other.at_mm)[1] < y - 10 for other in aim.blockers)
-        y = max(ys) + _PILL_REACH if is_below else min(ys) - _PILL_REACH
-        widgets.pill(ui, x, y, aim.ghost.refusal.reason, "cross", theme.BAD)
+        _draw_refusal(ui, aim, aim.ghost.refusal.reason, camera, piece, in_sight)
         return
     text = advice or "Click to place"
     if aim.is_pinned and not advice:
@@ -103,3 +101,32 @@ def draw_verdict(ui: Ui, aim: Aim, camera: Camera, advice: str = "") -> None:
     fits_right = x + reach + 2 * half_width < ui.window.right
     x += (reach + half_width) * (1 if fits_right else -1)
     widgets.pill(ui, x, max(100, y - 44), text, "check", theme.GOOD)
+
+
+def _draw_refusal(
+    ui: Ui, aim: Aim, reason: str, camera: Camera, piece: Piece, in_sight: Piece | None
+) -> None:
+    """Right against the ghost: if it can be, on the side away from what blocks it."""
+    ghost = _on_screen(piece, aim, camera)
+    x, y = ghost.centre
+    width = fonts.text_width(reason, theme.BODY, theme.MEDIUM) + 64
+    aside = (ghost.width + width) / 2 + 8
+    spots = [(x, ghost.y - _PILL_REACH), (x, ghost.bottom + _PILL_REACH)]
+    if any(camera.project(other.at_mm)[1] < y - 10 for other in aim.blockers):
+        spots.reverse()
+    spots += [(x + side * aside, y + dy) for dy in (0, -60, -120) for side in (1, -1)]
+    taken = [control.rect for control in ui.controls.all]
+    taken.append(Rect(0, 0, ui.window.width, _NOTICES_BOTTOM))
+    if in_sight:
+        taken.append(_on_screen(in_sight, aim, camera))
+    pills = [Rect.around(*spot, width, 38).kept_inside(ui.window) for spot in spots]
+    free = (pill for pill in pills if not any(pill.overlaps(rect) for rect in taken))
+    widgets.pill(ui, *next(free, pills[0]).centre, reason, "cross", theme.BAD)
+
+
+def _on_screen(piece: Piece, aim: Aim, camera: Camera) -> Rect:
+    """Round a piece, both in its place and held above it."""
+    corners, lift_mm = body_of(piece, aim.structure.config).corners, overlays.lift_mm([piece])
+    seen = np.array([camera.project(np.add(c, (0, 0, z))) for c in corners for z in (0, lift_mm)])
+    (x, y), (width, height) = seen.min(axis=0).tolist(), np.ptp(seen, axis=0).tolist()
+    return Rect(x, y, width, height)

@@ -6,9 +6,8 @@ from game.desktop.blocks.saving import save_position
 from game.desktop.frontend.registry import Frontend
 from game.desktop.tummple import art, jobs, reference
 from game.desktop.tummple.house_rules import HOUSE_RULES
-from game.desktop.tummple.lesson import begin_lesson
+from game.desktop.tummple.lesson import begin_lesson, table_for
 from game.desktop.tummple.scene import TummpleScene
-from game.desktop.tummple.screen import TummpleScreen
 from game.tummple.bots.hint import hint
 from game.tummple.events import PiecesTaken
 
@@ -22,7 +21,7 @@ FRONTEND = Frontend(
     tagline="Stack wooden bricks until they really fall.",
     paint_cover=art.paint_cover,
     scene=TummpleScene,
-    play_screen=TummpleScreen,
+    play_screen=table_for,
     reference=reference.pages,
     readings=jobs.readings,
     hint=hint,

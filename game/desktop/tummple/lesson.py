@@ -1,12 +1,12 @@
 """A short guided first game. The real rules run; a note says what to try and why."""
 
 from game.blocks.placement import Place
-from game.core.host import LocalConnection
-from game.core.records.recorded_game import RecordedGame
+from game.core.connection import Connection
 from game.desktop.blocks.aiming import Aim
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
 from game.desktop.frontend.new_game import NewGame
+from game.desktop.frontend.registry import start_game
 from game.desktop.tummple import hud
 from game.desktop.tummple.result import TummpleResult
 from game.desktop.tummple.screen import TummpleScreen
@@ -15,7 +15,7 @@ from game.desktop.ui.widgets import Button
 from game.desktop.window.screen import App
 from game.tummple.actions import Action
 from game.tummple.game import GAME
-from game.tummple.lesson import TARGETS, is_near, prepared_game, turn_of
+from game.tummple.lesson import TARGETS, is_lesson, is_near, lesson_setup, prepared_game, turn_of
 from game.tummple.state import Phase
 
 _WIDTH = 372
@@ -36,6 +36,7 @@ _NOTES = (
     ("A yellow tump", "It closes the whole brick that it sits on. Closed bricks are striped."),
     (
         "Set a trap",
+        "The tutor's yellow tump has closed your first brick: nothing may go on a striped one.\n"
         "Green means legal, not safe. A brick whose middle is only just over the base stands, "
         "but tips under the next one.\nLay yours in the gold outline, and wait.",
     ),
@@ -43,7 +44,7 @@ _NOTES = (
     (
         "A collapse",
         "{cost} Press Why? to see it again.\nNow drop one yourself. Turn it across with the "
-        "wheel, or Q and E, and hang it in the gold outline.",
+        "wheel, or {q} and {e}, and hang it in the gold outline.",
     ),
     (
         "Not every fall costs",
@@ -62,8 +63,16 @@ _THE_END = ("That is the whole game", "A full one has more bricks, and far talle
 
 def begin_lesson(app: App) -> None:
     setup, steps = prepared_game()
-    connection = LocalConnection(RecordedGame.begin(setup, steps=steps), app.worker)
-    app.go_home(then=TummpleLesson(app, connection))
+    start_game(app, setup, steps=steps)
+
+
+def table_for(app: App, connection: Connection) -> TummpleScreen:
+    """The play screen, with the lesson's notes and its tutor if this is the lesson carried on."""
+    manager = connection.game.manager
+    if not is_lesson(manager.setup):
+        return TummpleScreen(app, connection)
+    manager.setup = lesson_setup()
+    return TummpleLesson(app, connection)
 
 
 class LessonResult(TummpleResult):
@@ -82,7 +91,8 @@ class TummpleLesson(TummpleScreen):
     def place(self, place: Place) -> None:
         if self.target and not is_near(place, self.target):
             self.refuse(
-                "In this lesson, line the ghost up with the gold outline. L does it for you."
+                "In this lesson, line the ghost up with the gold outline. "
+                f"{self.app.key_caption('l')} does it for you."
             )
         else:
             super().place(place)
@@ -125,4 +135,4 @@ class TummpleLesson(TummpleScreen):
         title, text = _NOTES[turn]
         kept = "brick" if state.hands[1] == 1 else f"{state.hands[1]} bricks"
         cost = f"The tutor keeps the {kept} that landed clear of the base: see the pile."
-        return title, text.format(cost=cost)
+        return title, text.format(cost=cost, **{key: self.app.key_caption(key) for key in "qe"})

@@ -218,7 +218,9 @@ class TummpleScreen(PlayScreen):
         draw_controls(
             ui, captioned(self.app, prompts.SWAYING_CONTROLS if hand else AIMING_CONTROLS)
         )
-        draw_verdict(ui, aim, self.scene.camera, advice)
+        suggested = self.suggested_place(aim)
+        outlined = flush_piece(aim.structure, suggested, self.state.next_id) if suggested else None
+        draw_verdict(ui, aim, self.scene.camera, advice, outlined)
 
     def _let_go(self) -> None:
         """A swaying piece lands where it was last drawn, and never where it has not been seen."""

@@ -4,6 +4,7 @@ import pytest
 
 from game.blocks.events import PiecePlaced
 from game.blocks.placement import HeldShape, Place
+from game.core.host import Host
 from game.core.turns import TurnManager
 from game.desktop.blocks.aiming import Aim
 from game.desktop.common.camera import Camera
@@ -21,7 +22,7 @@ PILLARS = [Place(HeldShape.UPRIGHT, x, -25, BASE_MM, 90) for x in (-30, 30)]
 def aim_over(*places, shape=HeldShape.WIDE):
     """Above a base that is 120 mm along x and 100 mm along y."""
     manager = TurnManager(setup_for("tummple", "Red,Blue"))
-    manager.play_on()
+    Host(manager).play_on()
     rules, state = manager.rules, manager.play(manager.choices()[0]).after
     for place in places:
         state = rules.evolve(state, PiecePlaced(rules.ghost(state, place).piece))

@@ -21,9 +21,16 @@ def test_the_lesson_stages_a_trap_a_collapse_a_pile_and_a_free_fall(window):
     window.wait_for_prompt()
     window.click(*on_screen(table, 30, -20))
     assert window.shows("line the ghost up with the gold outline")
-    window.frames(45)
+    window.press("Menu")
+    window.press("Main menu")
+    window.wait_until(lambda: not window.controls("Continue")[0].why_not)
+    window.press("Continue")
+    table = window.screen
+    window.frames(9, 0.5)
+    assert window.shows("Place your first piece")
 
     while not isinstance(window.screen, ResultDialog):
+        window.hover(440, 700)
         seen.update(window.texts())
         assert window.misplaced_texts() == []
         window.press("Hint")
