@@ -71,7 +71,7 @@ class VerdictTables:
         if self._has_margins:
             tilt_deg, towards_deg = fields["tilt_deg"], fields["tilt_towards_deg"]
             cells["Least tilt"] = "unknown" if tilt_deg is None else f"{tilt_deg:.2f}°"
-            cells["Towards"] = "" if towards_deg is None else f"{towards_deg:.0f}°"
+            cells["Towards"] = "" if towards_deg is None else f"{round(towards_deg) % 360}°"
             cells["First to give way"] = _runs(fields["first_to_move"] or ())
         cells["Seconds"] = f"{fields['seconds']:.3f}"
         return cells | ({"Record": fields.get("record", "")} if self._has_records else {})

@@ -17,7 +17,9 @@ from game.core.words import listed
 from game.desktop.blocks.measuring import contact_arrows, tipping_point, weight_of
 from game.desktop.frontend.jobs import Reading
 from physics import (
+    TABLE,
     Body,
+    Contact,
     ContactForce,
     Cylinder,
     Margin,
@@ -32,7 +34,7 @@ from physics import (
     stands,
     tilt_margin,
 )
-from physics.vectors import DOWN
+from physics.vectors import DOWN, Array
 
 _IN_MOTION = "In motion: only the forces on what is in balance are drawn."
 _TILT_PRECISION_DEG = 0.01
@@ -202,17 +204,31 @@ def _collapse(loading: Loading) -> tuple[str, tuple[int, ...]]:
     speeds, spins = np.linalg.norm(motion.reshape(-1, 2, 3), axis=2).T
     turning = spins * [body.radius_mm for body in bodies]
     going = np.flatnonzero(speeds + turning > _STILL_SHARE).tolist()
-    touching = {index for each in find_contacts(bodies, loading.settings) for index in each[:2]}
+    contacts = find_contacts(bodies, loading.settings)
+    touching = {index for each in contacts for index in each[:2]}
     turners = [index for index in going if turning[index] > _TURNING_SHARE * speeds[index]]
     if touching.isdisjoint(going):
         verb = "fall"
-    elif not turners:
+    elif not turners or not any(_is_hinge(each, bodies, motion) for each in contacts):
         verb = "slide"
     else:
         verb = "roll" if all(_can_roll(bodies[index]) for index in turners) else "tip"
     names = [str(loading.pieces[index].id) for index in going]
     who = f"pieces {listed(names)}" if len(names) <= _MOST_NAMED else f"{len(names)} pieces"
     return (f"piece {names[0]} {verb}s" if len(names) == 1 else f"{who} {verb}"), tuple(going)
+
+
+def _is_hinge(contact: Contact, bodies: list[Body], motion: Array) -> bool:
+    """Whether one turns on the other about a point of their contact. A ladder's foot slips."""
+    points = np.array(contact.points)
+    slips, spin, radius_mm = np.zeros_like(points), np.zeros(3), 0.0
+    for index, sign in ((contact.first, -1), (contact.second, 1)):
+        if index != TABLE and not bodies[index].fixed:
+            shift, turn = sign * motion[index].reshape(2, 3)
+            slips = slips + shift + np.cross(turn, points - np.array(bodies[index].centre_of_mass))
+            spin, radius_mm = spin + turn, max(radius_mm, bodies[index].radius_mm)
+    turning, least_slip = np.linalg.norm(spin) * radius_mm, np.linalg.norm(slips, axis=1).min()
+    return bool(turning > _STILL_SHARE and least_slip < _TURNING_SHARE * turning)
 
 
 def _can_roll(body: Body) -> bool:

@@ -35,7 +35,8 @@ class TextField:
         else:
             line = self._editor()
             line.press(event)
-            if line.text != self.text:
+            # Typing what is already shown counts: a number may only have been a suggestion.
+            if isinstance(event, Typed) or line.text != self.text:
                 self.on_change(line.text)
         return True
 

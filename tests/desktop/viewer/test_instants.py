@@ -141,6 +141,7 @@ def test_a_collapse_has_a_bar_as_wide_as_the_games(window, tmp_path):
     number, step = first_collapse(viewer)
     bar = window.controls("The fall")[0].rect
     assert bar.width == window.controls("Scrub bar")[0].rect.width
+    assert window.shows(f"Collapse at action {number}")
 
     window.click(bar.x + bar.width / 4, bar.centre[1])
 
