@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from game import lab
+from game.cli.verdicts import VerdictTables
 from game.lab.drawings import _two_views
 from game.lab.picture import draw
 from physics import turn_about
@@ -121,3 +122,11 @@ def test_a_picture_holds_the_table_and_the_whole_of_each_arrow():
     front = figure.axes[0]
     assert not front.patches[0].get_xy()[:, 1].any()
     assert all(front.viewLim.contains(*point) for point in [(-900, 500), (10, 510), (0, 0)])
+
+
+def test_the_margins_table_gives_a_direction_below_360(capsys):
+    tables = VerdictTables(has_margins=True, has_records=False)
+    fields = {"name": "post", "verdict": "stands", "seconds": 0, "first_to_move": [0]}
+    tables.add(lab.build_structure(BRIDGE), fields | {"tilt_deg": 5.25, "tilt_towards_deg": 359.8})
+    tables.print()
+    assert " 0°" in capsys.readouterr().out

@@ -130,6 +130,19 @@ def test_the_words_tell_sliding_from_tipping():
     assert found.words == f"At 40.0° piece 0 slides. The limit this way is {limit_deg:.1f}°."
 
 
+def test_a_ladder_whose_foot_slips_is_said_to_slide():
+    lean = math.radians(35)
+    sin, cos = math.sin(lean), math.cos(lean)
+    wall = {"kind": "box", "size": [20, 100, 300], "at": [10, 0, 150], "fixed": True}
+    ladder = {"kind": "box", "size": [2, 40, 200], "at": [-100 * sin - cos, 0, 100 * cos + sin]}
+    ladder |= {"quat": [0, math.sin(lean / 2), 0, math.cos(lean / 2)], "friction": 0.1}
+    leaning = build_structure([wall, ladder])
+
+    found = stability_of(Loading(leaning.config, leaning.pieces))
+
+    assert found.words == "This does not stand: piece 1 slides."
+
+
 def test_a_lever_that_is_out_of_balance_still_shows_its_loads_and_its_pivot():
     def box(size, at, **keys):
         return {"kind": "box", "size": size, "at": at} | keys

@@ -98,6 +98,12 @@ def test_a_group_is_picked_up_turned_and_rolled_over_as_one(window, builder):
     assert (bounds[:, 0, 2].min(), np.ptp(bounds[:, :, 2])) == pytest.approx((0, 20), abs=1e-3)
 
 
+def test_typing_the_number_that_is_already_shown_counts(window, builder):
+    window.press("Upright")
+    builder.place(x=0, y=0)
+    assert [piece.at_mm for piece in builder.pieces] == [(0, 0, 37.5)]
+
+
 def test_a_plank_that_is_aimed_at_any_face_of_a_wedge_lies_on_its_ridge(window, builder):
     builder.put("Wedge", (0, 0, 0))
     window.press("Plank")
