@@ -17,8 +17,10 @@ from game.lab.settling import gap_warning, rigid_owners
 from game.lab.structures import Structure
 from physics import (
     Body,
+    Cylinder,
     Margin,
     PhysicsSettings,
+    Sphere,
     Undecided,
     collapse_motion,
     contact_forces,
@@ -68,6 +70,7 @@ class Judgement:
     # At rest, as a trajectory has them. None if the fall was not played out.
     poses: Array | None = field(repr=False, compare=False)
     by_pybullet_alone: bool = field(repr=False)
+    _braked_from_s: float | None = field(default=None, repr=False, compare=False)
 
     @cached_property
     def only_by_friction(self) -> bool:
@@ -88,6 +91,9 @@ class Judgement:
         ]
         if self.by_pybullet_alone and not settings.bullet_only:
             found.append("statics gave up, so this verdict is pybullet's alone")
+        rolls = any(isinstance(bodies[i].shape, Sphere | Cylinder) for i in self.moved or ())
+        if rolls and self._braked_from_s is not None:
+            found.append(f"from {self._braked_from_s:.1f} s on, what still rolled was braked")
         return tuple(filter(None, found))
 
     @cached_property
@@ -162,13 +168,14 @@ def judge(structure: Structure, quick: bool = False, margin: bool = False) -> Ju
     """Whether anything moves. With `quick`, a fall is not played out to see what does."""
     started_s = time.perf_counter()
     bodies, settings = structure.bodies, structure.settings
-    moved, came_to_rest, poses = None, None, None
+    moved, came_to_rest, poses, braked_from_s = None, None, None, None
     if quick:
         decision = decide(bodies, settings)
     else:
         decision = verdict = full_verdict(bodies, settings)
         moved, came_to_rest = verdict.moved, verdict.settled.came_to_rest
         poses = _poses(bodies if verdict.stands else verdict.settled.bodies)
+        braked_from_s = verdict.settled.damped_from_s
     least_tilt = _margin(structure) if margin else None
     return Judgement(
         structure.name,
@@ -180,6 +187,7 @@ def judge(structure: Structure, quick: bool = False, margin: bool = False) -> Ju
         structure=structure,
         poses=poses,
         by_pybullet_alone=decision.by_pybullet_alone,
+        _braked_from_s=braked_from_s,
     )
 
 

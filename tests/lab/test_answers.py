@@ -130,3 +130,9 @@ def test_the_margins_table_gives_a_direction_below_360(capsys):
     tables.add(lab.build_structure(BRIDGE), fields | {"tilt_deg": 5.25, "tilt_towards_deg": 359.8})
     tables.print()
     assert " 0°" in capsys.readouterr().out
+
+
+def test_a_ball_that_is_braked_to_rest_is_said_to_be():
+    ball = {"kind": "sphere", "size": [20, 20, 20], "at": [0, 0, 10], "velocity_mm_s": [700, 0, 0]}
+    [warning] = lab.judge(lab.build_structure([ball])).warnings
+    assert "what still rolled was braked" in warning
