@@ -1,6 +1,6 @@
 """The one turn manager: every action of every game passes through it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
@@ -169,13 +169,6 @@ class TurnManager:
         """Takes on what has been decided up to that line, and tells no recorder."""
         self._steps[len(self._steps) - undone :] = played
         self.line = line
-
-    def play_on(self, on_step: Callable[[Step], None] | None = None) -> None:
-        """Lets chance and the bots act, until a person must decide or the game ends."""
-        while self.result is None and not self._is_person(self.actor):
-            step = self.play(self.position.automatic_action(self.setup, self.rules))
-            if on_step:
-                on_step(step)
 
     def undo_depth(self) -> int:
         """How many steps `undo` would take back. Raises `Refused` if it may not."""

@@ -142,6 +142,7 @@ def test_an_undo_beyond_the_turn_is_put_to_the_window(window, network):
     friend = network.join(invitation, "Bob")
     join(window, invitation, "Ann")
     table = at_the_table(window)
+    table.coach = None
 
     def may_ask():
         return table.can_act and table.manager.line > 12 and not friend.why_no_undo()
