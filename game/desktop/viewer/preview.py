@@ -17,6 +17,7 @@ from game.desktop.viewer.timeline import Playhead
 
 PREVIEW_PX = (640, 360)
 _SAMPLES, _FRAMES_A_SAMPLE = 6, 3
+_RUN_UP_S = 2
 
 
 @dataclass(frozen=True)
@@ -47,11 +48,15 @@ def _film_preview(screen: ExportScreen, watch: Watcher) -> ExportPreview:
     ends = list(itertools.accumulate(counts.values()))
     samples: list[Sequence[Image.Image]] = []
     for index in range(_SAMPLES):
-        frame = int((index + 0.5) / _SAMPLES * total)
+        sampled = int((index + 0.5) / _SAMPLES * total)
+        # A camera that is still gliding changes every pixel, so run up to the sample undrawn.
+        frame = max(0, sampled - _RUN_UP_S * rate)
         step = bisect.bisect_right(ends, frame)
         time_s = (frame - (ends[step - 1] if step else 0)) * order.speed / rate
         timeline.go_to(Playhead(start.done + step, time_s + (0 if step else start.time_s or 0)))
         screen.settle()
+        for _ in range(sampled - frame):
+            screen.next_frame()
         samples.append([_take(screen) for _ in range(_FRAMES_A_SAMPLE)])
         found = replace(found, stills_png=(*found.stills_png, _small_png(samples[-1][0])))
         watch(found)
