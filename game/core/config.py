@@ -9,6 +9,7 @@ from game.core.files.document import Document
 from game.core.files.keep import as_yaml
 from game.core.files.load import read_document
 from game.core.files.models import Model, validate
+from game.core.files.yaml_text import parse_yaml
 from game.core.game import Game
 from game.core.paths import data_path, user_config_folder, user_path
 from game.core.words import suggestion
@@ -42,7 +43,8 @@ def config_yaml(config: Model) -> str:
 
 @functools.cache
 def _defaults(game_name: str) -> Document:
-    return read_document(data_path("configs", f"{game_name}.yaml"))
+    path = data_path("configs", f"{game_name}.yaml")
+    return parse_yaml(path.read_text(encoding="utf-8"), str(path))[0]
 
 
 def _find(game: Game, rules: str | Path) -> Path:

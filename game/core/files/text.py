@@ -6,8 +6,6 @@ import logging
 import os
 from pathlib import Path
 
-from bs4 import UnicodeDammit
-
 from game.core.errors import BadInput
 
 MAX_FILE_MB = 64
@@ -51,6 +49,8 @@ _read_once = functools.lru_cache(maxsize=4)(_read)
 
 def decode(content: bytes, source: object) -> str:
     """Text with plain line feeds."""
+    from bs4 import UnicodeDammit  # Slow to import, and our own files do without.
+
     # Tried in order on the whole file. Libraries that guess misread short or mostly plain files.
     decoded = UnicodeDammit(content, [json.detect_encoding(content), "cp1252", _ANY_BYTES])
     text = decoded.unicode_markup or ""
