@@ -7,6 +7,7 @@ from typing import Any
 from game.core.files.frozen import freeze
 from game.core.files.models import Model
 from game.core.players import Player, seat_players
+from game.core.reviewer import Reviewer
 from game.core.rules import AnyRules, Bot
 
 
@@ -23,6 +24,8 @@ class Game:
     is_always_practice: bool = False
     # The game whose defaults and presets it uses, if it has none of its own.
     configured_as: str = ""
+    # Takes the rules. None where there are no decisions to grade.
+    make_reviewer: Callable[[Any], Reviewer] | None = None
 
     def seat(self, entries: Sequence[str], source: str = "--players") -> tuple[Player, ...]:
         return seat_players(entries, self.bots, self.seats, source)
