@@ -1,13 +1,19 @@
 """Real key presses, sent through the X server under several layouts."""
 
 import os
+import re
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 
+from game.catalog import GAME_NAMES, find_game
+from game.core.config import load_config
 from game.desktop.common.inputs import Key
+from game.desktop.frontend.reference import Reference
+from game.desktop.frontend.registry import find_frontend
 from game.desktop.window.devices import WheelPace
-from game.desktop.window.keys_dialog import KeysDialog
+from game.desktop.window.keys_dialog import USUAL_KEYS, KeysDialog
 from game.desktop.window.screen import Screen
 
 # The X server's numbers for places on the keyboard, by what a US keyboard has there.
@@ -84,6 +90,21 @@ def test_a_key_can_be_changed_and_swaps_with_the_one_that_it_displaces(keyboard,
 
     assert window.app.settings.keys == {"q": "x", "h": "w", "w": "h"}
     assert keyboard.send("key", "q", "x", "w", "h") == [Key("q"), Key("h"), Key("w")]
+
+
+def test_the_reference_names_the_keys_as_the_player_has_them(window, monkeypatch):
+    window.app.change_settings(keys={"q": "f5"})
+    for name in GAME_NAMES:
+        pages = find_frontend(name).reference(load_config(find_game(name), []))
+        written = " ".join(paragraph for page in pages for paragraph in page.paragraphs)
+        assert set(re.findall(r"\{(.+?)\}", written)) <= set(USUAL_KEYS)
+        for platform, modifier in (("linux", "Ctrl"), ("darwin", "Cmd")):
+            monkeypatch.setattr("game.desktop.window.app.sys", SimpleNamespace(platform=platform))
+            window.app.go_home(then=Reference(window.app, pages[-1:]))
+            window.frames()
+
+            words = set(re.findall(r"\w+|[{}]", " ".join(window.texts())))
+            assert words & {"Ctrl", "Cmd", "F5", "Q", "E", "{", "}"} == {modifier, "F5", "E"}
 
 
 def test_a_swipe_gives_few_notches_and_a_wheel_all_of_its_own():

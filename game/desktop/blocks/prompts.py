@@ -1,6 +1,5 @@
 """What a player is told and offered while aiming a piece."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -23,9 +22,9 @@ _PILL_REACH = 26
 _NOTICES_BOTTOM = 150
 
 
-def draw_controls(ui: Ui, controls: Sequence[tuple[str, str]]) -> None:
+def draw_controls(ui: Ui, app: App, controls: Sequence[tuple[str, str]]) -> None:
     """What each gesture does, along the bottom, right of the prompt's buttons."""
-    size = theme.SMALL
+    size, controls = theme.SMALL, [(app.with_keys(gesture), does) for gesture, does in controls]
     widths = [
         fonts.text_width(gesture, size, theme.BOLD)
         + fonts.text_width(effect, size, theme.REGULAR)
@@ -47,19 +46,11 @@ def draw_controls(ui: Ui, controls: Sequence[tuple[str, str]]) -> None:
 CAMERA_CONTROLS = (("Drag", "orbit"), ("Ctrl + wheel", "zoom"), ("Shift + drag", "pan"))
 AIMING_CONTROLS = (
     ("Click", "place"),
-    ("Wheel, Q, E", "turn"),
+    ("Wheel, {q}, {e}", "turn"),
     ("Arrows", "nudge"),
     ("Shift", "finely"),
     *CAMERA_CONTROLS,
 )
-
-
-def captioned(app: App, controls: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
-    """With each letter key as it is printed on the player's keyboard."""
-    return [
-        (re.sub(r"\b[A-Z]\b", lambda key: app.key_caption(key[0].lower()), gesture), effect)
-        for gesture, effect in controls
-    ]
 
 
 def ghost_colour(aim: Aim) -> str:

@@ -40,7 +40,8 @@ class Reference(Dialog):
             ui.box(picture, theme.WELL, 12)
             ui.picture(picture, page.paint, *page.paint_arguments)
             text = Rect(text.x, picture.bottom + 14, text.width, text.bottom - picture.bottom - 14)
-        lines = fonts.wrapped("\n\n".join(page.paragraphs), _TEXT_WIDTH, theme.BODY, theme.REGULAR)
+        words = self.app.with_keys("\n\n".join(page.paragraphs))
+        lines = fonts.wrapped(words, _TEXT_WIDTH, theme.BODY, theme.REGULAR)
         for index, row in self._scroll.rows(ui, text, len(lines), theme.BODY * LINE_SPACING):
             ui.text(row.x, row.centre[1], lines[index])
 

@@ -27,7 +27,7 @@ class Page(NamedTuple):
     """A page of the rules reference. Its picture is painted on a canvas of PAGE_PICTURE_SIZE."""
 
     title: str
-    paragraphs: Sequence[str]
+    paragraphs: Sequence[str]  # A key is written `{q}`, and shown as the player has it.
     paint: Callable[..., None] | None = None
     paint_arguments: tuple[Any, ...] = ()
 

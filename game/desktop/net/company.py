@@ -85,10 +85,10 @@ class NetworkCompany:
             self._app.redraw()
 
     def buttons(self) -> list[Button]:
-        is_open = self._chat.is_open
+        is_open, label = self._chat.is_open, self._app.with_keys("Chat ({t})")
         return [
             self._players_button(),
-            Button("Chat (T)", self._toggle_chat, "chat", "t", is_on=is_open, icon_only=True),
+            Button(label, self._toggle_chat, "chat", "t", is_on=is_open, icon_only=True),
             self._pointers.button(),
         ]
 

@@ -14,7 +14,7 @@ from game.net.messages import Pointing
 SHOWN_S = 4.0
 _RIPPLE_S = 0.8
 _MOST_SHOWN = 8
-_TIP = "Click here and then on a spot, or press P with the pointer on it."
+_TIP = "Click here and then on a spot, or press {p} with the pointer on it."
 
 
 class Pointers:
@@ -24,7 +24,8 @@ class Pointers:
         self._is_armed = False
 
     def button(self) -> Button:
-        return Button("Point", self._arm, "pin", tip=_TIP, is_on=self._is_armed, icon_only=True)
+        tip = self._app.with_keys(_TIP)
+        return Button("Point", self._arm, "pin", tip=tip, is_on=self._is_armed, icon_only=True)
 
     def update(self) -> None:
         now_s, pointings = self._app.time_s, self._client.pointings

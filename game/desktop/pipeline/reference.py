@@ -192,13 +192,12 @@ _CONTROLS = Page(
         "Nothing is spent until Confirm (Enter), and the note above it lists what you would gain "
         "and lose. Undo (Ctrl+Z) steps back through your turn, and Esc puts down what you hold or "
         "cancels the plan.",
-        "Any displayed tile can be tried in your network. The wheel, a right click, R, Q or E "
-        "turns it.",
+        "Any displayed tile can be tried in your network. The wheel, a right click, {r}, {q} or "
+        "{e} turns it.",
         "The wheel zooms (with Ctrl while you hold a tile), and dragging pans. Keys 1 to 6 choose "
-        "the board's tabs, F fits the network again, L opens the log and N the planner.",
+        "the board's tabs, {f} fits the network again, {l} opens the log and {n} the planner.",
         "Table (7) shows everyone's boards. There, dragging circles the table, and pans with "
         "Shift.",
         "Point at anything to have it explained. Click a player in the top bar for the scores.",
-        "These are the usual keys. Keys, in the settings, shows any that you have changed.",
     ],
 )

@@ -71,8 +71,9 @@ def pages(config: PuzzlesConfig) -> list[Page]:
                 "Click a piece to turn it clockwise, and right click to turn it the other way.",
                 "Drag a movable piece to an empty cell, or click it and then the cell. Once it is "
                 "picked up, another click on it turns it.",
-                "The arrow keys choose a cell. Space or Enter does what a click does, and Q and E "
-                "turn left and right. Ctrl + Z undoes, R restarts, H hints and L lists the levels.",
+                "The arrow keys choose a cell. Space or Enter does what a click does, and {q} and "
+                "{e} turn left and right. Ctrl + Z undoes, {r} restarts, {h} hints and {l} lists "
+                "the levels.",
             ],
         ),
     ]

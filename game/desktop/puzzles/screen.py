@@ -26,7 +26,7 @@ from game.puzzles.board import Cell
 from game.puzzles.config import HIGHEST_LEVEL, PuzzlesConfig
 from game.puzzles.state import PuzzleState
 
-_CONTROLS = "Click turns a piece, and right click turns it back. Keys: arrows, Space, Q and E."
+_CONTROLS = "Click turns a piece, and right click turns it back. Keys: arrows, Space, {q} and {e}."
 _CARRYING = (
     "Choose an empty cell for this piece",
     "Click it again to turn it where it is. Esc puts it down.",
@@ -152,7 +152,7 @@ class PuzzleScreen(PlayScreen):
         tip = self.state.puzzle.tip or "Lead the water to the destination."
         if self._why_not_counted and not (self.state.moves or self._hint):
             return self._why_not_counted, tip
-        return self._hint or tip, self._why_not_counted or _CONTROLS
+        return self._hint or tip, self._why_not_counted or self.app.with_keys(_CONTROLS)
 
     def _hint_button(self) -> Button:
         cost = counted(hint_cost_s(self._config), "second")

@@ -77,7 +77,9 @@ def draw_tools(ui: Ui, bench: Workbench, take: Callable[[Tool], object]) -> Rect
     return panel
 
 
-def draw_place(ui: Ui, top: float, bench: Workbench, aim: FreeAim, texts: NumberFields) -> None:
+def draw_place(
+    ui: Ui, top: float, bench: Workbench, aim: FreeAim, texts: NumberFields, roll_key: str
+) -> None:
     """Each number follows the ghost, and can be typed."""
     furthest = limits.FURTHEST_MM
     fields = [
@@ -93,7 +95,8 @@ def draw_place(ui: Ui, top: float, bench: Workbench, aim: FreeAim, texts: Number
     room = panel.inset(PADDING)
     title = f"Piece {aim.pieces[0].id}" if aim.is_picked_up else "The next piece"
     ui.text(room.x + 2, room.y + 14, title, theme.HEADER, weight=theme.BOLD)
-    roll = Button("Roll over", aim.roll_over, key="r", tip="Onto another face. Key R", size=15)
+    tip = f"Onto another face. Key {roll_key}"
+    roll = Button("Roll over", aim.roll_over, key="r", tip=tip, size=15)
     roll.draw(ui, Rect(room.right - 96, room.y - 2, 96, 32))
     for index, field in enumerate(fields):
         row = Rect(room.x, room.y + 34 + index // 2 * FIELD_HEIGHT, room.width, FIELD_HEIGHT)

@@ -76,13 +76,13 @@ def pages(config: BlocksConfig) -> list[Page]:
             "Controls",
             [
                 "1 to 9 choose a tool. Point at the mat or at the top of a piece, and click to "
-                "place. The ghost keeps its height past an edge. W and S move it a level up or "
-                "down, even into the air, and the wheel, Q and E turn it. R rolls it over. "
-                "The arrow keys nudge it, finely with Shift, and Enter places it.",
-                "T tilts, B bumps and O shows the overlay. Ctrl + Z undoes, Ctrl + S saves and "
-                "Ctrl + O loads.",
-                "Drag, or press A and D, to orbit. Shift + drag pans. Ctrl + wheel, + and - zoom. "
-                "0 puts the camera back.",
+                "place. The ghost keeps its height past an edge. {w} and {s} move it a level up "
+                "or down, even into the air, and the wheel, {q} and {e} turn it. {r} rolls it "
+                "over. The arrow keys nudge it, finely with Shift, and Enter places it.",
+                "{t} tilts, {b} bumps and {o} shows the overlay. Ctrl + Z undoes, Ctrl + S saves "
+                "and Ctrl + O loads.",
+                "Drag, or press {a} and {d}, to orbit. Shift + drag pans. Ctrl + wheel, {=} and "
+                "{-} zoom. {0} puts the camera back.",
             ],
         ),
     ]

@@ -157,7 +157,7 @@ class SandboxScreen(PlayScreen):
         bench = self.bench
         top = panels.draw_tools(ui, bench, self._take_tool).bottom + 10
         if bench.aim:
-            panels.draw_place(ui, top, bench, bench.aim, self._fields)
+            panels.draw_place(ui, top, bench, bench.aim, self._fields, self.app.key_caption("r"))
         elif bench.tool is Tool.MEASURE:
             draw_measures(ui, top, bench, self.scene, self.state.pieces)
         panel = self.table.draw(ui, lambda shove: self.play(LetGo(shove)), self._why_not())
@@ -165,7 +165,7 @@ class SandboxScreen(PlayScreen):
         for cell, button in zip(row.columns(3, 6), self._file_buttons(), strict=True):
             button.draw(ui, cell)
         prompts.draw_prompt_buttons(ui, self._prompt_buttons())
-        prompts.draw_controls(ui, prompts.captioned(self.app, self._controls()))
+        prompts.draw_controls(ui, self.app, self._controls())
         colour = theme.BAD if self._fields.problem and bench.aim else theme.MUTED
         for line, note in enumerate(reversed(self._notes())):
             y = ui.window.bottom - 110 - line * _NOTE_PITCH

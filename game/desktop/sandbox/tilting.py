@@ -85,11 +85,11 @@ class TableControls:
         towards_deg = self.direction.value
         tilt = functools.partial(play, TableMotion(self.tilt.value, towards_deg))
         bump = functools.partial(play, TableMotion(0, 0, self.bump.value, towards_deg))
-        tilting = [
-            Button("Tilt the table", tilt, "balance", "t", "Dips it, and lets go. Key T", why_not)
-        ]
+        tilt_key, bump_key = (f"Key {self._scene.app.key_caption(key)}" for key in "tb")
+        tip = f"Dips it, and lets go. {tilt_key}"
+        tilting = [Button("Tilt the table", tilt, "balance", "t", tip, why_not)]
         if self.is_held:
-            tip = "Plays out what this tilt does. Key T"
+            tip = f"Plays out what this tilt does. {tilt_key}"
             tilting = [
                 Button("Level", self.level, tip="Sets the table level, with nothing moved."),
                 Button("Release", tilt, "play", "t", tip, why_not),
@@ -97,7 +97,7 @@ class TableControls:
         sections = (
             (self.direction, [self._weakest_button()]),
             (self.tilt, tilting),
-            (self.bump, [Button("Bump the table", bump, "next", "b", "Key B", why_not)]),
+            (self.bump, [Button("Bump the table", bump, "next", "b", bump_key, why_not)]),
         )
         room = panel.inset(PADDING)
         for dial, buttons in sections:

@@ -21,7 +21,7 @@ from game.tummple.hand import BREATH_BACK_S, BREATH_HELD_S
 
 ARRANGING_CONTROLS = (
     ("Drag the outlined piece", "slide it"),
-    ("Wheel, Q, E", "turn it"),
+    ("Wheel, {q}, {e}", "turn it"),
     ("Arrows", "nudge"),
     *CAMERA_CONTROLS[:2],
 )

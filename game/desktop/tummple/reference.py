@@ -121,13 +121,13 @@ def pages(config: BlocksConfig) -> list[Page]:
             "Controls",
             [
                 "Point at the top of a piece and click to place. The ghost keeps its height past "
-                "an edge, so that you can aim bridges and overhangs. W and S move it a level up "
-                "or down.",
-                "The wheel, Q and E turn it. The arrow keys nudge it. Shift makes both fine. "
-                "Enter places it, and L finds it a legal place. On tummple!, 1, 2 and 3 "
+                "an edge, so that you can aim bridges and overhangs. {w} and {s} move it a level "
+                "up or down.",
+                "The wheel, {q} and {e} turn it. The arrow keys nudge it. Shift makes both fine. "
+                "Enter places it, and {l} finds it a legal place. On tummple!, 1, 2 and 3 "
                 "choose the attitude.",
-                "Drag with the left or right button, or press A and D, to orbit. Middle-drag or "
-                "Shift + drag pans. Ctrl + wheel, + and - zoom. 0 puts the camera back.",
+                "Drag with the left or right button, or press {a} and {d}, to orbit. Middle-drag "
+                "or Shift + drag pans. Ctrl + wheel, {=} and {-} zoom. {0} puts the camera back.",
             ],
         ),
     ]

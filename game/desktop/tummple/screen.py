@@ -14,7 +14,6 @@ from game.desktop.blocks.aiming import Aim
 from game.desktop.blocks.prompts import (
     AIMING_CONTROLS,
     CAMERA_CONTROLS,
-    captioned,
     draw_controls,
     draw_prompt_buttons,
     draw_verdict,
@@ -151,12 +150,12 @@ class TummpleScreen(PlayScreen):
                 is_primary=True,
             )
             draw_prompt_buttons(ui, [use])
-            draw_controls(ui, captioned(self.app, prompts.ARRANGING_CONTROLS))
+            draw_controls(ui, self.app, prompts.ARRANGING_CONTROLS)
         else:
             if self.manager.result and not self.is_animating:
                 result = Button("Show the result", self.show_result, key="enter", is_primary=True)
                 draw_prompt_buttons(ui, [result])
-            draw_controls(ui, CAMERA_CONTROLS)
+            draw_controls(ui, self.app, CAMERA_CONTROLS)
         panel = hud.collapse_panel(ui.window)
         self.scene.draw_forces(ui, (panel.x, panel.bottom + 12 if self.scene.collapse else 88))
 
@@ -215,9 +214,7 @@ class TummpleScreen(PlayScreen):
             since_s = hand.since_breath_s(self.app.time_s)
             prompts.draw_breath(ui, since_s, self._hold_breath)
             advice = prompts.breath_words(since_s)
-        draw_controls(
-            ui, captioned(self.app, prompts.SWAYING_CONTROLS if hand else AIMING_CONTROLS)
-        )
+        draw_controls(ui, self.app, prompts.SWAYING_CONTROLS if hand else AIMING_CONTROLS)
         suggested = self.suggested_place(aim)
         outlined = flush_piece(aim.structure, suggested, self.state.next_id) if suggested else None
         draw_verdict(ui, aim, self.scene.camera, advice, outlined)

@@ -113,7 +113,7 @@ class WhyScreen(Screen):
         ui.paragraph(panel.x + 20, panel.y + 66, _WIDTH - 40, text)
         back = Button("Back to the game", self.back, key="enter", is_primary=True)
         draw_prompt_buttons(ui, [Button("Let it fall", self._replay, "play", "space"), back])
-        draw_controls(ui, CAMERA_CONTROLS)
+        draw_controls(ui, self.app, CAMERA_CONTROLS)
 
     def _words(self) -> str:
         tipping, placed = self.tipping, self._collapse.released[-1]

@@ -2,6 +2,8 @@
 
 import functools
 import gc
+import re
+import sys
 import time
 from typing import Any
 
@@ -114,6 +116,10 @@ class DesktopApp:
         position = self.settings.keys.get(usual, usual if usual in POSITION_KEYS else "")
         printed = self._devices.caption_at(position) if self._devices and position else ""
         return printed or (position or usual).replace("_", " ").capitalize()
+
+    def with_keys(self, text: str) -> str:
+        text = text.replace("Ctrl", "Cmd") if sys.platform == "darwin" else text
+        return re.sub(r"\{(\S|f\d+)\}", lambda key: self.key_caption(key[1]), text)
 
     def run(self) -> None:
         last_s = time.perf_counter()

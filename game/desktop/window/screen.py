@@ -40,6 +40,9 @@ class App(Protocol):
     def key_caption(self, usual: str) -> str:
         """What is printed on the key that does what `usual` does on a US keyboard by default."""
 
+    def with_keys(self, text: str) -> str:
+        """With each `{q}` as that key's caption, and Cmd for Ctrl on a Mac. For our own texts."""
+
     def set_title(self, note: str) -> None: ...
 
     def change_settings(self, **changes: Any) -> None: ...

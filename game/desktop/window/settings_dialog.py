@@ -14,7 +14,7 @@ from game.desktop.window.keys_dialog import KeysDialog
 
 _ROW_HEIGHT = 54
 _LABEL_WIDTH = 170
-_FULL_SCREEN_KEY = "Cmd + F" if sys.platform == "darwin" else "F11"
+_FULL_SCREEN_KEY = "Cmd + F" if sys.platform == "darwin" else "{f11}"
 
 _CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
     "quality": ("Quality", {"auto": "Auto", "low": "Low", "medium": "Medium", "high": "High"}),
@@ -45,7 +45,8 @@ class SettingsDialog(Dialog):
         place = _labelled(ui, next(rows), "Volume")
         widgets.slider(ui, place, "Volume", settings.volume, self._set_volume)
         for name, (label, tip) in _SWITCHES.items():
-            widgets.switch(ui, next(rows), label, getattr(settings, name), self._setter(name), tip)
+            is_on, told = getattr(settings, name), self.app.with_keys(tip)
+            widgets.switch(ui, next(rows), label, is_on, self._setter(name), told)
 
     def _setter(self, name: str) -> Any:
         return lambda value: self.app.change_settings(**{name: value})
