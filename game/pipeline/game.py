@@ -4,9 +4,10 @@ from functools import partial
 
 from game.core.game import Game
 from game.core.rules import RandomBot
-from game.pipeline.bots.levels import EASY, HARD, MEDIUM, PlanningBot
+from game.pipeline.bots.levels import EASY, EXPERT, HARD, MEDIUM, PlanningBot
 from game.pipeline.config import PipelineConfig
 from game.pipeline.config.amounts import SEATS
+from game.pipeline.review.reviewer import PipelineReviewer
 from game.pipeline.rules import PipelineRules
 
 GAME = Game(
@@ -20,5 +21,7 @@ GAME = Game(
         "easy": partial(PlanningBot, EASY),
         "medium": partial(PlanningBot, MEDIUM),
         "hard": partial(PlanningBot, HARD),
+        "expert": partial(PlanningBot, EXPERT),
     },
+    make_reviewer=PipelineReviewer,
 )

@@ -10,7 +10,7 @@ from game.pipeline import actions as act
 from game.pipeline.bots.building import Breadth
 from game.pipeline.bots.hint import hint
 from game.pipeline.bots.layout import Layout
-from game.pipeline.bots.levels import MEDIUM, PlanningBot
+from game.pipeline.bots.levels import EXPERT, MEDIUM, PlanningBot
 from game.pipeline.bots.outlook import tuned_weights
 from game.pipeline.bots.plans import options_from, plan_from, steps_of
 from game.pipeline.bots.plant import plant_of

@@ -312,7 +312,8 @@ def upgrade_moves(
         return
     singles = {u: _with_upgrades(survey, plant, (u,), breadth) for u in _on_sale(survey, plant)}
     yield from singles.values()
-    if plant.cash >= 2 * settings.price and settings.most_per_action >= 2:
-        best = sorted(singles, key=lambda upgrade: -appraise(singles[upgrade]))[:_UPGRADES_PAIRED]
+    if plant.cash >= 2 * settings.price and min(settings.most_per_action, len(singles)) >= 2:
+        worths = dict(zip(singles, appraise(list(singles.values())), strict=True))
+        best = sorted(singles, key=lambda upgrade: -worths[upgrade])[:_UPGRADES_PAIRED]
         for pair in itertools.combinations(best, 2):
             yield _with_upgrades(survey, plant, pair, breadth)

@@ -6,7 +6,6 @@ from game.core.words import counted, listed
 from game.pipeline import actions as act
 from game.pipeline import events as ev
 from game.pipeline.bots.levels import HARD
-from game.pipeline.bots.outlook import tuned_weights
 from game.pipeline.bots.plans import PlannedStep, rest_of_plan
 from game.pipeline.names import SPACE_TITLES, UPGRADE_TITLES, PromptKind
 from game.pipeline.oil import CRUDE, GRADE_NAMES
@@ -25,8 +24,41 @@ def hint(rules: PipelineRules, state: PipelineState) -> tuple[act.Action, str]:
     """The hard bot's choice at any prompt of an unfinished game, with a one-line reason."""
     if rules.actor(state) is None:
         return rules.choices(state)[0], "The table does this itself."
-    plan = rest_of_plan(rules, state, HARD, tuned_weights())
+    plan = rest_of_plan(rules, state, HARD)
     return plan[0].action, _reason(rules, plan)
+
+
+def plan_words(rules: PipelineRules, plan: Sequence[PlannedStep]) -> str:
+    """A whole turn, a clause for each action or run."""
+    starts = [n for n, (state, _) in enumerate(plan) if n == 0 or state.stage is PromptKind.TURN]
+    ends = [*starts[1:], len(plan)]
+    clauses = [_clause(rules, plan[start:end]) for start, end in zip(starts, ends, strict=True)]
+    return ", then ".join(dict.fromkeys(filter(None, clauses)))
+
+
+def _clause(rules: PipelineRules, plan: Sequence[PlannedStep]) -> str:
+    state, action = plan[0]
+    match action:
+        case act.PlaceTanks(counts):
+            rows = [
+                f"{count} for {GRADE_NAMES[grade]}" for grade, count in enumerate(counts) if count
+            ]
+            return f"place the tanks with {listed(rows)}"
+        case act.EndTurn():
+            return ""
+        case act.Pass():
+            return "pass"
+        case act.Deliver():
+            return "deliver to contracts"
+        case act.FillOrder(barrels=barrels):
+            return f"fill an order with {barrels_text(barrels)}"
+        case act.Visit(space):
+            opening = f"go to {SPACE_TITLES[space]}"
+        case act.MachinePhase():
+            opening = "run the machines"
+        case _:
+            opening = "take the gifts" if state.stage is PromptKind.GIFTS else "use the worker"
+    return f"{opening} to {listed(_aims(rules, plan))}"
 
 
 def _reason(rules: PipelineRules, plan: Sequence[PlannedStep]) -> str:

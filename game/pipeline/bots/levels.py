@@ -1,10 +1,9 @@
-"""The three levels. They share one search, and differ in what they use and how far they look."""
+"""The four levels. They share one search, and differ in what they use and how far they look."""
 
 import random
 
 from game.pipeline.actions import Action
 from game.pipeline.bots.building import Breadth
-from game.pipeline.bots.outlook import tuned_weights
 from game.pipeline.bots.plans import rest_of_plan
 from game.pipeline.bots.search import Skill
 from game.pipeline.names import MARKETS, Space
@@ -18,6 +17,7 @@ EASY = Skill(
 )
 MEDIUM = Skill(tiles=Breadth(width=2, kept=1), followed_up=4)
 HARD = Skill(tiles=Breadth(width=20, kept=3), beam=8, budget=1200, followed_up=6)
+EXPERT = Skill(tiles=Breadth(width=20, kept=4), beam=12, budget=5000, followed_up=6, is_expert=True)
 
 
 class PlanningBot:
@@ -27,4 +27,4 @@ class PlanningBot:
     def choose(
         self, rules: PipelineRules, state: PipelineState, generator: random.Random
     ) -> Action:
-        return rest_of_plan(rules, state, self.skill, tuned_weights())[0].action
+        return rest_of_plan(rules, state, self.skill)[0].action

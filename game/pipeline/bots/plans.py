@@ -2,11 +2,14 @@
 
 import functools
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from game.pipeline.actions import Action, Done, EndTurn
+from game.pipeline.actions import Action, Done, EndTurn, PlaceTanks
 from game.pipeline.bots import building, runs
-from game.pipeline.bots.outlook import Weights
+from game.pipeline.bots.learned import learned_outlook
+from game.pipeline.bots.lookahead import Lookahead
+from game.pipeline.bots.outlook import tuned_weights
 from game.pipeline.bots.plant import plant_of
 from game.pipeline.bots.search import Search, Skill, TurnCandidate
 from game.pipeline.bots.survey import Survey
@@ -15,26 +18,33 @@ from game.pipeline.play import rounds
 from game.pipeline.rules import PipelineRules
 from game.pipeline.state import PipelineState
 
+_MOST_TANK_OFFERS = 60
+
 
 class PlannedStep(NamedTuple):
     state: PipelineState
     action: Action
 
 
-def rest_of_plan(
-    rules: PipelineRules, state: PipelineState, skill: Skill, weights: Weights
-) -> list[PlannedStep]:
+def search_of(rules: PipelineRules, state: PipelineState, skill: Skill) -> Search:
+    outlook = learned_outlook() if skill.is_expert else tuned_weights()
+    return Search(Survey(rules.config, state), skill, outlook)
+
+
+def rest_of_plan(rules: PipelineRules, state: PipelineState, skill: Skill) -> list[PlannedStep]:
     """Follows the plan made for the turn's first prompt. Off that plan, it plans afresh.
 
     So the answer depends on the state alone, and the cache only saves time.
     """
     if state.stage is PromptKind.TANKS:
-        return [PlannedStep(state, rules.choices(state)[0])]
-    plan = plan_from(rules, first_prompt(rules, state), skill, weights)
+        if not skill.is_expert:
+            return [PlannedStep(state, rules.choices(state)[0])]
+        return plan_from(rules, state, skill)
+    plan = plan_from(rules, first_prompt(rules, state), skill)
     for index, step in enumerate(plan):
         if step.state == state:
             return plan[index:]
-    return plan_from(rules, state, skill, weights)
+    return plan_from(rules, state, skill)
 
 
 def first_prompt(rules: PipelineRules, state: PipelineState) -> PipelineState:
@@ -45,20 +55,20 @@ def first_prompt(rules: PipelineRules, state: PipelineState) -> PipelineState:
 
 
 @functools.lru_cache(maxsize=16)
-def plan_from(
-    rules: PipelineRules, state: PipelineState, skill: Skill, weights: Weights
-) -> list[PlannedStep]:
-    search = Search(Survey(rules.config, state), skill, weights)
+def plan_from(rules: PipelineRules, state: PipelineState, skill: Skill) -> list[PlannedStep]:
+    search = search_of(rules, state, skill)
     options = options_from(search)
     if not options:
         return [PlannedStep(state, _single_step(rules, search))]
-    return steps_of(rules, state, search.best(options).plant.actions)
+    return steps_of(rules, state, Lookahead(search).best(options).plant.actions)
 
 
 def steps_of(
     rules: PipelineRules, state: PipelineState, actions: Sequence[Action]
 ) -> list[PlannedStep]:
     """The rest of a turn. It ends as early in the next order as it may."""
+    if state.stage is PromptKind.TANKS:
+        return [PlannedStep(state, action) for action in actions]
     steps = []
     for action in actions:
         steps.append(PlannedStep(state, action))
@@ -71,6 +81,10 @@ def options_from(search: Search) -> list[TurnCandidate]:
     survey, breadth = search.survey, search.skill.tiles
     state = survey.state
     turn, plant = state.turn, plant_of(survey, state)
+    if state.stage is PromptKind.TANKS:
+        config = survey.config
+        offers = rounds.tank_offers(config.starting_tanks, config.suggested_tanks)
+        return with_first_tanks(search, offers[:_MOST_TANK_OFFERS])
     if (
         turn.hand
         or (turn.deeds and state.stage is not PromptKind.GIFTS)
@@ -83,10 +97,16 @@ def options_from(search: Search) -> list[TurnCandidate]:
     if state.stage is PromptKind.GIFTS:
         plant = building.with_gifts(survey, plant, turn.gifts, breadth)
     if turn.machine_phase_used:
-        return [search.ended(runs.deliver(survey, plant))]
+        return search.ended([runs.deliver(survey, plant)])
     if turn.worked or turn.passed:
         return search.finish([plant], breadth)
     return search.whole_turns(plant, breadth, early_phase=not turn.early_phase_used)
+
+
+def with_first_tanks(search: Search, offers: Sequence[PlaceTanks]) -> list[TurnCandidate]:
+    plant = plant_of(search.survey, search.survey.state)
+    plants = [replace(plant, tanks=offer.counts, actions=(offer,)) for offer in offers]
+    return list(map(TurnCandidate, search.outlook.worths(search.survey, plants), plants, plants))
 
 
 def _single_step(rules: PipelineRules, search: Search) -> Action:
@@ -109,4 +129,4 @@ def _worth_after(rules: PipelineRules, search: Search, action: Action) -> tuple[
     state = rules.after(search.survey.state, action)
     if state.stage is PromptKind.RUN:
         state = rules.after(state, runs.DONE)
-    return search.appraise(plant_of(search.survey, state)), isinstance(action, Done)
+    return search.appraise([plant_of(search.survey, state)])[0], isinstance(action, Done)

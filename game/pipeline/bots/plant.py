@@ -7,13 +7,22 @@ from game.pipeline.actions import Action
 from game.pipeline.bots.layout import Layout
 from game.pipeline.bots.survey import BARRELS, Offer, Oil, Survey, remembered
 from game.pipeline.bots.works import Works, works_of
-from game.pipeline.names import QUADRANTS, SHOP_DISPLAYS, Space, TileDisplay, Upgrade
+from game.pipeline.names import (
+    INNER_SPACES,
+    QUADRANTS,
+    SHOP_DISPLAYS,
+    PromptKind,
+    Space,
+    TileDisplay,
+    Upgrade,
+)
 from game.pipeline.network import Network
 from game.pipeline.oil import CRUDE, Deal
 from game.pipeline.perks import Cards, Perks
 from game.pipeline.state import Contract, PipelineState, Shelf, full_shelf
 
 Shown = tuple[tuple[Deal | None, ...], ...]
+_INNER = frozenset(INNER_SPACES)
 
 
 class Duty(NamedTuple):
@@ -63,6 +72,7 @@ class Plant:
     supply: MarketSupply
     year: int
     round: int
+    places: tuple[int, int]  # In the last round's turn order, and in this one's.
     spent: frozenset[int]
     worked: tuple[Space, ...]
     actions: tuple[Action, ...]  # Of this turn, so far.
@@ -84,6 +94,7 @@ class Plant:
             self.supply,
             self.year,
             self.round,
+            self.places,
             self.spent,
             self.worked,
             self.actions + actions,
@@ -97,13 +108,17 @@ class Plant:
 
 
 def plant_of(survey: Survey, state: PipelineState) -> Plant:
-    """`state` has the tiles on display that the survey found."""
+    """`state` is the one surveyed, or comes later in the same turn."""
     player, board = state.player, state.board
-    layout = _layout_of(survey, player.network)
+    layout, is_begun = _layout_of(survey, player.network), state.stage is not PromptKind.TANKS
     supply = MarketSupply(
         tanks=stock_of(board.tanks),
         machines=stock_of(board.machines),
-        tiles=(1 << len(survey.tiles)) - 1,
+        tiles=sum(
+            1 << bit
+            for bit, (display, slot, _) in enumerate(survey.tiles)
+            if display is None or board.display(display)[slot]
+        ),
         open_quadrants=board.open_quadrants,
         opened_this_year=board.opened_this_year,
         contracts=board.deals(of_orders=False),
@@ -112,7 +127,8 @@ def plant_of(survey: Survey, state: PipelineState) -> Plant:
     return Plant(
         cash=player.cash,
         oil=tuple(map(player.held, BARRELS)),
-        tanks=player.tanks,
+        # Until the first tanks are placed, the suggested ones stand in.
+        tanks=player.tanks if any(player.tanks) or is_begun else survey.config.suggested_tanks,
         works=works_of(survey, layout, player.perks.pipeline_bonus),
         perks=player.perks,
         upgrades=player.upgrades,
@@ -124,6 +140,7 @@ def plant_of(survey: Survey, state: PipelineState) -> Plant:
         supply=supply,
         year=state.year,
         round=state.round,
+        places=(state.order.index(state.turn.seat),) * 2,
         spent=frozenset(map(layout.packed_spot, state.turn.spent)),
         worked=state.turn.worked,
         actions=(),
@@ -173,6 +190,8 @@ def turn_over(survey: Survey, plant: Plant) -> Plant:
     config, ended = survey.config, plant.then()
     ended.spent, ended.worked = frozenset(), ()
     ended.round += 1
+    place = plant.places[1]
+    ended.places = place, place if _INNER.isdisjoint(plant.worked) else 0
     if plant.round < config.rounds_per_year[plant.year - 1]:
         return ended
     kept = [duty for duty in plant.duties if not duty.open_slots]

@@ -1,14 +1,14 @@
-"""Lists the ways to play a whole turn, and looks several of one's own turns ahead."""
+"""Lists the ways to play a whole turn, each with its worth."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from game.pipeline.actions import Pass, Visit
 from game.pipeline.bots import building, runs, trading
 from game.pipeline.bots.building import Breadth
-from game.pipeline.bots.outlook import Weights, outlook
-from game.pipeline.bots.plant import Plant, turn_over, turns_left
+from game.pipeline.bots.outlook import Outlook
+from game.pipeline.bots.plant import Plant, turn_over
 from game.pipeline.bots.survey import Survey
 from game.pipeline.names import BOARD_SPACES, INNER_SPACES, MARKETS, Space
 from game.pipeline.perks import yearly_gifts
@@ -29,33 +29,30 @@ class Skill:
     followed_up: int = 0  # How many of a turn's best actions it tries a second action after.
     spaces: tuple[Space, ...] = BOARD_SPACES
     buys_machines: bool = True
+    is_expert: bool = False  # It uses the learned outlook, foresees its rivals and plans its tanks.
 
 
 class TurnCandidate(NamedTuple):
     worth: float
     plant: Plant  # At the start of the next turn, with this turn's actions.
-    worked: tuple[Space, ...]
-
-
-class _Line(NamedTuple):
-    """Some turns played one after another."""
-
-    first: TurnCandidate
-    last: TurnCandidate
+    ending: Plant  # As this turn ends.
 
 
 class Search:
-    def __init__(self, survey: Survey, skill: Skill, weights: Weights) -> None:
+    def __init__(self, survey: Survey, skill: Skill, outlook: Outlook) -> None:
         self.survey = survey
         self.skill = skill
-        self.weights = weights
+        self.outlook = outlook
 
-    def ended(self, plant: Plant) -> TurnCandidate:
-        after = turn_over(self.survey, plant)
-        return TurnCandidate(outlook(self.survey, after, self.weights), after, plant.worked)
+    def ended(self, plants: Sequence[Plant]) -> list[TurnCandidate]:
+        """Many at once, which the learned outlook needs to be quick."""
+        after = [turn_over(self.survey, plant) for plant in plants]
+        worths = self.outlook.worths(self.survey, after) if after else []
+        return list(map(TurnCandidate, worths, after, plants))
 
-    def appraise(self, plant: Plant) -> float:
-        return self.ended(runs.deliver(self.survey, plant)).worth
+    def appraise(self, plants: Sequence[Plant]) -> list[float]:
+        delivered = [runs.deliver(self.survey, plant) for plant in plants]
+        return [option.worth for option in self.ended(delivered)]
 
     def moves_at(self, plant: Plant, space: Space, breadth: Breadth) -> Iterable[Plant]:
         """The ways to carry out an action that has just begun."""
@@ -95,29 +92,27 @@ class Search:
             spaces += [space for space in INNER_SPACES if space is not first]
         return self._visits(plant, spaces, plant.perks.secondary_action_fee, breadth)
 
-    def endings(self, plant: Plant) -> list[TurnCandidate]:
-        """Ends the turn after the work phase, with a machine phase or without."""
+    def _endings(self, plant: Plant) -> list[Plant]:
+        """After the work phase: first without a machine phase, then with."""
+        plant = runs.deliver(self.survey, plant)
         phases = [runs.deliver(self.survey, ran) for ran in runs.machine_phases(self.survey, plant)]
-        return [self.ended(each) for each in (plant, *phases)]
+        return [plant, *phases]
 
     def finish(self, moves: Iterable[Plant], breadth: Breadth) -> list[TurnCandidate]:
         """The ways to end the turn after each of some actions, with a second one or without."""
-        options, open_ended = [], []
-        for move in moves:
-            move = runs.deliver(self.survey, move)
-            endings = self.endings(move)
-            options += endings
-            if len(move.worked) == 1:
-                open_ended.append((max(ending.worth for ending in endings), move))
+        endings = [(ways[0], way) for ways in map(self._endings, moves) for way in ways]
+        options = self.ended([way for _, way in endings])
         # A poor first action can open the way to a good second, so each space gets its chance.
         best_at: dict[Space, Plant] = {}
-        for _, move in sorted(open_ended, key=lambda each: -each[0]):
-            if move.worked[0] is not Space.GOVERNMENT or move.perks.two_main_actions:
+        for index in sorted(range(len(options)), key=lambda index: -options[index].worth):
+            move = endings[index][0]
+            if len(move.worked) == 1 and (
+                move.worked[0] is not Space.GOVERNMENT or move.perks.two_main_actions
+            ):
                 best_at.setdefault(move.worked[0], move)
-        for move in list(best_at.values())[: self.skill.followed_up]:
-            for second in self._second_moves(move, breadth):
-                options += self.endings(runs.deliver(self.survey, second))
-        return options
+        followed = list(best_at.values())[: self.skill.followed_up]
+        seconds = (second for move in followed for second in self._second_moves(move, breadth))
+        return options + self.ended([way for second in seconds for way in self._endings(second)])
 
     def whole_turns(
         self, plant: Plant, breadth: Breadth, early_phase: bool = True
@@ -130,22 +125,8 @@ class Search:
                 starts.append(runs.deliver(self.survey, ran))
         options = []
         for start in starts[:2]:
-            options += self.finish(self._main_moves(start, breadth), breadth)
-            options += self.endings(start.then(_PASS))
+            options += self.finish([*self._main_moves(start, breadth), start.then(_PASS)], breadth)
         return options
-
-    def best(self, options: list[TurnCandidate]) -> TurnCandidate:
-        """The option that leads to the best outlook, as many turns on as the budget reaches."""
-        lines, weighed = [_Line(option, option) for option in options], 0
-        while weighed < self.skill.budget and turns_left(self.survey, lines[0].last.plant):
-            lines = _promising(lines, self.skill.beam)
-            if all(line.first is lines[0].first for line in lines):
-                break
-            lines = [
-                _Line(first, then) for first, last in lines for then in self.next_turns(last.plant)
-            ]
-            weighed += len(lines)
-        return max(lines, key=lambda line: line.last.worth).first
 
     def next_turns(self, plant: Plant) -> list[TurnCandidate]:
         plant = plant.then()
@@ -153,18 +134,3 @@ class Search:
             plant = building.with_gifts(self.survey, plant, gifts, _GLANCE)
         plant.actions = ()
         return self.whole_turns(plant, _GLANCE)
-
-
-def _promising(lines: list[_Line], width: int) -> list[_Line]:
-    """The best lines, but few that began alike and ended alike, so that they differ in earnest."""
-    chosen: dict[object, _Line] = {}
-    seen = set()
-    for line in sorted(lines, key=lambda line: -line.last.worth):
-        worth = line.last.worth
-        likeness = line.first.worked, line.last.worked
-        if likeness not in chosen and worth not in seen:
-            chosen[likeness] = line
-            seen.add(worth)
-            if len(chosen) == width:
-                break
-    return list(chosen.values())

@@ -63,6 +63,10 @@ class Features(NamedTuple):
     signs: tuple[float, ...]
 
 
+def refined_of(oil: Oil) -> Oil:
+    return tuple(map(mul, oil, _IS_REFINED))
+
+
 def _rate(
     survey: Survey, crew: PipeGroup, tanks: tuple[int, ...], perks: Perks, by_worker: bool
 ) -> float:
@@ -121,7 +125,7 @@ def _read_course(
 
 
 @remembered
-def _best_crew(survey: Survey, works: Works, perks: Perks) -> PipeGroup:
+def best_crew(survey: Survey, works: Works, perks: Perks) -> PipeGroup:
     """The pipes that a worker would run."""
     machines = works.machine_crews if perks.worker_runs_machine else ()
     return max(
@@ -143,7 +147,7 @@ def _read_works(
 ) -> Features:
     piece = _PIECE_UNITS * survey.unit
     by_machine = _rate(survey, works.attached, tanks, perks, by_worker=False)
-    by_worker = _rate(survey, _best_crew(survey, works, perks), tanks, perks, by_worker=True)
+    by_worker = _rate(survey, best_crew(survey, works, perks), tanks, perks, by_worker=True)
     score = _works_score(survey, works, PlayerState(0, perks, tanks, upgrades=upgrades))
     crude_tanks = min(tanks[CRUDE], _USEFUL_CRUDE_TANKS)
     made = {pipe.reach[CRUDE] for pipe in works.all.pipes} - {CRUDE}
@@ -174,7 +178,7 @@ def _read_works(
 def _read_oil(
     survey: Survey, works: Works, oil: Oil, tanks: tuple[int, ...], perks: Perks
 ) -> Features:
-    crew = works.attached if works.attached.pipes else _best_crew(survey, works, perks)
+    crew = works.attached if works.attached.pipes else best_crew(survey, works, perks)
     first = batch(survey, crew, oil, tanks, perks.barrels_per_pipeline, False)
     second = batch(survey, crew, first.oil, tanks, perks.barrels_per_pipeline, False)
     useful = idle = 0.0
@@ -231,11 +235,10 @@ def _read_market(
     survey: Survey,
     best: tuple[int, ...],
     top: tuple[int, ...],
-    oil: Oil,
+    refined: Oil,
     trade: Trade,
     orders: Shown,
 ) -> tuple[float, ...]:
-    refined = tuple(map(mul, oil, _IS_REFINED))
     return (
         *_stock_premiums(survey, refined, trade),
         _demand(survey, best, trade),
@@ -294,7 +297,7 @@ def _read_rest(survey: Survey, plant: Plant) -> Features:
     works, oil, cash, unit = plant.works, plant.oil, plant.cash, survey.unit
     config = survey.config
     stock = _read_oil(survey, works, oil, plant.tanks, plant.perks)
-    market = _read_market(survey, works.best, works.top, oil, plant.trade, plant.orders)
+    market = _read_market(survey, works.best, works.top, refined_of(oil), plant.trade, plant.orders)
     duties = _NO_DUTIES
     if plant.duties or plant.filled:
         turns, years = turns_left_in_year(survey, plant), config.years - plant.year

@@ -42,13 +42,13 @@ class TileScorer:
     def __init__(self, worth: Callable[[int, int, int, bool], float], longest: int) -> None:
         self._longest = longest
         lengths = range(2 * longest + 3)
-        self._worths = [
-            worth(colour.number, min(length, longest), open_ends, attached > 0)
-            for colour in COLOURS
-            for length in lengths
-            for open_ends in range(3)
-            for attached in range(3)
-        ]
+        self._worths: list[float] = []
+        for colour in range(len(COLOURS)):
+            for length in range(longest + 1):
+                for open_ends in range(3):
+                    attached = worth(colour, length, open_ends, True)
+                    self._worths += (worth(colour, length, open_ends, False), attached, attached)
+            self._worths += self._worths[-_SEGMENT:] * (len(lengths) - longest - 1)
         self._colour = len(lengths) * _SEGMENT
         self._table = np.array(self._worths)
         self._pipes = _PIPE_SEGMENTS[:, None] * _SEGMENT + _COLOUR_NUMBERS * self._colour

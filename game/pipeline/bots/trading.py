@@ -2,7 +2,7 @@
 
 import bisect
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from game.pipeline.actions import Action, Buy, Sell, TakeContract, TakeLoan
@@ -25,7 +25,7 @@ _DEAREST_KINDS = sorted((k for k in range(len(BARRELS)) if k % 4 != CRUDE), key=
 _MOST_TOPPED_UP = 2
 _LOAN = TakeLoan()
 
-Appraise = Callable[[Plant], float]
+Appraise = Callable[[Sequence[Plant]], list[float]]
 
 
 class Deals(NamedTuple):
@@ -284,8 +284,10 @@ def contract_moves(survey: Survey, plant: Plant, appraise: Appraise) -> Iterator
     """A loan; the best contract; and more of them, while each is better than none."""
     yield _with_loan(survey, plant).then(DONE)
     takes = list(_contracts_worth_a_look(survey, plant))
-    worths = {take: appraise(_with_contract(plant, take)) for take in takes}
-    rows_used, without = set(), appraise(plant) if takes else 0
+    if not takes:
+        return
+    without, *found = appraise([plant, *(_with_contract(plant, take) for take in takes)])
+    rows_used, worths = set(), dict(zip(takes, found, strict=True))
     for take in sorted(takes, key=lambda take: -worths[take]):
         if worths[take] > without and (take.row, take.from_orders) not in rows_used:
             rows_used.add((take.row, take.from_orders))

@@ -1,5 +1,6 @@
 # What each sign in signs.py is worth with so many turns left.
-# Written by scripts/tune_pipeline.py.
+# Fitted by self-play. They fix how easy, medium and hard play, and the expert's network corrects
+# their sum, so a change here needs the network trained anew.
 turns_left: [1, 2, 3, 5, 7, 10, 13, 15, 17]
 weights:
   constant: [-2.219, -4.303, -5.695, -9.358, -6.14, 9.825, 20.838, 29.576, 41.073]

@@ -67,19 +67,26 @@ def _power(survey: Survey, kind: int) -> float:
 
 
 @remembered
+def _line_scores(survey: Survey) -> dict[tuple[int, bool], int]:
+    return {
+        (kind, attached): survey.score(pipelines=(barrel,), attached=(barrel,) * attached)
+        for kind, barrel in enumerate(BARRELS)
+        for attached in (False, True)
+        if barrel.grade != CRUDE
+    }
+
+
+@remembered
 def yardstick(survey: Survey, bonus: int, attached_bonus: float) -> TileScorer:
     rated = ratings(survey, bonus)
     state, rounds = survey.state, survey.config.rounds_per_year
     turns_left = sum(rounds[state.year - 1 :]) - state.round
     growth, runs = min(1.0, turns_left / TURNS_TO_GROW), 1 + RUNS_PER_TURN * turns_left
-    scores = {
-        (kind, attached): survey.score(pipelines=(barrel,), attached=(barrel,) * attached)
-        for kind, barrel in enumerate(BARRELS)
-        for attached in (False, True)
-    }
+    scores = _line_scores(survey)
 
     def worth(colour: int, length: int, open_ends: int, attached: bool) -> float:
-        (grade, *_), power, promise = rated[colour][length]
+        reaches, power, promise = rated[colour][length]
+        grade = reaches[CRUDE]
         earning = (power + promise * OPENNESS[open_ends] * growth) * (1 + attached_bonus * attached)
         return earning + (scores[colour * 4 + grade, attached] / runs if grade >= LOW else 0)
 
@@ -107,9 +114,9 @@ class Works:
     def __init__(self, survey: Survey, layout: Layout, bonus: int) -> None:
         self.layout = layout
         self.promise = self.loose_power = self.attached_power = 0.0
-        self.hopes = [0.0] * len(
-            COLOURS
-        )  # The power, with its promise, of each colour's best line.
+        # The power, with its promise, of each colour's best line.
+        self.hopes = [0.0] * len(COLOURS)
+        self.growing: list[tuple[float, Line]] = []  # With their promise.
         best = [CRUDE] * len(COLOURS)
         pipes, attached, rated = [], [], ratings(survey, bonus)
         for line in layout.lines.values():
@@ -117,6 +124,8 @@ class Works:
             reaches, power, promise = row[min(len(line.segments), len(row) - 1)]
             promise *= OPENNESS[layout.open_ends(line)]
             self.promise += promise
+            if promise:
+                self.growing.append((promise, line))
             self.hopes[colour] = max(self.hopes[colour], power + promise)
             if reaches != _NO_REACH:
                 best[colour] = max(best[colour], reaches[CRUDE])

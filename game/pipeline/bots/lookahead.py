@@ -1,0 +1,58 @@
+"""Looks several of one's own turns ahead, along a beam of the most promising lines of play."""
+
+from game.pipeline.bots.plant import turns_left
+from game.pipeline.bots.rivals import Forecast
+from game.pipeline.bots.search import Search, TurnCandidate
+
+# Turns played one after another.
+Variation = tuple[TurnCandidate, ...]
+
+
+class Lookahead:
+    def __init__(self, search: Search) -> None:
+        self.search = search
+        self.forecast = Forecast(search)
+
+    def best(self, options: list[TurnCandidate]) -> TurnCandidate:
+        """The option that leads to the best outlook, as many turns on as the budget reaches."""
+        survey, skill = self.search.survey, self.search.skill
+        lines: list[Variation] = [(option,) for option in options]
+        weighed = 0
+        while weighed < skill.budget and turns_left(survey, lines[0][-1].plant):
+            lines = _promising(lines, skill.beam)
+            if all(line[0] is lines[0][0] for line in lines):
+                break
+            lines = self._extended(lines)
+            weighed += len(lines)
+        return max(lines, key=lambda line: line[-1].worth)[0]
+
+    def deepened(self, option: TurnCandidate, turns: int, width: int) -> list[Variation]:
+        """The best line from one option after each of so many more turns, the option first."""
+        lines: list[Variation] = [(option,)]
+        found = lines.copy()
+        for _ in range(min(turns, turns_left(self.search.survey, option.plant))):
+            lines = _promising(self._extended(lines), width)
+            found.append(lines[0])
+        return found
+
+    def _extended(self, lines: list[Variation]) -> list[Variation]:
+        return [
+            (*line, then)
+            for line in lines
+            for then in self.search.next_turns(self.forecast.next_start(line[-1]))
+        ]
+
+
+def _promising(lines: list[Variation], width: int) -> list[Variation]:
+    """The best lines, but few that began alike and ended alike, so that they differ in earnest."""
+    chosen: dict[object, Variation] = {}
+    seen = set()
+    for line in sorted(lines, key=lambda line: -line[-1].worth):
+        first, last = line[0], line[-1]
+        likeness = first.ending.worked or first.ending.tanks, last.ending.worked
+        if likeness not in chosen and last.worth not in seen:
+            chosen[likeness] = line
+            seen.add(last.worth)
+            if len(chosen) == width:
+                break
+    return list(chosen.values())

@@ -1,0 +1,1 @@
+"""Reviews a game of Pipeline with the expert's search."""

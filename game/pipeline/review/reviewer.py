@@ -1,0 +1,128 @@
+"""What each turn lost, in dollars of the final score, and whom each draw favoured."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import fmean
+
+from game.core.chance import Chance
+from game.core.reviewer import Assessment, GradeLimits, Luck
+from game.core.turns import Step
+from game.pipeline.actions import Action, EndTurn, PlaceTanks, Refresh
+from game.pipeline.bots.hint import plan_words
+from game.pipeline.bots.levels import EXPERT
+from game.pipeline.bots.lookahead import Lookahead
+from game.pipeline.bots.plans import PlannedStep, options_from, search_of, steps_of
+from game.pipeline.bots.plant import plant_of
+from game.pipeline.bots.rivals import Rival
+from game.pipeline.bots.search import Search, TurnCandidate
+from game.pipeline.bots.survey import Survey
+from game.pipeline.review.reasons import JudgedTurn, why_worse
+from game.pipeline.rules import PipelineRules
+from game.pipeline.state import PipelineState, Turn
+
+# In `Survey.unit`, which is a dollar under the usual prices.
+_LIMITS = GradeLimits(good=5, inaccuracy=20, mistake=45, blunder=100)
+# The turn played and each of its rivals get this search of their own.
+_TURNS_AHEAD, _BEAM = 3, 3
+_OTHER_DRAWS = 6
+
+
+class PipelineReviewer:
+    def __init__(self, rules: PipelineRules) -> None:
+        self._rules = rules
+        unit = Survey(rules.config, rules.initial()).unit
+        self.limits = GradeLimits(*(max(1, round(limit * unit)) for limit in _LIMITS))
+
+    def amount(self, value: float) -> str:
+        return f"{'−' if round(value) < 0 else ''}${abs(value):,.0f}"
+
+    def decisions(self, steps: Sequence[Step]) -> list[range]:
+        found, start = [], 0
+        for index, step in enumerate(steps):
+            if step.seat is None:
+                start = index + 1
+            elif isinstance(step.move.action, EndTurn | PlaceTanks):
+                found.append(range(start, index + 1))
+                start = index + 1
+        return found
+
+    def assess(self, steps: Sequence[Step]) -> Assessment:
+        rules, state = self._rules, steps[0].before
+        lookahead = Lookahead(search_of(rules, state, EXPERT))
+        plan = [PlannedStep(step.before, step.move.action) for step in steps]
+        played = self._judged(lookahead, plan)
+        expected = self._expected(lookahead.search, played)
+        if all(len(rules.choices(step.before)) == 1 for step in steps):
+            return Assessment(0, (), "", "there was no choice", expected, is_forced=True)
+        options = options_from(lookahead.search)
+        rivals = [lookahead.best(options), max(options, key=lambda option: option.worth)]
+        best = played
+        for actions in dict.fromkeys(rival.plant.actions for rival in rivals):
+            other = steps_of(rules, state, actions)
+            if other != plan and (judged := self._judged(lookahead, other)).worth > best.worth:
+                best = judged
+        if not (loss := round(best.worth - played.worth)):
+            return Assessment(0, (), "", "no better turn was found", expected)
+        better = tuple(step.action for step in best.plan)
+        why = why_worse(rules, lookahead.search, played, best)
+        return Assessment(loss, better, plan_words(rules, best.plan), why, expected)
+
+    def _judged(self, lookahead: Lookahead, plan: Sequence[PlannedStep]) -> JudgedTurn:
+        """By the position that it leaves, so that a person's turn and the expert's meet as equals.
+
+        The mean over the depths is steadier than the deepest alone. The end is exact, if in sight.
+        """
+        search, (end, last) = lookahead.search, plan[-1]
+        plant = plant_of(search.survey, end)
+        if isinstance(last, PlaceTanks):
+            plant.tanks = last.counts
+            option = TurnCandidate(search.outlook.worths(search.survey, [plant])[0], plant, plant)
+        else:
+            # Whoever could go first and does not, gains nothing from an inner space.
+            is_first = last == EndTurn(0)
+            (option,) = search.ended([plant if is_first else replace(plant, worked=())])
+        lines = lookahead.deepened(option, _TURNS_AHEAD, _BEAM)
+        worths = [line[-1].worth for line in lines[1:] or lines]
+        sees_end = len(lines) <= _TURNS_AHEAD
+        return JudgedTurn(plan, worths[-1] if sees_end else fmean(worths), lines[-1])
+
+    def _expected(self, search: Search, played: JudgedTurn) -> tuple[float, ...]:
+        """Every seat is judged alike, with no search."""
+        end, last = played.plan[-1]
+        if isinstance(last, PlaceTanks):
+            return self._prospects(self._rules.after(end, last))
+        table = Search(Survey(self._rules.config, end), search.skill, search.outlook)
+        return tuple(
+            played.line[0].worth if seat == end.turn.seat else Rival(table, seat).worth()
+            for seat in range(self._rules.seat_count)
+        )
+
+    def luck(self, step: Step) -> Luck:
+        action = step.move.action
+        if not isinstance(action, Refresh):
+            # All share one table, so the set-up favours a seat only by the turn order.
+            prospects = self._prospects(step.after, meets_rivals=True)
+            usual = [fmean(prospects)] * len(prospects)
+            why = "the first turn order"
+        else:
+            prospects = self._prospects(step.after)
+            others = (self._drawn(step.before, action, seed) for seed in range(_OTHER_DRAWS))
+            usual = list(map(fmean, zip(*map(self._prospects, others), strict=True)))
+            why = "the new tiles in the shops"
+        return Luck(tuple(round(a - b) for a, b in zip(prospects, usual, strict=True)), why)
+
+    def _drawn(self, state: PipelineState, action: Action, seed: int) -> PipelineState:
+        rules = self._rules
+        outcome = rules.resolve(state, action, Chance(seed))
+        return rules.advance(state, rules.judge(state, action, outcome))
+
+    def _prospects(self, state: PipelineState, meets_rivals: bool = False) -> tuple[float, ...]:
+        """At the start of a year: what each seat's best first turn is worth."""
+        found = []
+        for seat in range(self._rules.seat_count):
+            search = search_of(self._rules, state._replace(turn=Turn(seat)), EXPERT)
+            plant = plant_of(search.survey, search.survey.state)
+            if meets_rivals:
+                plant = Lookahead(search).forecast.first_start(plant)
+            found.append(max(option.worth for option in search.next_turns(plant)))
+        return tuple(found)

@@ -1,0 +1,79 @@
+"""Trains the network of Pipeline's expert by self-play, from nothing.
+
+    python scripts/train_pipeline.py FOLDER
+
+Each batch plays some games and then fits the network to the latest. FOLDER keeps the games and the
+network, `expert.npz`, and a run that was stopped carries on from there. To play with the result,
+copy it to `game/pipeline/bots/`. Seeds from 1,000,000 up are never trained on.
+"""
+
+import argparse
+import os
+import pickle
+import time
+from collections import deque
+from pathlib import Path
+
+import numpy as np
+from training.fitting import LEARNING_RATE, STORIES_IN_A_STEP, Fitter, untrained
+from training.self_play import Story, practise
+
+from game.core.worker_pool import WorkerPool, core_count
+from game.pipeline.bots.inputs import DOLLARS
+from game.pipeline.bots.learned import NETWORK_FILE, learned_outlook
+from game.pipeline.bots.outlook import Outlook, tuned_weights
+
+BATCHES, GAMES_IN_A_BATCH, STEPS_IN_A_BATCH = 80, 40, 80
+STORIES_REMEMBERED = 5000
+
+
+def play(pool: WorkerPool, outlook: Outlook, batch: int) -> list[Story]:
+    seeds = range(batch * GAMES_IN_A_BATCH, (batch + 1) * GAMES_IN_A_BATCH)
+    games = [pool.submit(practise, outlook, seed) for seed in seeds]
+    return [story for game in games for story in game.result()]
+
+
+def train(folder: Path, batches: int, pool: WorkerPool) -> None:
+    saved = folder / NETWORK_FILE.name
+    fitter = Fitter(learned_outlook(saved)) if saved.exists() else None
+    remembered: deque[Story] = deque(maxlen=STORIES_REMEMBERED)
+    for batch in range(batches):
+        began, path = time.monotonic(), folder / f"batch-{batch}.pickle"
+        if path.exists():
+            remembered += pickle.loads(path.read_bytes())
+            continue
+        stories = play(pool, fitter.outlook if fitter else tuned_weights(), batch)
+        remembered += stories
+        generator = np.random.default_rng(batch)
+        fitter = fitter or Fitter(untrained(stories, generator))
+        fitter.take_in(stories)
+        errors = [f"{(each**2).mean() ** 0.5:.3f}" for each in fitter.errors(stories)[2:]]
+        rate = LEARNING_RATE * min(1, 3 * (1 - batch / batches))
+        for chosen in generator.integers(
+            len(remembered), size=(STEPS_IN_A_BATCH, STORIES_IN_A_STEP)
+        ):
+            fitter.step([remembered[index] for index in chosen], rate)
+        fitter.outlook.save(saved)
+        path.write_bytes(pickle.dumps(stories))
+        score = DOLLARS * np.mean([float(story.turns.common[-1, 0, 0]) for story in stories])
+        seconds = time.monotonic() - began
+        print(f"batch {batch}: about ${score:.0f} a seat, errors", *errors, f"in {seconds:.0f} s")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--batches", type=int, default=BATCHES)
+    parser.add_argument("--workers", type=int, default=core_count())
+    given = parser.parse_args()
+    given.folder.mkdir(parents=True, exist_ok=True)
+    # The workers use the cores. They inherit this.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    with WorkerPool(given.workers) as pool:
+        train(given.folder, given.batches, pool)
+
+
+if __name__ == "__main__":
+    main()
