@@ -29,6 +29,7 @@ FLAGS = {
     "play": "--players --seed --rules --record --practice",
     "resume": "--headless --bot --record --json",
     "replay": "--verify --json --export --at --from --to --size --speed --seconds --clean --forces",
+    "review": "--json --html",
     "host": "--players --rules --record --resume --bot --listen --port --advertise --clock "
     "--headless --json",
     "join": "--name --watch --record --bot --no-proxy --headless --json",

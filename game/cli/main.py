@@ -18,6 +18,7 @@ from game.cli import (
     play,
     replay,
     resume,
+    review,
     simulate,
     stability,
 )
@@ -39,6 +40,7 @@ for command in (
     host.host,
     join.join,
     replay.replay,
+    review.review,
     simulate.simulate,
     stability.stability,
     experiment.experiment,

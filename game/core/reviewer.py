@@ -25,7 +25,7 @@ class Assessment:
     better: tuple[Any, ...]  # The actions to take in its place. Empty if none was found.
     better_words: str  # The same in plain words.
     why: str
-    expected: tuple[float, ...]  # Each seat's expected final score after it.
+    expected: tuple[float, ...]  # Each seat's expected score after it. Higher is better.
     is_forced: bool = False
 
 

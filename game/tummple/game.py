@@ -5,6 +5,7 @@ from game.core.game import Game
 from game.tummple.bots.by_feel import EasyBot, MediumBot
 from game.tummple.bots.hard import ExpertBot, HardBot
 from game.tummple.bots.placing_bot import RandomPlacer
+from game.tummple.review.reviewer import TummpleReviewer
 from game.tummple.rules import TummpleRules
 
 GAME = Game(
@@ -20,4 +21,5 @@ GAME = Game(
         "hard": HardBot,
         "expert": ExpertBot,
     },
+    make_reviewer=TummpleReviewer,
 )

@@ -67,7 +67,7 @@ def tipping_in(stack: Stack, moved: Collection[int]) -> Tipping | None:
     suspects = [
         index
         for index, piece in enumerate(stack.pieces)
-        if piece.id in moved and len(stack.pieces) - 1 in _carried(bearings, index, wholly=False)
+        if piece.id in moved and len(stack.pieces) - 1 in carried(bearings, index, wholly=False)
     ]
     found = [tipping for index in suspects for tipping in _tippings(stack, bearings, index)]
     return min(found, key=lambda each: (len(each.load), -each.past_the_edge_mm), default=None)
@@ -75,7 +75,7 @@ def tipping_in(stack: Stack, moved: Collection[int]) -> Tipping | None:
 
 def _tippings(stack: Stack, bearings: list[Bearing], index: int) -> Iterator[Tipping]:
     """A piece that bridges to another support either goes with the load, or leans on it."""
-    for group in (_carried(bearings, index, wholly=True), _carried(bearings, index, wholly=False)):
+    for group in (carried(bearings, index, wholly=True), carried(bearings, index, wholly=False)):
         beneath = [b.points for b in bearings if b.upper in group and b.lower not in group]
         if not beneath:
             continue
@@ -89,7 +89,7 @@ def _tippings(stack: Stack, bearings: list[Bearing], index: int) -> Iterator[Tip
                 yield Tipping(stack.pieces[index].id, ids, as_vector(centre), edge, past_mm)
 
 
-def _carried(bearings: list[Bearing], index: int, wholly: bool) -> set[int]:
+def carried(bearings: list[Bearing], index: int, wholly: bool) -> set[int]:
     """A piece, and all that rests on it: on nothing else, or else even in part."""
     group = {index}
     while True:
@@ -106,7 +106,7 @@ def _weights(stack: Stack, bearings: list[Bearing], group: set[int]) -> list[tup
     bodies = stack.bodies
     weights = [(bodies[index].mass_g, np.array(bodies[index].centre_of_mass)) for index in group]
     for bridge in {b.upper for b in bearings if b.lower in group} - group:
-        load = _carried(bearings, bridge, wholly=True)
+        load = carried(bearings, bridge, wholly=True)
         own = [(bodies[index].mass_g, np.array(bodies[index].centre_of_mass)) for index in load]
         centre = _centre(own)
         ends = [b for b in bearings if b.upper == bridge]

@@ -1,0 +1,75 @@
+"""`tabletop review`"""
+
+import contextlib
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from game.cli.options import AsJson
+from game.cli.output import print_json, progress_bar, say, warn
+
+if TYPE_CHECKING:
+    from game.core.review import Decision, Review
+
+_LOSS_DECIMALS = 3
+
+
+def review(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A record.")],
+    as_json: AsJson = False,
+    page: Annotated[
+        Path | None,
+        typer.Option("--html", metavar="FILE", help="Also write a page with pictures."),
+    ] = None,
+) -> None:
+    """Grade each decision of a recorded game, and say what was better."""
+    from game.catalog import find_game
+    from game.cli.review_text import print_review
+    from game.core.records.reader import read_record
+    from game.core.review import Review
+
+    record = read_record(file, find_game)
+    if record.file.warning:
+        warn(record.file.warning)
+    reviewed = Review(record.setup, record.steps, file)
+    with contextlib.ExitStack() as writing:
+        if page:
+            from game.cli.review_page import page_html
+            from game.desktop.viewer.export import check_target, draft_of
+
+            check_target(page, file)
+            draft = writing.enter_context(draft_of(page))
+        _fill_in(reviewed, rates_luck=bool(page) or not as_json)
+        if page:
+            draft.write_text(page_html(reviewed, record), "utf-8", "backslashreplace")
+    if as_json:
+        for decision in reviewed.decisions:
+            print_json(_fields(decision))
+    else:
+        print_review(reviewed, record)
+        if page:
+            say(f"Wrote {page}")
+
+
+def _fill_in(reviewed: "Review", rates_luck: bool) -> None:
+    from game.core.review_jobs import ReviewRun
+
+    total = reviewed.total if rates_luck else len(reviewed.decision_spans)
+    with ReviewRun(reviewed, rates_luck) as run, progress_bar("Reviewing") as show:
+        while run.is_busy:
+            show(reviewed.done, total)
+            run.poll(None)
+
+
+def _fields(decision: "Decision") -> dict[str, object]:
+    return {
+        "action": decision.action,
+        "last_action": decision.steps.stop,
+        "seat": decision.seat,
+        "loss": round(decision.loss, _LOSS_DECIMALS),
+        "grade": decision.grade,
+        "better": [str(action) for action in decision.assessment.better],
+        "better_words": decision.assessment.better_words,
+        "why": decision.assessment.why,
+    }

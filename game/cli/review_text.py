@@ -1,0 +1,88 @@
+"""A review in words, for the terminal and the page alike."""
+
+from game.cli.match_setup import result_text
+from game.cli.output import print_table, say
+from game.core.records.reader import Record
+from game.core.review import Decision, Grade, Review
+from game.core.words import listed
+
+SUMMARY_HEADERS = (
+    *("Player", "Accuracy", "Mean loss", "Luck"),
+    *(grade.title() for grade in Grade),
+    "Costliest actions",
+)
+_MOST_LUCK_TOLD = 3
+
+
+def print_review(review: Review, record: Record) -> None:
+    say(f"{review.setup.game.title}: {listed(review.setup.names)}. {outcome_text(record)}.")
+    if costly := [
+        each for each in review.decisions if each.grade and not each.grade.is_nearly_best
+    ]:
+        say()
+    for decision in costly:
+        say(heading(review, decision))
+        say(f"  Why: {decision.assessment.why}")
+        say(f"  Better: {decision.assessment.better_words}")
+    for title, lines in (("Turning points", turning_lines(review)), ("Luck", luck_lines(review))):
+        if lines:
+            say()
+            say(title)
+        for line in lines:
+            say(f"  {line}")
+    say()
+    print_table(SUMMARY_HEADERS, summary_rows(review))
+
+
+def outcome_text(record: Record) -> str:
+    if record.result:
+        return result_text(record.result, record.setup.names)
+    return f"The game is not finished, and is reviewed as far as action {len(record.steps)}"
+
+
+def heading(review: Review, decision: Decision) -> str:
+    name, loss = review.setup.names[decision.seat], review.reviewer.amount(decision.loss)
+    return f"Action {decision.action}, {name}: {decision.grade}, loses {loss}"
+
+
+def summary_rows(review: Review) -> list[tuple[str, ...]]:
+    rows = []
+    for seat, name in enumerate(review.setup.names):
+        summary = review.summary(seat)
+        accuracy, loss = summary.accuracy_percent, summary.mean_loss
+        figures = (
+            "" if accuracy is None else f"{accuracy:.0f}%",
+            "" if loss is None else review.reviewer.amount(loss),
+            signed(review, summary.luck),
+        )
+        costliest = ", ".join(str(decision.action) for decision in summary.costliest)
+        rows.append((name, *figures, *map(str, summary.grades.values()), costliest))
+    return rows
+
+
+def turning_lines(review: Review) -> list[str]:
+    lines = []
+    for decision in review.turning_points():
+        leads = review.leads(decision)
+        name, lead = review.setup.names[leads.index(max(leads))], review.reviewer.amount(max(leads))
+        lines.append(f"Action {decision.action}: {name} goes ahead, by {lead}")
+    return lines
+
+
+def luck_lines(review: Review) -> list[str]:
+    """The rolls and draws that mattered most, each for the player whom it touched most."""
+    touched = [
+        (max(enumerate(luck.gains), key=lambda g: abs(g[1])), action, luck.why)
+        for action, luck in review.luck
+    ]
+    greatest = sorted(touched, key=lambda each: -abs(each[0][1]))[:_MOST_LUCK_TOLD]
+    return [
+        f"Action {action}, {review.setup.names[seat]}, {signed(review, gain)}: {why}"
+        for (seat, gain), action, why in sorted(greatest, key=lambda each: each[1])
+        if abs(gain) >= review.reviewer.limits.good
+    ]
+
+
+def signed(review: Review, value: float) -> str:
+    amount = review.reviewer.amount(abs(value))
+    return amount if amount == review.reviewer.amount(0) else f"{'-' if value < 0 else '+'}{amount}"

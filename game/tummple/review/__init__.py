@@ -1,0 +1,1 @@
+"""Grades the placements of a game of tummple!, and rates its rolls."""
