@@ -1,0 +1,66 @@
+"""Assessments are made up here, so that what is drawn from them can be known."""
+
+import pytest
+
+from game.catalog import find_game
+from game.core.records.reader import read_record
+from game.core.review import Grade, Review
+from game.core.reviewer import Assessment, Luck
+from tests.games import sample
+
+
+@pytest.fixture
+def review():
+    """Three players place in turn. The limits are 0.1, 0.4, 0.8 and 2.5."""
+    record = read_record(sample("tummple"), find_game)
+    return Review(record.setup, record.steps)
+
+
+def assessment(loss=0, expected=(0, 0, 0), is_forced=False):
+    return Assessment(loss, (), "", "", expected, is_forced)
+
+
+def test_each_grade_begins_at_its_limit_and_results_may_arrive_in_any_order(review):
+    losses = 0.09, 0.1, 0.4, 0.8, 2.49, 2.5
+    for span, loss in reversed(list(zip(review.decision_spans, losses, strict=False))):
+        review.add(span, assessment(loss))
+
+    assert [(each.action, each.grade) for each in review.decisions] == [
+        (4, "best"),
+        (6, "good"),
+        (8, "inaccuracy"),
+        (10, "mistake"),
+        (12, "mistake"),
+        (14, "blunder"),
+    ]
+    assert [each.action for each in review.mistakes()] == [10, 12, 14]
+    assert (review.decision_at(8).loss, review.decision_at(9)) == (0.4, None)
+    assert [review.accepts(assessment(loss)) for loss in losses[:3]] == [True, True, False]
+    assert (review.done, review.is_complete) == (6, False)
+
+
+def test_a_summary_leaves_out_forced_moves_and_keeps_luck_apart(review):
+    own = [span for span in review.decision_spans if review.steps[span.start].seat == 1]
+    for span, loss in zip(own, (0, 0.8, 2.4, 1.6, 0.8), strict=False):
+        review.add(span, assessment(loss))
+    review.add(own[5], assessment(is_forced=True))
+    for span, gain in zip(review.chance_spans, (2, -0.5), strict=False):
+        review.add(span, Luck((9, gain, 0), ""))
+
+    summary = review.summary(1)
+
+    assert summary.mean_loss == pytest.approx(5.6 / 5)
+    assert summary.accuracy_percent == pytest.approx((100 + 50 + 12.5 + 25 + 50) / 5)
+    assert summary.luck == 1.5
+    assert [each.loss for each in summary.costliest] == [2.4, 1.6, 0.8]
+    assert summary.grades == dict.fromkeys(Grade, 0) | {Grade.BEST: 1, Grade.MISTAKE: 4}
+    assert review.summary(0).accuracy_percent is None
+
+
+def test_the_game_turns_only_when_someone_new_is_clearly_ahead(review):
+    scores = (0, 0, 0), (0, 0.5, 0), (2, 0, 1), (5, 0, 1), (1, 1.2, 0), (3, 1, 0), (0, 1, 4)
+    for span, expected in zip(review.decision_spans, scores, strict=False):
+        review.add(span, assessment(expected=expected))
+
+    assert review.leads(review.decisions[2]) == (1, -2, -1)
+    assert review.turning_points() == [review.decisions[2], review.decisions[6]]
