@@ -20,10 +20,10 @@ from training.self_play import Story, practise
 
 from game.core.worker_pool import WorkerPool, core_count
 from game.pipeline.bots.inputs import DOLLARS
-from game.pipeline.bots.learned import NETWORK_FILE, learned_outlook
+from game.pipeline.bots.learned import NETWORK_FILE
 from game.pipeline.bots.outlook import Outlook, tuned_weights
 
-BATCHES, GAMES_IN_A_BATCH, STEPS_IN_A_BATCH = 80, 40, 80
+BATCHES, GAMES_IN_A_BATCH, STEPS_IN_A_BATCH = 80, 40, 100
 STORIES_REMEMBERED = 5000
 
 
@@ -34,27 +34,24 @@ def play(pool: WorkerPool, outlook: Outlook, batch: int) -> list[Story]:
 
 
 def train(folder: Path, batches: int, pool: WorkerPool) -> None:
-    saved = folder / NETWORK_FILE.name
-    fitter = Fitter(learned_outlook(saved)) if saved.exists() else None
+    fitter, generator = None, np.random.default_rng(0)
     remembered: deque[Story] = deque(maxlen=STORIES_REMEMBERED)
     for batch in range(batches):
         began, path = time.monotonic(), folder / f"batch-{batch}.pickle"
-        if path.exists():
-            remembered += pickle.loads(path.read_bytes())
-            continue
-        stories = play(pool, fitter.outlook if fitter else tuned_weights(), batch)
+        if not path.exists():
+            played = play(pool, fitter.outlook if fitter else tuned_weights(), batch)
+            path.with_suffix(".draft").write_bytes(pickle.dumps(played))
+            path.with_suffix(".draft").replace(path)
+        stories = pickle.loads(path.read_bytes())
         remembered += stories
-        generator = np.random.default_rng(batch)
         fitter = fitter or Fitter(untrained(stories, generator))
         fitter.take_in(stories)
         errors = [f"{(each**2).mean() ** 0.5:.3f}" for each in fitter.errors(stories)[2:]]
-        rate = LEARNING_RATE * min(1, 3 * (1 - batch / batches))
-        for chosen in generator.integers(
-            len(remembered), size=(STEPS_IN_A_BATCH, STORIES_IN_A_STEP)
-        ):
+        rate = LEARNING_RATE * min(1, 4 * (1 - batch / batches))
+        for _ in range(STEPS_IN_A_BATCH):
+            chosen = generator.integers(len(remembered), size=STORIES_IN_A_STEP)
             fitter.step([remembered[index] for index in chosen], rate)
-        fitter.outlook.save(saved)
-        path.write_bytes(pickle.dumps(stories))
+        fitter.outlook.save(folder / NETWORK_FILE.name)
         score = DOLLARS * np.mean([float(story.turns.common[-1, 0, 0]) for story in stories])
         seconds = time.monotonic() - began
         print(f"batch {batch}: about ${score:.0f} a seat, errors", *errors, f"in {seconds:.0f} s")

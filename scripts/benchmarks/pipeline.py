@@ -22,7 +22,7 @@ from game.pipeline.tiles import TILES, LaidTile
 RANDOM_GAMES = 200
 NETWORK_TILES = 40
 # By level: how many four-player games to time, and the seconds that a turn may take on average.
-BOT_GAMES = {"easy": (5, 0.2), "medium": (5, 1.0), "hard": (1, 3.0)}
+BOT_GAMES = {"easy": (5, 0.2), "medium": (5, 1.0), "hard": (1, 3.0), "expert": (1, 2.0)}
 LONGEST_TURN_S = 10
 FIRST_SEED = 1_000_000
 MS_PER_S = 1000

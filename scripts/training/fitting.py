@@ -16,14 +16,15 @@ from game.pipeline.bots.learned import (
     activations,
     weighted_signs,
 )
-from training.self_play import COMPARED, Story, joined
+
+from .self_play import COMPARED, Story, joined
 
 WIDTHS = (64, 64, 32)
 # How far a target looks beyond the next turn's worth: 0 not at all, 1 to the final score.
-TRACE = 0.7
-COMPARISON_WEIGHT = 2.0
-STORIES_IN_A_STEP = 24
-LEARNING_RATE, WEIGHT_DECAY = 1e-3, 0.5
+TRACE = 0.55
+COMPARISON_WEIGHT = 4.0
+STORIES_IN_A_STEP = 20
+LEARNING_RATE, WEIGHT_DECAY = 2e-3, 2.0
 # The network that plays, and that gives the targets, follows the fitted one by this share a step.
 AVERAGING = 0.02
 # A rare input would be magnified by its own small spread.

@@ -24,18 +24,18 @@ from game.pipeline.names import PromptKind
 from game.pipeline.rules import PipelineRules
 from game.pipeline.state import PipelineState
 
-STUDENT = Skill(tiles=Breadth(width=3, kept=2), followed_up=3)
+STUDENT = Skill(tiles=Breadth(width=4, kept=2), followed_up=3)
 SEAT_COUNTS = (2, 2, 2, 2, 2, 2, 3, 4)
 PRESETS: tuple[tuple[str, ...], ...] = ((),) * 8 + (("published",), ("beginner",))
 # The students search less than the expert will, and experiment, so some start with more.
-STARTING_CASH = (40, 40, 45, 50, 60)
+STARTING_CASH = (40, 45, 50, 60, 70, 80)
 EXPERIMENT_SHARE = 0.1
 # An experiment is an option that would be best if each were worth about this much more or less.
 EXPERIMENT_DOLLARS = 25
 # Some students overrate one upgrade's levels, or contracts, so that long strategies get tried.
 FAVOURITE_DOLLARS, CONTRACT_DOLLARS, BIASED_SHARE = 50, 30, 0.4
 # At some turns the option taken is compared with others, by the best turn that follows each.
-COMPARED, COMPARED_SHARE = 3, 0.35
+COMPARED, COMPARED_SHARE = 3, 0.3
 # Options differ more early on: one more `EXPERIMENT_DOLLARS` for so many turns left.
 TURNS_PER_SPREAD = 10
 
@@ -89,8 +89,7 @@ class Student:
         search = Search(Survey(rules.config, state), STUDENT, self.outlook)
         options, generator = options_from(search), self.generator
         if state.stage is PromptKind.TANKS:
-            usual = [option for option in options if option.plant.tanks[0]]
-            return experiment(usual, generator, EXPERIMENT_DOLLARS).plant.actions
+            return experiment(options, generator, EXPERIMENT_DOLLARS).plant.actions
         best, taken = best_of(options), self._taken(state, options)
         self.turns.append(inputs_of(search.survey, [taken.plant, best.plant]))
         left = turns_left(search.survey, best.plant)

@@ -12,7 +12,7 @@ from game.pipeline.bots.hint import hint
 from game.pipeline.bots.layout import Layout
 from game.pipeline.bots.levels import EXPERT, MEDIUM, PlanningBot
 from game.pipeline.bots.outlook import tuned_weights
-from game.pipeline.bots.plans import options_from, plan_from, steps_of
+from game.pipeline.bots.plans import options_from, plan_from, rest_of_plan, steps_of
 from game.pipeline.bots.plant import plant_of
 from game.pipeline.bots.search import Search, Skill
 from game.pipeline.bots.signs import read
@@ -156,13 +156,15 @@ def test_a_bot_follows_the_prices_of_the_configuration():
     assert str(action) == "visit market_2"
 
 
-def test_a_hint_is_the_hard_bots_choice_with_a_one_line_reason():
-    manager = played("medium hard", 0)
-    for step in [step for step in manager.steps if step.seat == 1 and step.before.round < 3]:
-        action, reason = hint(manager.rules, step.before)
-        assert action == step.move.action
-        assert reason.endswith(".")
-        assert len(reason) < 200
+def test_a_hint_is_the_experts_choice_with_a_one_line_reason():
+    manager = played("easy medium", 0)
+    turns = (s.before for s in manager.steps if s.seat == 1 and s.before.round == 1)
+    for start in {state.year: state for state in reversed(list(turns))}.values():
+        for state, planned in rest_of_plan(manager.rules, start, EXPERT):
+            action, reason = hint(manager.rules, state)
+            assert action == planned
+            assert reason.endswith(".")
+            assert len(reason) < 200
 
 
 def test_a_hint_says_what_a_visit_is_for():

@@ -1,11 +1,11 @@
-"""What the hard bot would do, and why."""
+"""What the expert would do, and why."""
 
 from collections.abc import Sequence
 
 from game.core.words import counted, listed
 from game.pipeline import actions as act
 from game.pipeline import events as ev
-from game.pipeline.bots.levels import HARD
+from game.pipeline.bots.levels import EXPERT
 from game.pipeline.bots.plans import PlannedStep, rest_of_plan
 from game.pipeline.names import SPACE_TITLES, UPGRADE_TITLES, PromptKind
 from game.pipeline.oil import CRUDE, GRADE_NAMES
@@ -21,10 +21,10 @@ _TAKING_TILES = (act.BuyGovernmentTiles, act.BuyShopTiles, act.TakeGiftTile)
 
 
 def hint(rules: PipelineRules, state: PipelineState) -> tuple[act.Action, str]:
-    """The hard bot's choice at any prompt of an unfinished game, with a one-line reason."""
+    """The expert's choice at any prompt of an unfinished game, with a one-line reason."""
     if rules.actor(state) is None:
         return rules.choices(state)[0], "The table does this itself."
-    plan = rest_of_plan(rules, state, HARD)
+    plan = rest_of_plan(rules, state, EXPERT)
     return plan[0].action, _reason(rules, plan)
 
 

@@ -19,7 +19,7 @@ from game.pipeline.bots.survey import Survey
 
 NETWORK_FILE = Path(__file__).with_name("expert.npz")
 # By turns left: what an output of 1 adds, in `DOLLARS`. Nothing is uncertain after the last turn.
-OUTPUT_SCALES = np.sqrt(np.arange(MOST_TURNS + 1, dtype=np.float32))
+OUTPUT_SCALES = np.array([0, 2, 2.5] + [3] * (MOST_TURNS - 2), np.float32)
 
 
 class Layers(NamedTuple):

@@ -17,7 +17,15 @@ EASY = Skill(
 )
 MEDIUM = Skill(tiles=Breadth(width=2, kept=1), followed_up=4)
 HARD = Skill(tiles=Breadth(width=20, kept=3), beam=8, budget=1200, followed_up=6)
-EXPERT = Skill(tiles=Breadth(width=20, kept=4), beam=12, budget=5000, followed_up=6, is_expert=True)
+EXPERT = Skill(
+    tiles=Breadth(width=20, kept=4),
+    glance=Breadth(width=2, kept=1),
+    likeness_units=25,
+    beam=10,
+    budget=3000,
+    followed_up=4,
+    is_expert=True,
+)
 
 
 class PlanningBot:

@@ -1,5 +1,7 @@
 """Looks several of one's own turns ahead, along a beam of the most promising lines of play."""
 
+from collections import Counter
+
 from game.pipeline.bots.plant import turns_left
 from game.pipeline.bots.rivals import Forecast
 from game.pipeline.bots.search import Search, TurnCandidate
@@ -19,7 +21,7 @@ class Lookahead:
         lines: list[Variation] = [(option,) for option in options]
         weighed = 0
         while weighed < skill.budget and turns_left(survey, lines[0][-1].plant):
-            lines = _promising(lines, skill.beam)
+            lines = self._promising(lines, skill.beam)
             if all(line[0] is lines[0][0] for line in lines):
                 break
             lines = self._extended(lines)
@@ -31,7 +33,7 @@ class Lookahead:
         lines: list[Variation] = [(option,)]
         found = lines.copy()
         for _ in range(min(turns, turns_left(self.search.survey, option.plant))):
-            lines = _promising(self._extended(lines), width)
+            lines = self._promising(self._extended(lines), width)
             found.append(lines[0])
         return found
 
@@ -42,17 +44,15 @@ class Lookahead:
             for then in self.search.next_turns(self.forecast.next_start(line[-1]))
         ]
 
-
-def _promising(lines: list[Variation], width: int) -> list[Variation]:
-    """The best lines, but few that began alike and ended alike, so that they differ in earnest."""
-    chosen: dict[object, Variation] = {}
-    seen = set()
-    for line in sorted(lines, key=lambda line: -line[-1].worth):
-        first, last = line[0], line[-1]
-        likeness = first.ending.worked or first.ending.tanks, last.ending.worked
-        if likeness not in chosen and last.worth not in seen:
-            chosen[likeness] = line
-            seen.add(last.worth)
-            if len(chosen) == width:
-                break
-    return list(chosen.values())
+    def _promising(self, lines: list[Variation], width: int) -> list[Variation]:
+        """The best lines, but few that began alike and ended alike, so that they truly differ."""
+        handicap = self.search.skill.likeness_units * self.search.survey.unit
+        alike: Counter[object] = Counter()
+        ranked: dict[float, tuple[float, Variation]] = {}  # Equal worths are the same position.
+        for line in sorted(lines, key=lambda line: -line[-1].worth):
+            first, last = line[0], line[-1]
+            likeness = first.ending.worked or first.ending.tanks, last.ending.worked
+            if last.worth not in ranked and (handicap or not alike[likeness]):
+                ranked[last.worth] = last.worth - handicap * alike[likeness], line
+                alike[likeness] += 1
+        return [line for _, line in sorted(ranked.values(), key=lambda each: -each[0])[:width]]

@@ -18,7 +18,8 @@ from game.pipeline.play import rounds
 from game.pipeline.rules import PipelineRules
 from game.pipeline.state import PipelineState
 
-_MOST_TANK_OFFERS = 60
+# The suggested first tanks, and each way to move one of them.
+_TANK_OFFERS = 13
 
 
 class PlannedStep(NamedTuple):
@@ -84,7 +85,7 @@ def options_from(search: Search) -> list[TurnCandidate]:
     if state.stage is PromptKind.TANKS:
         config = survey.config
         offers = rounds.tank_offers(config.starting_tanks, config.suggested_tanks)
-        return with_first_tanks(search, offers[:_MOST_TANK_OFFERS])
+        return with_first_tanks(search, offers[:_TANK_OFFERS])
     if (
         turn.hand
         or (turn.deeds and state.stage is not PromptKind.GIFTS)

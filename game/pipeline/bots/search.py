@@ -15,8 +15,6 @@ from game.pipeline.perks import yearly_gifts
 
 _PASS = Pass()
 _VISITS = {space: Visit(space) for space in BOARD_SPACES}
-# In turns still to come, the tiles on display may be gone, so a glance at them is enough.
-_GLANCE = Breadth(width=1, kept=1)
 
 
 @dataclass(frozen=True)
@@ -24,6 +22,10 @@ class Skill:
     """How much of the game a bot uses, and its budgets."""
 
     tiles: Breadth
+    # In turns still to come, the tiles on display may be gone, so a glance at them is enough.
+    glance: Breadth = Breadth(width=1, kept=1)  # noqa: RUF009
+    # What a plan is marked down for each better one like it. With 0, only the best is followed.
+    likeness_units: float = 0
     beam: int = 1  # How many plans it follows into each further turn.
     budget: int = 0  # It looks another turn ahead until it has weighed this many positions.
     followed_up: int = 0  # How many of a turn's best actions it tries a second action after.
@@ -131,6 +133,6 @@ class Search:
     def next_turns(self, plant: Plant) -> list[TurnCandidate]:
         plant = plant.then()
         if plant.round == 1 and any(gifts := yearly_gifts(self.survey.config, plant.upgrades)):
-            plant = building.with_gifts(self.survey, plant, gifts, _GLANCE)
+            plant = building.with_gifts(self.survey, plant, gifts, self.skill.glance)
         plant.actions = ()
-        return self.whole_turns(plant, _GLANCE)
+        return self.whole_turns(plant, self.skill.glance)

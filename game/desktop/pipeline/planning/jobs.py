@@ -4,7 +4,7 @@ from game.desktop.frontend.jobs import Reading
 from game.desktop.pipeline.planning.plan import UNDER_WAY
 from game.pipeline.actions import Action, Done
 from game.pipeline.bots.hint import hint
-from game.pipeline.bots.levels import HARD
+from game.pipeline.bots.levels import EXPERT
 from game.pipeline.bots.plans import rest_of_plan
 from game.pipeline.rules import PipelineRules
 from game.pipeline.scoring import score
@@ -17,9 +17,9 @@ def readings(rules: PipelineRules, state: PipelineState) -> list[Reading]:
 
 
 def whole_hint(rules: PipelineRules, state: PipelineState) -> tuple[list[Action], str]:
-    """The hard bot's next action from beginning to end, short of confirming it, and why."""
+    """The expert's next action from beginning to end, short of confirming it, and why."""
     actions: list[Action] = []
-    for before, action in rest_of_plan(rules, state, HARD):
+    for before, action in rest_of_plan(rules, state, EXPERT):
         if action == Done() or (actions and before.stage not in UNDER_WAY):
             break
         actions.append(action)

@@ -1,0 +1,161 @@
+import itertools
+import pickle
+
+import numpy as np
+import pytest
+
+from game.pipeline import actions as act
+from game.pipeline.bots.inputs import Inputs, inputs_of
+from game.pipeline.bots.learned import NETWORK_FILE, Layers, activations, learned_outlook
+from game.pipeline.bots.levels import EXPERT
+from game.pipeline.bots.plans import options_from, plan_from, rest_of_plan, search_of
+from game.pipeline.bots.plant import plant_of
+from game.pipeline.bots.rivals import left_by
+from game.pipeline.bots.survey import Survey
+from game.pipeline.names import PromptKind
+from game.pipeline.scoring import score
+from scripts.training import fitting, self_play
+from tests.pipeline.tables import Table, barrels, manager_for
+from tests.pipeline.test_bots import played
+from tests.pipeline.test_random_play import EVERY_UPGRADE, NOTHING_MUCH, PLENTY
+
+
+def turn_of(table):
+    return [str(step.action) for step in rest_of_plan(table.rules, table.state, EXPERT)]
+
+
+def test_the_weights_are_small_and_hold_only_numbers():
+    assert NETWORK_FILE.stat().st_size < 2_000_000
+    with np.load(NETWORK_FILE, allow_pickle=False) as stored:
+        assert all(np.isfinite(array).all() for array in stored.values())
+
+
+def test_after_the_last_turn_the_learned_worth_is_the_score_of_the_rules():
+    table = Table().give(oil="O2T1S0", lines="T9* O4", cash=77).at(3, 4).board(cards=(1, 3, 8))
+    search = search_of(table.rules, table.state, EXPERT)
+
+    (worth,) = search.appraise([plant_of(search.survey, table.state)])
+
+    assert worth == pytest.approx(score(table.config, table.state, 0), abs=0.02)
+
+
+def test_what_is_learned_of_one_colour_holds_for_the_others():
+    table = Table().give(oil="O2T0T0", lines="T9* O4").at(2, 2)
+    survey, outlook = Survey(table.config, table.state), learned_outlook()
+    by_colour, common = inputs_of(survey, [plant_of(survey, table.state)])
+
+    plain, turned, emptied = (
+        outlook.in_twenties(Inputs(each, common), 9)
+        for each in (by_colour, by_colour[:, [1, 2, 0]], by_colour[:, [2, 2, 2]])
+    )
+
+    assert turned == pytest.approx(plain, abs=1e-3)
+    assert emptied != pytest.approx(plain, abs=0.1)
+
+
+def test_the_expert_weighs_the_valuation_cards():
+    def tanks_bought(cards):
+        table = Table().give(cash=12).at(3, 4).board(cards=cards)
+        return sum(text.startswith("tank ") for text in turn_of(table))
+
+    assert tanks_bought(()) == 0
+    assert tanks_bought((3,)) == 2  # Two cost $5 each, and the card pays $10.
+
+
+def test_the_expert_sells_first_where_its_rival_is_about_to():
+    """Market 1 pays $55 for silver and Market 2 $55 for orange, and there is a turn for each."""
+
+    def first_market(rivals_oil):
+        table = Table().give(oil="O3S3", cash=0).give(1, oil=rivals_oil, cash=0).at(3, 3).orders()
+        for market, rows in (("market_1", "O3O2S2"), ("market_2", "O2"), ("market_3", "S3S2")):
+            for row in barrels(rows):
+                table.stock(market, row, [0, 1])
+        return turn_of(table)[0]
+
+    assert first_market("S3S3") == "visit market_1"
+    assert first_market("O3O3") == "visit market_2"
+
+
+def test_what_a_rival_is_foreseen_to_leave_is_what_the_rules_leave():
+    manager, checked = played("medium hard", 0), 0
+    starts = [i + 1 for i, s in enumerate(manager.steps) if type(s.move.action) is act.EndTurn]
+    for start, stop in itertools.pairwise(starts):
+        turn = [step for step in manager.steps[start:stop] if step.seat is not None]
+        actions = [step.move.action for step in turn]
+        if any(isinstance(action, act.Buy) and action.row.grade for action in actions):
+            continue
+        survey = Survey(manager.rules.config, turn[0].before)
+        foreseen = left_by(survey, plant_of(survey, turn[0].before), actions)
+        real = plant_of(survey, turn[-1].before)
+        assert (foreseen.trade.offers, foreseen.orders) == (real.trade.offers, real.orders)
+        assert foreseen.supply._replace(machines=()) == real.supply._replace(machines=())
+        assert len(foreseen.supply.machines) == len(real.supply.machines)
+        checked += 1
+    assert checked > 25
+
+
+def test_the_experts_choice_depends_on_the_position_alone():
+    manager = played("medium hard", 0)
+    state = next(s.before for s in manager.steps if (s.before.year, s.before.round) == (3, 2))
+    first = rest_of_plan(manager.rules, state, EXPERT)
+
+    plan_from.cache_clear()
+
+    assert rest_of_plan(manager.setup.rules(), pickle.loads(pickle.dumps(state)), EXPERT) == first
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        NOTHING_MUCH,
+        PLENTY | EVERY_UPGRADE,
+        {"barrels_per_tank": 1, "refinement_markers": [25] * 9, "loan": {"penalties": 0}},
+    ],
+)
+def test_the_expert_finishes_games_under_odd_house_rules(changes):
+    manager = manager_for(["expert"] * 3, 0, "published", **changes | {"rounds_per_year": [1, 1]})
+
+    while manager.result is None:
+        manager.play(manager.position.automatic_action(manager.setup, manager.rules))
+
+    assert max(manager.result.scores) >= manager.rules.config.starting_cash
+
+
+def test_the_expert_weighs_moving_one_of_the_suggested_tanks():
+    table = Table().give(tanks=(0, 0, 0, 0))
+    state = table.state._replace(stage=PromptKind.TANKS)
+
+    options = options_from(search_of(table.rules, state, EXPERT))
+
+    moved = [sum(map(abs, np.subtract(each.plant.tanks, (2, 1, 1, 1)))) / 2 for each in options]
+    assert moved == [0] + [1] * 12
+
+
+def test_the_trainers_gradients_are_the_slopes_of_the_error():
+    generator = np.random.default_rng(0)
+    layers = Layers(*(layer.astype(float) for layer in learned_outlook().layers))
+    sizes = (5, 3, len(layers.colour_to_first)), (5, len(layers.common_to_first))
+    inputs = Inputs(*map(generator.standard_normal, sizes))
+    found = activations(layers, inputs)
+
+    slopes = fitting.gradients(layers, inputs, found, found.output)
+
+    for index, slope in enumerate(slopes):
+        nudge = 1e-7 * generator.standard_normal(slope.shape)
+        nudged = Layers(*(layer + nudge if n == index else layer for n, layer in enumerate(layers)))
+        rise = (activations(nudged, inputs).output ** 2 - found.output**2).sum() / 2
+        assert rise == pytest.approx((slope * nudge).sum(), rel=1e-2)
+
+
+def test_training_on_a_game_lessens_its_errors():
+    stories = self_play.practise(learned_outlook(), 0)
+    fitter = fitting.Fitter(fitting.untrained(stories, np.random.default_rng(0)))
+
+    def error():
+        return (fitter.errors(stories)[2] ** 2).mean()
+
+    before = error()
+    for _ in range(40):
+        fitter.step(stories, fitting.LEARNING_RATE)
+
+    assert error() < before / 2

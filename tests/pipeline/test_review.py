@@ -1,0 +1,154 @@
+"""Each planted fault's cost is worked out from the rules, beside its test."""
+
+import pytest
+
+from game.core.game import MatchSetup
+from game.core.review import Grade, grade_of
+from game.core.turns import Move, Step, TurnManager
+from game.pipeline import actions as act
+from game.pipeline.bots.levels import EXPERT
+from game.pipeline.bots.plans import rest_of_plan
+from game.pipeline.game import GAME
+from game.pipeline.review.reviewer import PipelineReviewer
+from tests.pipeline.tables import Table, config_with, manager_for
+from tests.pipeline.test_bots import played
+
+
+def steps_at(table, *texts):
+    state, steps = table.state, []
+    for action in map(table.rules.parse_action, texts):
+        table.rules.check(state, action)
+        after = table.rules.after(state, action)
+        steps.append(Step(0, Move(action, None, 0), (), state, after))
+        state = after
+    return steps
+
+
+def assessed(table, *texts):
+    return PipelineReviewer(table.rules).assess(steps_at(table, *texts, "end turn 0"))
+
+
+def grade(table, assessment):
+    return grade_of(assessment, PipelineReviewer(table.rules).limits)
+
+
+def test_a_contract_left_unfilled_costs_its_pay_and_its_penalty():
+    table = Table().give(oil="S2S2", contracts="S2S2", cash=0).orders().at(3, 4)
+
+    found = assessed(table, "pass")
+
+    # Delivered they pay $70; kept they score $40, less the penalty of $20.
+    assert found.loss == 50
+    assert "leaves the silver contract unfilled" in found.why
+    assert grade(table, found) is Grade.MISTAKE
+
+
+def test_a_barrel_sold_as_crude_is_set_against_the_best_price():
+    table = Table().give(oil="O3", cash=0).stock("crude", "O0", []).at(3, 4)
+
+    found = assessed(table, "visit crude", "sell O3 to crude O0 0", "done")
+
+    assert found.loss == 55 - 5
+    assert found.why == "sells high orange for $5, where Market 2 pays $55"
+    assert found.better_words == "go to Market 2 to sell 1 barrel for $55"
+
+
+def test_a_missed_order_is_named():
+    table = Table().give(oil="O3O3T2", cash=0).orders("O3O3T2").at(3, 4)
+
+    found = assessed(table, "pass")
+
+    assert found.loss == (55 + 55 + 45) - (30 + 30 + 20)
+    assert "misses the order for 2 high orange and 1 mid teal, which pays $155" in found.why
+
+
+def test_a_machine_that_cuts_the_only_pipeline_is_a_blunder():
+    table = Table().give(oil="T0T0", lines="T9", cash=40).at(1, 5)
+
+    found = assessed(table, "visit machines", "machine 0 on 2,0", "done")
+
+    assert grade(table, found) is Grade.BLUNDER
+    assert found.why == "cuts the teal pipeline from 9 to 6, so that it makes only low grade"
+
+
+def test_a_contract_that_cannot_be_filled_is_blamed_when_it_is_taken():
+    table = Table().give(cash=0).at(3, 3)
+
+    found = assessed(table, "visit contracts", "take contract 2,0", "done")
+
+    assert found.loss == 20
+    assert "cannot be filled in time, for a penalty of −$20" in found.why
+
+
+def test_the_better_turn_is_legal_and_is_itself_accepted():
+    table = Table().give(oil="T0T0O2", lines="T9*", cash=40).at(2, 3)
+    better = assessed(table, "pass").better
+
+    found = PipelineReviewer(table.rules).assess(steps_at(table, *map(str, better)))
+
+    assert (found.loss, found.better) == (0, ())
+
+
+def test_the_same_turn_in_another_order_loses_nothing():
+    table = Table().give(oil="O2S2", cash=0).orders().at(3, 4)
+    visit, first, second, *rest = (
+        str(s.action) for s in rest_of_plan(table.rules, table.state, EXPERT)
+    )
+
+    assert assessed(table, visit, second, first, *rest[:-1]).loss == 0
+
+
+def test_a_decision_with_no_choice_is_not_graded():
+    manager = manager_for(["easy"] * 2, 0, starting_tanks=0, suggested_tanks=[0, 0, 0, 0])
+    _, step = (manager.play(manager.choices()[0]) for _ in range(2))
+
+    assert PipelineReviewer(manager.rules).assess([step]).is_forced
+
+
+def test_what_is_hidden_changes_no_judgement():
+    table = Table().give(oil="T0T0", lines="T9", cash=60).at(2, 6)
+    plain = assessed(table, "pass")
+    rows = tuple(row._replace(unseen=row.unseen[:1]) for row in table.state.board.contracts)
+
+    table.board(unseen_tiles=table.state.board.unseen_tiles[:8], contracts=rows)
+
+    assert assessed(table, "pass") == plain
+
+
+def test_the_decisions_are_the_first_tanks_and_each_finished_turn():
+    manager = played("easy medium", 0)
+    reviewer, steps = PipelineReviewer(manager.rules), manager.steps
+
+    spans = reviewer.decisions(steps)
+
+    assert len(spans) == 2 * (1 + 18)
+    assert [i for span in spans for i in span] == [
+        i for i, s in enumerate(steps) if s.seat is not None
+    ]
+    assert reviewer.decisions(steps[:-1]) == spans[:-1]
+    last = reviewer.assess(steps[spans[-1].start :])
+    assert last.expected == pytest.approx(manager.result.scores, abs=0.02)
+
+
+def test_a_draw_that_could_be_no_other_is_no_luck():
+    config = config_with(
+        rounds_per_year=[1, 1],
+        shops={"tiles_per_player": 0, "tile_prices": {2: None, 4: None}},
+        contracts={"stacked": 1},
+    )
+    manager = TurnManager(MatchSetup(GAME, config, GAME.seat(["A", "B"]), 0))
+    while not isinstance((step := manager.play(manager.choices()[0])).move.action, act.Refresh):
+        pass
+
+    assert PipelineReviewer(manager.rules).luck(step).gains == (0, 0)
+
+
+def test_the_grades_follow_the_prices_of_the_house_rules():
+    dearer = {"prices": [400, 450]}
+    markets = {"market_1": {"O2": dearer}, "market_2": {"T2": dearer}, "market_3": {"S2": dearer}}
+
+    usual, rich = (
+        PipelineReviewer(Table(**changes).rules) for changes in ({}, {"markets": markets})
+    )
+
+    assert rich.limits.blunder > 5 * usual.limits.blunder
