@@ -16,6 +16,21 @@ _CONTENTS_WIDTH = 250
 _HEIGHT = 600
 _TEXT_WIDTH = PAGE_PICTURE_SIZE[0] - 44
 
+REVIEW_PAGE = Page(
+    "Review",
+    [
+        "After a game, or in a replay ({v}), Review rates each decision by what it lost against "
+        "the best one found: best (a star), good (a tick), inaccuracy (?!), mistake (?) or blunder "
+        "(??). Forced moves are not graded, and the luck of rolls and draws is rated apart.",
+        "{k} goes to the next mistake and {p} to the previous one. {i} switches the table between "
+        "what was played and what was better. {m} lists the moves with their grades, and {g} "
+        "hides or shows the graph of who was ahead.",
+        "Try again sets up each of a player's mistakes with the answer hidden. Any move that is "
+        "nearly as good as the best will do, and nothing is recorded. {k} goes on to the next, "
+        "and Esc back to the review.",
+    ],
+)
+
 
 class Reference(Dialog):
     def __init__(self, app: App, pages: Sequence[Page]) -> None:

@@ -1,8 +1,8 @@
 """What a game's desktop folder supplies, as `FRONTEND` in its module `frontend`."""
 
 import importlib
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from game.core.turns import Step
 from game.desktop.common.rect import Rect
 from game.desktop.frontend.house_rules import HouseRules
 from game.desktop.frontend.jobs import Hinter, Reading
+from game.desktop.frontend.reviewing import Reviewing
 from game.desktop.frontend.scene import Scene
 from game.desktop.render.canvas import Canvas
 from game.desktop.ui.painter import Ui
@@ -58,6 +59,10 @@ class Frontend:
     score_sheet: Callable[[MatchSetup, Any], Callable[[Ui, Rect], None]] | None = None
     # Writes a position as a structure file. Takes the path, the configuration and the state.
     save_structure: Callable[[Path, Any, Any], None] | None = None
+    # Without it, the window offers no review.
+    reviewing: Reviewing | None = None
+    # How each level of bot plays, in a line.
+    bot_descriptions: Mapping[str, str] = field(default_factory=dict)
     # What the new-game dialog offers.
     house_rules: HouseRules = HouseRules()  # noqa: RUF009
     # Opens a guided first game.

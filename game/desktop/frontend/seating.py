@@ -8,6 +8,7 @@ from game.core.players import BOT_PREFIX, MAX_NAME_LENGTH, Player
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
 from game.desktop.frontend.house_rules import SeatRule
+from game.desktop.frontend.registry import find_frontend
 from game.desktop.ui import widgets
 from game.desktop.ui.painter import Ui
 from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
@@ -92,7 +93,9 @@ class Seating:
             place = Rect(options.right + 12, row.y, _SWITCH_WIDTH, row.height)
             change = functools.partial(self._is_ruled.__setitem__, seat)
             widgets.switch(ui, place, rule.label, self._is_ruled[seat], change, rule.tip)
-        widgets.choice(ui, options, kinds, bot, functools.partial(self._bots.__setitem__, seat))
+        choose = functools.partial(self._bots.__setitem__, seat)
+        tips = find_frontend(self._game.name).bot_descriptions
+        widgets.choice(ui, options, kinds, bot, choose, tips)
         if self._is_resizable and len(self._names) - 1 in self._game.seats:
             remove = Button(
                 "Remove", functools.partial(self._remove, seat), "cross", icon_only=True

@@ -20,7 +20,8 @@ from game.desktop.ui.controls import Control
 from game.desktop.ui.painter import Ui, paint_image
 from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
 from game.desktop.viewer.jobs import Heading, Summary, headings_of, summarise
-from game.desktop.viewer.screen import open_viewer
+from game.desktop.viewer.review import has_review, review_button, why_not_yet
+from game.desktop.viewer.screen import open_review, open_viewer
 from game.desktop.window.dialogs import Dialog, Message, Question, TextPrompt
 from game.desktop.window.file_dialog import FileDialog, date_text
 from game.desktop.window.screen import App
@@ -30,7 +31,7 @@ _ROW_HEIGHT = 114
 _ROWS = 5
 _SEARCH_HEIGHT = BUTTON_HEIGHT + 12
 _PICTURE = (176, 99)
-_BUTTONS_WIDTH = 236
+_BUTTONS_WIDTH = 340
 _HEADINGS_A_JOB = 12
 
 
@@ -155,11 +156,14 @@ class Library(Dialog):
             show.draw(ui, upper.moved(0, 24))
             return
         _draw_record(ui, room, path, heading, summary)
-        left, right = upper.columns(2, 6)
+        first, left, right = upper.columns(3, 6)
         if isinstance(summary, Summary):
             if summary.result is None:
                 resume = _resume_network_game if summary.setup.seed_hash else resume_game
-                Button("Continue", lambda: resume(self.app, path)).draw(ui, left)
+                Button("Continue", lambda: resume(self.app, path)).draw(ui, first)
+            if has_review(summary.setup):
+                why_not = why_not_yet(summary.setup, summary.result)
+                review_button(lambda: open_review(self.app, path), why_not, key="").draw(ui, left)
             Button("Watch", lambda: open_viewer(self.app, path), "play").draw(ui, right)
         is_online = isinstance(summary, Summary) and summary.setup.seed_hash and not summary.result
         why_not = (

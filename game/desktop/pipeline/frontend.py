@@ -8,6 +8,7 @@ from game.desktop.pipeline.art import illustrations
 from game.desktop.pipeline.course.screen import open_course
 from game.desktop.pipeline.panels.scores import ScoreSheet
 from game.desktop.pipeline.planning import jobs
+from game.desktop.pipeline.reviewing import REVIEWING
 from game.desktop.pipeline.scene.scene import PipelineScene
 from game.desktop.pipeline.screen import PipelineScreen
 from game.pipeline.bots.hint import hint
@@ -40,6 +41,13 @@ _SET_UPS = (
     ),
 )
 _HOUSE_RULES = HouseRules((RuleChoice("Edition", _EDITIONS), RuleChoice("Set-up", _SET_UPS)))
+_BOTS = {
+    "random": "Takes any choice on offer.",
+    "easy": "Buys, refines and sells. It leaves machines, contracts and upgrades alone.",
+    "medium": "Uses the whole game, one turn at a time.",
+    "hard": "Plans its next turns, but ignores its rivals.",
+    "expert": "The strongest. It learned the game by playing against itself.",
+}
 
 FRONTEND = Frontend(
     tagline="Lay pipes, refine crude, sell at a profit.",
@@ -54,5 +62,7 @@ FRONTEND = Frontend(
     lesson=open_course,
     progress_text=jobs.progress_text,
     score_sheet=lambda setup, state: ScoreSheet(setup, state).draw,
+    reviewing=REVIEWING,
+    bot_descriptions=_BOTS,
     house_rules=_HOUSE_RULES,
 )

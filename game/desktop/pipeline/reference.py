@@ -1,6 +1,7 @@
 """The rules of Pipeline, with the settings of the configuration in force."""
 
 from game.core.words import counted, listed
+from game.desktop.frontend.reference import REVIEW_PAGE
 from game.desktop.frontend.registry import Page
 from game.desktop.pipeline.art import illustrations
 from game.desktop.pipeline.scene.tooltip_text import government_prices, shop_prices
@@ -15,7 +16,7 @@ from game.pipeline.words.cards import card_text, card_title, upgrade_text
 
 def pages(config: PipelineConfig) -> list[Page]:
     makers = (_aim, _turn, _markets, _pipes, _refining, _machines, _deals, _upgrades, _years)
-    return [*(make(config) for make in makers), _scoring(config), _CONTROLS]
+    return [*(make(config) for make in makers), _scoring(config), REVIEW_PAGE, _CONTROLS]
 
 
 def _by_grade(rates: ByGrade | ByRefinedGrade, first: int = LOW) -> str:

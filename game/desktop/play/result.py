@@ -11,7 +11,8 @@ from game.desktop.play.pause import leave, save_elsewhere
 from game.desktop.ui import widgets
 from game.desktop.ui.painter import Ui, paragraph_height
 from game.desktop.ui.widgets import Button
-from game.desktop.viewer.screen import open_viewer
+from game.desktop.viewer.review import has_review, review_button
+from game.desktop.viewer.screen import open_review, open_viewer
 from game.desktop.window.dialogs import Dialog
 from game.desktop.window.screen import App
 
@@ -33,16 +34,18 @@ class ResultDialog(Dialog):
     def buttons(self) -> list[Button]:
         return [
             Button("See the table", self.back),
-            self.record_button(),
+            *self.record_buttons(),
             *([] if self.setup.seed_hash else [Button("Play again", self.play_again)]),
             Button("Main menu", self.leave, key="enter", is_primary=True),
         ]
 
-    def record_button(self) -> Button:
-        app, recorded_game = self.app, self.recorded_game
-        if warning := recorded_game.writer.warning:
-            return Button("Save elsewhere", lambda: save_elsewhere(app, recorded_game), tip=warning)
-        return Button("Watch the replay", lambda: open_viewer(app, recorded_game.writer.path))
+    def record_buttons(self) -> list[Button]:
+        app, game, writer = self.app, self.recorded_game, self.recorded_game.writer
+        watch = Button("Watch the replay", lambda: open_viewer(app, writer.path))
+        if writer.warning:
+            watch = Button("Save elsewhere", lambda: save_elsewhere(app, game), tip=writer.warning)
+        review = review_button(lambda: open_review(app, writer.path), writer.warning)
+        return [review, watch] if has_review(self.setup) else [watch]
 
     def leave(self) -> None:
         leave(self.app, self.recorded_game)

@@ -107,6 +107,11 @@ class PlayScreen(Screen):
     # What it may use.
 
     @property
+    def is_over(self) -> bool:
+        """Whether there is a result to show."""
+        return self.manager.result is not None
+
+    @property
     def is_animating(self) -> bool:
         return self._playback is not None or bool(self._queue)
 
@@ -162,12 +167,12 @@ class PlayScreen(Screen):
     def undo_button(self) -> Button:
         return Button("Undo", self.undo, "undo", "ctrl+z", why_not=self.why_no_undo())
 
+    def rules_button(self) -> Button:
+        return Button("Rules", self._open_reference, "book", "f1", icon_only=bool(self.company))
+
     def buttons(self) -> list[Button]:
-        is_crowded = self.company is not None
-        buttons = [
-            Button("Rules", self._open_reference, "book", key="f1", icon_only=is_crowded),
-            Button("Menu", self.back, "menu", icon_only=is_crowded),
-        ]
+        menu = Button("Menu", self.back, "menu", icon_only=bool(self.company))
+        buttons = [self.rules_button(), menu]
         if self.manager.setup.practice and self.frontend.hint:
             why_not = "" if self.can_act else "Hints are for your own turn."
             buttons.insert(0, Button("Hint", self._ask_for_hint, "bulb", "h", why_not=why_not))
@@ -190,7 +195,7 @@ class PlayScreen(Screen):
             self._is_announced, self._announced_seats = True, tuple(self.connection.seats)
             self.position_changed()
             self.app.redraw()
-            if self.manager.result:
+            if self.is_over:
                 self.app.sounds.play("chime")
                 self.show_result()
         self._receive(self.connection.poll(is_ready=not self.is_animating))
@@ -220,7 +225,7 @@ class PlayScreen(Screen):
         self.scene.handle(event)
 
     def back(self) -> None:
-        if self.manager.result and not self.is_animating:
+        if self.is_over and not self.is_animating:
             self.show_result()
         elif self.company:
             self.app.push(self.company.pause_dialog())

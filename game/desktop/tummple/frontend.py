@@ -7,6 +7,7 @@ from game.desktop.frontend.registry import Frontend
 from game.desktop.tummple import art, jobs, reference
 from game.desktop.tummple.house_rules import HOUSE_RULES
 from game.desktop.tummple.lesson import begin_lesson, table_for
+from game.desktop.tummple.reviewing import REVIEWING
 from game.desktop.tummple.scene import TummpleScene
 from game.tummple.bots.hint import hint
 from game.tummple.events import PiecesTaken
@@ -16,6 +17,14 @@ def _mark(step: Step) -> str:
     is_collapse = any(isinstance(event, PiecesTaken) and event.bricks for event in step.events)
     return "Collapse" if is_collapse else ""
 
+
+_BOTS = {
+    "random": "Takes any legal place, and most of those overhang.",
+    "easy": "Hardly feels the weight of its piece.",
+    "medium": "Looks at a few places, and guesses their weight roughly.",
+    "hard": "Judges weight well, and sets traps.",
+    "expert": "Never misjudges, and takes the place that leaves you the worst ones.",
+}
 
 FRONTEND = Frontend(
     tagline="Stack wooden bricks until they really fall.",
@@ -28,6 +37,8 @@ FRONTEND = Frontend(
     mark=_mark,
     score_text=lambda bricks: f"{counted(bricks, 'brick')} in hand",
     save_structure=save_position,
+    reviewing=REVIEWING,
+    bot_descriptions=_BOTS,
     house_rules=HOUSE_RULES,
     lesson=begin_lesson,
 )

@@ -129,8 +129,7 @@ def box_panel(room: Rect) -> Rect:
     return die_panel(room)._replace(x=room.right - theme.MARGIN - _RIGHT_WIDTH, width=_RIGHT_WIDTH)
 
 
-def draw_die(ui: Ui, room: Rect, state: TummpleState, note: str) -> None:
-    panel = die_panel(room)
+def draw_die(ui: Ui, panel: Rect, state: TummpleState, note: str) -> None:
     ui.panel(panel)
     ui.picture(Rect(panel.x + 14, panel.y + 13, 90, 90), paint_die, state.face)
     x = panel.x + 120

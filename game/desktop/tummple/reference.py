@@ -15,6 +15,7 @@ from game.desktop.blocks.art import (
     isometric,
 )
 from game.desktop.common import theme
+from game.desktop.frontend.reference import REVIEW_PAGE
 from game.desktop.frontend.registry import Page
 from game.desktop.render.canvas import Canvas
 from game.desktop.tummple import art
@@ -117,6 +118,7 @@ def pages(config: BlocksConfig) -> list[Page]:
                 "one is left. If the box empties first, those still in share the win.",
             ],
         ),
+        REVIEW_PAGE,
         Page(
             "Controls",
             [

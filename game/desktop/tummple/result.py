@@ -135,8 +135,8 @@ class TummpleResult(ResultDialog):
         tip = "A slow GIF of the worst collapse, or else of the boldest piece."
         why_not = self.recorded_game.writer.warning
         clip = Button("Save a clip", self._save_clip, "export", tip=tip, why_not=why_not)
-        leave = [Button("See the table", self.back), Button("Main menu", self.leave)]
-        return [row for row in (self.play_buttons(), [clip, self.record_button()], leave) if row]
+        others = [clip, Button("See the table", self.back), Button("Main menu", self.leave)]
+        return [row for row in (self.play_buttons(), self.record_buttons(), others) if row]
 
     def _ask_why(self) -> None:
         if worst := self.highlights.worst:

@@ -60,6 +60,7 @@ class TummpleScene(Tabletop):
         self.thinking_seat: int | None = None
         # The seats that are played at this keyboard. A replay has none.
         self.own_seats: Collection[int] = ()
+        self.is_steady = False  # No hand sways, whatever the rules say.
         self._piece_marks = PieceMarks(self.stage)
         self._places = Places(self.config)
         self._supplies = Supplies(self.stage.root, self.config, setup.names)
@@ -82,7 +83,7 @@ class TummpleScene(Tabletop):
         return next(filter(None, map(self._collapses.get, recent)), None)
 
     def has_sway(self, seat: int) -> bool:
-        is_spared = self.app.settings.reduced_motion and seat in self.own_seats
+        is_spared = self.is_steady or (self.app.settings.reduced_motion and seat in self.own_seats)
         return sways(self.config, seat) and not is_spared
 
     def note(self, step: Step) -> None:
@@ -165,8 +166,13 @@ class TummpleScene(Tabletop):
         for seat, name in enumerate(names):
             is_losing = seat == state.seat and moment.bricks_kept is not None
             hud.draw_player(ui, seat, name, state, self._status(seat), is_losing)
-        hud.draw_die(ui, room, state, moment.note)
-        hud.draw_box(ui, room, state.box)
+        die_panel = hud.die_panel(room)
+        # The viewer's panels can leave so little height that the die takes the box's corner.
+        if die_panel.overlaps(hud.player_card(len(names) - 1)):
+            die_panel = die_panel._replace(x=hud.box_panel(room).right - die_panel.width)
+        else:
+            hud.draw_box(ui, room, state.box)
+        hud.draw_die(ui, die_panel, state, moment.note)
         if moment.bricks_kept is not None:
             hud.draw_headline(ui, room, names[state.seat], moment.bricks_kept)
         # In a replay, the forces' legend takes this card's place.

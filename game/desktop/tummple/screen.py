@@ -152,7 +152,7 @@ class TummpleScreen(PlayScreen):
             draw_prompt_buttons(ui, [use])
             draw_controls(ui, self.app, prompts.ARRANGING_CONTROLS)
         else:
-            if self.manager.result and not self.is_animating:
+            if self.is_over and not self.is_animating:
                 result = Button("Show the result", self.show_result, key="enter", is_primary=True)
                 draw_prompt_buttons(ui, [result])
             draw_controls(ui, self.app, CAMERA_CONTROLS)

@@ -98,11 +98,17 @@ def icon(ui: Ui, x: float, y: float, name: str, colour: str = theme.TEXT) -> Non
 
 
 def choice(
-    ui: Ui, rect: Rect, options: Mapping[T, str], chosen: T, on_choose: Callable[[T], object]
+    ui: Ui,
+    rect: Rect,
+    options: Mapping[T, str],
+    chosen: T,
+    on_choose: Callable[[T], object],
+    tips: Mapping[T, str] | None = None,
 ) -> None:
     """A row of which one is on. `options` gives each value's label."""
     for cell, (value, label) in zip(rect.columns(len(options), 6), options.items(), strict=True):
-        Button(label, functools.partial(on_choose, value), is_on=value == chosen).draw(ui, cell)
+        choose, tip = functools.partial(on_choose, value), (tips or {}).get(value, "")
+        Button(label, choose, tip=tip, is_on=value == chosen).draw(ui, cell)
 
 
 def switch(

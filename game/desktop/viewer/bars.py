@@ -8,12 +8,15 @@ from game.desktop.common import theme
 from game.desktop.common.rect import Rect
 from game.desktop.ui.controls import Control
 from game.desktop.ui.painter import Ui
+from game.desktop.viewer import grades
 from game.desktop.viewer.bookmarks import BOOKMARK_COLOUR, instant_text
+from game.desktop.viewer.review import ReplayReview
 from game.desktop.viewer.ticks import multiples, round_steps
 from game.desktop.viewer.view import ReplayView
 
 SCRUB_HEIGHT = 28
 FALL_HEIGHT = 50
+_GRADES_HEIGHT = 20
 _DAMAGED_FALL_S = 1
 _JOIN = theme.faded(theme.BAD, 0.55)
 
@@ -27,10 +30,12 @@ class ScrubBars:
         self.marks = {n: mark for n, step in steps if (mark := view.frontend.mark(step))}
         self._count = max(1, len(view.record.steps))
         self._opened = 0
+        self.review: ReplayReview | None = None
 
     @property
     def height(self) -> float:
-        return SCRUB_HEIGHT + (FALL_HEIGHT if self._view.films else 0)
+        above = _GRADES_HEIGHT if self.review else 0
+        return above + SCRUB_HEIGHT + (FALL_HEIGHT if self._view.films else 0)
 
     @property
     def opened(self) -> int:
@@ -44,10 +49,24 @@ class ScrubBars:
         return self._opened
 
     def draw(self, ui: Ui, track: Rect, bookmarks: Sequence[Bookmark]) -> None:
+        if self.review:
+            self._draw_grades(ui, track, self.review)
+            track = track.moved(0, _GRADES_HEIGHT)
         self._draw_game(ui, track._replace(height=SCRUB_HEIGHT), bookmarks)
         if self._view.films:
             below = Rect(track.x, track.y + SCRUB_HEIGHT, track.width, FALL_HEIGHT)
             self._draw_fall(ui, below, self.opened, bookmarks)
+
+    def _draw_grades(self, ui: Ui, track: Rect, replay: ReplayReview) -> None:
+        """Where they crowd, the worst lie on top."""
+        for decision in sorted(replay.review.decisions, key=lambda each: each.loss):
+            is_wanted = replay.seat in (None, decision.seat)
+            if is_wanted and decision.grade and not decision.grade.is_nearly_best:
+                x, y = track.x + track.width * decision.steps.stop / self._count, track.y + 9
+                go, word = functools.partial(replay.go_to, decision), decision.grade.capitalize()
+                tip = grades.decision_tip(replay.review, decision)
+                ui.add(Control(Rect.around(x, y, 20, 20), word, go, tip))
+                grades.draw_grade(ui, x, y, decision.grade)
 
     def _draw_game(self, ui: Ui, track: Rect, bookmarks: Sequence[Bookmark]) -> None:
         count, y = self._count, track.y + 19

@@ -1,6 +1,7 @@
 """The graph of a game over its steps, lined up with the scrub bar."""
 
 import bisect
+import functools
 import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from game.desktop.ui.painter import Ui
 from game.desktop.viewer.ticks import multiples, round_steps
 
 GRAPH_HEIGHT = 190
+_TURNING_KEY_WIDTH = 130
 _LEGEND_HEIGHT = 38
 _NUMBERS_HEIGHT = 20
 _INSET = 12
@@ -55,6 +57,8 @@ class Graph:
         self.values: dict[GraphLine, dict[int, float]] = {}
         # By unit. The first is on the left, and a second on the right.
         self.axes: dict[str, GraphAxis] = {}
+        # What is said of each, by the number of steps behind it.
+        self.turning_points: dict[int, str] = {}
         self._step_count = max(1, step_count)
         self._names, self._seek = names, seek
         self._measured: list[int] = []
@@ -80,16 +84,18 @@ class Graph:
             return
         count, height = self._step_count, panel.height - _LEGEND_HEIGHT - _NUMBERS_HEIGHT
         plot = Rect(track.x, panel.y + _LEGEND_HEIGHT, track.width, height)
-        touch = ui.add(
-            Control(plot, "The graph", on_slide=lambda at: self._seek(round(at * count)))
-        )
+        control = Control(plot, "The graph", on_slide=lambda at: self._seek(round(at * count)))
+        touch = ui.add(control)
         self._draw_axes(ui, plot)
         ui.picture(plot, _paint_lines, self._shares, tuple(self._names))
         self._draw_cursor(ui, plot, progress, theme.GOLD)
         legend = Rect(plot.x, panel.y + 4, plot.width, _LEGEND_HEIGHT)
+        if self.turning_points:
+            legend = legend._replace(width=legend.width - _TURNING_KEY_WIDTH)
+            self._draw_turning_points(ui, plot, legend.right + 16, legend.centre[1])
         for cell, line in zip(legend.columns(len(self.values)), self.values, strict=True):
             self._draw_key(ui, cell, line, int(progress))
-        if touch.is_hovered and ui.pointer:
+        if touch.is_hovered and ui.pointer and ui.controls.at(*ui.pointer) is control:
             self._read_out(ui, plot, round((ui.pointer[0] - plot.x) / plot.width * count))
 
     def _scaled(self, line: GraphLine) -> tuple[XY, ...]:
@@ -116,13 +122,22 @@ class Graph:
         ui.box(Rect(x - 1, plot.y + 4, 2, plot.height - _INSET - 4), colour)
         return x
 
+    def _draw_turning_points(self, ui: Ui, plot: Rect, key_x: float, key_y: float) -> None:
+        ui.picture(Rect.around(key_x, key_y, 16, 16), _paint_diamond)
+        ui.text(key_x + 14, key_y, "Turning point", theme.SMALL, theme.MUTED)
+        for done, words in self.turning_points.items():
+            x = self._draw_cursor(ui, plot, done, theme.faded(theme.TEXT, 0.3))
+            mark = Rect.around(x, plot.y + 4, 16, 16)
+            ui.add(Control(mark, "Turning point", functools.partial(self._seek, done), words))
+            ui.picture(mark, _paint_diamond)
+
     def _draw_key(self, ui: Ui, cell: Rect, line: GraphLine, done: int) -> None:
         x, y = cell.x + 12, cell.centre[1]
         if line.seat is None:
             ui.box(Rect.around(x, y, 22, 2), line.colour)
         else:
             widgets.player_badge(ui, x, y, line.seat, self._names[line.seat], 12)
-        x = ui.text(x + 20, y, line.label, theme.SMALL, theme.MUTED, max_width=cell.width - 110)
+        x = ui.text(x + 20, y, line.label, theme.SMALL, theme.MUTED, max_width=cell.width - 90)
         ui.text(x + 8, y, self._reading(line, self._measured_at(done)), weight=theme.BOLD)
 
     def _read_out(self, ui: Ui, plot: Rect, pointed: int) -> None:
@@ -145,16 +160,21 @@ class Graph:
 
     def _reading(self, line: GraphLine, done: int) -> str:
         value = self.values[line].get(done)
-        return "" if value is None else _value_text(value, line.unit)
+        return "" if value is None else _value_text(value, line.unit, decimals=line.unit != "$")
 
 
-def _value_text(value: float, unit: str, decimals: int = 1) -> str:
+def _value_text(value: float, unit: str, decimals: int) -> str:
     number = f"{round(value, decimals) + 0.0:,.10g}"
     return f"${number}".replace("$-", "-$") if unit == "$" else f"{number}{unit}"
 
 
 def _y_of(plot: Rect, share: float) -> float:
     return plot.y + _INSET + (plot.height - 2 * _INSET) * (1 - share)
+
+
+def _paint_diamond(canvas: Canvas) -> None:
+    side = canvas.width
+    canvas.polygon([(side / 2, 0), (side, side / 2), (side / 2, side), (0, side / 2)], theme.TEXT)
 
 
 def _paint_lines(

@@ -1,5 +1,6 @@
 """The replay viewer: a recorded game under the controls of a video player."""
 
+import dataclasses
 import functools
 import itertools
 import pickle
@@ -15,6 +16,7 @@ from game.desktop.common.inputs import Input, Key
 from game.desktop.common.rect import Rect
 from game.desktop.frontend import jobs
 from game.desktop.frontend.new_game import PlayFromHere
+from game.desktop.frontend.reference import Reference
 from game.desktop.frontend.scene import BOTTOM_BAR_HEIGHT
 from game.desktop.render import fonts
 from game.desktop.ui import widgets
@@ -27,13 +29,16 @@ from game.desktop.viewer.export_dialog import ExportDialog
 from game.desktop.viewer.graph import GRAPH_HEIGHT, Graph
 from game.desktop.viewer.jobs import measure_game
 from game.desktop.viewer.moves import MoveList
+from game.desktop.viewer.review import ReplayReview, has_review, review_button, why_not_yet
+from game.desktop.viewer.review_panels import ReviewPanels
 from game.desktop.viewer.timeline import SPEEDS
 from game.desktop.viewer.view import PANELS_TOP, ReplayView, check_instant
 from game.desktop.window.dialogs import Message
 from game.desktop.window.screen import App, Screen
 
 FORWARDS, PAUSED, BACKWARDS = 1, 0, -1
-_SIDE_WIDTH = 340
+_SIDE_WIDTH, _REVIEW_WIDTH = 340, 456
+_REVIEW_GRAPH_HEIGHT = 156
 _EDGE, _GAP = 14, 10
 _CAPTION_HEIGHT = 32
 # The graph's numbers stand at both ends of the track.
@@ -47,6 +52,12 @@ def open_viewer(
         app.push(Viewer(app, read_record(path, find_game), action, seconds))
     except BadInput as problem:
         app.push(Message(app, "This record cannot be opened", str(problem)))
+
+
+def open_review(app: App, path: Path) -> None:
+    open_viewer(app, path)
+    if isinstance(app.top, Viewer):
+        app.top.toggle_review()
 
 
 class Viewer(Screen):
@@ -68,6 +79,9 @@ class Viewer(Screen):
         self.bars = ScrubBars(view, self.seek)
         self.graph: Graph | None = None
         self.hint = ""
+        # While it is shown. One that has been started goes on until the viewer closes.
+        self.review: ReplayReview | None = None
+        self._review_panels: ReviewPanels | None = None
         self._moves = MoveList(self.timeline, self.bars.marks, self.seek)
         self._bookmarks = BookmarkList(app, view, self.seek)
         self._side_panel = ""
@@ -83,15 +97,28 @@ class Viewer(Screen):
             app.notify(view.warning)
 
     def seek(self, done: int, seconds: float | None = None) -> None:
-        self._forget_hint()
+        self._clear_table()
         if seconds is not None:
             self.direction = PAUSED
         self.timeline.seek(done, seconds)
 
+    def toggle_review(self) -> None:
+        self._run(PAUSED)
+        if not self._review_panels:
+            try:
+                review = ReplayReview(self.app, self.view, self._pause_at)
+            except BadInput as problem:
+                self.app.push(Message(self.app, "This game cannot be reviewed", str(problem)))
+                return
+            self._review_panels = ReviewPanels(self.app, review)
+        self.review = self.bars.review = None if self.review else self._review_panels.replay
+        self._shows_graph, self.view.shows_score_sheet = bool(self.review), not self.review
+        self._show_side_panel("")
+
     def layout(self) -> None:
-        graph = GRAPH_HEIGHT + _GAP if self._shows_graph else 0
-        below = graph + self._bar_height + 2 * _GAP - BOTTOM_BAR_HEIGHT
-        self.scene.taken = _SIDE_WIDTH if self._side_panel else 0, below
+        below = self._graph_height + self._bar_height + 2 * _GAP - BOTTOM_BAR_HEIGHT
+        side = _SIDE_WIDTH if self._side_panel else 0
+        self.scene.taken = _REVIEW_WIDTH if self.review else side, below
         self.scene.layout()
 
     def update(self, elapsed_s: float) -> None:
@@ -99,7 +126,18 @@ class Viewer(Screen):
             if not self.timeline.advance(self.direction * self.speed * elapsed_s):
                 self.direction = PAUSED
             self.app.redraw()
+        elif self.review and not self.hint:
+            self.review.mark_table()
         self.scene.update(elapsed_s)
+        self.update_covered()
+
+    def update_covered(self) -> None:
+        if self._review_panels:
+            self._review_panels.replay.poll()
+
+    def close(self) -> None:
+        if self._review_panels:
+            self._review_panels.replay.close()
 
     def handle(self, event: Input) -> None:
         match event:
@@ -113,6 +151,10 @@ class Viewer(Screen):
                 self._step_frame(FORWARDS if name == "." else BACKWARDS)
             case Key("b", is_repeat=False):
                 self._add_bookmark()
+            case Key("f1"):
+                self.app.push(
+                    Reference(self.app, self._frontend.reference(self.record.setup.config))
+                )
             case _:
                 self.scene.handle(event)
 
@@ -124,23 +166,52 @@ class Viewer(Screen):
         self.view.draw(ui)
         top = window.bottom - _GAP - self._bar_height
         bar = Rect(_EDGE, top, window.width - 2 * _EDGE, self._bar_height)
-        width = bar.width - 2 * _TRACK_INSET
-        track = Rect(bar.x + _TRACK_INSET, bar.y + _CAPTION_HEIGHT, width, self.bars.height)
-        top -= GRAPH_HEIGHT + _GAP if self._shows_graph else 0
-        side = Rect(room.right + 8, PANELS_TOP, _SIDE_WIDTH - 8 - _EDGE, top - _GAP - PANELS_TOP)
-        if self._side_panel == "Moves":
-            self._moves.draw(ui, side)
-        elif self._side_panel:
-            self._bookmarks.draw(ui, side, self._add_bookmark)
+        # A review's panels reach down beside the graph, so it and the track end before them.
+        width = room.right - _EDGE if self.review else bar.width
+        track = Rect(
+            bar.x + _TRACK_INSET,
+            bar.y + _CAPTION_HEIGHT,
+            width - 2 * _TRACK_INSET,
+            self.bars.height,
+        )
+        top -= self._graph_height
+        bottom = (bar.y if self.review else top) - _GAP
+        side = Rect(room.right + 8, PANELS_TOP, bar.right - room.right - 8, bottom - PANELS_TOP)
         ui.panel(bar)
-        self._draw_caption(ui, Rect(bar.x + 16, bar.y + 4, bar.width - 32, _CAPTION_HEIGHT - 4))
+        self._draw_side(ui, side)
+        self._draw_caption(ui, Rect(bar.x + 16, bar.y + 4, width - 32, _CAPTION_HEIGHT - 4))
         self.bars.draw(ui, track, self._bookmarks.all)
         self._draw_transport(ui, Rect(bar.x + 12, track.bottom + 2, bar.width - 24, BUTTON_HEIGHT))
         buttons_top = min(self.scene.buttons_top, PANELS_TOP - BUTTON_HEIGHT - 6)
         widgets.button_row(ui, window.right - _EDGE, buttons_top, self._top_buttons(), 1)
-        if self.graph and self._shows_graph:
-            panel = Rect(bar.x, top, bar.width, GRAPH_HEIGHT)
-            self.graph.draw(ui, panel, track, self.timeline.progress, self._is_measured)
+        review = self.review
+        if self._shows_graph and (graph := review.graph if review else self.graph):
+            panel = Rect(bar.x, top, width, self._graph_height - _GAP)
+            is_complete = not review.is_running if review else self._is_measured
+            graph.draw(ui, panel, track, self.timeline.progress, is_complete)
+
+    def _draw_side(self, ui: Ui, side: Rect) -> None:
+        """A review's card stands above whichever list is open, and its players by default."""
+        if self.review and (panels := self._review_panels):
+            self.review.marks.draw(ui)
+            in_bar = Rect(side.x, side.bottom + _GAP + 4, side.width - 12, _CAPTION_HEIGHT - 4)
+            panels.draw_progress(ui, in_bar)
+            panels.draw_stepper(ui, in_bar._replace(y=in_bar.bottom + 2, height=BUTTON_HEIGHT))
+            height = side.height / 2 if self._side_panel else panels.players_height(side.height)
+            panels.draw_card(ui, side._replace(height=side.height - height - 8))
+            side = side._replace(y=side.bottom - height, height=height)
+            if not self._side_panel:
+                panels.draw_players(ui, side)
+        if self._side_panel == "Moves":
+            self._moves.draw(ui, side, self.review.review if self.review else None)
+        elif self._side_panel:
+            self._bookmarks.draw(ui, side, self._add_bookmark)
+
+    @property
+    def _graph_height(self) -> float:
+        """With the gap below it."""
+        height = _REVIEW_GRAPH_HEIGHT if self.review else GRAPH_HEIGHT
+        return height + _GAP if self._shows_graph else 0
 
     @property
     def _bar_height(self) -> float:
@@ -148,7 +219,10 @@ class Viewer(Screen):
 
     def _draw_caption(self, ui: Ui, row: Rect) -> None:
         x, y, text = row.x, row.centre[1], self.hint or self.timeline.caption
-        if self.hint:
+        is_better = bool(self.review and self.review.shows_better)
+        if is_better:
+            text = "The table shows the better move, which was not played."
+        if self.hint or is_better:
             widgets.icon(ui, x + 10, y, "bulb", theme.GOLD)
             x += 30
         ui.text(x, y, text, theme.HEADER, max_width=row.right - x)
@@ -182,8 +256,8 @@ class Viewer(Screen):
             button("Slower", "minus", self._change_speed, -1),
             button("Faster", "plus", self._change_speed, 1),
         )
-        _draw_stepper(ui, Rect(x + 12, row.y, 148, row.height), speeds, f"{self.speed:g}×")
-        widgets.button_row(ui, row.right, row.y, self._panel_buttons(), 1)
+        x = _draw_stepper(ui, Rect(x + 12, row.y, 148, row.height), speeds, f"{self.speed:g}×")
+        widgets.button_row(ui, row.right, row.y, _fitted(self._panel_buttons(), row.right - x), 1)
 
     def _panel_buttons(self) -> list[Button]:
         view, buttons = self.view, []
@@ -205,6 +279,9 @@ class Viewer(Screen):
             is_on = name == self._side_panel
             show = functools.partial(self._show_side_panel, "" if is_on else name)
             buttons.append(Button(name, show, icon, key, is_on=is_on))
+        if has_review(setup := self.record.setup):
+            review = review_button(self.toggle_review, why_not_yet(setup, self.record.result))
+            buttons.append(dataclasses.replace(review, is_on=bool(self.review)))
         return buttons
 
     def _top_buttons(self) -> list[Button]:
@@ -216,10 +293,14 @@ class Viewer(Screen):
         ]
 
     def _run(self, direction: int) -> None:
-        self._forget_hint()
+        self._clear_table()
         if direction == FORWARDS and self.timeline.done == len(self.record.steps):
             self.seek(0)
         self.direction = direction
+
+    def _pause_at(self, done: int) -> None:
+        self.direction = PAUSED
+        self.seek(done)
 
     def _step(self, direction: int) -> None:
         self.direction = PAUSED
@@ -243,7 +324,7 @@ class Viewer(Screen):
     def _toggle_graph(self) -> None:
         self._shows_graph = not self._shows_graph
         self.layout()
-        if self.graph is None:
+        if self.graph is None and not self.review:
             graph = self.graph = Graph(len(self.record.steps), self.record.setup.names, self.seek)
             arguments = self.record.file.path, self._frontend.readings
             self.submit(Job(measure_game, arguments, self._measured, self._failed, graph.add))
@@ -269,6 +350,12 @@ class Viewer(Screen):
         action, self.hint = hint
         self.scene.suggest(self.timeline.state, action)
 
+    def _clear_table(self) -> None:
+        """Of all that the record does not hold."""
+        self._forget_hint()
+        if self.review:
+            self.review.clear_table()
+
     def _forget_hint(self) -> None:
         if self.hint:
             self.app.worker.drop(self._hint_job)
@@ -287,6 +374,14 @@ class Viewer(Screen):
         self.direction = PAUSED
         steps = self.record.steps[: self.timeline.done]
         self.app.push(PlayFromHere(self.app, self.record.setup, steps))
+
+
+def _fitted(buttons: list[Button], width: float) -> list[Button]:
+    """As many as need to give up their words, from the last but one backwards."""
+    for index in reversed(range(len(buttons) - 1)):
+        if buttons[index].icon and sum(each.width + widgets.GAP for each in buttons) > width:
+            buttons[index] = dataclasses.replace(buttons[index], icon_only=True)
+    return buttons
 
 
 def _draw_stepper(ui: Ui, rect: Rect, buttons: tuple[Button, Button], reading: str) -> float:

@@ -1,7 +1,7 @@
 """The panel beside the table, which holds the log or the planner."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from game.core.turns import Step
 from game.desktop.common import theme
@@ -42,6 +42,12 @@ class SidePanels:
         self._scroll = widgets.Scroll()
         self._planned: tuple[object, list[PlannerLine]] = None, []
         self._pointed: LogLine | None = None
+        self._draw_otherwise: Callable[[Ui, Rect], None] | None = None
+
+    def keep_open_for(self, draw: Callable[[Ui, Rect], None]) -> None:
+        """Gives the panel's place to something else while neither is open."""
+        self._draw_otherwise = draw
+        self.toggle("")
 
     def follow(self, steps: Sequence[Step], seat: int) -> None:
         """`seat` is the player for whom rivals' moves are marked and plans are made."""
@@ -54,7 +60,7 @@ class SidePanels:
 
     def toggle(self, name: str) -> None:
         self.showing, scene = "" if name == self.showing else name, self._scene
-        scene.taken = SIDE_WIDTH if self.showing else 0, scene.taken[1]
+        scene.taken = SIDE_WIDTH if self.showing or self._draw_otherwise else 0, scene.taken[1]
         scene.layout()
 
     def draw(self, ui: Ui, other_buttons: Sequence[Button]) -> None:
@@ -66,8 +72,8 @@ class SidePanels:
         if self._scene.tabs_end != x - 8:
             self._scene.tabs_end = x - 8
             self._scene.app.redraw()
-        if self.showing:
-            self._draw_panel(ui, Rect(room.right + 4, room.y + 2, SIDE_WIDTH - 10, room.height - 4))
+        if draw := self._draw_panel if self.showing else self._draw_otherwise:
+            draw(ui, Rect(room.right + 4, room.y + 2, SIDE_WIDTH - 10, room.height - 4))
 
     def draw_latest(self, ui: Ui, panel: Rect) -> None:
         ui.panel(panel)

@@ -1,0 +1,94 @@
+"""A reviewed turn on the table, and a second try at it."""
+
+from collections.abc import Sequence
+
+from game.core.connection import Connection
+from game.core.turns import Move, Step
+from game.desktop.frontend.reviewing import Reviewing
+from game.desktop.pipeline.panels.prompt_text import Prompt
+from game.desktop.pipeline.planning import targets as at
+from game.desktop.pipeline.planning.history import History, LogLine
+from game.desktop.pipeline.scene.scene import PipelineScene
+from game.desktop.pipeline.screen import PipelineScreen
+from game.desktop.play.try_again import TryAgain
+from game.desktop.ui.painter import Ui
+from game.desktop.ui.widgets import Button
+from game.desktop.window.screen import App
+from game.pipeline.actions import Action
+from game.pipeline.words.things import signed_dollars
+
+
+class TurnMarks:
+    """The position after a turn, with its player's boards, marked as a rival's turn is in play."""
+
+    def __init__(self, scene: PipelineScene) -> None:
+        self._scene = scene
+        self._rules = scene.setup.rules()
+
+    def show_played(self, played: Sequence[Step]) -> list[str]:
+        scene = self._scene
+        lines = scene.rivals_lines = _lines_of(played)
+        # A rival's turn leaves these unmarked.
+        targets = (trace.target for line in lines for trace in line.traces)
+        scene.spoken_of = [
+            each for each in targets if isinstance(each, at.TankRow | at.NetworkCell)
+        ]
+        scene.viewport.pinned_seat = played[0].seat
+        scene.show(played[-1].after)
+        return self.recall(played)
+
+    def recall(self, played: Sequence[Step]) -> list[str]:
+        return [_line_text(line) for line in _lines_of(played)]
+
+    def show_better(self, played: Sequence[Step], better: Sequence[Action]) -> list[str]:
+        state, steps = played[0].before, []
+        for action in better:
+            events = tuple(self._rules.judge(state, action, None))
+            before, state = state, self._rules.advance(state, events)
+            steps.append(Step(played[0].seat, Move(action, None, 0), events, before, state))
+        return self.show_played(steps)
+
+    def clear(self) -> None:
+        scene = self._scene
+        scene.rivals_lines, scene.spoken_of, scene.viewport.pinned_seat = (), (), None
+
+    def draw(self, ui: Ui) -> None:
+        """The scene draws them all."""
+
+
+def _lines_of(turn: Sequence[Step]) -> list[LogLine]:
+    history = History()
+    history.update(turn)
+    return [line for line in history.lines if line.seat == turn[0].seat]
+
+
+def _line_text(line: LogLine) -> str:
+    dollars = f", {signed_dollars(line.dollars)}" if line.dollars else ""
+    return f"• {line.text[0].upper()}{line.text[1:]}{dollars}"
+
+
+class PipelineTry(PipelineScreen, TryAgain):
+    """Its card stands where the log and the planner open."""
+
+    def __init__(self, app: App, connection: Connection) -> None:
+        super().__init__(app, connection)
+        self.coach = None
+        self.scene.on_player = self.scene.view_seat
+        self.panels.keep_open_for(self.draw_card)
+
+    def position_changed(self) -> None:
+        super().position_changed()
+        if self.panels.showing and not self.is_open:
+            self.panels.toggle(self.panels.showing)
+
+    def bar_buttons(self) -> list[Button]:
+        return super().bar_buttons() if self.is_open else []
+
+    def message(self) -> Prompt | None:
+        if self.is_open:
+            return super().message()
+        whose = "the better turn" if self.connection.is_given_up else "your turn"
+        return Prompt(f"The table after {whose}", "What it changed is marked.", icon="bulb")
+
+
+REVIEWING = Reviewing(TurnMarks, PipelineTry.at, "Lead", "$")

@@ -1,0 +1,212 @@
+"""A second try at a mistake, on the play screen. Nothing of it is kept."""
+
+import dataclasses
+import os
+import pickle
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from game.core.connection import Connection, Report
+from game.core.host import LocalConnection
+from game.core.players import Player
+from game.core.records.recorded_game import RecordedGame
+from game.core.records.writer import RecordWriter
+from game.core.review import Decision, Grade, Review, grade_of
+from game.core.review_jobs import review_steps
+from game.core.reviewer import Assessment
+from game.core.turns import Step, TurnManager
+from game.core.worker import Job, Worker
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
+from game.desktop.play.screen import PlayScreen
+from game.desktop.ui import widgets
+from game.desktop.ui.painter import Ui
+from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
+from game.desktop.viewer import grades
+from game.desktop.viewer.grades import Paragraph
+from game.desktop.window.screen import App, Screen
+
+_PADDING = 16
+
+
+class SecondTry(LocalConnection):
+    """One decision of a recorded game. No bot or chance follows it, and its writer has no file."""
+
+    def __init__(self, review: Review, mistake: Decision, worker: Worker) -> None:
+        self.review, self.mistake = review, mistake
+        self.is_given_up = False
+        people = tuple(Player(name) for name in review.setup.names)
+        setup = dataclasses.replace(review.setup, players=people, practice=False, seed_hash="")
+        manager = TurnManager(setup, review.steps[: mistake.steps.start])
+        super().__init__(RecordedGame(manager, RecordWriter(Path(os.devnull), setup, [])), worker)
+
+    @property
+    def steps(self) -> Sequence[Step]:
+        return self.game.manager.steps[self.mistake.steps.start :]
+
+    @property
+    def is_whole(self) -> bool:
+        return self.review.is_whole_decision(self.steps)
+
+    @property
+    def seats(self) -> Collection[int]:
+        return () if self.is_given_up or self.is_whole else (self.mistake.seat,)
+
+    def why_no_undo(self) -> str:
+        return super().why_no_undo() if self.steps and self.seats else "There is nothing to undo."
+
+    def poll(self, is_ready: bool = True) -> Sequence[Report]:
+        return super().poll(is_ready=False)
+
+
+class TryAgain(PlayScreen):
+    """A game lists this after its own play screen as a base, and calls `draw_card`."""
+
+    connection: SecondTry
+
+    def __init__(self, app: App, connection: Connection) -> None:
+        super().__init__(app, connection)
+        assert self.frontend.reviewing
+        self.review, self.mistake = self.connection.review, self.connection.mistake
+        self.marks = self.frontend.reviewing.marks(self.scene)
+        self.assessment: Assessment | None = None
+        self._failure = ""
+        self._judging: Job | None = None
+        # Whether the table shows the answer or the try. None while neither is marked.
+        self._marks_answer: bool | None = None
+        self._played = self.review.steps[self.mistake.steps.start : self.mistake.steps.stop]
+        self._steps_in_words = self.marks.recall(self._played)
+        self._scroll = widgets.Scroll()
+
+    @classmethod
+    def at(cls, app: App, review: Review, mistake: Decision) -> Screen:
+        return cls(app, SecondTry(review, mistake, app.worker))
+
+    @property
+    def is_over(self) -> bool:
+        return False
+
+    @property
+    def thinking_seat(self) -> None:
+        return None
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.connection.seats)
+
+    def buttons(self) -> list[Button]:
+        return [self.rules_button(), Button("Back to the review", self.app.pop, "left")]
+
+    def back(self) -> None:
+        self.app.pop()
+
+    def update(self, elapsed_s: float) -> None:
+        super().update(elapsed_s)
+        attempt = self.connection
+        if attempt.is_whole and not self._judging:
+            arguments = pickle.dumps(self.review.setup), attempt.steps
+            self._judging = self.submit(Job(review_steps, arguments, self._judged, self._failed))
+        if not (self.is_open or self.is_animating or self._marks_answer == attempt.is_given_up):
+            self._mark_table()
+
+    def draw_card(self, ui: Ui, panel: Rect) -> None:
+        self.marks.draw(ui)
+        title, colour, paragraphs = self._words()
+        ui.panel(panel, colour, 2)
+        room, mistakes = panel.inset(_PADDING), self.review.mistakes(self.mistake.seat)
+        seat, name = self.mistake.seat, self.review.setup.names[self.mistake.seat]
+        widgets.player_badge(ui, room.x + 11, room.y + 8, seat, name, 11)
+        count = f"Mistake {mistakes.index(self.mistake) + 1} of {len(mistakes)}"
+        count += "" if self.review.is_complete else " so far"
+        ui.text(room.x + 30, room.y + 8, count, theme.SMALL, theme.MUTED)
+        ui.text(room.x, room.y + 40, title, theme.PROMPT, colour, theme.BOLD)
+        rows = self._button_rows(
+            next((m for m in mistakes if m.action > self.mistake.action), None)
+        )
+        top = room.bottom - len(rows) * (BUTTON_HEIGHT + 6) + 6
+        text = Rect(room.x, room.y + 60, room.width, top - room.y - 66)
+        grades.draw_paragraphs(ui, text, self._scroll, paragraphs)
+        for index, row in enumerate(rows):
+            place = Rect(room.x, top + index * (BUTTON_HEIGHT + 6), room.width, BUTTON_HEIGHT)
+            for cell, button in zip(place.columns(len(row), 6), row, strict=True):
+                button.draw(ui, cell)
+
+    @property
+    def _verdict(self) -> Assessment | None:
+        """It waits for a fall to end."""
+        return None if self.is_animating else self.assessment
+
+    def _words(self) -> tuple[str, str, list[Paragraph]]:
+        """The title, its colour and the text."""
+        reviewer, mistake, verdict = self.review.reviewer, self.mistake, self._verdict
+        name, cost = self.review.setup.names[mistake.seat], reviewer.amount(mistake.loss)
+        was = f"In the game, {name} made a {mistake.grade} here that cost {cost}."
+        steps = [Paragraph(each) for each in self._steps_in_words]
+        if self.connection.is_given_up:
+            better = steps or [Paragraph(grades.sentence(mistake.assessment.better_words))]
+            why = Paragraph(f"{was} {grades.sentence(mistake.assessment.why)}", theme.MUTED)
+            return "The answer", theme.GOLD, [*better, why]
+        if self._failure:
+            return "It could not be judged", theme.BAD, [Paragraph(self._failure)]
+        if self.is_open:
+            note = "Any move that is nearly as good as the best will do. Nothing here is recorded."
+            return (
+                "Find a better move",
+                theme.GOLD,
+                [Paragraph(was), *steps, Paragraph(note, theme.MUTED)],
+            )
+        if verdict is None:
+            return "Judging your move…", theme.MUTED, []
+        grade, loss = grade_of(verdict, reviewer.limits), reviewer.amount(verdict.loss)
+        after = [*steps, Paragraph(was, theme.MUTED)]
+        if not self.review.accepts(verdict):
+            text = f"{grades.grade_word(grade)}: it costs {loss} against the best move found."
+            return "You can do better", grades.COLOURS[grade], [Paragraph(text), *after]
+        text = f"It is within {loss} of the best found." if grade is Grade.GOOD else ""
+        return "Good move" if text else "Best move", theme.GOOD, [Paragraph(text), *after]
+
+    def _button_rows(self, following: Decision | None) -> list[list[Button]]:
+        attempt, verdict = self.connection, self._verdict
+        is_moving = self.is_animating or attempt.is_busy
+        why_not = "Wait until all is still." if is_moving and not attempt.is_whole else ""
+        answer = Button("Show the answer", self._give_up, why_not=why_not)
+        again = Button("Another try", lambda: self._set_up(self.mistake))
+        go_on = Button("Finish", self.app.pop, tip="Back to the review.")
+        if following:
+            go_on = Button("Next mistake", lambda: self._set_up(following), key="k")
+        if attempt.is_given_up:
+            return [[again, _primary(go_on)]]
+        if verdict and self.review.accepts(verdict):
+            return [[answer, again], [_primary(go_on)]]
+        if verdict or self._failure:
+            return [[answer, go_on], [_primary(again)]]
+        return [[answer, go_on]]
+
+    def _mark_table(self) -> None:
+        attempt, better = self.connection, self.mistake.assessment.better
+        self._marks_answer = attempt.is_given_up
+        self.marks.clear()
+        if attempt.is_given_up:
+            self._steps_in_words = self.marks.show_better(self._played, better)
+        else:
+            self._steps_in_words = self.marks.show_played(attempt.steps)
+        self.app.redraw()
+
+    def _judged(self, assessment: Assessment) -> None:
+        self.assessment = assessment
+        self.app.sounds.play("chime" if self.review.accepts(assessment) else "tap", 0.4)
+
+    def _failed(self, failure: Exception) -> None:
+        self._failure = str(failure)
+
+    def _give_up(self) -> None:
+        self.connection.is_given_up = True
+
+    def _set_up(self, mistake: Decision) -> None:
+        screen = type(self)(self.app, SecondTry(self.review, mistake, self.app.worker))
+        self.app.pop()
+        self.app.push(screen)
+
+
+def _primary(button: Button) -> Button:
+    return dataclasses.replace(button, key="enter", is_primary=True)

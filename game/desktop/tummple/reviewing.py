@@ -1,0 +1,101 @@
+"""A reviewed placement on the table, and a second try at it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from game.blocks.events import PiecePlaced
+from game.blocks.pieces import Piece
+from game.blocks.placement import Place
+from game.core.connection import Connection
+from game.core.turns import Step
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
+from game.desktop.frontend.reviewing import Reviewing
+from game.desktop.play.try_again import TryAgain
+from game.desktop.tummple import hud
+from game.desktop.tummple.marks import GAVE_WAY, PieceMarks, draw_pointer
+from game.desktop.tummple.scene import TummpleScene
+from game.desktop.tummple.screen import TummpleScreen
+from game.desktop.ui.painter import Ui
+from game.desktop.window.screen import App
+from game.tummple.actions import Action
+from game.tummple.state import Phase
+
+_CARD_WIDTH = 340
+
+
+class PlacementMarks:
+    """The better place is a ghost, beside the piece as it was let go."""
+
+    def __init__(self, scene: TummpleScene) -> None:
+        self._scene = scene
+        self._piece_marks = PieceMarks(scene.stage)
+        self._labels: list[tuple[Piece, str, str]] = []
+
+    def show_played(self, played: Sequence[Step]) -> list[str]:
+        before, after = played[0].before, played[-1].after
+        if after.phase is Phase.ROLL:  # The panels stay with this turn.
+            after = replace(after, phase=before.phase, seat=before.seat, face=before.face)
+        self._scene.show(after)
+        return []
+
+    def show_better(self, played: Sequence[Step], better: Sequence[Action]) -> list[str]:
+        scene, before, place = self._scene, played[0].before, better[0]
+        placed = _placed(played)
+        scene.show(replace(before, pieces=(*before.pieces, *placed)))
+        scene.suggest(before, place)
+        if isinstance(place, Place):
+            self._piece_marks.show(dict.fromkeys(placed, GAVE_WAY))
+            self._labels = [(piece, "Played", GAVE_WAY) for piece in placed]
+            self._labels.append((scene.rules.ghost(before, place).piece, "Better", theme.GOLD))
+        return []
+
+    def recall(self, played: Sequence[Step]) -> list[str]:
+        self._piece_marks.show(dict.fromkeys(_placed(played), theme.BAD))
+        self._labels = [(piece, "Played in the game", theme.BAD) for piece in _placed(played)]
+        return []
+
+    def clear(self) -> None:
+        self._labels = []
+        self._piece_marks.show({})
+        self._scene.ghost.show(None)
+
+    def draw(self, ui: Ui) -> None:
+        project, room = self._scene.camera.project, self._scene.uncovered_room
+        places = sorted((project(piece.at_mm), text, ink) for piece, text, ink in self._labels)
+        for side, ((x, y), text, colour) in zip((-1, 1), places, strict=False):
+            if room.contains(x, y):
+                label = Rect.around(x + 110 * side, y - 70, 100, 50).kept_inside(room)
+                draw_pointer(ui, (x, y), label.centre, text, colour)
+
+
+def _placed(played: Sequence[Step]) -> list[Piece]:
+    return [event.piece for event in played[0].events if isinstance(event, PiecePlaced)]
+
+
+class TummpleTry(TummpleScreen, TryAgain):
+    def __init__(self, app: App, connection: Connection) -> None:
+        super().__init__(app, connection)
+        self.scene.is_steady = True
+
+    def step_began(self) -> None:
+        super().step_began()
+        self.marks.clear()
+
+    def layout(self) -> None:
+        self.scene.keep_clear_of([_card(self.app.ui.window)])
+        super().layout()
+
+    def draw_prompt(self, ui: Ui) -> None:
+        self.draw_card(ui, _card(ui.window))
+        super().draw_prompt(ui)
+
+
+def _card(window: Rect) -> Rect:
+    """Between the panels of the latest fall and of the box."""
+    top = hud.collapse_panel(window).bottom + 10
+    height = min(340, hud.box_panel(window).y - 10 - top)
+    return Rect(window.right - theme.MARGIN - _CARD_WIDTH, top, _CARD_WIDTH, height)
+
+
+REVIEWING = Reviewing(PlacementMarks, TummpleTry.at, "Lead in bricks", "")

@@ -1,0 +1,86 @@
+"""How grades and luck are written and drawn. Each grade has a sign and a word beside its colour."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from game.core.review import Decision, Grade, Review
+from game.core.reviewer import Reviewer
+from game.desktop.common import theme
+from game.desktop.common.rect import Rect
+from game.desktop.render import fonts
+from game.desktop.render.canvas import Canvas
+from game.desktop.ui import widgets
+from game.desktop.ui.icons import paint_icon
+from game.desktop.ui.painter import LINE_SPACING, Ui
+
+LUCK_COLOUR = "#c9a8ff"
+COLOURS = {
+    None: theme.MUTED,
+    Grade.BEST: theme.GOOD,
+    Grade.GOOD: "#b4d8c2",
+    Grade.INACCURACY: "#8cc8ff",
+    Grade.MISTAKE: "#ffb066",
+    Grade.BLUNDER: theme.BAD,
+}
+_SIGNS = {None: "–", Grade.INACCURACY: "?!", Grade.MISTAKE: "?", Grade.BLUNDER: "??"}
+
+
+class Paragraph(NamedTuple):
+    text: str
+    colour: str = theme.TEXT
+
+
+def grade_word(grade: Grade | None) -> str:
+    return grade.value.capitalize() if grade else "Forced"
+
+
+def sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:].removesuffix('.')}." if words else ""
+
+
+def decision_tip(review: Review, decision: Decision) -> str:
+    """It leaves out the why, which may give away the answer to a second try."""
+    name, cost = review.setup.names[decision.seat], review.reviewer.amount(decision.loss)
+    first, last = decision.action, decision.steps.stop
+    actions = f"action {first}" if first == last else f"actions {first} to {last}"
+    return f"{grade_word(decision.grade)} by {name}, at {actions}. It cost {cost}."
+
+
+def draw_grade(ui: Ui, x: float, y: float, grade: Grade | None, size: float = 20) -> None:
+    ui.picture(Rect.around(x, y, size, size), _paint_grade, grade)
+
+
+def luck_words(reviewer: Reviewer, gain: float) -> tuple[str, str]:
+    """Such as "Unlucky" and "$12". Both are empty if the amount rounds to nothing."""
+    amount = reviewer.amount(abs(gain))
+    return (
+        ("", "") if amount == reviewer.amount(0) else ("Lucky" if gain > 0 else "Unlucky", amount)
+    )
+
+
+def draw_paragraphs(
+    ui: Ui, room: Rect, scroll: widgets.Scroll, paragraphs: Sequence[Paragraph]
+) -> None:
+    """They scroll if they do not fit."""
+    pitch = theme.SMALL * LINE_SPACING
+    for width in (room.width, room.width - 40):
+        lines = [
+            (line, colour)
+            for text, colour in paragraphs
+            if text
+            for line in fonts.wrapped(text, width, theme.SMALL, theme.REGULAR)
+        ]
+        if len(lines) * pitch <= room.height:
+            break
+    for index, row in scroll.rows(ui, room, len(lines), pitch):
+        ui.text(row.x, row.centre[1], lines[index][0], theme.SMALL, lines[index][1])
+
+
+def _paint_grade(canvas: Canvas, grade: Grade | None) -> None:
+    radius = canvas.width / 2
+    canvas.dot(radius, radius, radius, theme.INK)
+    canvas.dot(radius, radius, radius - 1, COLOURS[grade])
+    if grade in _SIGNS:
+        canvas.text(radius, radius, _SIGNS[grade], 1.3 * radius, theme.INK, 800, "centre")
+    else:
+        paint_icon(canvas, "star" if grade is Grade.BEST else "check", theme.INK)
