@@ -1,9 +1,8 @@
 """A review as one HTML file that needs no network."""
 
 import base64
-import functools
+import contextlib
 import io
-from collections.abc import Sequence
 from pathlib import Path
 
 import jinja2
@@ -15,7 +14,13 @@ from game.cli.output import progress_bar, warn
 from game.core.errors import RunFailed
 from game.core.records.reader import Record
 from game.core.review import Decision, Review
-from game.desktop.viewer.export import PICTURE, Export, ExportScreen, export_screen
+from game.desktop.common.settings import Settings
+from game.desktop.frontend.registry import find_frontend
+from game.desktop.frontend.reviewing import Reviewing
+from game.desktop.render.renderer import Quality
+from game.desktop.ui.painter import Ui
+from game.desktop.viewer.export import PICTURE, Export, ExportScreen
+from game.desktop.window.app import DesktopApp
 from game.lab.charts import SERIES_COLOURS, address, styled
 
 _GRAPH_INCHES = (10, 3.4)
@@ -75,29 +80,37 @@ def _graph(review: Review) -> str:
 def _pictures(decisions: list[Decision], review: Review, record: Record) -> dict[int, list[str]]:
     """By action: the move played, and the better one."""
     pictures: dict[int, list[str]] = {}
-    if not decisions:
+    reviewing = find_frontend(review.setup.game.name).reviewing
+    if not (decisions and reviewing):
         return pictures
-    order = Export(
-        record.file.path, Path(f"review{PICTURE}"), last=0, size_px=_PICTURE_PX, is_clean=True
-    )
-    with export_screen(order, record) as screen, progress_bar("Drawing") as show:
+    app = DesktopApp(Settings(), _PICTURE_PX, offscreen=True)
+    with contextlib.closing(app), progress_bar("Drawing") as show:
+        screen = _MarkedTable(app, record, reviewing)
         for decision in decisions:
             show(len(pictures), len(decisions))
-            steps = review.steps[decision.steps.start : decision.steps.stop]
-            lines = [step.move.action for step in steps], decision.assessment.better
-            pictures[decision.action] = [
-                _picture(screen, steps[0].before, line) for line in lines if line
-            ]
+            played = review.steps[decision.steps.start : decision.steps.stop]
+            screen.marks.clear()
+            screen.marks.show_played(played)
+            pictures[decision.action] = [screen.address()]
+            screen.marks.clear()
+            screen.marks.show_better(played, decision.assessment.better)
+            pictures[decision.action].append(screen.address())
     return pictures
 
 
-def _picture(screen: ExportScreen, state: object, actions: Sequence[object]) -> str:
-    """Just before the last action, which would let the piece fall or turn to the next player."""
-    scene = screen.view.scene
-    state = functools.reduce(screen.view.timeline.rules.after, actions[:-1], state)
-    scene.show(state)
-    scene.suggest(state, actions[0])
-    screen.settle()
-    image = io.BytesIO()
-    screen.picture().convert("RGB").save(image, "JPEG", quality=_JPEG_QUALITY)
-    return f"data:image/jpeg;base64,{base64.b64encode(image.getvalue()).decode('ascii')}"
+class _MarkedTable(ExportScreen):
+    def __init__(self, app: DesktopApp, record: Record, reviewing: Reviewing) -> None:
+        super().__init__(
+            app, Export(record.file.path, Path(f"table{PICTURE}"), is_clean=True), record
+        )
+        self.marks = reviewing.marks(self.view.scene)
+
+    def draw(self, ui: Ui) -> None:
+        super().draw(ui)
+        self.marks.draw(ui)
+
+    def address(self) -> str:
+        self.settle()
+        image = io.BytesIO()
+        self.app.screenshot(Quality.MEDIUM).convert("RGB").save(image, "JPEG", quality=_JPEG_QUALITY)
+        return f"data:image/jpeg;base64,{base64.b64encode(image.getvalue()).decode('ascii')}"
