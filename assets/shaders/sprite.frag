@@ -10,7 +10,7 @@ out vec4 colour;
 
 void main() {
 #if defined(BACKGROUND)
-    colour = vec4(texelFetch(image, ivec2(gl_FragCoord.xy), 0).rgb, 1);
+    colour = vec4(texture(image, share).rgb, 1);
 #elif defined(PICTURE)
     colour = texture(image, share) * tint;
 #elif defined(TEXT)

@@ -10,6 +10,7 @@ void main() {
     vec2 corner = p3d_Vertex.xz;
     share = vec2(corner.x, 1.0 - corner.y);
 #ifdef BACKGROUND
+    share = corner;
     from_centre_px = vec2(0);
     gl_Position = vec4(corner * 2.0 - 1.0, 0, 1);
 #else

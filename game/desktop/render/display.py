@@ -12,6 +12,7 @@ from PIL import Image
 
 from game.core.errors import RunFailed
 from game.core.paths import data_path
+from game.desktop.render import x11_icon
 from game.desktop.render.textures import image_of, unpack_pictures
 from physics.native_output import silenced_stderr
 
@@ -19,6 +20,9 @@ TITLE = "Bricks & Barrels"
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _TRIM_EVERY_S = 1
+# glibc's M_TRIM_THRESHOLD, M_MMAP_THRESHOLD and M_ARENA_MAX. With one heap, and each large picture
+# mapped by itself, what is freed goes back to the system.
+_MALLOC_OPTIONS = {-1: 2**24, -3: 2**20, -8: 1}
 _SETTINGS = """
 gl-version 3 2
 textures-power-2 none
@@ -39,10 +43,16 @@ _INSTALL_OPENGL = (
 
 class Display:
     def __init__(self, size_px: tuple[int, int], offscreen: bool = False) -> None:
+        if _GLIBC:
+            for option, value in _MALLOC_OPTIONS.items():
+                _GLIBC.mallopt(option, value)
         self._settings = p3d.load_prc_file_data("bricks-and-barrels", _SETTINGS)
         self.engine = p3d.GraphicsEngine.get_global_ptr()
         with silenced_stderr():
             self.output = self._open_buffer(size_px) if offscreen else self._open_window(size_px)
+        if self.is_software:
+            # For the sake of some Intel drivers, Panda3D gives even a shadow map a colour buffer.
+            self._settings.make_declaration("gl-force-fbo-color", "false")
         self.output.disable_clears()
         self._trimmed_s = time.monotonic()
         self._snapshot = p3d.Texture()
@@ -68,7 +78,7 @@ class Display:
     def set_full_screen(self, is_full: bool, windowed_px: tuple[int, int]) -> None:
         pipe = self.output.get_pipe()
         screen_px = pipe.get_display_width(), pipe.get_display_height()
-        self.request(fullscreen=is_full, size=screen_px if is_full else windowed_px)
+        self.request(fullscreen=is_full, size=screen_px if is_full else _zoomed(pipe, windowed_px))
 
     def make_buffer(
         self, size_px: tuple[int, int], sort: int, has_colour: bool = True, samples: int = 0
@@ -119,20 +129,15 @@ class Display:
             raise RunFailed(f"OpenGL could not be loaded. {_INSTALL_OPENGL}")
         if pipe is None:
             raise RunFailed(f"There is no display to open a window on. {_WITHOUT_A_WINDOW}")
-        screen_px = pipe.get_display_width(), pipe.get_display_height()
-        # A display scale of 2 has twice the pixels for a window of the same size.
-        zoom = pipe.get_display_zoom()
-        shrink = (
-            min(zoom, *(have / want for have, want in zip(screen_px, size_px, strict=True))) or 1
-        )
-        size_px = round(size_px[0] * shrink), round(size_px[1] * shrink)
         centred = (-2, -2)
-        properties = p3d.WindowProperties(size=size_px, origin=centred, title=TITLE)
+        properties = p3d.WindowProperties(size=_zoomed(pipe, size_px), origin=centred, title=TITLE)
         icon = data_path("assets", "icon.ico" if sys.platform == "win32" else "icon.png")
         properties.set_icon_filename(p3d.Filename.from_os_specific(str(icon)))
         window = self._open(pipe, properties, p3d.GraphicsPipe.BF_require_window)
         if window is None:
             raise RunFailed(f"The window needs OpenGL 3.2. {_INSTALL_OPENGL}")
+        if sys.platform == "linux" and isinstance(window, p3d.GraphicsWindow):
+            x11_icon.set_icon(window, icon)
         return window
 
     def _open_buffer(self, size_px: tuple[int, int]) -> p3d.GraphicsOutput:
@@ -156,6 +161,14 @@ class Display:
             return output
         self.engine.remove_all_windows()
         return None
+
+
+def _zoomed(pipe: p3d.GraphicsPipe, size_px: tuple[int, int]) -> tuple[int, int]:
+    """A display scale of 2 has twice the pixels for a window of the same size, if that fits."""
+    width, height = size_px
+    fits = (pipe.get_display_width() / width, pipe.get_display_height() / height)
+    zoom = min(pipe.get_display_zoom(), *fits) or 1
+    return round(width * zoom), round(height * zoom)
 
 
 @functools.cache

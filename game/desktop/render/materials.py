@@ -11,6 +11,7 @@ from panda3d import core as p3d
 from game.core.paths import data_path
 from game.desktop.common import theme
 from game.desktop.render.meshes import Mesh
+from game.desktop.render.textures import restore
 
 MATERIAL_TAG = "material"
 VIEW_MASK = p3d.BitMask32.bit(0)
@@ -79,7 +80,14 @@ def refinish(path: p3d.NodePath, finish: Finish) -> None:
         finish=(finish.gloss, finish.metal, finish.glow, finish.seed),
     )
     if finish.texture:
+        restore([finish.texture])
         path.set_texture(finish.texture)
+
+
+def textures_under(*roots: p3d.NodePath) -> list[p3d.Texture]:
+    """Those of stashed nodes too."""
+    paths = (path for root in roots for path in root.find_all_matches(f"**/={MATERIAL_TAG};+s"))
+    return [path.get_texture() for path in paths if path.has_texture()]
 
 
 @functools.cache

@@ -17,10 +17,11 @@ from game.desktop.render.materials import (
     Material,
     shader,
     shader_state,
+    textures_under,
 )
 from game.desktop.render.sprites import BackgroundSprite, SpriteLayer
 from game.desktop.render.stage import Stage
-from game.desktop.render.textures import target_texture
+from game.desktop.render.textures import release, restore, target_texture
 
 SHADOW_MAP_PX = 2048
 HEIGHT_MAP_PX = 1024
@@ -213,6 +214,8 @@ class Renderer:
 
     def _shoot(self, stage: Stage, scale: float, quality: Quality) -> None:
         size_px = self._display.size_px
+        if self._shot is None or self._shot.stage is not stage:
+            self._change_textures(stage)
         if any(tuple(each.buffer.get_size()) != size_px for each in self._pictures.values()):
             for picture in self._pictures.values():
                 self._display.engine.remove_window(picture.buffer)
@@ -238,6 +241,14 @@ class Renderer:
         self._backdrop.show([BackgroundSprite(picture.colour)])
         stage.overlay.set_shader_input("table_depth", picture.depth)
         self._overlay.show(stage.overlay, stage.cameras, scale, "OVERLAY")
+
+    def _change_textures(self, stage: Stage) -> None:
+        """A stage that is covered, as the menu's is by a game, needs none on the graphics card."""
+        wanted = textures_under(stage.root, stage.overlay)
+        if self._shot:
+            covered = textures_under(self._shot.stage.root, self._shot.stage.overlay)
+            release([texture for texture in covered if texture not in wanted])
+        restore(wanted)
 
     def _light(self, stage: Stage) -> None:
         light = stage.lighting

@@ -2,6 +2,7 @@
 
 import weakref
 import zlib
+from collections.abc import Collection
 from typing import Final
 
 from panda3d.core import SamplerState, Texture
@@ -13,6 +14,12 @@ _SMALL_PIXELS = 20_000
 
 class _PackedTexture(Texture):
     packed = b""
+    is_released = False
+
+    def unpack(self) -> None:
+        self.set_ram_image(zlib.decompress(self.packed))
+        self.set_keep_ram_image(False)
+        self.is_released = False
 
 
 _packed_textures: weakref.WeakSet[_PackedTexture] = weakref.WeakSet()
@@ -46,8 +53,22 @@ def unpack_pictures() -> None:
     """When a display closes: cached textures may yet be shown on another."""
     for texture in _packed_textures:
         if not texture.has_ram_image():
-            texture.set_ram_image(zlib.decompress(texture.packed))
-            texture.set_keep_ram_image(False)
+            texture.unpack()
+
+
+def release(textures: Collection[Texture]) -> None:
+    """Frees the graphics card's copies of the large ones, until they are restored."""
+    for texture in _packed_textures:
+        if texture in textures:
+            texture.clear_ram_image()
+            texture.release_all()
+            texture.is_released = True
+
+
+def restore(textures: Collection[Texture]) -> None:
+    for texture in _packed_textures:
+        if texture.is_released and texture in textures:
+            texture.unpack()
 
 
 def target_texture() -> Texture:
