@@ -112,5 +112,7 @@ class _MarkedTable(ExportScreen):
     def address(self) -> str:
         self.settle()
         image = io.BytesIO()
-        self.app.screenshot(Quality.MEDIUM).convert("RGB").save(image, "JPEG", quality=_JPEG_QUALITY)
+        self.app.screenshot(Quality.MEDIUM).convert("RGB").save(
+            image, "JPEG", quality=_JPEG_QUALITY
+        )
         return f"data:image/jpeg;base64,{base64.b64encode(image.getvalue()).decode('ascii')}"

@@ -29,7 +29,7 @@ def test_a_brick_let_go_past_its_support_is_a_mistake_and_the_better_place_is_no
     assert grade.is_mistake
     assert assessment.why == "its weight is 3 mm past the brick below, and 1 brick comes off"
     assert assessment.loss == pytest.approx(1, abs=0.15)
-    assert assessment.expected == pytest.approx((-1, 0), abs=0.3)
+    assert assessment.expected == (-1, 0)
     (better,) = assessment.better
     assert assessed(table, better)[0] is Grade.BEST
     table.place(better)
@@ -83,6 +83,7 @@ def test_a_place_that_leaves_a_trap_is_worth_more_than_one_that_does_not():
     assert solid.at_risk == trap.at_risk == 0
     assert trap.cost < solid.cost
     assert trap.next_round[1] > trap.next_round[0] > 0
+    assert trap.expected == (0, 0)
 
 
 def test_a_tump_is_a_lucky_roll_where_a_brick_would_tip_something():

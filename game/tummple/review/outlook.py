@@ -48,13 +48,12 @@ class Outlook:
 
     @property
     def expected(self) -> tuple[float, ...]:
-        """The bricks in each hand after the next round, negated, since fewer is better."""
+        """The bricks in each hand, negated. Danger passes round, so it puts nobody ahead."""
         after: TummpleState = self.step.after
         tied = [seat for seat, held in enumerate(after.scores) if held == min(after.scores)]
         out = set(tied).difference(after.still_in)
         return tuple(
-            -(held + self.next_round[seat] + KNOCKOUT_BRICKS * (seat in out))
-            for seat, held in enumerate(after.scores)
+            -(held + KNOCKOUT_BRICKS * (seat in out)) for seat, held in enumerate(after.scores)
         )
 
 
