@@ -61,6 +61,7 @@ class PipelineScreen(PlayScreen):
         self.scene.on_player = lambda seat: self.show_result()
         self.scene.draws_own_note = False
         self._bar: _Bar | None = None
+        self._hinted: Plan | None = None
         self._last_person: int | None = None
         self._hand_over_s = 0.0
         self._refusal: tuple[str, float] | None = None
@@ -120,7 +121,8 @@ class PipelineScreen(PlayScreen):
             self.rules.config, last.before
         ):
             commit = functools.partial(self._ask_about_contracts, last.before, commit)
-        if self.coach:
+        # The coach's rules of thumb must not argue with a hint that was searched for.
+        if self.coach and not (self.picking and self.picking.plan is self._hinted):
             self.coach.check(effects_of(plan).blunders, commit)
         else:
             commit()
@@ -271,7 +273,7 @@ class PipelineScreen(PlayScreen):
             plan = plan.then(*actions)
         picking.adopt(plan)
         self.clear_message()
-        self.hint_reason = reason
+        self.hint_reason, self._hinted = reason, picking.plan
 
     # The screen.
 

@@ -147,10 +147,14 @@ def test_a_hint_lays_a_whole_action_out_and_a_bot_is_seen_to_take_its_turn(windo
     setup = setup_of(players=["Red", "bot:easy"], seed=0, practice=True)
     mouse = open_play_screen(window, at_first_turn(setup))
 
-    window.press("Hint")
-    window.wait_until(lambda: mouse.plan.steps)
-    window.press("Confirm")
-    window.press("End turn")
+    # The hinted action may bring gifts, which have to be taken too.
+    while not window.controls("End turn") or window.controls("End turn")[0].why_not:
+        window.press("Hint")
+        window.wait_until(lambda: mouse.plan.steps)
+        window.press("Confirm")
+        assert window.screen is mouse.table, "the coach lets a hint pass"
+        window.wait_for_prompt()
+    mouse.press("End turn")
     window.wait_until(lambda: window.shows("Easy bot is"))
     window.wait_for_prompt()
     window.press("Log")
