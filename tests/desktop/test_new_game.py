@@ -24,6 +24,14 @@ def test_tummple_starts_on_a_steady_hand_and_offers_no_engine(window):
     assert start(window).config == load_config(find_game("tummple"), ["steady-hand"])
 
 
+def test_every_bot_is_offered_with_a_description(window):
+    for name in BOARD_GAMES:
+        open_dialog(window, name)
+        tips = {window.controls(level.capitalize())[0].tip for level in find_game(name).bots}
+        assert len(tips - {""}) == len(find_game(name).bots)
+        assert window.controls("Expert")
+
+
 def test_one_option_of_each_choice_holds_and_a_seat_can_do_without_sway(window):
     open_dialog(window)
     for label in ("Exact", "Short", "Kept"):

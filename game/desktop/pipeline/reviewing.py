@@ -78,8 +78,9 @@ class PipelineTry(PipelineScreen, TryAgain):
 
     def position_changed(self) -> None:
         super().position_changed()
-        if self.panels.showing and not self.is_open:
-            self.panels.toggle(self.panels.showing)
+        if not self.is_open:
+            self.panels.toggle("")
+            self.scene.viewport.go_home()
 
     def bar_buttons(self) -> list[Button]:
         return super().bar_buttons() if self.is_open else []

@@ -20,6 +20,7 @@ from game.desktop.common import theme
 from game.desktop.common.rect import Rect
 from game.desktop.play.screen import PlayScreen
 from game.desktop.ui import widgets
+from game.desktop.ui.controls import Control
 from game.desktop.ui.painter import Ui
 from game.desktop.ui.widgets import BUTTON_HEIGHT, Button
 from game.desktop.viewer import grades
@@ -118,11 +119,13 @@ class TryAgain(PlayScreen):
         widgets.player_badge(ui, room.x + 11, room.y + 8, seat, name, 11)
         count = f"Mistake {mistakes.index(self.mistake) + 1} of {len(mistakes)}"
         count += "" if self.review.is_complete else " so far"
-        ui.text(room.x + 30, room.y + 8, count, theme.SMALL, theme.MUTED)
+        x, y = room.x + 30, room.y + 8
+        ui.text(x, y, f"{count} · {name}", theme.SMALL, theme.MUTED, max_width=room.right - x)
         ui.text(room.x, room.y + 40, title, theme.PROMPT, colour, theme.BOLD)
-        rows = self._button_rows(
-            next((m for m in mistakes if m.action > self.mistake.action), None)
-        )
+        following = next((each for each in mistakes if each.action > self.mistake.action), None)
+        if following:  # Its button may have Enter for its key.
+            ui.add(Control(Rect(0, 0, 0, 0), on_click=lambda: self._set_up(following), key="k"))
+        rows = self._button_rows(following)
         top = room.bottom - len(rows) * (BUTTON_HEIGHT + 6) + 6
         text = Rect(room.x, room.y + 60, room.width, top - room.y - 66)
         grades.draw_paragraphs(ui, text, self._scroll, paragraphs)
@@ -139,8 +142,8 @@ class TryAgain(PlayScreen):
     def _words(self) -> tuple[str, str, list[Paragraph]]:
         """The title, its colour and the text."""
         reviewer, mistake, verdict = self.review.reviewer, self.mistake, self._verdict
-        name, cost = self.review.setup.names[mistake.seat], reviewer.amount(mistake.loss)
-        was = f"In the game, {name} made a {mistake.grade} here that cost {cost}."
+        cost = reviewer.amount(mistake.loss)
+        was = f"The move in the game was a {mistake.grade} that cost {cost}."
         steps = [Paragraph(each) for each in self._steps_in_words]
         if self.connection.is_given_up:
             better = steps or [Paragraph(grades.sentence(mistake.assessment.better_words))]
@@ -173,7 +176,7 @@ class TryAgain(PlayScreen):
         again = Button("Another try", lambda: self._set_up(self.mistake))
         go_on = Button("Finish", self.app.pop, tip="Back to the review.")
         if following:
-            go_on = Button("Next mistake", lambda: self._set_up(following), key="k")
+            go_on = Button("Next mistake", lambda: self._set_up(following))
         if attempt.is_given_up:
             return [[again, _primary(go_on)]]
         if verdict and self.review.accepts(verdict):

@@ -41,7 +41,8 @@ class PlacementMarks:
 
     def show_better(self, played: Sequence[Step], better: Sequence[Action]) -> list[str]:
         scene, before, place = self._scene, played[0].before, better[0]
-        placed = _placed(played)
+        # An earlier fall's card and labels would be taken for this piece's.
+        placed, scene.tells_falls = _placed(played), False
         scene.show(replace(before, pieces=(*before.pieces, *placed)))
         scene.suggest(before, place)
         if isinstance(place, Place):
@@ -56,16 +57,18 @@ class PlacementMarks:
         return []
 
     def clear(self) -> None:
-        self._labels = []
+        self._labels, self._scene.tells_falls = [], True
         self._piece_marks.show({})
         self._scene.ghost.show(None)
 
     def draw(self, ui: Ui) -> None:
         project, room = self._scene.camera.project, self._scene.uncovered_room
+        left = hud.player_card(0).right
+        free = room._replace(x=left, width=room.width - left)
         places = sorted((project(piece.at_mm), text, ink) for piece, text, ink in self._labels)
         for side, ((x, y), text, colour) in zip((-1, 1), places, strict=False):
             if room.contains(x, y):
-                label = Rect.around(x + 110 * side, y - 70, 100, 50).kept_inside(room)
+                label = Rect.around(x + 110 * side, y - 70, 100, 50).kept_inside(free)
                 draw_pointer(ui, (x, y), label.centre, text, colour)
 
 
@@ -98,4 +101,4 @@ def _card(window: Rect) -> Rect:
     return Rect(window.right - theme.MARGIN - _CARD_WIDTH, top, _CARD_WIDTH, height)
 
 
-REVIEWING = Reviewing(PlacementMarks, TummpleTry.at, "Lead in bricks", "")
+REVIEWING = Reviewing(PlacementMarks, TummpleTry.at, "Bricks ahead", "")

@@ -61,6 +61,7 @@ class TummpleScene(Tabletop):
         # The seats that are played at this keyboard. A replay has none.
         self.own_seats: Collection[int] = ()
         self.is_steady = False  # No hand sways, whatever the rules say.
+        self.tells_falls = True
         self._piece_marks = PieceMarks(self.stage)
         self._places = Places(self.config)
         self._supplies = Supplies(self.stage.root, self.config, setup.names)
@@ -80,7 +81,8 @@ class TummpleScene(Tabletop):
         """The latest, until its player has placed again."""
         next_id = self.moment.state.next_id
         recent = range(next_id - 1, next_id - 1 - len(self.setup.players), -1)
-        return next(filter(None, map(self._collapses.get, recent)), None)
+        collapse = next(filter(None, map(self._collapses.get, recent)), None)
+        return collapse if self.tells_falls else None
 
     def has_sway(self, seat: int) -> bool:
         is_spared = self.is_steady or (self.app.settings.reduced_motion and seat in self.own_seats)

@@ -137,7 +137,7 @@ class Graph:
             ui.box(Rect.around(x, y, 22, 2), line.colour)
         else:
             widgets.player_badge(ui, x, y, line.seat, self._names[line.seat], 12)
-        x = ui.text(x + 20, y, line.label, theme.SMALL, theme.MUTED, max_width=cell.width - 90)
+        x = ui.text(x + 20, y, line.label, theme.SMALL, theme.MUTED, max_width=cell.width - 68)
         ui.text(x + 8, y, self._reading(line, self._measured_at(done)), weight=theme.BOLD)
 
     def _read_out(self, ui: Ui, plot: Rect, pointed: int) -> None:
@@ -187,6 +187,7 @@ def _paint_lines(
         if line.seat is not None:
             # Each player's initial sits on their line, at a place of its own.
             x, y = points[len(points) * (16 + line.seat) // 20]
+            x = min(x, plot.width - 11)
             canvas.dot(x, y, 11, line.colour)
             canvas.text(
                 x, y, initials(names[line.seat]), theme.SMALL, theme.INK, theme.BOLD, "centre"

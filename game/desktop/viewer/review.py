@@ -116,7 +116,7 @@ class ReplayReview:
             self.view.scene.show(self.view.timeline.state)
         self._marked, self.shows_better, self.steps_in_words = None, False, []
 
-    def turning_point_text(self, decision: Decision) -> str:
+    def _turning_point_text(self, decision: Decision) -> str:
         leads = self.review.leads(decision)
         return f"Turning point: {self.review.setup.names[leads.index(max(leads))]} goes ahead."
 
@@ -134,5 +134,5 @@ class ReplayReview:
             ]
         )
         self.graph.turning_points = {
-            each.steps.stop: self.turning_point_text(each) for each in review.turning_points()
+            each.steps.stop: self._turning_point_text(each) for each in review.turning_points()
         }

@@ -95,6 +95,7 @@ class ReviewPanels:
         text = counted(len(mistakes), "mistake")
         if decision in mistakes:
             text = f"Mistake {mistakes.index(decision) + 1} of {len(mistakes)}"
+        text += " so far" if replay.is_running else ""
         whose = "everyone" if replay.seat is None else self._names[replay.seat]
         x, width = (left + right) / 2, right - left - 16
         ui.text(x, y - 9, text, weight=theme.BOLD, align="centre")
@@ -128,14 +129,15 @@ class ReviewPanels:
     def _decision_text(self, decision: Decision) -> list[Paragraph]:
         replay, assessment = self.replay, decision.assessment
         paragraphs = [Paragraph(grades.sentence(assessment.why))]
-        if decision.steps.stop in replay.graph.turning_points:
-            paragraphs.append(Paragraph(replay.turning_point_text(decision), theme.MUTED))
         if replay.steps_in_words:
             title = "Better:" if replay.shows_better else "Played:"
             colour = theme.GOLD if replay.shows_better else theme.MUTED
-            return [*paragraphs, Paragraph(title, colour), *map(Paragraph, replay.steps_in_words)]
-        better = f"Better: {assessment.better_words}" if assessment.better else ""
-        return [*paragraphs, Paragraph(grades.sentence(better), theme.GOLD)]
+            paragraphs += [Paragraph(title, colour), *map(Paragraph, replay.steps_in_words)]
+        elif assessment.better:
+            better = grades.sentence(f"Better: {assessment.better_words}")
+            paragraphs.append(Paragraph(better, theme.GOLD))
+        turn = replay.graph.turning_points.get(decision.steps.stop, "")
+        return [*paragraphs, Paragraph(turn, theme.MUTED)]
 
     def _other_text(self) -> tuple[str, list[Paragraph]]:
         review, action = self.replay.review, self.replay.view.timeline.begun

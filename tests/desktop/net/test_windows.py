@@ -73,6 +73,8 @@ def test_two_windows_play_a_game_to_its_end(window, host_in, user_home, tmp_path
     assert verify_record(theirs, find_game).names == ("Rose", "Zoë")
     assert {step.seat for step in table.manager.steps} == {None, 0, 1}
     assert not window.controls("Play again")
+    window.press("Review")
+    assert window.shows("Reviewing: 0 of")
 
 
 def test_a_ghost_a_remark_and_a_spot_go_both_ways(window, host_in, network, monkeypatch):

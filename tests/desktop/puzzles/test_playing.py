@@ -114,7 +114,7 @@ def test_a_fixed_piece_refuses_and_the_reference_explains_it(window):
     window.key("f1")
     for page in pages(table.manager.setup.config):
         window.press(page.title)
-        assert window.shows(page.paragraphs[-1][-20:])
+        assert window.shows(window.app.with_keys(page.paragraphs[-1])[-20:])
         assert window.misplaced_texts() == []
 
 

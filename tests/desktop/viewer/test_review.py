@@ -94,7 +94,7 @@ def test_fallen_bricks_are_reviewed_from_the_result_and_tried_again(window, user
     window.press("Show the answer")
     assert window.shows(first.assessment.better_words[1:])
 
-    window.press("Next mistake")
+    window.key("x")
     window.wait_for_prompt()
     table = window.screen
     window.click(*on_screen(table, 0, 0))
@@ -121,6 +121,7 @@ def test_an_unfinished_pipeline_is_reviewed_from_the_list_and_tried_again(window
         assert table.seat == seat
         return len(table.player.contracts)
 
+    assert window.shows("Luck is no part of anyone's accuracy"), "it opens after the set-up"
     window.press("Costly turn")
     assert viewer.timeline.done == len(viewer.record.steps)
     assert (contracts_on_view(), window.shows("Took a contract")) == (0, False)
