@@ -23,7 +23,7 @@ from game.pipeline.bots.inputs import DOLLARS
 from game.pipeline.bots.learned import NETWORK_FILE
 from game.pipeline.bots.outlook import Outlook, tuned_weights
 
-BATCHES, GAMES_IN_A_BATCH, STEPS_IN_A_BATCH = 80, 40, 100
+BATCHES, GAMES_IN_A_BATCH, STEPS_IN_A_BATCH = 32, 40, 100
 STORIES_REMEMBERED = 5000
 
 

@@ -24,7 +24,7 @@ WIDTHS = (64, 64, 32)
 TRACE = 0.55
 COMPARISON_WEIGHT = 4.0
 STORIES_IN_A_STEP = 20
-LEARNING_RATE, WEIGHT_DECAY = 2e-3, 2.0
+LEARNING_RATE, WEIGHT_DECAY = 2e-3, 1.0
 # The network that plays, and that gives the targets, follows the fitted one by this share a step.
 AVERAGING = 0.02
 # A rare input would be magnified by its own small spread.

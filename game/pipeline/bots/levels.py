@@ -18,11 +18,11 @@ EASY = Skill(
 MEDIUM = Skill(tiles=Breadth(width=2, kept=1), followed_up=4)
 HARD = Skill(tiles=Breadth(width=20, kept=3), beam=8, budget=1200, followed_up=6)
 EXPERT = Skill(
-    tiles=Breadth(width=20, kept=4),
+    tiles=Breadth(width=20, kept=8),
     glance=Breadth(width=2, kept=1),
     likeness_units=25,
     beam=10,
-    budget=3000,
+    budget=4000,
     followed_up=4,
     is_expert=True,
 )
