@@ -24,7 +24,11 @@ class Rival:
         self._turns: dict[int, Plant] = {}
 
     def worth(self) -> float:
-        return self._search.outlook.worths(self._search.survey, [self._plant])[0]
+        """After its best next turn, if it has one."""
+        search, plant = self._search, self._plant
+        if turns_left(search.survey, plant):
+            return max(option.worth for option in search.next_turns(plant))
+        return search.outlook.worths(search.survey, [plant])[0]
 
     def turn(self, turns: int) -> Plant:
         """As it ends the turn that it begins with so many left."""

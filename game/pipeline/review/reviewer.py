@@ -51,7 +51,7 @@ class PipelineReviewer:
         lookahead = Lookahead(search_of(rules, state, EXPERT))
         plan = [PlannedStep(step.before, step.move.action) for step in steps]
         played = self._judged(lookahead, plan)
-        expected = self._expected(lookahead.search, played)
+        expected = self._expected(lookahead, played)
         if all(len(rules.choices(step.before)) == 1 for step in steps):
             return Assessment(0, (), "", "there was no choice", expected, is_forced=True)
         options = options_from(lookahead.search)
@@ -86,14 +86,15 @@ class PipelineReviewer:
         sees_end = len(lines) <= _TURNS_AHEAD
         return JudgedTurn(plan, worths[-1] if sees_end else fmean(worths), lines[-1])
 
-    def _expected(self, search: Search, played: JudgedTurn) -> tuple[float, ...]:
-        """Every seat is judged alike, with no search."""
-        end, last = played.plan[-1]
+    def _expected(self, lookahead: Lookahead, played: JudgedTurn) -> tuple[float, ...]:
+        """Every seat is judged alike, after its best next turn."""
+        search, (end, last) = lookahead.search, played.plan[-1]
         if isinstance(last, PlaceTanks):
-            return self._prospects(self._rules.after(end, last))
+            return self._prospects(self._rules.after(end, last), meets_rivals=True)
         table = Search(Survey(self._rules.config, end), search.skill, search.outlook)
+        own = lookahead.deepened(played.line[0], turns=1, width=1)[-1][-1].worth
         return tuple(
-            played.line[0].worth if seat == end.turn.seat else Rival(table, seat).worth()
+            own if seat == end.turn.seat else Rival(table, seat).worth()
             for seat in range(self._rules.seat_count)
         )
 
