@@ -22,9 +22,9 @@ class Balance:
         contacts: Iterable[Contact],
         settings: PhysicsSettings,
         without: Collection[int] = (),
-        earlier: "Balance | None" = None,
+        earlier: Iterable[ClusterBalance] = (),
     ) -> None:
-        """What was worked out for a cluster of `earlier` is kept, if that is still the same."""
+        """What was worked out for an `earlier` cluster is kept, if that is still the same."""
         self.bodies, self.settings, self.leaders = bodies, settings, leaders_of(bodies)
         self.ignored = without
         self.contacts = [c for c in contacts if c.first not in without and c.second not in without]
@@ -44,16 +44,23 @@ class Balance:
             self.floating.difference_update(members)
             for member in members if base != TABLE else ():
                 self.lumps[base] = _added(self.lumps[base], self.lumps[member])
-        known = {part.cluster.members[0]: part for part in earlier.parts} if earlier else {}
-        self.parts: list[ClusterBalance] = [
-            part
-            if (part := known.get(cluster.members[0])) and part.is_same(cluster, self.lumps)
-            else ClusterBalance(cluster, bodies, self.pieces, self.lumps, settings.in_plane_xz)
-            for cluster in clusters
-        ]
+        known: dict[int, list[ClusterBalance]] = {}
+        for part in earlier:
+            known.setdefault(part.cluster.members[0], []).append(part)
+        self.parts: list[ClusterBalance] = []
+        for cluster in clusters:
+            for part in known.get(cluster.members[0], ()):
+                if part.is_same(cluster, bodies, self.lumps):
+                    break
+            else:
+                part = ClusterBalance(
+                    cluster, bodies, self.pieces, self.lumps, settings.in_plane_xz
+                )
+            self.parts.append(part)
 
-    def without(self, pieces: Collection[int]) -> "Balance":
-        return Balance(self.bodies, self.contacts, self.settings, {*self.ignored, *pieces}, self)
+    def without(self, pieces: Collection[int], earlier: Iterable[ClusterBalance] = ()) -> "Balance":
+        ignored = {*self.ignored, *pieces}
+        return Balance(self.bodies, self.contacts, self.settings, ignored, [*self.parts, *earlier])
 
     @functools.cached_property
     def free(self) -> set[int]:
@@ -92,11 +99,13 @@ class Balance:
                 moving.update(part.cluster.members)
         return {piece for leader in moving for piece in self.pieces[leader]}
 
-    def standing(self, gravity: Vector = DOWN) -> "Balance":
+    def standing(
+        self, gravity: Vector = DOWN, earlier: Collection[ClusterBalance] = ()
+    ) -> "Balance":
         """What is left once all that gives way has gone, and all that needed it."""
         balance = self
         while giving_way := balance.giving_way(gravity):
-            balance = balance.without(giving_way)
+            balance = balance.without(giving_way, earlier)
         return balance
 
     def _reached(

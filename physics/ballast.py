@@ -18,8 +18,11 @@ def inertial_masses(masses_g: Array, heights_mm: Array, meeting: NDArray[np.bool
     """`meeting` says of each pair of live bodies whether they may touch within a tick."""
     inertial_g = masses_g.copy()
     passed_g = masses_g / BEARABLE_RATIO
+    is_over = meeting & (heights_mm < heights_mm[:, None])
+    if not (is_over & (masses_g < passed_g[:, None])).any():
+        return inertial_g
     for upper in np.argsort(-heights_mm, kind="stable").tolist():
-        beneath = np.flatnonzero(meeting[upper] * (heights_mm < heights_mm[upper]))
+        beneath = np.flatnonzero(is_over[upper])
         if len(beneath):
             share_g = passed_g[upper] / len(beneath)
             passed_g[beneath] += share_g * (masses_g[beneath] < passed_g[upper])

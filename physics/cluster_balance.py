@@ -51,8 +51,10 @@ class ClusterBalance:
         self._order = from_the_top(cluster)
         self._handed_down: dict[Vector, bool] = {}
 
-    def is_same(self, cluster: Cluster, lumps: Mapping[int, Lump]) -> bool:
-        return cluster == self.cluster and all(lumps[m] == self._lumps[m] for m in cluster.members)
+    def is_same(self, cluster: Cluster, bodies: Sequence[Body], lumps: Mapping[int, Lump]) -> bool:
+        return cluster == self.cluster and all(
+            (lumps[m], bodies[m]) == (self._lumps[m], self._bodies[m]) for m in cluster.members
+        )
 
     def centre(self, member: int) -> Vector:
         mass_g, x, y, z = self._lumps[member]

@@ -1,10 +1,10 @@
 """Who touches whom, and over what area, from geometry alone."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from physics.body import TABLE, Body
-from physics.geometry import near_pairs
+from physics.geometry import are_near, near_pairs
 from physics.level_boxes import LevelBox, Outline, side_gaps
 from physics.patches import GRAZE_COSINE, GRAZE_MM, Patch, patch_between, patch_on_table
 from physics.settings import PhysicsSettings
@@ -49,24 +49,19 @@ def find_contacts(
     return contacts
 
 
+def in_order(contacts: Iterable[Contact]) -> list[Contact]:
+    """As `find_contacts` would give them, so that a proof has the same bits."""
+    return sorted(contacts, key=lambda contact: contact[:2])
+
+
 def contacts_of_last(bodies: Sequence[Body], settings: PhysicsSettings) -> list[Contact]:
     """The contacts that the last body adds to those of the others."""
-    last, touch_mm = len(bodies) - 1, settings.touch_mm
-    (x0, y0, z0), (x1, y1, z1) = bodies[last].bounds
+    last, body, touch_mm = len(bodies) - 1, bodies[-1], settings.touch_mm
     contacts = []
-    if z0 < touch_mm:
-        contacts.append(Contact(TABLE, last, UP, _on_table(bodies[last], touch_mm)))
-    for index in range(last):
-        least, most = bodies[index].bounds
-        gaps = (
-            least[0] - x1,
-            least[1] - y1,
-            least[2] - z1,
-            x0 - most[0],
-            y0 - most[1],
-            z0 - most[2],
-        )
-        if max(gaps) <= touch_mm and (patch := _patch(bodies[index], bodies[last], settings)):
+    if body.bounds[0][2] < touch_mm:
+        contacts.append(Contact(TABLE, last, UP, _on_table(body, touch_mm)))
+    for index, other in enumerate(bodies[:-1]):
+        if are_near(other, body, touch_mm) and (patch := _patch(other, body, settings)):
             contacts.append(Contact(index, last, *patch))
     return contacts
 

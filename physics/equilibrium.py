@@ -103,8 +103,10 @@ class _Sinking:
     def blurred(self, most_steps: int) -> Proof:
         least_blur = _LEAST_BLUR * float(self._masses.min())
         blur = max(_FIRST_BLUR * self._size(self._unbalanced), least_blur)
+        last_blur = None
         while self.steps < most_steps:
-            self._respond(blur)
+            if blur != last_blur:
+                self._respond(last_blur := blur)
             if blur == least_blur and self._worst(self._unbalanced) <= _BALANCED:
                 return Proof.STANDS
             undragged = self._step(blur)

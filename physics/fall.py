@@ -27,6 +27,7 @@ STILL_MM = 0.05
 
 _TICKS_PER_FRAME = 3
 _TICKS_PER_LOOK = 10
+_TICKS_TO_STOP = 3
 # pybullet would keep up rolling and rocking for ever. They are damped once nothing new has happened
 # for this long: no body has begun to move, and none has sunk lower than it has been.
 # What stands taller than a brick is long swings more slowly, and is given up to twice as long.
@@ -132,6 +133,8 @@ class _Fall:
         looks = max(1, round(self._settings.rest_s / (_TICKS_PER_LOOK * TICK_S)))
         self._looks = deque([self._start], maxlen=looks + 1)
         self._since_look: list[Array] = []
+        # The poses since anything last moved fast. Empty once statics has been asked about them.
+        self._stillness: list[Array] = []
         self._peak_turns = np.zeros(len(self._bodies))
         self._lowest_mm = self._start[:, 2].copy()
         self._has_moved = np.zeros(len(self._bodies), bool)
@@ -165,7 +168,7 @@ class _Fall:
             self._film.shoot_at_rate(self._rate_hz, [(at_s, self._world.poses) for at_s in ends_s])
         bodies, moved = self._present_bodies()
         if not self._settings.bullet_only:
-            bodies = with_holding_forces(bodies, self._settings)
+            bodies = with_holding_forces(bodies, self._settings, self._held.balance.parts)
         frames = tuple(self._film.frames) if self.furthest_mm > self._still_mm else ()
         peaks_deg = tuple(np.degrees(4 * np.arcsin(self._peak_turns / 2)).tolist())
         return Settled(
@@ -188,7 +191,8 @@ class _Fall:
             tick += 1
             time_s = round(tick * tick_s, 9)
             self._since_look.append(self._world.poses)
-            self._is_at_rest = tick % _TICKS_PER_LOOK == 0 and self._look(time_s)
+            is_due = self._stops(time_s) or tick % _TICKS_PER_LOOK == 0
+            self._is_at_rest = is_due and self._look(time_s)
             # A fall that is still spreading, as along a row of dominoes, is given more time.
             end_s = max(self._shaken_s + longest_s, self._spread_s + longest_s / 2)
             is_over = self._is_at_rest or time_s + tick_s / 2 > end_s
@@ -225,6 +229,26 @@ class _Fall:
             return [DOWN] * steps
         step_s, gravity_at = self._world.tick_s / steps, self._motion.gravity_at
         return [gravity_at(start_s + (step + 0.5) * step_s, self._scale) for step in range(steps)]
+
+    def _stops(self, time_s: float) -> bool:
+        """Whether all that moved has just stopped and can stand. It is then held without delay."""
+        world = self._world
+        if time_s <= self._shaken_s or self._settings.bullet_only or not world.live:
+            return False
+        slow_mm = self._settings.rest_speed_mm_s * self._scale.length * TICK_S
+        if world.travel_mm >= slow_mm:
+            self._stillness = [world.poses]
+        elif self._stillness:
+            self._stillness.append(world.poses)
+        if len(self._stillness) <= _TICKS_TO_STOP:
+            return False
+        poses, self._stillness = np.array(self._stillness), []
+        if self._rows.apart(poses, poses[0]).max() >= slow_mm * _TICKS_TO_STOP:
+            self._stillness = [world.poses]
+            return False
+        bodies, _ = self._present_bodies()
+        world.hold(self._held.take_back(bodies, set(world.live), set()))
+        return not world.live
 
     def _look(self, time_s: float) -> bool:
         """Holds what has stopped and can stand. Says whether all is at rest."""

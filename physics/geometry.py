@@ -14,7 +14,7 @@ from physics.level_boxes import side_gaps
 from physics.vectors import DOWN, UP, Array, Vector, as_vector, cross, unit
 
 _FEW_EDGE_PAIRS = 200
-_FEW_BODIES, _BATCH = 100, 25
+_TOO_FEW_FOR_ARRAYS, _FEW_BODIES, _BATCH = 8, 100, 25
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +75,20 @@ def _across_edges(first: Hull, second: Hull) -> Array:
     return cross(along_first[ones], along_second[others])
 
 
+def are_near(first: Body, second: Body, within_mm: float) -> bool:
+    """Whether their bounding boxes come that close."""
+    (x0, y0, z0), (x1, y1, z1) = first.bounds
+    (u0, v0, w0), (u1, v1, w1) = second.bounds
+    return (
+        z0 <= w1 + within_mm
+        and w0 <= z1 + within_mm
+        and x0 <= u1 + within_mm
+        and u0 <= x1 + within_mm
+        and y0 <= v1 + within_mm
+        and v0 <= y1 + within_mm
+    )
+
+
 def near_pairs(bodies: Sequence[Body], within_mm: float) -> list[tuple[int, int]]:
     """The pairs whose bounding boxes come that close, in order, the lower index first."""
     return sorted(pair for batch in _near_batches(bodies, within_mm) for pair in batch)
@@ -82,7 +96,9 @@ def near_pairs(bodies: Sequence[Body], within_mm: float) -> list[tuple[int, int]
 
 def _near_batches(bodies: Sequence[Body], within_mm: float) -> Iterator[list[tuple[int, int]]]:
     """A few at a time, as bodies that all lie in one place make millions of pairs."""
-    if len(bodies) < 2:
+    if len(bodies) <= _TOO_FEW_FOR_ARRAYS:
+        pairs = itertools.combinations(range(len(bodies)), 2)
+        yield [(a, b) for a, b in pairs if are_near(bodies[a], bodies[b], within_mm)]
         return
     bounds = np.array([body.bounds[0] + body.bounds[1] for body in bodies]).T
     least, most = bounds[:3], bounds[3:] + within_mm

@@ -6,7 +6,7 @@ import numpy as np
 
 from physics.balance import Balance
 from physics.body import Body
-from physics.contacts import find_contacts
+from physics.contacts import find_contacts, in_order
 from physics.load_paths import Load
 from physics.vectors import DOWN, Vector
 
@@ -17,19 +17,19 @@ _NO_LOAD = (0.0,) * 6
 
 class HeldBodies:
     def __init__(self, balance: Balance) -> None:
-        self._balance = balance
+        self.balance = balance
         self._gravity = DOWN
         self._borne: list[Vector] = []  # The ends of a line of gravities that they have borne.
         self._judged: Mapping[int, Load] = {}
 
     @property
     def pieces(self) -> set[int]:
-        return self._balance.free
+        return self.balance.free
 
     def let_go(self, pieces: Collection[int]) -> set[int]:
         """Lets go of these, and of all that cannot stand without them. Says what went."""
         before = self.pieces
-        rest = self._balance.without(self._balance.with_riders(self._leaders(pieces)))
+        rest = self.balance.without(self.balance.with_riders(self._leaders(pieces)))
         self._hold(rest.standing(self._gravity))
         return before - self.pieces
 
@@ -40,7 +40,7 @@ class HeldBodies:
             self._gravity = gravity
             if self._has_borne(gravity):
                 continue
-            if giving_way := self._balance.giving_way(gravity):
+            if giving_way := self.balance.giving_way(gravity):
                 gone |= self.let_go(giving_way)
             self._borne = [min([*self._borne, gravity]), max([*self._borne, gravity])]
         return gone
@@ -50,15 +50,16 @@ class HeldBodies:
         if not any(self._is_noticed(leader, blow) for leader, blow in blows.items()):
             return set()
         self._judged = blows
-        giving_way = self._balance.giving_way(self._gravity, blows)
+        giving_way = self.balance.giving_way(self._gravity, blows)
         return self.let_go(giving_way) if giving_way else set()
 
     def take_back(self, bodies: Sequence[Body], slow: set[int], moving: set[int]) -> set[int]:
         """Holds those of the slow pieces that can stand where they lie, and says which."""
-        settings = self._balance.settings
+        settings = self.balance.settings
         present = [index for index in range(len(bodies)) if index not in moving]
         new = find_contacts(bodies, settings, present, slow)
-        balance = Balance(bodies, self._balance.contacts + new, settings, moving, self._balance)
+        contacts = in_order(self.balance.contacts + new)
+        balance = Balance(bodies, contacts, settings, moving, self.balance.parts)
         balance = balance.standing(self._gravity)
         if not balance.free > self.pieces:
             return set()
@@ -67,10 +68,10 @@ class HeldBodies:
         return taken
 
     def _hold(self, balance: Balance) -> None:
-        self._balance, self._borne, self._judged = balance, [self._gravity] * 2, {}
+        self.balance, self._borne, self._judged = balance, [self._gravity] * 2, {}
 
     def _leaders(self, pieces: Iterable[int]) -> set[int]:
-        return {self._balance.leaders[piece] for piece in self.pieces.intersection(pieces)}
+        return {self.balance.leaders[piece] for piece in self.pieces.intersection(pieces)}
 
     def _has_borne(self, gravity: Vector) -> bool:
         if not self._borne or not self._borne[0] <= gravity <= self._borne[1]:
@@ -81,7 +82,7 @@ class HeldBodies:
         return bool(np.abs(np.cross(start, end)).max() < 1e-12)
 
     def _is_noticed(self, leader: int, blow: Load) -> bool:
-        before, body = self._judged.get(leader, _NO_LOAD), self._balance.bodies[leader]
+        before, body = self._judged.get(leader, _NO_LOAD), self.balance.bodies[leader]
         fx, fy, fz, mx, my, mz = (now - then for now, then in zip(blow, before, strict=True))
         x, y, z = body.centre_of_mass
         moments = (mx - y * fz + z * fy, my - z * fx + x * fz, mz - x * fy + y * fx)

@@ -28,6 +28,10 @@ class Keyframe:
 
 Watcher = Callable[[Keyframe], None]
 
+# These sum a row's x, y and z, or its quaternion. A product is several times quicker than `sum`.
+PLACE = np.array([1.0] * 3 + [0.0] * 4)
+_TURN = 1 - PLACE
+
 
 class PoseRows:
     """Reads arrays with a row for each body: its centre of mass, then its quaternion."""
@@ -39,26 +43,30 @@ class PoseRows:
 
     def apart(self, poses: Array, others: Array) -> Array:
         """For each body, a bound on how far any of its corners lies from its other place."""
-        shift = poses[..., :3] - others[:, :3]
+        shift = poses - others
         turning_mm = self._diameters_mm * half_turns(poses, others)
-        apart: Array = np.sqrt((shift * shift).sum(axis=-1)) + turning_mm
+        apart: Array = np.sqrt((shift * shift) @ PLACE) + turning_mm
         return apart
 
     def rounded(self, poses: Array, indexes: Sequence[int], decimals: int) -> list[BodyPose]:
         rows = poses[indexes]
-        for row, index in zip(rows, indexes, strict=True):
+        for at, index in enumerate(indexes):
             if self._centroids[index] != ORIGIN:
-                row[:3] -= rotate(tuple(row[3:].tolist()), self._centroids[index])
+                rows[at, :3] -= rotate(tuple(rows[at, 3:].tolist()), self._centroids[index])
         # A brick reaches some 50 mm from its centre, so its turn needs two more decimals.
-        places = (rows[:, :3].round(decimals + self._extra_decimals) + 0.0).tolist()
-        quats = (rows[:, 3:].round(decimals + 2) + 0.0).tolist()
-        return list(map(BodyPose, indexes, map(tuple, places), map(tuple, quats)))
+        units = [10.0 ** (decimals + self._extra_decimals)] * 3 + [10.0 ** (decimals + 2)] * 4
+        return [
+            BodyPose(index, (x, y, z), (i, j, k, w))
+            for index, (x, y, z, i, j, k, w) in zip(
+                indexes, (np.rint(rows * units) / units + 0.0).tolist(), strict=True
+            )
+        ]
 
 
 def half_turns(poses: Array, others: Array) -> Array:
     """The chord between each body's two quaternions: about half its turn in radians."""
     # A quaternion and its negative are the same turn.
-    cosines = np.abs((poses[..., 3:] * others[:, 3:]).sum(axis=-1))
+    cosines = np.abs((poses * others) @ _TURN)
     chords: Array = np.sqrt(np.abs(2 - 2 * cosines))
     return chords
 
@@ -72,9 +80,9 @@ class Film:
         self._still_mm, self._decimals, self._watch = still_mm, decimals, watch
 
     def shoot(self, time_s: float, poses: Array) -> None:
-        changed = np.flatnonzero(self._rows.apart(poses, self._filmed) > self._still_mm).tolist()
+        changed = (self._rows.apart(poses, self._filmed) > self._still_mm).nonzero()[0]
         self._filmed[changed] = poses[changed]
-        rounded = self._rows.rounded(poses, changed, self._decimals)
+        rounded = self._rows.rounded(poses, changed.tolist(), self._decimals)
         self.frames.append(Keyframe(round(time_s, 9), tuple(rounded)))
         if self._watch:
             self._watch(self.frames[-1])

@@ -119,7 +119,7 @@ class _Trials:
         nearest = min(self._limits, key=lambda limit: limit.distance, default=None)
         radius = min(self._least, nearest.distance if nearest else math.inf)
         enough = radius * (1 - _PRECISION) - _NO_SLOPE
-        distance, heading, span = self._nearest_side()
+        distance, heading, span = nearest_side(self._standing, self._is_in_plane)
         self._was_enclosed |= distance >= enough
         if nearest and self._was_enclosed and radius < self._least * (1 - _PRECISION) - _NO_SLOPE:
             return radius * (1 + _PRECISION / 2) + _NO_SLOPE / 2, nearest.heading
@@ -135,20 +135,6 @@ class _Trials:
             if (cosine := math.cos(limit.heading - heading)) > 0:
                 slope = min(slope, limit.distance * (1 - _PRECISION / 2) / cosine)
         return min(max(slope, least), 3 * distance + _FIRST_SLOPE), heading
-
-    def _nearest_side(self) -> tuple[float, float, float]:
-        """Of the polygon: its distance, its heading, and the angle that it spans, up to 90°."""
-        if self._is_in_plane:
-            xs = [x for x, _ in self._standing]
-            return min((max(xs), 0.0, 0.0), (-min(xs), math.pi, 0.0))
-        corners = [self._standing[index] for index in convex_order(self._standing)]
-        sides = []
-        for (ax, ay), (bx, by) in zip(corners, [*corners[1:], corners[0]], strict=True):
-            heading, area = math.atan2(ax - bx, by - ay), ax * by - ay * bx
-            span = math.atan2(area, ax * bx + ay * by) if area > 0 else math.pi
-            distance = ax * math.cos(heading) + ay * math.sin(heading)
-            sides.append((distance, heading, min(span, math.pi / 2)))
-        return min(sides)
 
     def _try(self, slope: float, heading: float) -> None:
         x, y, gravity = (
@@ -190,6 +176,21 @@ class _Trials:
         if not borne <= limit.distance < limit.fell_at:
             limit.distance = (borne + limit.fell_at) / 2
         self._limits.append(limit)
+
+
+def nearest_side(slopes: Sequence[Point], is_in_plane: bool) -> tuple[float, float, float]:
+    """Of their polygon: its distance, its heading, and the angle that it spans, up to 90°."""
+    if is_in_plane:
+        xs = [x for x, _ in slopes]
+        return min((max(xs), 0.0, 0.0), (-min(xs), math.pi, 0.0))
+    corners = [slopes[index] for index in convex_order(slopes)]
+    sides = []
+    for (ax, ay), (bx, by) in zip(corners, [*corners[1:], corners[0]], strict=True):
+        heading, area = math.atan2(ax - bx, by - ay), ax * by - ay * bx
+        span = math.atan2(area, ax * bx + ay * by) if area > 0 else math.pi
+        distance = ax * math.cos(heading) + ay * math.sin(heading)
+        sides.append((distance, heading, min(span, math.pi / 2)))
+    return min(sides)
 
 
 def _gravity(slope: float, heading: float) -> Vector:

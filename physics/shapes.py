@@ -3,6 +3,7 @@
 import functools
 import itertools
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -56,14 +57,14 @@ class Solid(Protocol):
         """A point of the true surface that lies furthest along a unit direction."""
 
 
-class _Polyhedron:
+class _Polyhedron(ABC):
     """What follows from the hull alone."""
 
     is_round = False
 
     @property
-    def hull(self) -> Hull:
-        raise NotImplementedError
+    @abstractmethod
+    def hull(self) -> Hull: ...
 
     def furthest(self, direction: Array) -> Array:
         corners = self.hull.corners

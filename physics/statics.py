@@ -1,5 +1,6 @@
 """Whether a structure can stand, decided without moving anything."""
 
+from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -7,12 +8,13 @@ import numpy as np
 
 from physics.balance import Balance
 from physics.body import Body
-from physics.cluster_balance import HOLDING_ARM_MM
-from physics.contacts import contacts_of_last, find_contacts
+from physics.cluster_balance import HOLDING_ARM_MM, ClusterBalance
+from physics.contacts import contacts_of_last, find_contacts, in_order
 from physics.equilibrium import Proof
 from physics.settings import PhysicsSettings
 from physics.vectors import DOWN, Array, Vector, cross
 
+_CLUSTERS_KEPT = 40
 _HOLDING_DIGITS = 9
 _HOLDING_ROUNDS = 12
 _HOLDING_GROWTH = 1.5
@@ -51,23 +53,40 @@ class CandidateChecker:
         self._bodies = tuple(bodies)
         self._settings = settings
         self._contacts = find_contacts(bodies, settings)
+        # A cluster that comes up again, as most do, is not proved again.
+        self._proved: deque[ClusterBalance] = deque(maxlen=_CLUSTERS_KEPT)
 
     def stands_with(self, *extra: Body, gravity: Vector = DOWN) -> bool:
+        return self._balance_with(extra).prove(gravity) is Proof.STANDS
+
+    def loose_with(self, *extra: Body) -> tuple[int, ...]:
+        """As `loose_bodies`."""
+        rest = self._balance_with(extra).standing(DOWN, self._proved)
+        self._keep(rest)
+        return tuple(sorted(rest.ignored))
+
+    def _balance_with(self, extra: Iterable[Body]) -> Balance:
         bodies, contacts = list(self._bodies), list(self._contacts)
         for body in extra:
             bodies.append(body)
             contacts += contacts_of_last(bodies, self._settings)
-        # In the order of `find_contacts`, so that the answer has the same bits.
-        contacts.sort(key=lambda contact: contact[:2])
-        return Balance(bodies, contacts, self._settings).prove(gravity) is Proof.STANDS
+        balance = Balance(bodies, in_order(contacts), self._settings, earlier=self._proved)
+        self._keep(balance)
+        return balance
+
+    def _keep(self, balance: Balance) -> None:
+        self._proved += [p for p in balance.parts if not (p.is_single or p in self._proved)]
 
 
-def with_holding_forces(bodies: Sequence[Body], settings: PhysicsSettings) -> tuple[Body, ...]:
+def with_holding_forces(
+    bodies: Sequence[Body], settings: PhysicsSettings, earlier: Sequence[ClusterBalance] = ()
+) -> tuple[Body, ...]:
     """The bodies with small holding forces that make them stand: none, if they do so already."""
     held = [replace(body, holding_force=()) if body.holding_force else body for body in bodies]
     contacts = find_contacts(held, settings)
     for attempt in range(_HOLDING_ROUNDS):
-        if not (missing := _missing_forces(Balance(held, contacts, settings), attempt)):
+        balance = Balance(held, contacts, settings, earlier=earlier)
+        if not (missing := _missing_forces(balance, attempt)):
             break
         for index, force in missing.items():
             total = force + (held[index].holding_force or 0.0)

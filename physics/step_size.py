@@ -3,7 +3,7 @@
 pybullet's contacts act like springs, whose stiffness grows with the iterations and with the square
 of the steps. A tall stack on soft springs buckles, and a heap sinks into itself, so steps are fine
 while bodies are in the balance or coming to rest, and coarse while they are plainly falling.
-Lengths are at a brick's scale.
+The constants' lengths are at a brick's scale.
 """
 
 import math
@@ -52,24 +52,25 @@ class StepSize:
             steps=round(_CALM.steps * finer), work=round(_CALM.work * finer)
         )
         self.steps, self.iterations, self.residual = 1, _ITERATIONS[1], 0.0
+        self._scale = length_scale
         self._thicknesses_mm: list[float] = thicknesses_mm.tolist()
-        self._thinnest_mm = min(self._thicknesses_mm)
+        self._strides_mm: list[float] = (_STRIDE * (thicknesses_mm + thicknesses_mm.min())).tolist()
         self._may_rock = loose_count <= _MOST_BODIES_ROCKING
         self._is_careful = is_shaken or self._may_rock
 
     def adapt(self, live: list[int], heights_mm: list[float], travel_mm: list[float]) -> None:
         """Takes each live body's height, and its travel in the last tick."""
-        strides, filled_mm, poised_mm = 0.0, 0.0, []
+        strides, filled_mm, poised_mm, slow_mm = 0.0, 0.0, [], _POISED_MM * self._scale
         for index, height_mm, each_mm in zip(live, heights_mm, travel_mm, strict=True):
-            thickness_mm = self._thicknesses_mm[index]
-            strides = max(strides, each_mm / (_STRIDE * (thickness_mm + self._thinnest_mm)))
-            if each_mm < _POISED_MM:
-                filled_mm += 2 * thickness_mm
+            if each_mm > strides * self._strides_mm[index]:
+                strides = each_mm / self._strides_mm[index]
+            if each_mm < slow_mm:
+                filled_mm += 2 * self._thicknesses_mm[index]
                 poised_mm.append(height_mm)
         # Bodies at very different heights are no stack unless there are enough to fill the gap.
         stack_mm = min(max(poised_mm) - min(poised_mm), filled_mm) if poised_mm else 0.0
-        effort = self._effort(max(travel_mm), len(live))
-        for_height = min((stack_mm / _LOW_STACK_MM) ** 1.5, effort.steps_for_stacks)
+        effort = self._effort(max(travel_mm) / self._scale, len(live))
+        for_height = min((stack_mm / self._scale / _LOW_STACK_MM) ** 1.5, effort.steps_for_stacks)
         wanted = max(effort.steps, for_height, min(strides, _STEPS_FOR_FAST_BODIES))
         self.steps = max(math.ceil(wanted), math.floor(self.steps * _EASING))
         least, most = _ITERATIONS

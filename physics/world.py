@@ -6,7 +6,7 @@ It is always at a brick's scale, whatever the size of the structure and the stre
 import itertools
 import math
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from physics.body import TABLE, Body
 from physics.bullet import return_client
 from physics.bullet_bodies import BulletBodies, links_of
 from physics.joints import leaders_of
+from physics.keyframes import PLACE
 from physics.load_paths import Load, plus
 from physics.rigid_bodies import RigidBody, rigid_body
 from physics.scale import Scale
@@ -41,6 +42,15 @@ _FEW_BODIES = 80
 _SIDEWAYS = 0.5  # The most that the normal of a contact at a side rises.
 
 
+class _Watched(NamedTuple):
+    """Held pieces, as long as the live ones stay the same."""
+
+    pieces: Collection[int]
+    leaders: list[int]
+    poses: Array
+    reach_mm: Array  # For each, and each live piece: how far apart they could touch at rest.
+
+
 class World:
     """Pieces that are not `live` are held still. Use it in a `with` block."""
 
@@ -55,6 +65,8 @@ class World:
         masses_g = sorted(body.mass_g for body in bodies if not body.fixed)
         self._unit_g = masses_g[len(masses_g) // 2]
         self._origin = np.append(self.poses[:, :2].mean(axis=0), 0.0)
+        self._row_units = np.where(PLACE, self._unit_mm, 1.0)
+        self._row_origin = np.append(self._origin, np.zeros(4))
         self._leaders = [i if at == TABLE else at for i, at in enumerate(leaders_of(bodies)[:-1])]
         self._pieces: dict[int, list[int]] = {}
         for index, leader in enumerate(self._leaders):
@@ -66,14 +78,15 @@ class World:
         self._inertial_g: dict[int, float] = {}
         self._before: tuple[Array, list[Any]] = (self.poses, [])
         self._gravity, self._bounces = ORIGIN, settings.restitution > 0
+        self._solver: dict[str, float] = {}
+        self._watched: _Watched | None = None
         self._unfelt: set[int] = set()
         self._unclamped: set[int] = set()
         self._radii_mm = np.array([body.radius_mm for body in bodies])
         self._travel_mm = np.array([math.hypot(*b.velocity_mm_s) for b in bodies]) * self.tick_s
         thicknesses_mm = np.array([body.shape.thickness_mm for body in bodies])
-        self._step_size = StepSize(
-            thicknesses_mm / scale.length, is_shaken, len(set(leaders_of(bodies))) - 1, scale.length
-        )
+        loose_count = len(set(leaders_of(bodies))) - 1
+        self._step_size = StepSize(thicknesses_mm, is_shaken, loose_count, scale.length)
         self._made = BulletBodies(bodies, settings, self._unit_mm, self._unit_g)
         self._made.call(
             "setPhysicsEngineParameter",
@@ -96,6 +109,11 @@ class World:
     @property
     def tick_s(self) -> float:
         return TICK_S * self._scale.time
+
+    @property
+    def travel_mm(self) -> float:
+        """The furthest that a piece went in the last tick."""
+        return float(max(self._travel_mm.tolist()))
 
     def release(self, pieces: Collection[int]) -> None:
         self._bring_in(sorted(pieces))
@@ -163,9 +181,8 @@ class World:
 
     def steps(self, least: int) -> int:
         """How many steps the next tick will take."""
-        live, length = self._live, self._scale.length
-        heights_mm, travel_mm = self.poses[live, 2] / length, self._travel_mm[live] / length
-        self._step_size.adapt(live.tolist(), heights_mm.tolist(), travel_mm.tolist())
+        heights_mm, travel_mm = self.poses[:, 2].take(self._live), self._travel_mm.take(self._live)
+        self._step_size.adapt(self._live.tolist(), heights_mm.tolist(), travel_mm.tolist())
         return max(least, self._step_size.steps)
 
     def tick(
@@ -182,17 +199,19 @@ class World:
             self._free_the_clamped()
         if self._unfelt and not made.has_only_boxes:
             made.feel_for_contacts(self._rigid_bodies(self._unfelt))
-        self._unfelt = set()
+        self._unfelt.clear()
         ids = self._within_reach(watched)
         self._before = (self.poses, self._states() if ids else [])
-        is_bouncing = self._bounces and self._travel_mm.max() > _BOUNCING_MM * self._scale.length
-        made.call(
-            "setPhysicsEngineParameter",
-            TICK_S / len(gravities),
-            contactERP=_OVERLAP_MENDED_IN_A_BOUNCE if is_bouncing else _OVERLAP_MENDED,
-            solverResidualThreshold=self._step_size.residual,
-            numSolverIterations=self._step_size.iterations,
-        )
+        is_bouncing = self._bounces and self.travel_mm > _BOUNCING_MM * self._scale.length
+        solver = {
+            "fixedTimeStep": TICK_S / len(gravities),
+            "contactERP": _OVERLAP_MENDED_IN_A_BOUNCE if is_bouncing else _OVERLAP_MENDED,
+            "solverResidualThreshold": self._step_size.residual,
+            "numSolverIterations": self._step_size.iterations,
+        }
+        if solver != self._solver:
+            self._solver = solver
+            made.call("setPhysicsEngineParameter", **solver)
         points: list[Any] = []
         for gravity in gravities:
             if self._lent or gravity is not self._gravity:
@@ -206,8 +225,8 @@ class World:
                 self._read_poses()
                 after_step()
         self._read_poses()
-        shifts = self.poses[:, :3] - self._before[0][:, :3]
-        self._travel_mm = np.sqrt((shifts * shifts).sum(axis=1))
+        shifts = self.poses - self._before[0]
+        self._travel_mm = np.sqrt((shifts * shifts).dot(PLACE))
         return self._blows(points, ids, len(gravities)) if points else {}
 
     def _free_the_clamped(self) -> None:
@@ -224,12 +243,17 @@ class World:
         """The watched bodies that a live one could touch in the next tick."""
         if not watched:
             return set()
-        others = list(watched)
-        apart = self.poses[others, None, :3] - self.poses[self._live, :3]
-        reach_mm = self._radii_mm[self._live] + 2 * self._travel_mm[self._live] + self._unit_mm / 5
-        is_near = (apart * apart).sum(axis=2) < (reach_mm + self._radii_mm[others, None]) ** 2
-        near = (self._leaders[others[at]] for at in np.flatnonzero(is_near.any(axis=1)).tolist())
-        return {self._made.ids[leader] for leader in near if leader in self._made.ids}
+        if self._watched is None or self._watched.pieces is not watched:
+            others, radii_mm = list(watched), self._radii_mm
+            reach_mm = radii_mm[others, None] + radii_mm[self._live] + self._unit_mm / 5
+            leaders = [self._leaders[piece] for piece in others]
+            self._watched = _Watched(watched, leaders, self.poses[others, None], reach_mm)
+        _, leaders, poses, reach_mm = self._watched
+        apart = poses - self.poses.take(self._live, 0)
+        reach_mm = reach_mm + 2 * self._travel_mm.take(self._live)
+        rows, _ = ((apart * apart) @ PLACE < reach_mm * reach_mm).nonzero()
+        ids = self._made.ids
+        return {ids[leaders[row]] for row in set(rows.tolist()) if leaders[row] in ids}
 
     def _pushes_on(self, ids: set[int]) -> list[Any]:
         find, client = self._made.bullet.getContactPoints, self._made.client
@@ -267,9 +291,9 @@ class World:
             return
         wanted_g = masses_g = [rigid.mass_g for rigid in self._moving]
         if self._is_uneven:
-            boxes = np.array([self._box(rigid) for rigid in self._moving])
-            meeting = np.asarray((boxes[:, None, 0] <= boxes[None, :, 1]).all(axis=2))
-            heights = boxes[:, :, 2].mean(axis=1)
+            boxes = self._boxes()
+            meeting = np.asarray((boxes[0][:, :, None] <= boxes[1][:, None]).all(axis=0))
+            heights = (boxes[0][2] + boxes[1][2]) / 2
             wanted_g = inertial_masses(np.array(masses_g), heights, meeting & meeting.T).tolist()
         for rigid, mass_g in zip(self._moving, wanted_g, strict=True):
             if mass_g != self._inertial_g[rigid.pieces[0]]:
@@ -277,13 +301,22 @@ class World:
                 self._made.weigh(rigid, mass_g)
         self._lent = [r for r in self._moving if self._inertial_g[r.pieces[0]] > r.mass_g]
 
-    def _box(self, rigid: RigidBody) -> Array:
-        """The bounds within which a live body stays for the next tick, in the world's units."""
-        boxes = np.array(
-            [self._made.call("getAABB", self._id(rigid), link) for link in links_of(rigid)]
+    def _boxes(self) -> tuple[Array, Array]:
+        """The least and the greatest x, y and z of each live body in the next tick."""
+        find, client = self._made.bullet.getAABB, self._made.client
+        rows: list[float] = []
+        for rigid, made in zip(self._moving, self._moving_ids, strict=True):
+            for link in links_of(rigid):
+                least, most = find(made, link, client)
+                rows += least + most
+        starts = [0, *itertools.accumulate(len(rigid.pieces) for rigid in self._moving[:-1])]
+        travel_mm = np.maximum.reduceat(self._travel_mm[self._live], starts)
+        reach = 2 * travel_mm / self._unit_mm + _GRAVITY * TICK_S**2
+        boxes = np.array(rows).reshape(-1, 6).T
+        return (
+            np.minimum.reduceat(boxes[:3], starts, 1) - reach,
+            np.maximum.reduceat(boxes[3:], starts, 1) + reach,
         )
-        reach = 2 * self._travel_mm[rigid.pieces].max() / self._unit_mm + _GRAVITY * TICK_S**2
-        return np.array([boxes[:, 0].min(axis=0) - reach, boxes[:, 1].max(axis=0) + reach])
 
     def _bring_in_neighbours(self) -> None:
         if not len(self._absent):
@@ -354,10 +387,9 @@ class World:
                 for rigid, whole in zip(self._moving, rows, strict=True)
                 for row in self._of_parts(rigid, whole)
             ]
-        poses = np.fromiter(itertools.chain(*rows), float).reshape(-1, 7)
-        poses[:, :3] = poses[:, :3] * self._unit_mm + self._origin
+        poses = np.fromiter(itertools.chain(*rows), float, 7 * len(rows)).reshape(-1, 7)
         self.poses = self.poses.copy()
-        self.poses[self._live] = poses
+        self.poses[self._live] = poses * self._row_units + self._row_origin
 
     def _of_parts(self, rigid: RigidBody, whole: Any) -> list[Any]:
         at, quat = np.array(whole[:3]), whole[3:]
@@ -373,4 +405,4 @@ class World:
         self._has_parts = any(rigid.places for rigid in self._moving)
         masses_g = [rigid.mass_g for rigid in self._moving] or [1.0]
         self._is_uneven = max(masses_g) > BEARABLE_RATIO * min(masses_g)
-        self._read = {}
+        self._read, self._watched = {}, None

@@ -13,7 +13,8 @@ from game.blocks.bodies import body_of, physics_settings
 from game.blocks.config import BlocksConfig
 from game.blocks.pieces import Piece
 from game.blocks.tops import Top, top_of
-from physics import TABLE, Body, Box, find_contacts, separation
+from physics import TABLE, Body, Box, separation
+from physics.contacts import contacts_of_last
 from physics.vectors import Array
 
 # A contact carries a piece if its normal rises by this much: about 6°, so never a level side.
@@ -48,7 +49,7 @@ class Stack:
     def carries(self, lower: Body, upper: Body) -> bool:
         return any(
             contact.first != TABLE and contact.normal[2] > LEAST_LIFT
-            for contact in find_contacts([lower, upper], self.settings)
+            for contact in contacts_of_last([lower, upper], self.settings)
         )
 
     def carriers(self, index: int) -> list[int]:

@@ -109,7 +109,7 @@ def _with_errors(
     structure: Structure, pieces: tuple[Piece, ...], disturbance: Disturbance, chance: random.Random
 ) -> tuple[Piece, ...]:
     """Both pieces of an overlapping pair are drawn again, so that neither is favoured."""
-    given = _overlaps_mm(structure, pieces, disturbance.drop_mm)
+    given: dict[tuple[int, int], float] | None = None
     members: dict[str | int, list[int]] = {}
     for index, piece in enumerate(pieces):
         members.setdefault(_body_key(piece), []).append(index)
@@ -122,6 +122,10 @@ def _with_errors(
                 for index, piece in zip(indexes, misplaced, strict=True):
                     drawn[index] = piece
         found = _overlaps_mm(structure, tuple(drawn), disturbance.drop_mm)
+        if not found:
+            return tuple(drawn)
+        if given is None:
+            given = _overlaps_mm(structure, pieces, disturbance.drop_mm)
         allowed_mm = {pair: given.get(pair, 0.0) + _ROUNDING_MM for pair in found}
         wrong = {index for pair in found if found[pair] > allowed_mm[pair] for index in pair}
         if not wrong:

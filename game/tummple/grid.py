@@ -26,6 +26,7 @@ MOST_CANDIDATES_A_SHAPE = 16
 _CANDIDATES_A_TOP = 2
 # Bounds the size of the arrays, however crowded the table.
 _SOLIDS_AT_ONCE = 16
+_NEAREST_SOLIDS = 6
 _PARALLEL_SINE = 1e-3
 _GOLDEN_SHARE = (math.sqrt(5) - 1) / 2
 _DECIMALS = 3
@@ -46,10 +47,12 @@ class _Solids:
     def met_by(self, piece: Hull, is_box: bool, points: Array) -> Mask:
         """For each solid and point, whether the piece meets the solid when moved to the point."""
         axes = self._axes(piece, is_box)
-        spans, reaches = axes @ self.corners.transpose(0, 2, 1), axes @ piece.corners.T
+        # With the corners first: numpy is slow to reduce along a short last axis.
+        spans = np.ascontiguousarray((self.corners @ axes.transpose(0, 2, 1)).swapaxes(0, 1))
+        reaches = (piece.corners @ axes.reshape(-1, 3).T).reshape(-1, *axes.shape[:2])
         lifts = axes[:, :, 2] * self.lifts_mm[:, None]
-        least = spans.min(axis=2) + np.minimum(lifts, 0) - reaches.max(axis=2) - self.gap_mm
-        most = spans.max(axis=2) + np.maximum(lifts, 0) - reaches.min(axis=2) + self.gap_mm
+        least = spans.min(axis=0) + np.minimum(lifts, 0) - reaches.max(axis=0) - self.gap_mm
+        most = spans.max(axis=0) + np.maximum(lifts, 0) - reaches.min(axis=0) + self.gap_mm
         along = axes @ points.T
         met: Mask = ((along > least[:, :, None]) & (along < most[:, :, None])).all(axis=1)
         return met
@@ -59,7 +62,7 @@ class _Solids:
         axes = [self.normals, np.broadcast_to(own, (len(self.normals), *own.shape))]
         if is_box and self.edges is not None:
             across = cross(self.edges[:, :, None], own).reshape(len(self.edges), -1, 3)
-            sines = np.linalg.norm(across, axis=2, keepdims=True)
+            sines = np.sqrt((across * across) @ np.ones((3, 1)))
             skew = across / np.maximum(sines, _PARALLEL_SINE)
             axes.append(np.where(sines > _PARALLEL_SINE, skew, own[0]))
         return np.concatenate(axes, axis=1)
@@ -79,6 +82,8 @@ class Sieve:
             (least[0] - room_mm, least[1] - room_mm, top.centre[2] - top.rise_mm - slope_mm),
             greatest + np.array([room_mm, room_mm, height_mm + slope_mm]),
         )
+        # The nearest rule out the most points, which the others are then spared.
+        near.sort(key=lambda index: math.dist(structure.bodies[index].at, top.centre))
         self._obstacles = _obstacles(structure, [index for index in near if index != top.index])
 
     def grid(self, centred: bool) -> Array:
@@ -232,8 +237,8 @@ def _obstacles(structure: Tower, indexes: list[int]) -> list[_Solids]:
 
 
 def _batches(indexes: list[int]) -> list[list[int]]:
-    starts = range(0, len(indexes), _SOLIDS_AT_ONCE)
-    return [indexes[start : start + _SOLIDS_AT_ONCE] for start in starts]
+    starts = [0, *range(_NEAREST_SOLIDS, len(indexes), _SOLIDS_AT_ONCE), len(indexes)]
+    return [indexes[start:end] for start, end in itertools.pairwise(starts) if start < end]
 
 
 def _solids(structure: Tower, indexes: list[int], lifts_mm: list[float], gap_mm: float) -> _Solids:

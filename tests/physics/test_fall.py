@@ -195,3 +195,12 @@ def test_a_fall_has_the_same_bits_in_a_fresh_process_which_prints_no_banner():
     )
     assert len(here.moved) > 5
     assert (there.stdout.decode().strip(), there.stderr) == (repr(here), b"")
+
+
+@pytest.mark.parametrize("drop_mm", [5, 20, 45])
+def test_a_fall_ends_soon_after_all_has_stopped(drop_mm):
+    fall = settle([brick(0, 0, drop_mm)], SETTINGS)
+    last_move_s = max(frame.time_s for frame in fall.frames if frame.poses)
+    assert fall.came_to_rest
+    assert fall.bodies[0].at[2] == pytest.approx(7.5, abs=0.05)
+    assert fall.duration_s - last_move_s < 0.1

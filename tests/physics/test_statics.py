@@ -188,6 +188,7 @@ def test_a_prospect_judges_each_candidate_as_the_whole_would_be_judged():
         if not list(overlaps([*bodies, extra], 0.01)):
             verdicts.append(prospect.stands_with(extra))
             assert verdicts[-1] == stands([*bodies, extra], SETTINGS)
+            assert prospect.loose_with(extra) == loose_bodies([*bodies, extra], SETTINGS)
     assert set(verdicts) == {True, False}
 
 

@@ -10,7 +10,7 @@ from game.tummple.hand import sway_mm, swayed
 from game.tummple.placing import trial_ghost
 from game.tummple.rules import TummpleRules
 from game.tummple.state import TummpleState
-from physics import Body, CandidateChecker, loose_bodies
+from physics import Body, CandidateChecker
 
 
 class Foresight:
@@ -52,7 +52,7 @@ class Foresight:
 
     def bricks_loosened(self, place: Place) -> int:
         pieces = (*self._state.pieces, self.piece(place))
-        loose = loose_bodies([*self.structure.bodies, self.body(place)], self.structure.settings)
+        loose = self._checker.loose_with(self.body(place))
         return sum(pieces[index].kind is Kind.BRICK for index in loose)
 
     def bricks_lost(self, place: Place) -> int:
