@@ -15,7 +15,8 @@ from physics import (
     tilt_margin,
     yaw_quat,
 )
-from tests.physics.pieces import BOARD, LEDGE, SETTINGS, brick, column, labelled, tump
+from physics.margin import nearest_side
+from tests.physics.pieces import BOARD, LEDGE, SETTINGS, brick, column, diamond, labelled, tump
 
 BRICK_G = 19.6875
 
@@ -113,3 +114,34 @@ def test_a_heap_bears_a_little_less_than_its_margin_all_round(number):
     tilt_deg = 0.97 * tilt_margin(bodies, SETTINGS).tilt_deg
     gravities = [TableMotion(tilt_deg, heading).gravity_at(0) for heading in range(0, 360, 30)]
     assert all(stands(bodies, SETTINGS, gravity) for gravity in gravities)
+
+
+@pytest.mark.parametrize(
+    ("slopes", "is_in_plane", "distance", "heading_deg", "span_deg"),
+    [
+        # The nearest point of a side is nearer than any corner.
+        ([(0, 0), (3, 1), (-5, 9), (-9, -9), (3, -9)], False, 4 / 2**0.5, 45, 90),
+        ([(0, 0), (1, -1 / 3**0.5), (1, 1 / 3**0.5), (0, 9), (-9, 0), (0, -9)], False, 1, 0, 60),
+        ([(0, 0), (9, 2), (-9, 2), (-9, -5), (9, -5), (1, 1)], False, 2, 90, 90),
+        # Until the level table is enclosed, the next trial goes where none has been.
+        ([(0, 0), (1, 0), (1, 1), (-1, 1), (-1, 0)], False, 0, -90, 90),
+        ([(0, 0), (3, 0), (-2, 0)], True, 2, 180, 0),
+    ],
+)
+def test_the_nearest_side_of_the_slopes_that_stood(
+    slopes, is_in_plane, distance, heading_deg, span_deg
+):
+    found, heading, span = nearest_side(slopes, is_in_plane)
+    assert (found, math.degrees(heading), math.degrees(span)) == pytest.approx(
+        (distance, heading_deg, span_deg)
+    )
+
+
+def test_a_diamond_s_margin_lies_between_its_limits_without_and_with_friction_at_the_ends():
+    # Both are exact, by linear programming in the plane. How hard the ends press is not.
+    assert 1.7688 <= tilt_margin(diamond(5), SETTINGS).tilt_deg <= 3.3959
+
+
+def test_a_diamond_whose_ends_do_not_touch_has_its_exact_margin():
+    apart = [b.posed((b.at[0] * 75.3 / 75, *b.at[1:]), b.quat) for b in diamond(5)]
+    assert tilt_margin(apart, SETTINGS).tilt_deg == pytest.approx(1.3011, rel=0.005)
