@@ -80,6 +80,14 @@ def test_a_contract_that_cannot_be_filled_is_blamed_when_it_is_taken():
     assert "cannot be filled in time, for a penalty of −$20" in found.why
 
 
+def test_an_early_contract_beyond_reach_costs_no_more_than_its_penalty_and_the_turn():
+    table = Table().give(cash=0).at(1, 2)
+
+    taken = assessed(table, "visit contracts", "take contract 2,0", "done")
+
+    assert 0 < taken.loss - assessed(table, "pass").loss <= 50  # The penalty, after a loan or two.
+
+
 def test_the_better_turn_is_legal_and_is_itself_accepted():
     table = Table().give(oil="T0T0O2", lines="T9*", cash=40).at(2, 3)
     better = assessed(table, "pass").better

@@ -6,7 +6,7 @@ from game.pipeline.actions import RunMachine, RunTile
 from game.pipeline.bots.layout import Layout, Line
 from game.pipeline.bots.survey import BARRELS, Survey, remembered
 from game.pipeline.bots.tile_search import TileScorer, TileSearch
-from game.pipeline.oil import COLOURS, CRUDE, GRADES, HIGH, LOW
+from game.pipeline.oil import COLOURS, CRUDE, GRADES, HIGH, LOW, Deal
 from game.pipeline.perks import Perks
 from game.pipeline.values import reach, value_of
 
@@ -143,6 +143,9 @@ class Works:
             (RunMachine(index), PipeGroup(tuple(p for p in attached if cell in _end_cells(p.line))))
             for index, cell in enumerate(layout.machines)
         ]
+
+    def can_make(self, asks: Deal) -> bool:
+        return all(barrel.grade <= self.top[barrel.colour.number] for barrel in asks)
 
     def _top(self, colour: int) -> int:
         """The grade that a colour reaches in any number of runs."""

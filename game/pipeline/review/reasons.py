@@ -217,7 +217,9 @@ def _deals(own: _Side, better: _Side) -> Iterator[str]:
         yield f"borrows ${loans[0].cash} for a penalty of {signed_dollars(-cost)}"
     held, could = ([c.asks for c in side.end.player.contracts] for side in (own, better))
     if taken := _more(held, could):
-        yield f"takes a contract for {barrels_text(taken[0])}, which is hard to fill every year"
+        in_reach = own.plant.works.can_make(taken[0])
+        fault = "is hard to fill every year" if in_reach else "its pipelines cannot make"
+        yield f"takes a contract for {barrels_text(taken[0])}, which {fault}"
     if missed := _more(could, held):
         yield f"passes up a contract for {barrels_text(missed[0])}, which it could fill"
 

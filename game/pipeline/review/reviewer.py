@@ -10,12 +10,14 @@ from game.core.turns import Step
 from game.pipeline.actions import Action, EndTurn, PlaceTanks, Refresh
 from game.pipeline.bots.hint import plan_words
 from game.pipeline.bots.levels import EXPERT
-from game.pipeline.bots.lookahead import Lookahead
+from game.pipeline.bots.lookahead import Lookahead, Variation
 from game.pipeline.bots.plans import PlannedStep, options_from, search_of, steps_of
-from game.pipeline.bots.plant import plant_of
+from game.pipeline.bots.plant import Plant, plant_of, turns_left
 from game.pipeline.bots.rivals import Rival
 from game.pipeline.bots.search import Search, TurnCandidate
 from game.pipeline.bots.survey import Survey
+from game.pipeline.names import PromptKind
+from game.pipeline.needs import penalty_cost
 from game.pipeline.review.reasons import JudgedTurn, why_worse
 from game.pipeline.rules import PipelineRules
 from game.pipeline.state import PipelineState, Turn
@@ -68,23 +70,22 @@ class PipelineReviewer:
         return Assessment(loss, better, plan_words(rules, best.plan), why, expected)
 
     def _judged(self, lookahead: Lookahead, plan: Sequence[PlannedStep]) -> JudgedTurn:
-        """By the position that it leaves, so that a person's turn and the expert's meet as equals.
-
-        The mean over the depths is steadier than the deepest alone. The end is exact, if in sight.
-        """
-        search, (end, last) = lookahead.search, plan[-1]
-        plant = plant_of(search.survey, end)
+        """By the position that it leaves, so a person's turn and the expert's meet as equals."""
+        end, last = plan[-1]
+        plant = plant_of(lookahead.search.survey, end)
         if isinstance(last, PlaceTanks):
             plant.tanks = last.counts
-            option = TurnCandidate(search.outlook.worths(search.survey, [plant])[0], plant, plant)
-        else:
-            # Whoever could go first and does not, gains nothing from an inner space.
-            is_first = last == EndTurn(0)
-            (option,) = search.ended([plant if is_first else replace(plant, worked=())])
-        lines = lookahead.deepened(option, _TURNS_AHEAD, _BEAM)
-        worths = [line[-1].worth for line in lines[1:] or lines]
-        sees_end = len(lines) <= _TURNS_AHEAD
-        return JudgedTurn(plan, worths[-1] if sees_end else fmean(worths), lines[-1])
+        elif last != EndTurn(0):
+            plant.worked = ()  # Whoever does not go first gains nothing from an inner space.
+        worth, line = _searched(lookahead, plant)
+        # The expert takes no contract far beyond its pipes, so it has not learned what one costs.
+        # That is never more than to give it up.
+        in_reach = tuple(duty for duty in plant.duties if plant.works.can_make(duty.asks))
+        if given_up := len(plant.duties) - len(in_reach):
+            without, after = _searched(lookahead, replace(plant, duties=in_reach))
+            penalty = penalty_cost(self._rules.config, after[-1].plant.penalties, given_up)
+            worth = max(worth, without - penalty)
+        return JudgedTurn(plan, worth, line)
 
     def _expected(self, lookahead: Lookahead, played: JudgedTurn) -> tuple[float, ...]:
         """Every seat is judged alike, after its best next turn."""
@@ -127,3 +128,15 @@ class PipelineReviewer:
                 plant = Lookahead(search).forecast.first_start(plant)
             found.append(max(option.worth for option in search.next_turns(plant)))
         return tuple(found)
+
+
+def _searched(lookahead: Lookahead, plant: Plant) -> tuple[float, Variation]:
+    """The mean over the depths is steadier than the deepest alone. An end in sight is exact."""
+    search = lookahead.search
+    if search.survey.state.stage is PromptKind.TANKS:
+        option = TurnCandidate(search.outlook.worths(search.survey, [plant])[0], plant, plant)
+    else:
+        (option,) = search.ended([plant])
+    lines = lookahead.deepened(option, _TURNS_AHEAD, _BEAM)
+    sees_end = not turns_left(search.survey, lines[-1][-1].plant)
+    return fmean(line[-1].worth for line in lines[-1 if sees_end else 1 :]), lines[-1]
