@@ -41,7 +41,7 @@ _FALLBACKS = (
 def _font(fallback: str, size_px: float, weight: int) -> ImageFont.FreeTypeFont:
     if fallback:
         return ImageFont.truetype(fallback, size_px)
-    font = ImageFont.truetype(data_path("assets", "fonts", "Inter.ttf"), size_px)
+    font = ImageFont.truetype(str(data_path("assets", "fonts", "Inter.ttf")), size_px)
     optical_size = 14
     font.set_variation_by_axes([optical_size, weight])
     return font
