@@ -22,5 +22,5 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object per 
 
 PLAYERS_HELP = (
     "Names and bots in seat order, such as Red,bot:easy. The bots are bot:random, bot:easy, "
-    "bot:medium, bot:hard, and your own as bot:FILE.py:CLASS."
+    "bot:medium, bot:hard, bot:expert, and your own as bot:FILE.py:CLASS."
 )

@@ -2,6 +2,7 @@
 
 import functools
 
+from game.core.opponents import LEVELS
 from game.core.words import counted
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
@@ -14,10 +15,9 @@ from game.net.clock import clock_text
 from game.net.messages import SeatStatus
 from game.net.server import GameServer
 
-WIDTH = 1040
-_INVITATION_WIDTH = 790
+WIDTH = 1120
+_INVITATION_WIDTH = 870
 _ROW_HEIGHT = 56
-_LEVELS = ("easy", "medium", "hard")
 _BOT_TIP = "Hand this seat to a bot. You can take that back."
 
 
@@ -101,7 +101,7 @@ def _host_buttons(server: GameServer, number: int, seat: SeatStatus, is_on: bool
     elif is_on or seat.state == "open":
         buttons = [
             Button(f"{level.capitalize()} bot", functools.partial(hand_over, level), tip=_BOT_TIP)
-            for level in _LEVELS
+            for level in LEVELS
         ]
     else:
         buttons = []

@@ -124,13 +124,15 @@ def test_a_turn_rings_and_flashes_until_the_pointer_moves(window, host_in, netwo
 
 
 def test_the_host_hands_a_dropped_seat_to_a_bot_and_back(window, host_in, network):
-    invitation = host_in("Pipeline")
+    invitation = host_in("Pipeline", clock="10+5")
     friend = network.join(invitation, "Bob")
     table = start(window)
     network.leave(friend)
     play_until(window, network, lambda: window.shows("Waiting for Bob"))
 
     window.press("Seats and invitation")
+    assert window.controls("Expert bot")
+    assert window.misplaced_texts() == []
     window.press("Easy bot")
     window.wait_until(lambda: any(step.seat == 1 for step in table.manager.steps))
     friend = network.join(invitation, "Bob")
