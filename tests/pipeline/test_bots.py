@@ -170,7 +170,7 @@ def test_a_hint_is_the_experts_choice_with_a_one_line_reason():
 def test_a_hint_says_what_a_visit_is_for():
     table = Table().give(oil="O3", cash=0).at(3, 4)
 
-    assert hint(table.rules, table.state)[1] == "Go to Market 2 to sell 1 barrel for $55."
+    assert hint(table.rules, table.state)[1] == "Go to Market 2 to sell 1 high orange for $55."
 
 
 def test_a_hint_helps_in_the_middle_of_what_somebody_else_began():

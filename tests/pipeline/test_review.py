@@ -50,7 +50,7 @@ def test_a_barrel_sold_as_crude_is_set_against_the_best_price():
 
     assert found.loss == 55 - 5
     assert found.why == "sells high orange for $5, where Market 2 pays $55"
-    assert found.better_words == "go to Market 2 to sell 1 barrel for $55"
+    assert found.better_words == "go to Market 2 to sell 1 high orange for $55"
 
 
 def test_a_missed_order_is_named():
@@ -78,6 +78,18 @@ def test_a_contract_that_cannot_be_filled_is_blamed_when_it_is_taken():
 
     assert found.loss == 20
     assert "cannot be filled in time, for a penalty of −$20" in found.why
+
+
+@pytest.mark.parametrize(("held", "dollars"), [("", 20 + 30), ("O3O3", 30 + 40)])
+def test_the_reason_counts_every_failed_contract_on_top_of_those_already_lost(held, dollars):
+    table = Table().give(cash=0, contracts=held).at(3, 3)
+
+    found = assessed(table, "visit contracts", "take contract 1,0", "take contract 2,0", "done")
+
+    assert found.loss == dollars
+    assert found.why.endswith(
+        f"2 contracts that cannot be filled in time, for penalties of −${dollars}"
+    )
 
 
 def test_an_early_contract_beyond_reach_costs_no_more_than_its_penalty_and_the_turn():

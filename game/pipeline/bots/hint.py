@@ -107,7 +107,7 @@ def _single_reason(rules: PipelineRules, state: PipelineState, event: ev.Event) 
 
 def _aims(rules: PipelineRules, plan: Sequence[PlannedStep]) -> list[str]:
     events = [event for state, action in plan for event in rules.judge(state, action, None)]
-    aims = _trade_aims(events) + _building_aims(rules, plan[0].state, events)
+    aims = _trade_aims(plan[0].state, events) + _building_aims(rules, plan[0].state, events)
     for event in events:
         if isinstance(event, ev.Loaded):
             aims.append(f"refine {event.barrel.words} to {GRADE_NAMES[event.grade]}")
@@ -116,14 +116,16 @@ def _aims(rules: PipelineRules, plan: Sequence[PlannedStep]) -> list[str]:
     return list(dict.fromkeys(aims)) or ["lengthen your pipelines"]
 
 
-def _trade_aims(events: Sequence[ev.Event]) -> list[str]:
+def _trade_aims(state: PipelineState, events: Sequence[ev.Event]) -> list[str]:
     aims = []
     if sold := [event for event in events if isinstance(event, ev.Sold)]:
-        aims.append(f"sell {counted(len(sold), 'barrel')} for ${sum(sale.price for sale in sold)}")
+        oil = barrels_text(sale.barrel for sale in sold)
+        aims.append(f"sell {oil} for ${sum(sale.price for sale in sold)}")
     if bought := [event.barrel for event in events if isinstance(event, ev.Bought)]:
         aims.append(f"stock up with {barrels_text(bought)}")
-    if taken := [event for event in events if isinstance(event, ev.ContractTaken)]:
-        aims.append(f"take {counted(len(taken), 'contract')} for a yearly income")
+    for taken in (event for event in events if isinstance(event, ev.ContractTaken)):
+        asks = state.board.deals(taken.from_orders)[taken.row][taken.slot] or ()
+        aims.append(f"take the contract for {barrels_text(asks)} a year")
     if loans := [event for event in events if isinstance(event, ev.LoanTaken)]:
         aims.append(f"borrow ${loans[0].cash}, which is worth more now than its penalty later")
     return aims

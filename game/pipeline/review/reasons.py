@@ -17,7 +17,7 @@ from game.pipeline.bots.plans import PlannedStep
 from game.pipeline.bots.plant import Plant, turns_left_in_year
 from game.pipeline.bots.search import Search
 from game.pipeline.names import SPACE_TITLES, UPGRADE_TITLES, Space
-from game.pipeline.oil import COLOURS, CRUDE, GRADE_NAMES, GRADES, Deal, barrel_of
+from game.pipeline.oil import COLOURS, CRUDE, GRADE_NAMES, GRADES, Colour, Deal, barrel_of
 from game.pipeline.play.markets import best_market
 from game.pipeline.preview import changes_between
 from game.pipeline.rules import PipelineRules
@@ -61,6 +61,9 @@ class _Side:
             if duty.open_slots
         ]
 
+    def longest(self, colour: Colour) -> int:
+        return max((r.value for r in self.pipelines if r.pipeline.colour is colour), default=0)
+
     def spending(self) -> dict[str, int]:
         return {
             "pipe tiles": sum(event.price for event in self.of(ev.TilesTaken)),
@@ -95,19 +98,24 @@ def _colours(asks: Deal) -> str:
 
 
 def _failed_contracts(own: _Side, better: _Side) -> Iterator[str]:
-    unavoidable = Counter(asks for _, asks in better.failures())
-    held = [contract.asks for contract in own.start.player.contracts]
-    for ahead, asks in own.failures():
-        unavoidable[asks] -= 1
-        if unavoidable[asks] >= 0:
-            continue
-        cost = needs.penalty_cost(own.config, own.end.player.penalties)
-        contract, penalty = f"{_colours(asks)} contract", f"a penalty of {signed_dollars(-cost)}"
-        if asks not in held and any(c.asks == asks for c in own.end.player.contracts):
-            yield f"takes a {contract} that cannot be filled in time, for {penalty}"
-        elif asks in held:
-            how = "too few turns to fill the {}" if ahead else "the {} unfilled"
-            yield f"leaves {how.format(contract)}, for {penalty}"
+    failing = [asks for _, asks in own.failures()]
+    avoidable = _more(failing, [asks for _, asks in better.failures()])
+    held, kept = ([c.asks for c in state.player.contracts] for state in (own.start, own.end))
+    # Each marker costs more than the last, so these come on top of those that fail either way.
+    markers = own.end.player.penalties + len(failing) - len(avoidable)
+
+    def penalty(count: int) -> str:
+        cost = signed_dollars(-needs.penalty_cost(own.config, markers, count))
+        return f"{'a penalty' if count == 1 else 'penalties'} of {cost}"
+
+    if taken := [asks for asks in _more(kept, held) if asks in avoidable]:
+        what = f"{len(taken)} contracts" if taken[1:] else f"the {_colours(taken[0])} contract"
+        yield f"takes {what} that cannot be filled in time, for {penalty(len(taken))}"
+    if left := [asks for asks in avoidable if asks in held]:
+        what = f"{len(left)} contracts" if left[1:] else f"the {_colours(left[0])} contract"
+        is_later = all(ahead for ahead, asks in own.failures() if asks in left)
+        how = f"too few turns to fill {what}" if is_later else f"{what} unfilled"
+        yield f"leaves {how}, for {penalty(len(left))}"
 
 
 def _poor_sales(own: _Side, better: _Side) -> Iterator[str]:
@@ -194,9 +202,18 @@ def _pipes(own: _Side, better: _Side) -> Iterator[str]:
     for colour in COLOURS:
         if grades(better, colour.number, True) > grades(own, colour.number, True):
             yield f"leaves the {colour} pipeline without a machine, so that it needs the worker"
-    if better.of(ev.TileLaid):
-        lays = "lays tiles that leave its pipelines" if own.of(ev.TileLaid) else "stays"
-        yield f"{lays} further from the next grade than the tiles on offer allow"
+    if not better.of(ev.TileLaid):
+        return
+    colour = max(COLOURS, key=lambda c: better.longest(c) - own.longest(c))
+    length, reach = own.longest(colour), better.longest(colour)
+    if reach > length:
+        now = f"leaves its longest {colour} pipeline at {length}"
+        now = now if length else f"builds no {colour} pipeline"
+        yield f"{now}, where the tiles on offer make one of {reach}"
+    elif own.of(ev.TileLaid):
+        yield "lays tiles that do less for its shorter pipelines than others on offer"
+    else:
+        yield "lays no tiles, where those on offer would help its shorter pipelines"
 
 
 def _tanks(own: _Side, better: _Side) -> Iterator[str]:

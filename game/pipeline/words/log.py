@@ -8,7 +8,7 @@ from game.pipeline import events as ev
 from game.pipeline.names import DISPLAY_TITLES, SPACE_TITLES, UPGRADE_TITLES, PromptKind
 from game.pipeline.oil import GRADE_NAMES
 from game.pipeline.state import PipelineState
-from game.pipeline.words.things import ORDINALS, barrels_text, dollars_text, gifts_text
+from game.pipeline.words.things import ORDINALS, barrels_text, dollars_text, gifts_text, tanks_text
 
 
 def describe(state: PipelineState, events: Sequence[ev.Event], names: Sequence[str]) -> str:
@@ -53,8 +53,11 @@ def _took(what: str, state: PipelineState, price: int) -> str:
 
 
 def _tanks_placed(state: PipelineState, event: ev.TanksPlaced) -> str:
-    rows = [f"{count} {GRADE_NAMES[grade]}" for grade, count in enumerate(event.counts) if count]
-    return f"placed tanks: {listed(rows)}" if rows else "has no tanks to place"
+    return (
+        f"placed tanks: {tanks_text(event.counts)}"
+        if any(event.counts)
+        else "has no tanks to place"
+    )
 
 
 def _work_began(state: PipelineState, event: ev.WorkBegan) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from game.core.words import counted, listed
-from game.pipeline.oil import Barrel
+from game.pipeline.oil import GRADE_NAMES, Barrel
 from game.pipeline.perks import Gifts
 
 ORDINALS = ("first", "second", "third", "fourth")
@@ -15,6 +15,11 @@ def barrels_text(barrels: Iterable[Barrel]) -> str:
     """Such as "2 mid orange and 1 high silver"."""
     every = list(barrels)
     return listed([f"{every.count(barrel)} {barrel.words}" for barrel in dict.fromkeys(every)])
+
+
+def tanks_text(counts: Iterable[int]) -> str:
+    """Such as "2 crude and 1 mid", from the count for each grade."""
+    return listed([f"{count} {GRADE_NAMES[grade]}" for grade, count in enumerate(counts) if count])
 
 
 def gifts_text(gifts: Gifts) -> str:
