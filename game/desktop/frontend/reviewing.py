@@ -29,8 +29,8 @@ class DecisionMarks(Protocol):
 @dataclass(frozen=True)
 class Reviewing:
     marks: Callable[[Any], DecisionMarks]  # Takes the game's scene.
-    # The play screen, at the position before that decision.
-    try_again: Callable[[App, Review, Decision], Screen]
+    # The play screen, at the position before that decision. It seeks the viewer as it is left.
+    try_again: Callable[[App, Review, Decision, Callable[[int], None]], Screen]
     # For the graph of who was ahead.
     lead_label: str
     lead_unit: str

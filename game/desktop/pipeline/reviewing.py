@@ -14,8 +14,10 @@ from game.desktop.play.try_again import TryAgain
 from game.desktop.ui.painter import Ui
 from game.desktop.ui.widgets import Button
 from game.desktop.window.screen import App
-from game.pipeline.actions import Action
-from game.pipeline.words.things import signed_dollars
+from game.pipeline.actions import Action, PlaceTanks
+from game.pipeline.names import Space
+from game.pipeline.oil import Barrel
+from game.pipeline.words.things import barrels_text, signed_dollars, tanks_text
 
 
 class TurnMarks:
@@ -38,6 +40,8 @@ class TurnMarks:
         return self.recall(played)
 
     def recall(self, played: Sequence[Step]) -> list[str]:
+        if isinstance(action := played[0].move.action, PlaceTanks):
+            return [f"• Placed tanks: {tanks_text(action.counts)}"]
         return [_line_text(line) for line in _lines_of(played)]
 
     def show_better(self, played: Sequence[Step], better: Sequence[Action]) -> list[str]:
@@ -64,7 +68,11 @@ def _lines_of(turn: Sequence[Step]) -> list[LogLine]:
 
 def _line_text(line: LogLine) -> str:
     dollars = f", {signed_dollars(line.dollars)}" if line.dollars else ""
-    return f"• {line.text[0].upper()}{line.text[1:]}{dollars}"
+    # The log draws a deal's barrels, where this has only words.
+    oil = [piece for piece in line.pieces if isinstance(piece, Barrel)]
+    is_unnamed = line.icon is Space.CONTRACTS and oil and oil[0].words not in line.text
+    asks = f": {barrels_text(oil)}" if is_unnamed else ""
+    return f"• {line.text[0].upper()}{line.text[1:]}{asks}{dollars}"
 
 
 class PipelineTry(PipelineScreen, TryAgain):

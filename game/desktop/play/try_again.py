@@ -3,7 +3,7 @@
 import dataclasses
 import os
 import pickle
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from game.core.connection import Connection, Report
@@ -64,6 +64,7 @@ class TryAgain(PlayScreen):
     """A game lists this after its own play screen as a base, and calls `draw_card`."""
 
     connection: SecondTry
+    _seek_viewer: Callable[[int], None]
 
     def __init__(self, app: App, connection: Connection) -> None:
         super().__init__(app, connection)
@@ -80,8 +81,10 @@ class TryAgain(PlayScreen):
         self._scroll = widgets.Scroll()
 
     @classmethod
-    def at(cls, app: App, review: Review, mistake: Decision) -> Screen:
-        return cls(app, SecondTry(review, mistake, app.worker))
+    def at(cls, app: App, review: Review, mistake: Decision, seek: Callable[[int], None]) -> Screen:
+        screen = cls(app, SecondTry(review, mistake, app.worker))
+        screen._seek_viewer = seek
+        return screen
 
     @property
     def is_over(self) -> bool:
@@ -96,10 +99,14 @@ class TryAgain(PlayScreen):
         return bool(self.connection.seats)
 
     def buttons(self) -> list[Button]:
-        return [self.rules_button(), Button("Back to the review", self.app.pop, "left")]
+        return [self.rules_button(), Button("Back to the review", self.back, "left")]
 
     def back(self) -> None:
+        """To this mistake, or to just before it while its answer is still to be found."""
+        steps, verdict = self.mistake.steps, self.assessment
+        is_answered = self.connection.is_given_up or (verdict and self.review.accepts(verdict))
         self.app.pop()
+        self._seek_viewer(steps.stop if is_answered else steps.start)
 
     def update(self, elapsed_s: float) -> None:
         super().update(elapsed_s)
@@ -146,9 +153,9 @@ class TryAgain(PlayScreen):
         was = f"The move in the game was a {mistake.grade} that cost {cost}."
         steps = [Paragraph(each) for each in self._steps_in_words]
         if self.connection.is_given_up:
-            better = steps or [Paragraph(grades.sentence(mistake.assessment.better_words))]
-            why = Paragraph(f"{was} {grades.sentence(mistake.assessment.why)}", theme.MUTED)
-            return "The answer", theme.GOLD, [*better, why]
+            better = Paragraph(grades.sentence(mistake.assessment.better_words))
+            why = Paragraph(f"{was} Why: {mistake.assessment.why}.", theme.MUTED)
+            return "The answer", theme.GOLD, [better, *steps, why]
         if self._failure:
             return "It could not be judged", theme.BAD, [Paragraph(self._failure)]
         if self.is_open:
@@ -174,7 +181,7 @@ class TryAgain(PlayScreen):
         why_not = "Wait until all is still." if is_moving and not attempt.is_whole else ""
         answer = Button("Show the answer", self._give_up, why_not=why_not)
         again = Button("Another try", lambda: self._set_up(self.mistake))
-        go_on = Button("Finish", self.app.pop, tip="Back to the review.")
+        go_on = Button("Finish", self.back, tip="Back to the review.")
         if following:
             go_on = Button("Next mistake", lambda: self._set_up(following))
         if attempt.is_given_up:
@@ -206,7 +213,7 @@ class TryAgain(PlayScreen):
         self.connection.is_given_up = True
 
     def _set_up(self, mistake: Decision) -> None:
-        screen = type(self)(self.app, SecondTry(self.review, mistake, self.app.worker))
+        screen = self.at(self.app, self.review, mistake, self._seek_viewer)
         self.app.pop()
         self.app.push(screen)
 

@@ -19,13 +19,17 @@ from game.desktop.tummple.screen import TummpleScreen
 from game.desktop.ui.painter import Ui
 from game.desktop.window.screen import App
 from game.tummple.actions import Action
+from game.tummple.highlights import collapse_in
 from game.tummple.state import Phase
 
 _CARD_WIDTH = 340
 
 
 class PlacementMarks:
-    """The better place is a ghost, beside the piece as it was let go."""
+    """The better place is a ghost, beside the piece as it was let go.
+
+    An earlier fall's card and labels are left out, since they would be taken for this piece's.
+    """
 
     def __init__(self, scene: TummpleScene) -> None:
         self._scene = scene
@@ -36,12 +40,12 @@ class PlacementMarks:
         before, after = played[0].before, played[-1].after
         if after.phase is Phase.ROLL:  # The panels stay with this turn.
             after = replace(after, phase=before.phase, seat=before.seat, face=before.face)
+        self._scene.tells_falls = collapse_in(self._scene.config, played[0]) is not None
         self._scene.show(after)
         return []
 
     def show_better(self, played: Sequence[Step], better: Sequence[Action]) -> list[str]:
         scene, before, place = self._scene, played[0].before, better[0]
-        # An earlier fall's card and labels would be taken for this piece's.
         placed, scene.tells_falls = _placed(played), False
         scene.show(replace(before, pieces=(*before.pieces, *placed)))
         scene.suggest(before, place)
@@ -52,6 +56,8 @@ class PlacementMarks:
         return []
 
     def recall(self, played: Sequence[Step]) -> list[str]:
+        self._scene.tells_falls = False
+        self._scene.show(played[0].before)
         self._piece_marks.show(dict.fromkeys(_placed(played), theme.BAD))
         self._labels = [(piece, "Played in the game", theme.BAD) for piece in _placed(played)]
         return []

@@ -87,8 +87,9 @@ class TummpleScreen(PlayScreen):
             tower = rules.structure(state)
             self.aim = Aim(tower, ghost_of, state.shapes[0], self._heading_deg, tower.refusals)
             self._hand = SwayingHand(tower, self.app.time_s)
-            pointer = self.app.ui.pointer
-            if pointer and not self.app.ui.controls.at(*pointer):
+            pointer, controls = self.app.ui.pointer, self.app.ui.controls
+            # Until the screen has been drawn, nothing tells whether the pointer is on a panel.
+            if pointer and controls.all and not controls.at(*pointer):
                 self.aim.handle(Hover(*pointer), self.scene.camera)
         self._tell_news()
 

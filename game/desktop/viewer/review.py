@@ -92,8 +92,7 @@ class ReplayReview:
         self.shows_better = shows_better and bool(decision.assessment.better)
 
     def try_again(self, mistake: Decision) -> None:
-        self._seek(mistake.steps.start)
-        self._app.push(self._reviewing.try_again(self._app, self.review, mistake))
+        self._app.push(self._reviewing.try_again(self._app, self.review, mistake, self._seek))
 
     def mark_table(self) -> None:
         """While the playhead rests at the end of a decision."""

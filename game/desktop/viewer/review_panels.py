@@ -6,6 +6,7 @@ from game.core.review import Decision, Grade
 from game.core.words import counted
 from game.desktop.common import theme
 from game.desktop.common.rect import Rect
+from game.desktop.render import fonts
 from game.desktop.ui import widgets
 from game.desktop.ui.controls import Control
 from game.desktop.ui.painter import Ui
@@ -78,7 +79,9 @@ class ReviewPanels:
             again = Button("Start again", replay.start, size=theme.SMALL)
             again.draw(ui, row._replace(x=row.right - again.width, width=again.width))
         elif replay.is_running:
-            ui.text(row.x, y, f"Reviewing: {review.done} of {review.total}", theme.SMALL)
+            count, total = len(review.decisions), len(review.decision_spans)
+            doing = f"Reviewing: {count} of {total}" if count < total else "Rating the luck"
+            ui.text(row.x, y, doing, theme.SMALL)
             bar = Rect(row.x + 170, y - 3, row.width - 170, 6)
             ui.box(bar, theme.BUTTON_TOP, 3)
             ui.box(bar._replace(width=bar.width * review.done / review.total), theme.GOOD, 3)
@@ -129,13 +132,12 @@ class ReviewPanels:
     def _decision_text(self, decision: Decision) -> list[Paragraph]:
         replay, assessment = self.replay, decision.assessment
         paragraphs = [Paragraph(grades.sentence(assessment.why))]
-        if replay.steps_in_words:
-            title = "Better:" if replay.shows_better else "Played:"
-            colour = theme.GOLD if replay.shows_better else theme.MUTED
-            paragraphs += [Paragraph(title, colour), *map(Paragraph, replay.steps_in_words)]
-        elif assessment.better:
+        steps = [Paragraph(each) for each in replay.steps_in_words]
+        if steps and not replay.shows_better:
+            paragraphs += [Paragraph("Played:", theme.MUTED), *steps]
+        if assessment.better:
             better = grades.sentence(f"Better: {assessment.better_words}")
-            paragraphs.append(Paragraph(better, theme.GOLD))
+            paragraphs += [Paragraph(better, theme.GOLD), *(steps if replay.shows_better else ())]
         turn = replay.graph.turning_points.get(decision.steps.stop, "")
         return [*paragraphs, Paragraph(turn, theme.MUTED)]
 
@@ -223,5 +225,7 @@ class ReviewPanels:
         fill = theme.BUTTON_TOP if touch.is_hovered or touch.is_focused else theme.WELL
         ui.box(chip, fill, 8, line=theme.GOLD if decision is replay.decision else theme.HAIRLINE)
         grades.draw_grade(ui, chip.x + 13, y, decision.grade)
-        amount = replay.review.reviewer.amount(decision.loss)
-        ui.text(chip.x + 26, y, amount, theme.SMALL, max_width=chip.width - 27)
+        amount, width = replay.review.reviewer.amount(decision.loss), chip.width - 27
+        if fonts.text_width(amount, theme.SMALL, theme.REGULAR) > width:
+            amount = amount.split()[0]  # The tip has the unit.
+        ui.text(chip.x + 26, y, amount, theme.SMALL, max_width=width)

@@ -63,7 +63,7 @@ def test_fallen_bricks_are_reviewed_from_the_result_and_tried_again(window, user
 
     window.press("Review")
     viewer = window.screen
-    assert window.shows("Reviewing: 0 of")
+    assert window.shows("Reviewing: 0 of 3")
     review = finished_review(window).review
     first, second = review.mistakes(0)
     assert window.shows(f"{review.summary(0).accuracy_percent:.0f}% accuracy")
@@ -97,6 +97,7 @@ def test_fallen_bricks_are_reviewed_from_the_result_and_tried_again(window, user
     window.key("x")
     window.wait_for_prompt()
     table = window.screen
+    assert table.scene.collapse is None, "the fall before is not this piece's"
     window.click(*on_screen(table, 0, 0))
     wait_for_verdict(window)
     assert table.manager.result, "that was the last brick"
@@ -104,6 +105,7 @@ def test_fallen_bricks_are_reviewed_from_the_result_and_tried_again(window, user
     assert review.accepts(table.assessment)
     window.press("Finish")
     assert window.screen is viewer
+    assert viewer.review.decision is second
     assert kept_files(user_home) == kept
 
 
@@ -128,6 +130,8 @@ def test_an_unfinished_pipeline_is_reviewed_from_the_list_and_tried_again(window
     window.hover(1, 1)
     window.key("i")
     assert (contracts_on_view(), window.shows("Took a contract")) == (3, True)
+    assert window.shows("Took a contract for this year: ")
+    assert window.shows("Better: pass")
     assert sum(len(line.traces) for line in viewer.scene.rivals_lines) == 3
     assert window.misplaced_texts() == []
 
