@@ -63,7 +63,8 @@ def _is_stamped(stamp: Path, text: str) -> bool:
 
 def _succeeds(python: str | Path, code: str) -> bool:
     try:
-        return not subprocess.run([python, "-c", code], capture_output=True, check=False).returncode
+        # No pipes: under Wine, reading a failed check's output never ends.
+        return not subprocess.call([python, "-c", code], stderr=subprocess.DEVNULL)
     except OSError:
         return False
 

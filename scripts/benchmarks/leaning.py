@@ -44,7 +44,8 @@ def _pole(chance: random.Random) -> Solid:
         (x * thick, y * wide, z, s) for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z, s in ends
     ]
     tapering = ConvexHull(tuple((x * share, y * share, z) for x, y, z, share in corners))
-    return chance.choice([Box((thick, wide, long)), tapering, Cylinder(thick / 2, long)])
+    shapes: list[Solid] = [Box((thick, wide, long)), tapering, Cylinder(thick / 2, long)]
+    return chance.choice(shapes)
 
 
 def _block(chance: random.Random, x_mm: float, may_be_fixed: bool = True) -> Body:
@@ -136,7 +137,8 @@ def _squeezed(chance: random.Random) -> list[Body]:
     wall = solid(Box((20, 100, 200)), (10, 0, 100), fixed=True)
     board = leaning(Box((chance.uniform(10, 30), 60, 130)), chance.uniform(15, 45), -400)
     height_mm, size = board.corners[board.corners[:, 0].argmax(), 2], chance.uniform(10, 30)
-    shape = chance.choice([Box((size, 30, 30)), Cylinder(size / 2, 30), Sphere(size / 2)])
+    shapes: list[Solid] = [Box((size, 30, 30)), Cylinder(size / 2, 30), Sphere(size / 2)]
+    shape = chance.choice(shapes)
     piece = solid(shape, (-size / 2, 0, height_mm), turn_about(_EAST, chance.uniform(0, 90)))
     other = board if chance.random() < 0.7 else shifted(wall, (-400, 0, 0))
     return [wall, piece, slid(other, _EAST, [piece, wall])]

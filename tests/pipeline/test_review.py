@@ -100,6 +100,15 @@ def test_an_early_contract_beyond_reach_costs_no_more_than_its_penalty_and_the_t
     assert 0 < taken.loss - assessed(table, "pass").loss <= 50  # The penalty, after a loan or two.
 
 
+def test_a_rivals_hopeless_contracts_lower_its_prospects_by_their_penalties():
+    table = Table().give(cash=0).give(1, cash=0).at(2, 6)
+    free = assessed(table, "pass").expected[1]
+
+    bound = assessed(table.give(1, contracts="T3T3 O3O3 S3S3"), "pass").expected[1]
+
+    assert 0 < free - bound <= 120  # Three markers cost $90, or $120 after a loan.
+
+
 def test_the_better_turn_is_legal_and_is_itself_accepted():
     table = Table().give(oil="T0T0O2", lines="T9*", cash=40).at(2, 3)
     better = assessed(table, "pass").better

@@ -17,25 +17,18 @@ class Rival:
     def __init__(self, search: Search, seat: int) -> None:
         state = search.survey.state
         survey = Survey(search.survey.config, state._replace(turn=Turn(seat)))
-        self._search = Search(survey, search.skill, search.outlook)
-        self._plant = plant_of(survey, survey.state)
+        self.search = Search(survey, search.skill, search.outlook)
+        self.plant = plant_of(survey, survey.state)
         if seat in state.next_order:
-            self._plant = turn_over(survey, self._plant)
+            self.plant = turn_over(survey, self.plant)
         self._turns: dict[int, Plant] = {}
-
-    def worth(self) -> float:
-        """After its best next turn, if it has one."""
-        search, plant = self._search, self._plant
-        if turns_left(search.survey, plant):
-            return max(option.worth for option in search.next_turns(plant))
-        return search.outlook.worths(search.survey, [plant])[0]
 
     def turn(self, turns: int) -> Plant:
         """As it ends the turn that it begins with so many left."""
         while turns not in self._turns:
-            best = max(self._search.next_turns(self._plant), key=lambda option: option.worth)
-            self._turns[turns_left(self._search.survey, self._plant)] = best.ending
-            self._plant = best.plant
+            best = max(self.search.next_turns(self.plant), key=lambda option: option.worth)
+            self._turns[turns_left(self.search.survey, self.plant)] = best.ending
+            self.plant = best.plant
         return self._turns[turns]
 
 

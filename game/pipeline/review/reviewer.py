@@ -78,26 +78,24 @@ class PipelineReviewer:
         elif last != EndTurn(0):
             plant.worked = ()  # Whoever does not go first gains nothing from an inner space.
         worth, line = _searched(lookahead, plant)
-        # The expert takes no contract far beyond its pipes, so it has not learned what one costs.
-        # That is never more than to give it up.
-        in_reach = tuple(duty for duty in plant.duties if plant.works.can_make(duty.asks))
-        if given_up := len(plant.duties) - len(in_reach):
-            without, after = _searched(lookahead, replace(plant, duties=in_reach))
+        for kept, given_up in _without_hopeless_contracts(plant):
+            without, after = _searched(lookahead, kept)
             penalty = penalty_cost(self._rules.config, after[-1].plant.penalties, given_up)
             worth = max(worth, without - penalty)
         return JudgedTurn(plan, worth, line)
 
     def _expected(self, lookahead: Lookahead, played: JudgedTurn) -> tuple[float, ...]:
         """Every seat is judged alike, after its best next turn."""
-        search, (end, last) = lookahead.search, played.plan[-1]
+        search, (end, last), turn = lookahead.search, played.plan[-1], played.line[0]
         if isinstance(last, PlaceTanks):
             return self._prospects(self._rules.after(end, last), meets_rivals=True)
+        goes_on = turns_left(search.survey, turn.plant)
+        own = search, lookahead.forecast.next_start(turn) if goes_on else turn.plant
         table = Search(Survey(self._rules.config, end), search.skill, search.outlook)
-        own = lookahead.deepened(played.line[0], turns=1, width=1)[-1][-1].worth
-        return tuple(
-            own if seat == end.turn.seat else Rival(table, seat).worth()
-            for seat in range(self._rules.seat_count)
-        )
+        rivals = (Rival(table, seat) for seat in range(self._rules.seat_count))
+        starts = [(rival.search, rival.plant) for rival in rivals]
+        starts[end.turn.seat] = own
+        return tuple(_next_worth(*start) for start in starts)
 
     def luck(self, step: Step) -> Luck:
         action = step.move.action
@@ -126,7 +124,7 @@ class PipelineReviewer:
             plant = plant_of(search.survey, search.survey.state)
             if meets_rivals:
                 plant = Lookahead(search).forecast.first_start(plant)
-            found.append(max(option.worth for option in search.next_turns(plant)))
+            found.append(_next_worth(search, plant))
         return tuple(found)
 
 
@@ -140,3 +138,24 @@ def _searched(lookahead: Lookahead, plant: Plant) -> tuple[float, Variation]:
     lines = lookahead.deepened(option, _TURNS_AHEAD, _BEAM)
     sees_end = not turns_left(search.survey, lines[-1][-1].plant)
     return fmean(line[-1].worth for line in lines[-1 if sees_end else 1 :]), lines[-1]
+
+
+def _without_hopeless_contracts(plant: Plant) -> list[tuple[Plant, int]]:
+    """The plant less those beyond its pipes, with their number; or nothing, if it has none.
+
+    The expert takes none that is far beyond them, so it has not learned what one costs. That is
+    never more than to give it up.
+    """
+    kept = tuple(duty for duty in plant.duties if plant.works.can_make(duty.asks))
+    given_up = len(plant.duties) - len(kept)
+    return [(replace(plant, duties=kept), given_up)] if given_up else []
+
+
+def _next_worth(search: Search, plant: Plant) -> float:
+    if not turns_left(search.survey, plant):
+        return search.outlook.worths(search.survey, [plant])[0]
+    return max(
+        option.worth - penalty_cost(search.survey.config, option.plant.penalties, given_up)
+        for start, given_up in [(plant, 0), *_without_hopeless_contracts(plant)]
+        for option in search.next_turns(start)
+    )
