@@ -52,6 +52,8 @@ def window(display_name, shared_worker, monkeypatch):
     """A real window that shows the menu."""
     monkeypatch.setattr("game.desktop.window.app.Worker", lambda: LentWorker(shared_worker))
     monkeypatch.setattr("webbrowser.open", lambda address: True)
+    # The clipboard keeps to the screen of its first use, whichever test that is.
+    monkeypatch.setenv("DISPLAY", display_name)
     driver = Driver()
     yield driver
     driver.app.close()

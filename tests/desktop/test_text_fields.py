@@ -91,8 +91,7 @@ def test_the_caret_stays_in_sight_in_a_long_text_and_in_a_field_that_moves(windo
     assert window.app.ui.texts[0][1].right < field.rect.right
 
 
-def test_text_goes_to_another_program_and_comes_from_one(window, field, display_name, monkeypatch):
-    monkeypatch.setenv("DISPLAY", display_name)
+def test_text_goes_to_another_program_and_comes_from_one(window, field):
     window.type("Zoë's game")
     window.key("a", "control")
     window.key("x", "control")

@@ -49,11 +49,13 @@ class Canvas:
         """A rounded rectangle: filled, or with `line_width` only its outline."""
 
         def shape(draw: ImageDraw.ImageDraw, corners: list[XY], zoom: float) -> None:
+            # Pillow raises at some sizes where the corners all but meet.
+            radius_px = max(0, min(radius * zoom, min(rect.width, rect.height) * zoom / 2 - 2))
             if line_width:
                 width_px = max(1, round(line_width * zoom))
-                draw.rounded_rectangle(corners, radius * zoom, outline=255, width=width_px)
+                draw.rounded_rectangle(corners, radius_px, outline=255, width=width_px)
             else:
-                draw.rounded_rectangle(corners, radius * zoom, fill=255)
+                draw.rounded_rectangle(corners, radius_px, fill=255)
 
         self._paint([(rect.x, rect.y), (rect.right, rect.bottom)], shape, fill, 0, blur)
 
