@@ -24,7 +24,7 @@ from game.pipeline.state import PipelineState, Turn
 
 # In `Survey.unit`, which is a dollar under the usual prices.
 _LIMITS = GradeLimits(good=5, inaccuracy=20, mistake=45, blunder=100)
-# The turn played and each of its rivals get this search of their own.
+# The turn played and the expert's each get this search of their own.
 _TURNS_AHEAD, _BEAM = 3, 3
 _OTHER_DRAWS = 6
 
@@ -56,14 +56,10 @@ class PipelineReviewer:
         expected = self._expected(lookahead, played)
         if all(len(rules.choices(step.before)) == 1 for step in steps):
             return Assessment(0, (), "", "there was no choice", expected, is_forced=True)
-        options = options_from(lookahead.search)
-        rivals = [lookahead.best(options), max(options, key=lambda option: option.worth)]
-        best = played
-        for actions in dict.fromkeys(rival.plant.actions for rival in rivals):
-            other = steps_of(rules, state, actions)
-            if other != plan and (judged := self._judged(lookahead, other)).worth > best.worth:
-                best = judged
-        if not (loss := round(best.worth - played.worth)):
+        choice = lookahead.best(options_from(lookahead.search))
+        other = steps_of(rules, state, choice.plant.actions)
+        best = played if other == plan else self._judged(lookahead, other)
+        if (loss := round(best.worth - played.worth)) <= 0:
             return Assessment(0, (), "", "no better turn was found", expected)
         better = tuple(step.action for step in best.plan)
         why = why_worse(rules, lookahead.search, played, best)
