@@ -37,12 +37,14 @@ def _reviewer(packed_setup: bytes) -> Reviewer:
 
 
 class ReviewRun:
-    """Fills in a review on all cores: the decisions in their order, and then the luck."""
+    """Fills in a review on all cores: the decisions, and then the luck."""
 
     def __init__(self, review: Review, rates_luck: bool = True, gives_way: bool = False) -> None:
         """One that `gives_way` runs at a low priority, so that it holds up no window or hint."""
         self.review = review
-        spans = review.decision_spans + (review.chance_spans if rates_luck else [])
+        # The last has least to look ahead to, so it gives a first mark soonest.
+        *earlier, last = review.decision_spans
+        spans = [last, *earlier, *(review.chance_spans if rates_luck else [])]
         count = min(core_count(), _MOST_WORKERS, len(spans))
         self._pool = WorkerPool(count, _give_way if gives_way else None)
         packed = pickle.dumps(review.setup)
