@@ -1,6 +1,7 @@
 import json
 import socket
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -64,20 +65,26 @@ def test_a_bot_of_ones_own_plays_a_hosts_bot_and_both_end_as_simulate_does(tmp_p
         ("host pipeline --players Red,open --headless", "player 1: 'Red' has no window"),
         ("host pipeline --players Red,red,open", "two players are called"),
         ("host pipeline --advertise a:b --headless", "'a:b' is not an address"),
-        (f"host pipeline --record {__file__}/game.jsonl --headless", "cannot be written"),
+        ("host pipeline --record IN_A_FILE --headless", "cannot be written"),
         ("host pipeline --clock soon --headless", "--clock"),
-        (f"host pipeline --record {sample('pipeline')} --headless", "never overwritten"),
+        ("host pipeline --record RECORD --headless", "never overwritten"),
         ("host pipeline --resume game.jsonl", "the record gives the game"),
         ("host --resume nothing.jsonl --headless", "no such file"),
-        (f"host --resume {sample('pipeline')} --headless", "not a network game"),
+        ("host --resume RECORD --headless", "not a network game"),
         ("join hello --watch --headless", "Wrong invitation"),
         ("join TEXT --headless", "--bot bot:easy or --watch"),
         ("join TEXT --watch --bot bot:easy", "no seat for a bot"),
-        (f"join TEXT --watch --headless --record {__file__}", "not the record of a game"),
+        ("join TEXT --watch --headless --record SCRIPT", "not the record of a game"),
     ],
 )
 def test_a_wrong_command_is_refused_before_any_connection(command, words, nowhere):
-    ran = tabletop(command.replace("TEXT", str(Invitation((nowhere,), bytes(16), bytes(16)))))
+    stand_ins = {
+        "TEXT": str(Invitation((nowhere,), bytes(16), bytes(16))),
+        "RECORD": sample("pipeline"),
+        "SCRIPT": Path(__file__),
+        "IN_A_FILE": Path(__file__, "game.jsonl"),
+    }
+    ran = tabletop(*(stand_ins.get(word, word) for word in command.split()))
 
     assert (ran.status, ran.out) == (2, "")
     assert words in ran.error
