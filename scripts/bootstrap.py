@@ -64,9 +64,10 @@ def _is_stamped(stamp: Path, text: str) -> bool:
 def _succeeds(python: str | Path, code: str) -> bool:
     try:
         # No pipes: under Wine, reading a failed check's output never ends.
-        return not subprocess.call([python, "-c", code], stderr=subprocess.DEVNULL)
+        ran = subprocess.run([python, "-c", code], stderr=subprocess.DEVNULL, check=False)
     except OSError:
         return False
+    return not ran.returncode
 
 
 def _create() -> None:
