@@ -200,7 +200,7 @@ def test_the_secret_is_not_sent_to_a_host_with_another_key(network):
         (lambda n: "nonsense", "malformed message"),
         (lambda n: NewLines(first=n + 1, lines=("{}\n",)), "does not follow"),
         (lambda n: NewLines(first=1, lines=("{}\n",)), "does not follow"),
-        (lambda n: NewLines(first=n, lines=("[" * 5000,)), "nested"),
+        (lambda n: NewLines(first=n, lines=("[" * 50_000,)), "nested"),
         (lambda n: NewLines(first=n, lines=('{"number":1}\n{"number":2}\n',)), "not a line"),
         (lambda n: NewLines(first=n, lines=(f'{{"number":{n},"action":"fly"}}',)), "fly"),
         (lambda n: GameStatus(yours=(7,)), "seats that the game does not have"),
