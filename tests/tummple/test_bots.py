@@ -60,11 +60,22 @@ def test_a_bots_choice_is_legal_and_depends_only_on_its_arguments(level, face):
     assert len(set(choices)) > 1
 
 
+def test_random_tips_an_overhang_most_easy_less_and_expert_never():
+    counts = [falls(level, overhang(), "upright", 30) for level in ("random", "easy", "expert")]
+    assert counts[0] > counts[1] > counts[2] == 0
+
+
 def test_easy_misjudges_a_weight_often_medium_sometimes_and_expert_never():
-    counts = [
-        falls(level, overhang(), "upright", 60) for level in ("random", "easy", "medium", "expert")
-    ]
-    assert counts[0] > counts[1] > counts[2] > counts[3] == 0
+    """The base ends at 20. About that edge, the bricks' levers are -16, +8 and +9 mm."""
+    table = Table(wide(4, 0, 10), wide(28, 0, 25), config=overhang().rules.config)
+
+    def trusts(level, seed):
+        foresight = GAME.bots[level]().foresight(table.rules, table.state, random.Random(seed))
+        return foresight.is_safe(upright(29, 0, 40))
+
+    levels = ("easy", "medium", "expert")
+    counts = [sum(trusts(level, seed) for seed in range(40)) for level in levels]
+    assert counts[0] > counts[1] > counts[2] == 0
 
 
 def test_expert_spoils_the_good_place_with_a_yellow_tump():

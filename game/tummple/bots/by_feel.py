@@ -14,8 +14,8 @@ class EasyBot(PlacingBot):
     """Takes the first sensible place that would stand if the piece weighed what it feels."""
 
     tremor, margin = 1.0, 0.15
-    looks, boldness = 2, 0.65
-    felt_weight_share, guess_spread = 0.04, 0.4
+    looks, boldness = 3, 0.65
+    felt_weight_share, guess_spread = 0.2, 0.4
 
     def aim(self, rules: TummpleRules, state: TummpleState, generator: random.Random) -> Place:
         foresight = self.foresight(rules, state, generator)
@@ -34,5 +34,5 @@ class EasyBot(PlacingBot):
 
 class MediumBot(EasyBot):
     tremor, margin = 0.9, 0.25
-    looks, boldness = 8, SENSIBLE_BOLDNESS
-    felt_weight_share, guess_spread = 0.8, 0.3
+    looks, boldness = 10, SENSIBLE_BOLDNESS
+    felt_weight_share, guess_spread = 0.92, 0.18

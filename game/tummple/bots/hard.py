@@ -73,12 +73,12 @@ class HardBot(PlacingBot):
     """Judges weight nearly rightly, but soon gives up looking for one that stands."""
 
     tremor, margin = 0.6, 0.5
-    guess_spread = 0.06
+    guess_spread = 0.04
     patience = Patience(
         bold_looks=3,
         safe_places_wanted=2,
         replies_foreseen=0,
-        sensible_looks=8,
+        sensible_looks=10,
         close_looks=0,
         falls_played_out=0,
     )
