@@ -76,6 +76,19 @@ def test_the_expert_sells_first_where_its_rival_is_about_to():
     assert first_market("O3O3") == "visit market_2"
 
 
+def test_the_expert_weighs_idle_machines_in_this_turn_and_in_the_last():
+    def weighs_idling(round_number, is_foreseen):
+        table = Table().give(oil="T0T0", lines="T9*", cash=15).at(3, round_number)
+        search = search_of(table.rules, table.state, EXPERT)
+        plant = plant_of(search.survey, table.state)
+        options = search.next_turns(plant) if is_foreseen else options_from(search)
+        return any(option.plant.actions == (act.Pass(),) for option in options)
+
+    assert weighs_idling(2, is_foreseen=False)
+    assert not weighs_idling(2, is_foreseen=True)
+    assert weighs_idling(4, is_foreseen=True)
+
+
 def test_what_a_rival_is_foreseen_to_leave_is_what_the_rules_leave():
     manager, checked = played("medium hard", 0), 0
     starts = [i + 1 for i, s in enumerate(manager.steps) if type(s.move.action) is act.EndTurn]

@@ -19,9 +19,9 @@ MEDIUM = Skill(tiles=Breadth(width=2, kept=1), followed_up=4)
 HARD = Skill(tiles=Breadth(width=20, kept=3), beam=8, budget=1200, followed_up=6)
 EXPERT = Skill(
     tiles=Breadth(width=20, kept=8),
-    glance=Breadth(width=2, kept=1),
-    likeness_units=25,
-    beam=10,
+    glance=Breadth(width=4, kept=2),
+    likeness_units=20,
+    beam=14,
     budget=4000,
     followed_up=4,
     is_expert=True,

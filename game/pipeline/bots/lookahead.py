@@ -1,6 +1,7 @@
 """Looks several of one's own turns ahead, along a beam of the most promising lines of play."""
 
 from collections import Counter
+from collections.abc import Hashable
 
 from game.pipeline.bots.plant import turns_left
 from game.pipeline.bots.rivals import Forecast
@@ -45,14 +46,30 @@ class Lookahead:
         ]
 
     def _promising(self, lines: list[Variation], width: int) -> list[Variation]:
-        """The best lines, but few that began alike and ended alike, so that they truly differ."""
+        """The best lines, but few that are alike, so that they truly differ."""
         handicap = self.search.skill.likeness_units * self.search.survey.unit
-        alike: Counter[object] = Counter()
+        alike: Counter[Hashable] = Counter()
         ranked: dict[float, tuple[float, Variation]] = {}  # Equal worths are the same position.
         for line in sorted(lines, key=lambda line: -line[-1].worth):
-            first, last = line[0], line[-1]
-            likeness = first.ending.worked or first.ending.tanks, last.ending.worked
-            if last.worth not in ranked and (handicap or not alike[likeness]):
-                ranked[last.worth] = last.worth - handicap * alike[likeness], line
-                alike[likeness] += 1
+            worth, traits = line[-1].worth, self._traits(line)
+            repeats = sum(alike[trait] for trait in traits)
+            if worth not in ranked and (handicap or not repeats):
+                ranked[worth] = worth - handicap * repeats, line
+                alike.update(traits)
         return [line for _, line in sorted(ranked.values(), key=lambda each: -each[0])[:width]]
+
+    def _traits(self, line: Variation) -> tuple[Hashable, ...]:
+        """What makes lines alike.
+
+        The outlook misjudges all plants with one network alike, and an investment pays only after
+        some turns. So the expert, which looks that far, keeps lines that have built differently.
+        """
+        first, last = line[0].ending, line[-1].ending
+        if not self.search.skill.is_expert:
+            return ((first.worked or first.tanks, last.worked),)
+        layout, upgrades = last.works.layout, tuple(sorted(last.upgrades))
+        return (layout, upgrades, last.worked), (
+            len(layout.tile_at),
+            len(layout.machines),
+            upgrades,
+        )

@@ -8,7 +8,7 @@ from game.pipeline.actions import Pass, Visit
 from game.pipeline.bots import building, runs, trading
 from game.pipeline.bots.building import Breadth
 from game.pipeline.bots.outlook import Outlook
-from game.pipeline.bots.plant import Plant, turn_over
+from game.pipeline.bots.plant import Plant, turn_over, turns_left
 from game.pipeline.bots.survey import Survey
 from game.pipeline.names import BOARD_SPACES, INNER_SPACES, MARKETS, Space
 from game.pipeline.perks import yearly_gifts
@@ -94,15 +94,22 @@ class Search:
             spaces += [space for space in INNER_SPACES if space is not first]
         return self._visits(plant, spaces, plant.perks.secondary_action_fee, breadth)
 
-    def _endings(self, plant: Plant) -> list[Plant]:
-        """After the work phase: first without a machine phase, then with."""
-        plant = runs.deliver(self.survey, plant)
-        phases = [runs.deliver(self.survey, ran) for ran in runs.machine_phases(self.survey, plant)]
-        return [plant, *phases]
+    def _endings(self, moves: Iterable[Plant], may_idle: bool) -> list[tuple[Plant, Plant]]:
+        """Each move once it has delivered, with each way to end there: a machine phase, or none."""
+        survey, found = self.survey, []
+        for move in (runs.deliver(survey, move) for move in moves):
+            phases = [runs.deliver(survey, ran) for ran in runs.machine_phases(survey, move)]
+            found += [(move, way) for way in ([move, *phases] if may_idle else phases or [move])]
+        return found
 
-    def finish(self, moves: Iterable[Plant], breadth: Breadth) -> list[TurnCandidate]:
-        """The ways to end the turn after each of some actions, with a second one or without."""
-        endings = [(ways[0], way) for ways in map(self._endings, moves) for way in ways]
+    def finish(
+        self, moves: Iterable[Plant], breadth: Breadth, may_idle: bool = True
+    ) -> list[TurnCandidate]:
+        """The ways to end the turn after each of some actions, with a second one or without.
+
+        Unless they `may_idle`, machines run whenever they can.
+        """
+        endings = self._endings(moves, may_idle)
         options = self.ended([way for _, way in endings])
         # A poor first action can open the way to a good second, so each space gets its chance.
         best_at: dict[Space, Plant] = {}
@@ -114,10 +121,10 @@ class Search:
                 best_at.setdefault(move.worked[0], move)
         followed = list(best_at.values())[: self.skill.followed_up]
         seconds = (second for move in followed for second in self._second_moves(move, breadth))
-        return options + self.ended([way for second in seconds for way in self._endings(second)])
+        return options + self.ended([way for _, way in self._endings(seconds, may_idle)])
 
     def whole_turns(
-        self, plant: Plant, breadth: Breadth, early_phase: bool = True
+        self, plant: Plant, breadth: Breadth, early_phase: bool = True, may_idle: bool = True
     ) -> list[TurnCandidate]:
         plant = runs.deliver(self.survey, plant)
         starts = [plant]
@@ -127,7 +134,8 @@ class Search:
                 starts.append(runs.deliver(self.survey, ran))
         options = []
         for start in starts[:2]:
-            options += self.finish([*self._main_moves(start, breadth), start.then(_PASS)], breadth)
+            moves = [*self._main_moves(start, breadth), start.then(_PASS)]
+            options += self.finish(moves, breadth, may_idle)
         return options
 
     def next_turns(self, plant: Plant) -> list[TurnCandidate]:
@@ -135,4 +143,6 @@ class Search:
         if plant.round == 1 and any(gifts := yearly_gifts(self.survey.config, plant.upgrades)):
             plant = building.with_gifts(self.survey, plant, gifts, self.skill.glance)
         plant.actions = ()
-        return self.whole_turns(plant, self.skill.glance)
+        # Idle machines are a third of the positions, and seldom the best before the last turn.
+        may_idle = not self.skill.is_expert or turns_left(self.survey, plant) == 1
+        return self.whole_turns(plant, self.skill.glance, may_idle=may_idle)
