@@ -30,8 +30,9 @@ from game.core.worker_pool import WorkerPool, core_count
 GAMES = int(os.environ.get("BENCHMARK_GAMES", "8"))
 FIRST_SEED = 2000
 LEVELS = ("random", "easy", "medium", "hard")
-MISTAKES_A_GAME = 4
-PLAYED_OUT_BY = "hard"
+# Who plays mistakes out, and how many a game. One turn changes all that follows, so a sure mean
+# needs many of them, and a quick bot.
+PLAYED_OUT = {"tummple": ("hard", 4), "pipeline": ("medium", 40)}
 # What a point of each game's score is, and whether it is wanted.
 SCORES = {"tummple": ("bricks", -1), "pipeline": ("$", 1)}
 
@@ -99,7 +100,8 @@ def _ranking(game: Game, reviews: Sequence[Review]) -> Iterator[Measurement]:
 
 def _played_out(game: Game, reviews: Sequence[Review]) -> Measurement:
     flagged = [(review, mistake) for review in reviews for mistake in review.mistakes()]
-    sample = random.Random(FIRST_SEED).sample(flagged, min(len(flagged), MISTAKES_A_GAME * GAMES))
+    wanted = PLAYED_OUT[game.name][1] * GAMES
+    sample = random.Random(FIRST_SEED).sample(flagged, min(len(flagged), wanted))
     with WorkerPool(core_count()) as pool:
         runs = [pool.submit(_gain, r.setup, r.steps[: m.steps.stop], m) for r, m in sample]
         gains = [run.result() for run in runs]
@@ -130,7 +132,7 @@ def _final_lead(setup: MatchSetup, before: Sequence[Step], actions: Sequence[Any
     for action in actions:
         manager.play(action)
     host = Host(manager)
-    host.bots = [PLAYED_OUT_BY for _ in setup.players]
+    host.bots = [PLAYED_OUT[setup.game.name][0] for _ in setup.players]
     host.play_on()
     assert seat is not None
     assert manager.result
