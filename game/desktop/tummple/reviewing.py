@@ -48,11 +48,13 @@ class PlacementMarks:
         scene, before, place = self._scene, played[0].before, better[0]
         placed, scene.tells_falls = _placed(played), False
         scene.show(replace(before, pieces=(*before.pieces, *placed)))
-        scene.suggest(before, place)
         if isinstance(place, Place):
+            # A hint's gold is lost among wood and the bricks that a yellow tump has closed.
+            ghost = scene.rules.ghost(before, place).piece
+            scene.ghost.show(ghost, theme.GOOD)
             self._piece_marks.show(dict.fromkeys(placed, GAVE_WAY))
             self._labels = [(piece, "Played", GAVE_WAY) for piece in placed]
-            self._labels.append((scene.rules.ghost(before, place).piece, "Better", theme.GOLD))
+            self._labels.append((ghost, "Better", theme.GOOD))
         return []
 
     def recall(self, played: Sequence[Step]) -> list[str]:
