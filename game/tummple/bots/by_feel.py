@@ -15,7 +15,7 @@ class EasyBot(PlacingBot):
 
     tremor, margin = 1.0, 0.15
     looks, boldness = 3, 0.65
-    felt_weight_share, guess_spread = 0.2, 0.4
+    felt_weight_share, guess_spread = 0.15, 0.4
 
     def aim(self, rules: TummpleRules, state: TummpleState, generator: random.Random) -> Place:
         foresight = self.foresight(rules, state, generator)
@@ -34,5 +34,5 @@ class EasyBot(PlacingBot):
 
 class MediumBot(EasyBot):
     tremor, margin = 0.9, 0.25
-    looks, boldness = 10, SENSIBLE_BOLDNESS
-    felt_weight_share, guess_spread = 0.92, 0.18
+    looks, boldness = 8, SENSIBLE_BOLDNESS
+    felt_weight_share, guess_spread = 0.85, 0.26
