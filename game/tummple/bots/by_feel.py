@@ -14,8 +14,8 @@ class EasyBot(PlacingBot):
     """Takes the first sensible place that would stand if the piece weighed what it feels."""
 
     tremor, margin = 1.0, 0.15
-    looks, boldness = 3, 0.65
-    felt_weight_share, guess_spread = 0.15, 0.4
+    looks, boldness = 2, 0.65
+    felt_weight_share, guess_spread = 0.35, 0.4
 
     def aim(self, rules: TummpleRules, state: TummpleState, generator: random.Random) -> Place:
         foresight = self.foresight(rules, state, generator)
@@ -35,4 +35,4 @@ class EasyBot(PlacingBot):
 class MediumBot(EasyBot):
     tremor, margin = 0.9, 0.25
     looks, boldness = 8, SENSIBLE_BOLDNESS
-    felt_weight_share, guess_spread = 0.85, 0.26
+    felt_weight_share, guess_spread = 0.65, 0.35

@@ -70,16 +70,20 @@ class _Merit:
 
 
 class HardBot(PlacingBot):
-    """Judges weight nearly rightly, but soon gives up looking for one that stands."""
+    """Judges weight rightly on average.
+
+    It loses by a wrong guess and seldom by giving up, since only the expert's towers would make it
+    give up, and then it would lose to the expert always and to medium never.
+    """
 
     tremor, margin = 0.6, 0.5
-    guess_spread = 0.04
+    guess_spread = 0.2
     patience = Patience(
         bold_looks=3,
         safe_places_wanted=2,
         replies_foreseen=0,
-        sensible_looks=10,
-        close_looks=0,
+        sensible_looks=16,
+        close_looks=30,
         falls_played_out=0,
     )
 
