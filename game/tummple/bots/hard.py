@@ -70,14 +70,13 @@ class _Merit:
 
 
 class HardBot(PlacingBot):
-    """Judges weight rightly on average.
+    """Its weakness is a wrong guess at a weight, which costs it against medium and expert alike.
 
-    It loses by a wrong guess and seldom by giving up, since only the expert's towers would make it
-    give up, and then it would lose to the expert always and to medium never.
+    Giving up early would cost it only on the expert's towers, and make the steps uneven.
     """
 
     tremor, margin = 0.6, 0.5
-    guess_spread = 0.2
+    guess_spread = 0.15
     patience = Patience(
         bold_looks=3,
         safe_places_wanted=2,

@@ -22,7 +22,7 @@ from game.tummple.tipping import bearings_in, carried
 from physics.vectors import UP, Array
 
 FACES_LOOKED_AT = 4
-# What the medium and hard bots lose, as a share of what a place picked blindly would tip.
+# What a careful player loses, as a share of what a blind pick would tip. Fitted to bots' games.
 BLIND_SHARE = 0.17
 # The danger of a brick that fits only with its centre past an edge.
 CROWDED_BRICKS = 0.5
