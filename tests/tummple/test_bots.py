@@ -60,9 +60,11 @@ def test_a_bots_choice_is_legal_and_depends_only_on_its_arguments(level, face):
     assert len(set(choices)) > 1
 
 
-def test_random_tips_an_overhang_most_easy_less_and_expert_never():
-    counts = [falls(level, overhang(), "upright", 30) for level in ("random", "easy", "expert")]
-    assert counts[0] > counts[1] > counts[2] == 0
+def test_each_level_tips_an_overhang_less_often_and_expert_never():
+    counts = [
+        falls(level, overhang(), "upright", 60) for level in ("random", "easy", "medium", "expert")
+    ]
+    assert counts[0] > counts[1] > counts[2] > counts[3] == 0
 
 
 def test_easy_misjudges_a_weight_often_medium_sometimes_and_expert_never():
