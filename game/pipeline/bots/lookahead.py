@@ -61,15 +61,12 @@ class Lookahead:
     def _traits(self, line: Variation) -> tuple[Hashable, ...]:
         """What makes lines alike.
 
-        The outlook misjudges all plants with one network alike, and an investment pays only after
+        The outlook misjudges all plants with one layout alike, and an investment pays only after
         some turns. So the expert, which looks that far, keeps lines that have built differently.
         """
         first, last = line[0].ending, line[-1].ending
         if not self.search.skill.is_expert:
             return ((first.worked or first.tanks, last.worked),)
         layout, upgrades = last.works.layout, tuple(sorted(last.upgrades))
-        return (layout, upgrades, last.worked), (
-            len(layout.tile_at),
-            len(layout.machines),
-            upgrades,
-        )
+        investment = len(layout.tile_at), len(layout.machines), upgrades
+        return (layout, upgrades, last.worked), investment
