@@ -7,6 +7,7 @@ then put to the rules themselves, so the search never offers a place that they w
 import functools
 import itertools
 import math
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -20,8 +21,8 @@ from game.blocks.pieces import Kind
 from game.blocks.placement import HeldShape, Place, extents_mm, posed
 from game.blocks.tops import Top
 from game.tummple.placing import OVERLAP_SHARE, is_legal
-from game.tummple.structure import Tower
-from physics import Vector
+from game.tummple.structure import Obstacle, Tower
+from physics import Body, Vector
 from physics.vectors import Array, cross
 
 HALF_TURN_DEG = 180
@@ -36,6 +37,7 @@ _PARALLEL_SINE = 1e-3
 _GOLDEN_SHARE = (math.sqrt(5) - 1) / 2
 _DECIMALS = 3
 _CACHED_POSES = 256
+_CACHED_FACES = 256
 
 Mask = NDArray[np.bool_]
 
@@ -61,12 +63,13 @@ def _held(config: BlocksConfig, shape: HeldShape, heading_deg: float, normal: Ve
 class _Solids:
     """Pieces of one shape. Each is taken to reach `lifts_mm` higher, and to need `gap_mm`."""
 
+    indexes: list[int]
     corners: Array
     normals: Array
     edges: Array | None  # Only boxes': a dome has so many faces that its edges add nothing.
     lifts_mm: Array
     gap_mm: float
-    are_level: bool
+    are_level: Mask
 
     def met_by(self, piece: _Held, points: Array) -> Mask:
         """For each solid and point, whether the piece meets the solid when moved to the point."""
@@ -85,11 +88,13 @@ class _Solids:
         own = piece.axes
         axes = [self.normals, own[None].repeat(len(self.normals), axis=0)]
         # The edges of two level boxes give no axis that their faces have not given.
-        if piece.is_box and self.edges is not None and not (piece.is_level and self.are_level):
+        are_level = self.are_level & piece.is_level
+        if piece.is_box and self.edges is not None and not are_level.all():
             across = cross(self.edges[:, :, None], own).reshape(len(self.edges), -1, 3)
             sines = np.sqrt((across * across) @ np.ones((3, 1)))
             skew = across / np.maximum(sines, _PARALLEL_SINE)
-            axes.append(np.where(sines > _PARALLEL_SINE, skew, own[0]))
+            is_new = (sines > _PARALLEL_SINE) & ~are_level[:, None, None]
+            axes.append(np.where(is_new, skew, own[0]))
         return np.concatenate(axes, axis=1)
 
 
@@ -131,13 +136,20 @@ class FaceSearch:
 
     def fitting(self, points: Array, heading_deg: float, centred: bool = True) -> Array:
         """The points at which the piece rests on the face and is clear of all else."""
+        return self.sift(points, heading_deg, centred)[0]
+
+    def sift(self, points: Array, heading_deg: float, centred: bool) -> tuple[Array, list[int]]:
+        """The points of `fitting`, and pieces that are enough to rule out the others."""
         piece = _held(self.structure.config, self.shape, heading_deg, self.top.normal)
+        in_the_way: list[int] = []
         if not centred:
             points = points[self._support.met_by(piece, points)[0]]
         for solids in self._obstacles:
             if len(points):
-                points = points[~solids.met_by(piece, points).any(axis=0)]
-        return points
+                met = solids.met_by(piece, points)
+                points = points[~met.any(axis=0)]
+                in_the_way += itertools.compress(solids.indexes, met.any(axis=1).tolist())
+        return points, in_the_way
 
     def place(self, point: Array, heading_deg: float) -> Place:
         x, y, z = (round(number, _DECIMALS) + 0.0 for number in point.tolist())
@@ -173,6 +185,26 @@ def candidates(structure: Tower, shape: HeldShape) -> list[Place]:
     return list(itertools.islice(_spread_places(structure, shape), MOST_CANDIDATES_PER_SHAPE))
 
 
+def random_candidate(
+    structure: Tower, shapes: Sequence[HeldShape], generator: random.Random
+) -> Place:
+    """One of these shapes' `candidates`, each as likely as another. There must be one.
+
+    This is rejection sampling: a face is searched only once one of its places is drawn.
+    """
+    draws: list[Iterator[Place]] = []
+    for shape in shapes:
+        tops = tops_for(structure, shape)
+        if len(tops) * _CANDIDATES_PER_FACE > MOST_CANDIDATES_PER_SHAPE:
+            draws += [iter([place]) for place in candidates(structure, shape)]
+            continue
+        for rank, top in enumerate(tops):
+            copies = itertools.tee(_places_on(structure, shape, top, rank), _CANDIDATES_PER_FACE)
+            draws += [itertools.islice(each, nth, nth + 1) for nth, each in enumerate(copies)]
+    generator.shuffle(draws)
+    return next(itertools.chain.from_iterable(draws))
+
+
 def least_overhanging(structure: Tower, shapes: Sequence[HeldShape]) -> Iterator[Place]:
     """For each face and heading, the legal place that is most over the face. The best first."""
     found = []
@@ -182,10 +214,9 @@ def least_overhanging(structure: Tower, shapes: Sequence[HeldShape]) -> Iterator
             for search, heading, points in _fitting_points(
                 structure, shape, top, headings, centred=False
             ):
-                if len(points):
-                    overhangs_mm = -inset_mm(top, points)
-                    best_first = points[overhangs_mm.argsort(kind="stable")]
-                    found.append((overhangs_mm.min(), search.legal_places(best_first, heading)))
+                overhangs_mm = -inset_mm(top, points)
+                best_first = points[overhangs_mm.argsort(kind="stable")]
+                found.append((overhangs_mm.min(), search.legal_places(best_first, heading)))
     for _, places in sorted(found, key=lambda entry: entry[0]):
         yield from itertools.islice(places, 1)
 
@@ -208,17 +239,17 @@ def legal_place_near(
 
 
 def _spread_places(structure: Tower, shape: HeldShape) -> Iterator[Place]:
-    """A few places on each face. The golden ratio scatters them without needing chance."""
-    headings = _headings(structure, shape)
-    for turn, top in enumerate(tops_for(structure, shape), len(structure.pieces)):
-        order = [headings[index] for index in _scattered(len(headings), turn)]
-        found = (
-            itertools.islice(search.legal_places(points[_scattered(len(points), turn)], heading), 1)
-            for search, heading, points in _fitting_points(
-                structure, shape, top, order, centred=False
-            )
-        )
-        yield from itertools.islice(itertools.chain.from_iterable(found), _CANDIDATES_PER_FACE)
+    for rank, top in enumerate(tops_for(structure, shape)):
+        yield from itertools.islice(_places_on(structure, shape, top, rank), _CANDIDATES_PER_FACE)
+
+
+def _places_on(structure: Tower, shape: HeldShape, top: Top, rank: int) -> Iterator[Place]:
+    """A place for each heading that has one. The golden ratio scatters them without chance."""
+    headings, turn = _headings(structure, shape), len(structure.pieces) + rank
+    order = [headings[index] for index in _scattered(len(headings), turn)]
+    for search, heading, points in _fitting_points(structure, shape, top, order, centred=False):
+        scattered = points[_scattered(len(points), turn)]
+        yield from itertools.islice(search.legal_places(scattered, heading), 1)
 
 
 def _scattered(count: int, start: int) -> NDArray[np.intp]:
@@ -228,12 +259,33 @@ def _scattered(count: int, start: int) -> NDArray[np.intp]:
 def _fitting_points(
     structure: Tower, shape: HeldShape, top: Top, headings: Sequence[float], centred: bool
 ) -> Iterator[tuple[FaceSearch, float, Array]]:
+    """Each heading at which the piece fits anywhere on the grid, with the points."""
     # A tump that is not over its face is not on it.
     centred = centred or shape.kind.is_tump
-    search = FaceSearch(structure, shape, top)
-    grid = search.grid(centred)
+    blockers = _blockers(structure.config, shape, structure.bodies[top.index], centred)
+    search = grid = None
     for heading in headings:
-        yield search, heading, search.fitting(grid, heading, centred)
+        if heading in blockers and blockers[heading] <= structure.obstacles:
+            continue
+        if search is None or grid is None:
+            search = FaceSearch(structure, shape, top)
+            grid = search.grid(centred)
+        points, in_the_way = search.sift(grid, heading, centred)
+        if len(points):
+            yield search, heading, points
+        else:
+            blockers[heading] = frozenset(map(structure.obstacle, in_the_way))
+
+
+@functools.lru_cache(maxsize=_CACHED_FACES)
+def _blockers(
+    config: BlocksConfig, shape: HeldShape, box: Body, centred: bool
+) -> dict[float, frozenset[Obstacle]]:
+    """For each heading that was found to have no room on a box's face, what was in the way.
+
+    Most of the search goes on full faces, and they stay full for as long as those pieces stay.
+    """
+    return {}
 
 
 def _headings(structure: Tower, shape: HeldShape) -> list[float]:
@@ -276,5 +328,5 @@ def _solids(structure: Tower, indexes: list[int], lifts_mm: list[float], gap_mm:
         normals, edges = np.array([hull.normals for hull in hulls]), None
     else:
         normals = edges = np.array([hull.edge_directions for hull in hulls])
-    are_level = all(structure.bodies[index].level_box for index in indexes)
-    return _Solids(corners, normals, edges, np.array(lifts_mm), gap_mm, are_level)
+    are_level = np.array([structure.bodies[index].level_box is not None for index in indexes])
+    return _Solids(indexes, corners, normals, edges, np.array(lifts_mm), gap_mm, are_level)

@@ -8,6 +8,7 @@ from game.blocks.pieces import Kind
 from game.blocks.stack import Stack
 from game.blocks.tops import Top
 from game.core.errors import Refused
+from physics import Body
 from physics.levers import LEAST_RISE
 
 
@@ -32,6 +33,10 @@ _REASONS = {
 }
 
 
+# A piece that may be in a new one's way, and whether it is closed.
+Obstacle = tuple[Body, bool]
+
+
 class Tower(Stack):
     """A stack, with what tummple!'s rules make of it: which pieces may be built on."""
 
@@ -53,6 +58,13 @@ class Tower(Stack):
     def refusals(self) -> dict[int, Refused]:
         """What a player is told of each closed piece."""
         return {index: Refused(why.value, why.reason) for index, why in self.closed.items()}
+
+    def obstacle(self, index: int) -> Obstacle:
+        return self.bodies[index], index in self.closed
+
+    @cached_property
+    def obstacles(self) -> frozenset[Obstacle]:
+        return frozenset(map(self.obstacle, range(len(self.pieces))))
 
     @cached_property
     def open_tops(self) -> list[Top]:

@@ -2,11 +2,11 @@
 
 import random
 from abc import ABC, abstractmethod
-from typing import cast
 
 from game.blocks.placement import Place
 from game.tummple.actions import Action
 from game.tummple.bots.lookahead import Lookahead
+from game.tummple.grid import random_candidate
 from game.tummple.hand import drift, sway_mm, swayed, sways
 from game.tummple.rules import TummpleRules
 from game.tummple.state import Phase, TummpleState
@@ -53,4 +53,4 @@ class RandomPlacer(PlacingBot):
     """Takes any of the places that the rules offer."""
 
     def aim(self, rules: TummpleRules, state: TummpleState, generator: random.Random) -> Place:
-        return cast(Place, generator.choice(rules.choices(state)))
+        return random_candidate(rules.structure(state), state.shapes, generator)
