@@ -4,7 +4,7 @@ import functools
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from physics.body import TABLE, Body
-from physics.cluster_balance import UPRIGHT, ClusterBalance, added
+from physics.cluster_balance import UPRIGHT, ClusterBalance, Starts, added, shared_balance
 from physics.contacts import Contact
 from physics.equilibrium import Proof
 from physics.joints import Cluster, Joint, clusters_of, joints_of, leaders_of
@@ -39,6 +39,8 @@ class Balance:
         for index in range(len(bodies)):
             if (leader := self.leaders[index]) != TABLE and index not in without:
                 self.pieces.setdefault(leader, []).append(index)
+        # The same pieces themselves.
+        self.solids = {at: tuple([bodies[i] for i in own]) for at, own in self.pieces.items()}
         clusters = clusters_of(joints_of(bodies, self.contacts, self.leaders, settings))
         # The bodies from which no chain of contacts reaches the table.
         self.floating = set(self.pieces).difference(*(cluster.members for cluster in clusters))
@@ -84,7 +86,7 @@ class Balance:
     def _parts(
         self, clusters: Sequence[Cluster], earlier: Iterable[ClusterBalance]
     ) -> Iterator[ClusterBalance]:
-        bodies, lumps, is_in_plane = self.bodies, self._lumps(clusters), self.settings.in_plane_xz
+        solids, lumps, is_in_plane = self.solids, self._lumps(clusters), self.settings.in_plane_xz
         applied = self._applied(clusters)
         known: dict[int, list[ClusterBalance]] = {}
         for part in earlier:
@@ -92,11 +94,14 @@ class Balance:
         for cluster in clusters:
             own = {m: applied[m] for m in cluster.members if m in applied} if applied else applied
             for part in known.get(cluster.members[0], ()):
-                if part.is_same(cluster, bodies, lumps) and part.applied == own:
+                if part.is_same(cluster, solids, lumps) and part.applied == own:
                     yield part
                     break
             else:
-                yield ClusterBalance(cluster, bodies, self.pieces, lumps, is_in_plane, own)
+                if own or is_in_plane:
+                    yield ClusterBalance(cluster, solids, lumps, is_in_plane, own)
+                else:
+                    yield shared_balance(cluster, solids, lumps)
 
     def without(self, pieces: Collection[int], earlier: Iterable[ClusterBalance] = ()) -> "Balance":
         """The balance of what is left when these pieces are taken away."""
@@ -115,7 +120,7 @@ class Balance:
             return Proof.FALLS
         unproved = []
         for part in self.parts:
-            if not part.hands_down(gravity):
+            if not part.plainly_stands(gravity):
                 if part.is_single:
                     return Proof.FALLS
                 unproved.append(part)
@@ -126,19 +131,24 @@ class Balance:
             proof = found if found is Proof.NONE else proof
         return proof
 
-    def giving_way(
-        self,
-        gravity: Vector = DOWN,
-        blows: Mapping[int, Load] | None = None,
-        only_proved: bool = False,
-    ) -> set[int]:
-        """The pieces that move first. With `blows` on pieces, only what those reach is judged.
+    def giving_way(self, gravity: Vector = DOWN, only_proved: bool = False) -> set[int]:
+        """The pieces that move first.
 
         An undecided cluster is included, so that a simulation can judge it, unless `only_proved`.
         """
         moving = set(self.floating)
-        for part, extra in self._reached(blows) if blows else ((p, None) for p in self.parts):
-            moving |= part.giving_way(gravity, extra, only_proved)
+        for part in self.parts:
+            moving |= part.giving_way(gravity, only_proved)
+        return self.with_riders(moving)
+
+    def giving_way_to(self, blows: Mapping[int, Load], gravity: Vector, starts: Starts) -> set[int]:
+        """The pieces that blows on pieces move first. Only what those reach is judged.
+
+        `starts` is read and written: pass the same one for a run of blows on this balance.
+        """
+        moving = set(self.floating)
+        for part, own in self._reached(blows):
+            moving |= part.giving_way_to(own, gravity, starts)
         return self.with_riders(moving)
 
     def with_riders(self, moving: Iterable[int]) -> set[int]:

@@ -2,14 +2,15 @@
 
 import functools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
 from physics.body import Body
 from physics.equilibrium import MOST_STEPS, Equilibrium, Proof, equilibrium
-from physics.joints import Cluster
-from physics.load_paths import Load, Lump, from_the_top, hands_down, plus, weight_of
+from physics.footings import FRICTION_USED, Footings
+from physics.joints import Cluster, Joint
+from physics.load_paths import NO_LOAD, Load, Lump, from_the_top, hands_down, minus, plus, weight_of
 from physics.springs import Springs
 from physics.vectors import DOWN, Array, Vector, cross
 
@@ -24,9 +25,13 @@ _STEPS_FOR_A_BLOW = 25
 # The share of a body's weight that a blow may leave unbalanced. pybullet measures blows far less
 # exactly. Of 3,000 in games of tummple!, this changed no answer, and ten times it changed four.
 _TOLERANCE_FOR_A_BLOW = 1e-3
+# Enough for all that a turn of a game meets. The springs of a cluster of that size take 1 MB.
+_CLUSTERS_KEPT, _GROUPS_KEPT, _MOST_MEMBERS_KEPT = 16, 64, 80
 
 # Loads on members from outside the cluster, such as those of falling bodies.
 Blows = Mapping[int, Load] | None
+# For the clusters with these members: their equilibrium under the last blows that they bore.
+Starts = dict[tuple[int, ...], Equilibrium]
 
 
 def added(one: Lump, other: Lump) -> Lump:
@@ -36,13 +41,12 @@ def added(one: Lump, other: Lump) -> Lump:
 
 
 class ClusterBalance:
-    """The statics of one cluster. What it works out for the level table is kept."""
+    """The statics of one cluster. What it works out is kept, but never alters a later answer."""
 
     def __init__(
         self,
         cluster: Cluster,
-        bodies: Sequence[Body],
-        pieces: Mapping[int, Sequence[int]],
+        pieces: Mapping[int, tuple[Body, ...]],
         lumps: Mapping[int, Lump],
         is_in_plane: bool,
         applied: Mapping[int, Load],
@@ -52,10 +56,8 @@ class ClusterBalance:
         `applied` has the other loads, for the members that bear any.
         """
         self.cluster, self.applied = cluster, applied
-        self._bodies, self._pieces, self._lumps = bodies, pieces, lumps
-        self._is_in_plane = is_in_plane
-        first = bodies[cluster.members[0]]
-        self.edge_mm = EDGE * first.radius_mm
+        self._pieces, self._lumps, self._is_in_plane = pieces, lumps, is_in_plane
+        self.edge_mm = EDGE * pieces[cluster.members[0]][0].radius_mm
         # One body on one joint, for which the load path is the only answer. That does not hold
         # under applied loads, which may twist it, or press it to a wall.
         self.is_single = len(cluster.joints) == 1 == len(cluster.members) and not applied
@@ -63,18 +65,23 @@ class ClusterBalance:
         # Each keeps only the last gravity that was asked about.
         self._handed_down: dict[Vector, bool] = {}
         self._tilted: dict[Vector, Equilibrium] = {}
-        self._last_struck: Equilibrium | None = None  # Under the last blows that it bore.
 
-    def is_same(self, cluster: Cluster, bodies: Sequence[Body], lumps: Mapping[int, Lump]) -> bool:
+    def is_same(
+        self, cluster: Cluster, pieces: Mapping[int, tuple[Body, ...]], lumps: Mapping[int, Lump]
+    ) -> bool:
         """Whether a cluster has the same bodies, joints and weights, and so the same answers."""
         return cluster == self.cluster and all(
-            (lumps[m], bodies[m]) == (self._lumps[m], self._bodies[m]) for m in cluster.members
+            (lumps[m], pieces[m]) == (self._lumps[m], self._pieces[m]) for m in cluster.members
         )
 
     def centre(self, *members: int) -> Vector:
         """The centre of mass of some members with all that they carry."""
         mass_g, x, y, z = functools.reduce(added, map(self._lumps.__getitem__, members))
         return (x / mass_g, y / mass_g, z / mass_g)
+
+    def weight(self, member: int, gravity: Vector) -> Load:
+        """The weight of a member with all that it carries."""
+        return weight_of(self._lumps[member], gravity)
 
     def loads(self, gravity: Vector, blows: Blows = None) -> dict[int, Load]:
         """The weight of each member with all that it carries, plus its loads and any blows."""
@@ -90,12 +97,15 @@ class ClusterBalance:
         """Whether load paths prove that the cluster stands."""
         if self._order is None:
             return False
-        if blows or gravity not in self._handed_down:
+        if blows or (found := self._handed_down.get(gravity)) is None:
             found = hands_down(self._order, self.loads(gravity, blows), self.edge_mm)
-            if blows:
-                return found
-            self._handed_down = {gravity: found}
-        return self._handed_down[gravity]
+            if not blows:
+                self._handed_down = {gravity: found}
+        return found
+
+    def plainly_stands(self, gravity: Vector) -> bool:
+        """Whether it is proved to stand without the springs of the whole cluster."""
+        return self.hands_down(gravity) or (gravity == DOWN and self._footings is not None)
 
     def equilibrium(
         self,
@@ -113,8 +123,8 @@ class ClusterBalance:
         if gravity == DOWN and not blows:
             return level
         is_plain = not (blows or start) and most_steps == MOST_STEPS
-        if is_plain and gravity in self._tilted:
-            return self._tilted[gravity]
+        if is_plain and (known := self._tilted.get(gravity)):
+            return known
         if level.proof is Proof.STANDS:
             loads = self._about_centres(gravity, blows)
             found = equilibrium(self.springs, loads, start or level, most_steps)
@@ -129,20 +139,69 @@ class ClusterBalance:
         loads = self._about_centres(DOWN, None)
         self._on_level_table = equilibrium(self.springs, loads, near)
 
-    def giving_way(
-        self, gravity: Vector, blows: Blows = None, only_proved: bool = False
-    ) -> set[int]:
+    def giving_way(self, gravity: Vector, only_proved: bool = False) -> set[int]:
         """The members that move first. If that is undecided: all, or with `only_proved` none."""
+        if self.plainly_stands(gravity):
+            return set()
+        if self.is_single:
+            return set(self.cluster.members)
+        found = self.equilibrium(gravity)
+        if found.proof is Proof.STANDS or (found.proof is Proof.NONE and only_proved):
+            return set()
+        return self.movers(found) if found.proof is Proof.FALLS else set(self.cluster.members)
+
+    def giving_way_to(self, blows: Mapping[int, Load], gravity: Vector, starts: Starts) -> set[int]:
+        """The members that blows move first, or may move."""
+        footings = self._footings if gravity == DOWN else None
+        if footings and (moving := footings.giving_way(blows, starts)) is not None:
+            return moving
         if self.hands_down(gravity, blows):
             return set()
         if self.is_single:
             return set(self.cluster.members)
-        found = self._struck(gravity, blows) if blows else self.equilibrium(gravity)
-        if found.proof is Proof.STANDS or (found.proof is Proof.NONE and only_proved):
-            return set()
-        if found.proof is Proof.FALLS or blows:
-            return self.movers(found)
-        return set(self.cluster.members)
+        found = self.struck(gravity, blows, starts)
+        return set() if found.proof is Proof.STANDS else self.movers(found)
+
+    def struck(self, gravity: Vector, blows: Blows, starts: Starts) -> Equilibrium:
+        """The springs' answer to blows. Those of a fall follow closely, so each starts the next."""
+        members = tuple(self.cluster.members)
+        start = starts.get(members) or self._on_level_table
+        if start.proof is not Proof.STANDS:
+            return self._from_slack(gravity, blows, _STEPS_FOR_A_BLOW)
+        loads = self._about_centres(gravity, blows)
+        found = equilibrium(self.springs, loads, start, _STEPS_FOR_A_BLOW, _TOLERANCE_FOR_A_BLOW)
+        if found.proof is Proof.STANDS:
+            starts[members] = found
+        return found
+
+    @functools.cached_property
+    def handed_when_level(self) -> dict[int, Load] | None:
+        """For a group: the load that it puts on each footing. None unless it is proved to stand."""
+        if (handed := self.handed_by_paths(None)) is not None:
+            return handed
+        found = self._on_level_table
+        return self.handed_by_springs(found) if found.proof is Proof.STANDS else None
+
+    def handed_by_paths(self, blows: Blows) -> dict[int, Load] | None:
+        """For a group: the load on each footing, if load paths prove that it stands."""
+        loads = self.loads(DOWN, blows) | self._unloaded_footings
+        handed: dict[int, list[tuple[int, Load]]] = {body: [] for body in loads}
+        if self._order is None or not hands_down(self._order, loads, self.edge_mm, handed):
+            return None
+        return {
+            footing: functools.reduce(plus, [load for _, load in handed[footing]], NO_LOAD)
+            for footing in self._unloaded_footings
+        }
+
+    def handed_by_springs(self, found: Equilibrium) -> dict[int, Load]:
+        """For a group: the load on each footing, in an equilibrium."""
+        handed, loads = dict(self._unloaded_footings), self.springs.on_joints(found.forces).tolist()
+        for joint, load in zip(self.cluster.joints, loads, strict=True):
+            if joint.first in handed:
+                handed[joint.first] = minus(handed[joint.first], load)
+            elif joint.second in handed:
+                handed[joint.second] = plus(handed[joint.second], load)
+        return handed
 
     def movers(self, found: Equilibrium) -> set[int]:
         """The members that take part in a motion."""
@@ -153,7 +212,7 @@ class ClusterBalance:
     def springs(self) -> Springs:
         members, radii_mm = self.cluster.members, []
         for member in members:
-            centre, pieces = self.centre(member), [self._bodies[i] for i in self._pieces[member]]
+            centre, pieces = self.centre(member), self._pieces[member]
             radii_mm.append(
                 max(p.radius_mm + math.dist(self._centre_in_plane(p), centre) for p in pieces)
             )
@@ -164,16 +223,19 @@ class ClusterBalance:
             masses_g[members.index(member)] += math.hypot(*load[:3])
         return Springs(self.cluster, centres, np.array(radii_mm), masses_g, not self._is_in_plane)
 
-    def _struck(self, gravity: Vector, blows: Blows) -> Equilibrium:
-        """The blows of one fall follow each other closely, so each search begins from the last."""
-        start = self._last_struck or self._on_level_table
-        if start.proof is not Proof.STANDS:
-            return self._from_slack(gravity, blows, _STEPS_FOR_A_BLOW)
-        loads = self._about_centres(gravity, blows)
-        found = equilibrium(self.springs, loads, start, _STEPS_FOR_A_BLOW, _TOLERANCE_FOR_A_BLOW)
-        if found.proof is Proof.STANDS:
-            self._last_struck = found
-        return found
+    @functools.cached_property
+    def _footings(self) -> Footings | None:
+        if self.is_single or self.applied or self._is_in_plane:
+            return None
+        return Footings.of(
+            self, lambda group: _group_balance(*_value_of(group, self._pieces, self._lumps))
+        )
+
+    @functools.cached_property
+    def _unloaded_footings(self) -> dict[int, Load]:
+        base, members, joints = self.cluster
+        others = {body for joint in joints for body in joint[:2]}.difference(members, [base])
+        return dict.fromkeys(sorted(others), NO_LOAD)
 
     def _centre_in_plane(self, piece: Body) -> Vector:
         x, y, z = piece.centre_of_mass
@@ -209,7 +271,7 @@ class ClusterBalance:
             if abs(rise := -(x * gravity[0] + y * gravity[1] + z * gravity[2])) > UPRIGHT:
                 lower, upper = (first, second) if rise > 0 else (second, first)
                 above.setdefault(lower, []).append(upper)
-        reached = [base]
+        reached = [base, *self._unloaded_footings]
         for lower in reached:
             reached += above.pop(lower, ())
         return set(members).difference(reached)
@@ -219,9 +281,7 @@ class ClusterBalance:
         if not (others := [member for member in members if member not in hanging]):
             return True
         rest = Cluster(base, others, [j for j in joints if hanging.isdisjoint((j.first, j.second))])
-        part = ClusterBalance(
-            rest, self._bodies, self._pieces, self._lumps, self._is_in_plane, self.applied
-        )
+        part = ClusterBalance(rest, self._pieces, self._lumps, self._is_in_plane, self.applied)
         return part.hands_down(gravity) or part.equilibrium(gravity).proof is Proof.STANDS
 
     def _about_centres(self, gravity: Vector, blows: Blows) -> Array:
@@ -230,3 +290,50 @@ class ClusterBalance:
         rows[:, 3:] -= cross(self.springs.centres, rows[:, :3])
         rows[:, 3:] /= self.springs.radii_mm[:, None]
         return rows
+
+
+def shared_balance(
+    cluster: Cluster, pieces: Mapping[int, tuple[Body, ...]], lumps: Mapping[int, Lump]
+) -> ClusterBalance:
+    """The balance of a cluster that bears only weights. One that came up lately is not new.
+
+    Most of a tower stays as it is from one placement, release or rest to the next.
+    """
+    if len(cluster.joints) == 1 or len(cluster.members) > _MOST_MEMBERS_KEPT:
+        return ClusterBalance(cluster, pieces, lumps, False, {})
+    return _recent_balance(*_value_of(cluster, pieces, lumps))
+
+
+def forget_clusters() -> None:
+    """Empties what `shared_balance` keeps, for timings and tests."""
+    _recent_balance.cache_clear()
+    _group_balance.cache_clear()
+
+
+# A member's index, its pieces, and its mass with all that it carries.
+_Member = tuple[int, tuple[Body, ...], Lump]
+
+
+def _value_of(
+    cluster: Cluster, pieces: Mapping[int, tuple[Body, ...]], lumps: Mapping[int, Lump]
+) -> tuple[int, tuple[_Member, ...], tuple[Joint, ...]]:
+    """All that the answers depend on, as the key of a cache."""
+    members = tuple([(member, pieces[member], lumps[member]) for member in cluster.members])
+    return cluster.base, members, tuple(cluster.joints)
+
+
+def _balance_from(base: int, members: Sequence[_Member], joints: Iterable[Joint]) -> ClusterBalance:
+    pieces = {member: own for member, own, _ in members}
+    lumps = {member: lump for member, _, lump in members}
+    return ClusterBalance(Cluster(base, list(pieces), list(joints)), pieces, lumps, False, {})
+
+
+_recent_balance = functools.lru_cache(_CLUSTERS_KEPT)(_balance_from)
+
+
+@functools.lru_cache(_GROUPS_KEPT)
+def _group_balance(
+    base: int, members: Sequence[_Member], joints: Iterable[Joint]
+) -> ClusterBalance:
+    slicker = (joint._replace(friction=FRICTION_USED * joint.friction) for joint in joints)
+    return _balance_from(base, members, slicker)

@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from physics.balance import Balance
 from physics.body import Body
 from physics.borne import BorneGravities
+from physics.cluster_balance import Starts
 from physics.contacts import find_contacts, in_order
 from physics.equilibrium import Proof
 from physics.levers import LEAST_RISE
-from physics.load_paths import Load
+from physics.load_paths import NO_LOAD, Load
 from physics.seats import seated
 from physics.vectors import DOWN, Vector
 
@@ -19,7 +20,6 @@ _NOTICED_LOAD = 0.05
 HARD_BLOW = 3
 # More rubble than this is a heap, in which it is too dear to follow up all that one piece props.
 _HEAP = 30
-_NO_LOAD = (0.0,) * 6
 
 
 class HeldBodies:
@@ -30,6 +30,7 @@ class HeldBodies:
         self.gravity = DOWN  # The last that they were judged under.
         self._borne = BorneGravities(any(body.loads for body in balance.bodies))
         self._judged: Mapping[int, Load] = {}
+        self._starts: Starts = {}
         self._rubble: set[int] = set()  # The pieces that were held again after they came down.
 
     @property
@@ -78,7 +79,7 @@ class HeldBodies:
         if not any(self._is_noticed(leader, blow) for leader, blow in blows.items()):
             return set()
         self._judged = blows
-        giving_way = self.balance.giving_way(self.gravity, blows)
+        giving_way = self.balance.giving_way_to(blows, self.gravity, self._starts)
         return self.let_go(giving_way) if giving_way else set()
 
     def take_back(
@@ -122,7 +123,7 @@ class HeldBodies:
         return before - self.pieces
 
     def _hold(self, balance: Balance) -> None:
-        self.balance, self._judged = balance, {}
+        self.balance, self._judged, self._starts = balance, {}, {}
         self._borne.forget()
         self._borne.add(self.gravity)
 
@@ -134,7 +135,7 @@ class HeldBodies:
 
     def _is_noticed(self, leader: int, blow: Load) -> bool:
         """Whether a blow differs enough from the last that was judged to be worth a new proof."""
-        before, body = self._judged.get(leader, _NO_LOAD), self.balance.bodies[leader]
+        before, body = self._judged.get(leader, NO_LOAD), self.balance.bodies[leader]
         fx, fy, fz, mx, my, mz = (now - then for now, then in zip(blow, before, strict=True))
         x, y, z = body.centre_of_mass
         moments = (mx - y * fz + z * fy, my - z * fx + x * fz, mz - x * fy + y * fx)

@@ -30,7 +30,10 @@ class Joint(NamedTuple):
 
 
 class Cluster(NamedTuple):
-    """Bodies that share their loads, and the one body, or the table, that they rest on."""
+    """Bodies that share their loads, and the one body, or the table, that they rest on.
+
+    Any other body that a joint names is taken to be fixed, as the base is.
+    """
 
     base: int
     members: list[int]

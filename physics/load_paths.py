@@ -9,7 +9,7 @@ with an entry for each copy. Its answer is then an array too. That is why condit
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +26,7 @@ Lump = tuple[float, float, float, float]
 # A support's share of a load, and that share times the x and y at which it acts.
 _Part = tuple[float, float, float]
 
+NO_LOAD: Load = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 _ROUNDING = 1e-13
 # Friction resists a twist at this share of a joint's span from its middle. That is the mean arm of
 # an even pressure along a line. A wider joint resists more.
@@ -52,6 +53,13 @@ def plus(one: Load, other: Load) -> Load:
     return (fx + gx, fy + gy, fz + gz, mx + nx, my + ny, mz + nz)
 
 
+def minus(one: Load, other: Load) -> Load:
+    """What is left of a load without a part of it."""
+    fx, fy, fz, mx, my, mz = one
+    gx, gy, gz, nx, ny, nz = other
+    return (fx - gx, fy - gy, fz - gz, mx - nx, my - ny, mz - nz)
+
+
 def weight_of(lump: Lump, gravity: Vector) -> Load:
     """The load of a mass, under a gravity that is given in g."""
     (mass_g, x, y, z), (gx, gy, gz) = lump, gravity
@@ -62,21 +70,25 @@ def from_the_top(cluster: Cluster) -> Order | None:
     """The members in the order in which they hand their loads down. None if there is a ring."""
     if len(cluster.joints) == 1:  # Most clusters are one body on one joint, with nothing to sort.
         support, upper = as_support(cluster.joints[0])
-        return [(cluster.members[0], [support] if _carries(support, upper, cluster) else [])]
+        return [
+            (cluster.members[0], [support] if _carries(support, upper, cluster.members) else [])
+        ]
     supports: dict[int, list[Support]] = {member: [] for member in cluster.members}
-    carried = dict.fromkeys([*cluster.members, cluster.base], 0)
+    carried = dict.fromkeys(cluster.members, 0)
     for joint in cluster.joints:
         support, upper = as_support(joint)
-        if _carries(support, upper, cluster):
+        if _carries(support, upper, supports):
             supports[upper].append(support)
-            carried[support.lower] += 1
+            if support.lower in carried:
+                carried[support.lower] += 1
     # Kahn's topological sort.
     order = [member for member in cluster.members if not carried[member]]
     for member in order:
         for _, lower, _, _ in supports[member]:
-            carried[lower] -= 1
-            if not carried[lower] and lower != cluster.base:
-                order.append(lower)
+            if lower in carried:
+                carried[lower] -= 1
+                if not carried[lower]:
+                    order.append(lower)
     return [(each, supports[each]) for each in order] if len(order) == len(supports) else None
 
 
@@ -92,8 +104,8 @@ def as_support(joint: Joint) -> tuple[Support, int]:
     return Support(joint, joint.first, joint.normal, middle), joint.second
 
 
-def _carries(support: Support, upper: int, cluster: Cluster) -> bool:
-    return support.upward[2] > LEAST_RISE and upper != cluster.base
+def _carries(support: Support, upper: int, members: Container[int]) -> bool:
+    return support.upward[2] > LEAST_RISE and upper in members
 
 
 def hands_down(

@@ -28,7 +28,7 @@ from physics.tolerances import (
 )
 from physics.vectors import UP, Array, Vector, as_vector, cross, frame_about, unit
 
-_CACHED_PAIRS = 4096
+_CACHED_BODIES, _CACHED_PAIRS = 256, 4096
 # A corner of a thin body counts only within this share of its thickness beyond the nearest one.
 # Otherwise a sheet that stands on an edge would stand on its whole end. The share grows with a
 # touching distance that is set wider than usual.
@@ -66,6 +66,7 @@ class NearPatch(NamedTuple):
     gaps_mm: Array  # At each of them.
 
 
+@functools.lru_cache(maxsize=_CACHED_BODIES)
 def patch_on_table(body: Body, touch_mm: float) -> tuple[Vector, ...]:
     """The outline in which a body touches the table."""
     up = np.array(UP)

@@ -140,7 +140,7 @@ class _Courses:
     def _part(self, cluster: Cluster, lumps: dict[int, Lump]) -> ClusterBalance:
         balance = self._balance
         is_in_plane = balance.settings.in_plane_xz
-        return ClusterBalance(cluster, balance.bodies, balance.pieces, lumps, is_in_plane, {})
+        return ClusterBalance(cluster, balance.solids, lumps, is_in_plane, {})
 
     def _firm_bodies(self, order: Order) -> set[int]:
         """Those that bear any weight from above, since all of it would lie over firm supports."""

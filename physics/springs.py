@@ -57,8 +57,8 @@ class Springs:
         self.unit_g = float(masses_g.mean())
         self.masses = masses_g[:, None] / self.unit_g
         joints, count = cluster.joints, len(cluster.members)
-        place = {member: at for at, member in enumerate([*cluster.members, cluster.base])}
-        pairs = np.array([(place[joint.first], place[joint.second]) for joint in joints])
+        place = {member: at for at, member in enumerate(cluster.members)}
+        pairs = np.array([(place.get(j.first, count), place.get(j.second, count)) for j in joints])
         sizes = np.array([len(joint.points) for joint in joints])
         self.points = np.array([p for joint in joints for p in joint.points]).reshape(-1, 3)
         stiffnesses = np.ones(len(self.points))
@@ -82,9 +82,9 @@ class Springs:
         sets = (sizes + width - 1) // width
         shifts = width * (sets.cumsum() - sets) - (sizes.cumsum() - sizes)
         self._slots = np.arange(self.count) + shifts[joint_of]
-        self._padded = np.zeros((width * sets.sum(), 3, 12))
-        self._padded[self._slots] = self._levers
-        self._by_sets = self._padded.reshape(-1, 3 * width, 12).transpose(0, 2, 1).copy()
+        self._slot_count = width * sets.sum()
+        by_slots = self._in_slots(self._levers)
+        self._by_sets = by_slots.reshape(-1, 3 * width, 12).transpose(0, 2, 1).copy()
         self._solver = BlockSolver(np.repeat(pairs, sets, axis=0), count)
 
     def _corner_levers(self, pairs: Indexes) -> Array:
@@ -93,6 +93,11 @@ class Springs:
         arms = (self.points[:, None] - centres[pairs]) / radii_mm[pairs, None]
         first, second = (cross(arms[:, None, side], self.axes) for side in (0, 1))
         return np.concatenate([-self.axes, -first, self.axes, second], axis=2)
+
+    def _in_slots(self, rows: Array) -> Array:
+        padded = np.zeros((self._slot_count, 3, 12))
+        padded[self._slots] = rows
+        return padded
 
     def stretch(self, motion: Array) -> Array:
         """For each spring: how far it opens, and slides in its two directions."""
@@ -160,10 +165,18 @@ class Springs:
         sums = np.bincount(self._rows.ravel(), wrenches, 6 * len(self.masses) + 6)
         return np.asarray(sums[:-6], float).reshape(-1, 6)
 
+    def on_joints(self, forces: Array) -> Array:
+        """For each joint, the load on its second body: in grams, and about the origin."""
+        forces_g = (self.unit_g * forces[:, None] @ self.axes)[:, 0]
+        loads: Array = np.add.reduceat(
+            np.hstack([forces_g, cross(self.points, forces_g)]), self._firsts
+        )
+        return loads
+
     def newton_step(self, jacobians: Array, loads: Array, damping: float) -> Array:
         """The motion under loads, if the springs were linear and each body damped by its mass."""
-        self._padded[self._slots] = jacobians @ self._levers
-        blocks = self._by_sets @ self._padded.reshape(len(self._by_sets), -1, 12)
+        by_slots = self._in_slots(jacobians @ self._levers)
+        blocks = self._by_sets @ by_slots.reshape(len(self._by_sets), -1, 12)
         return self._solver.solve(blocks, damping * self.masses, loads)
 
 

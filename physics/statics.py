@@ -1,12 +1,13 @@
 """Whether a structure can stand, decided without moving anything."""
 
 import copy
+import functools
 from collections import deque
 from collections.abc import Iterable, Sequence
 
 from physics.balance import Balance
 from physics.body import Body
-from physics.cluster_balance import ClusterBalance
+from physics.cluster_balance import ClusterBalance, forget_clusters
 from physics.contacts import Contact, contacts_of_last, find_contacts, in_order
 from physics.equilibrium import Proof
 from physics.level_paths import LevelPaths
@@ -16,14 +17,30 @@ from physics.vectors import DOWN, Vector
 
 # More than a game's tower has, with those of the last few candidates.
 _CLUSTERS_KEPT = 40
+# A game asks again about the tower before a placement, and after what fell is taken off.
+_BALANCES_KEPT, _MOST_BODIES_KEPT = 4, 100
 
 
 def balance_of(
     bodies: Sequence[Body], settings: PhysicsSettings, gravity: Vector = DOWN
 ) -> Balance:
     """The statics of the bodies, for any gravity. Edges catch each other as under this one."""
+    find = _recent_balance if len(bodies) <= _MOST_BODIES_KEPT else _new_balance
+    return find(tuple(bodies), settings, gravity)
+
+
+def _new_balance(bodies: tuple[Body, ...], settings: PhysicsSettings, gravity: Vector) -> Balance:
     contacts = find_contacts(bodies, settings, with_passing=True)
     return with_edges_caught(Balance(bodies, contacts, settings), gravity)
+
+
+_recent_balance = functools.lru_cache(_BALANCES_KEPT)(_new_balance)
+
+
+def forget_proofs() -> None:
+    """Makes the next proofs start afresh, for timings and tests. Their answers are the same."""
+    _recent_balance.cache_clear()
+    forget_clusters()
 
 
 def prove(balance: Balance, gravities: Iterable[Vector]) -> Proof:

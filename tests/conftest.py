@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from game.core.paths import HOME_VARIABLE
+from physics.statics import forget_proofs
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
@@ -28,6 +29,12 @@ def loopback_only(monkeypatch):
     """Whatever a test clicks, nothing listens or looks for games beyond this machine."""
     monkeypatch.setenv("TABLETOP_LISTEN", "127.0.0.1")
     monkeypatch.setenv("TABLETOP_DISCOVERY", "off")
+
+
+@pytest.fixture(autouse=True)
+def no_earlier_proofs():
+    """A test that replaces or watches the solver neither meets nor leaves a kept proof."""
+    forget_proofs()
 
 
 @pytest.hookimpl(wrapper=True)

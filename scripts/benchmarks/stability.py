@@ -33,6 +33,7 @@ from physics import (
 from physics.bullet import load_pybullet
 from physics.equilibrium import Proof
 from physics.fall import Release
+from physics.statics import forget_proofs
 
 STACKS = Path(__file__).parents[2] / "tests" / "data" / "stacks" / "game.jsonl"
 FULL_TOWER = 56  # Pieces: 54 bricks on the two of the base.
@@ -64,6 +65,7 @@ def measure() -> Iterator[Measurement]:
 
 
 def _timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
+    forget_proofs()
     started_s = time.process_time()
     result = work(*arguments)
     return time.process_time() - started_s, result

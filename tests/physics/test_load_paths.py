@@ -10,7 +10,7 @@ DOWN = (0.0, 0.0, -1.0)
 
 
 def bears(bodies, blow):
-    return not balance_of(bodies, SETTINGS).giving_way(DOWN, {len(bodies) - 1: blow})
+    return not balance_of(bodies, SETTINGS).giving_way_to({len(bodies) - 1: blow}, DOWN, {})
 
 
 @pytest.mark.parametrize("way", [1, -1])

@@ -25,7 +25,7 @@ from physics.fall import Release
 from physics.held import HeldBodies
 from physics.scale import scale_of
 from physics.sleep import Sleepers
-from physics.statics import balance_of
+from physics.statics import balance_of, forget_proofs
 from scripts.benchmarks.near_limits import near_limit, resized
 from scripts.benchmarks.structures import arch, solid
 from tests.physics.pieces import BOARD, LEDGE, SETTINGS, box, brick
@@ -68,6 +68,7 @@ def test_an_undecided_proof_is_no_fall_and_moves_nothing(monkeypatch):
         "equilibrium",
         lambda *arguments: replace(solve(*arguments), proof=Proof.NONE),
     )
+    forget_proofs()
 
     verdict, quick = full_verdict(bodies, settings), decide(bodies, settings)
 

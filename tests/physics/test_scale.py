@@ -20,6 +20,7 @@ from physics import (
     tilt_margin,
 )
 from physics.bullet import load_pybullet
+from physics.statics import forget_proofs
 from scripts.benchmarks.structures import leaning_row, solid, vault, wall
 from tests.physics.pieces import LEDGE, SETTINGS, box, brick, harmonic, tump
 
@@ -120,6 +121,7 @@ def test_the_sparse_solver_agrees_with_the_band_solver(monkeypatch):
 
     by_band = verdicts()
     monkeypatch.setattr("physics.linear._WIDEST_BAND", 0)
+    forget_proofs()
     assert verdicts() == by_band == [True, False]
 
 

@@ -21,6 +21,7 @@ from physics import (
 from physics.joints import Joint
 from physics.linear import BlockSolver
 from physics.load_paths import _divided, as_support
+from physics.statics import forget_proofs
 from scripts.benchmarks.structures import arch
 from tests.physics.full_program import balances_in_full
 from tests.physics.pieces import (
@@ -222,6 +223,7 @@ def test_a_solvers_error_is_no_verdict_and_the_answer_says_that_pybullet_decided
 
     assert decide(diamond(7), SETTINGS) == Decision(stands=False, by_pybullet_alone=False)
     monkeypatch.setattr(BlockSolver, "solve", fail)
+    forget_proofs()
     assert decide(diamond(7), SETTINGS) == Decision(stands=False, by_pybullet_alone=True)
     assert decide(arch(0.3, count=5, radius_mm=80), SETTINGS) == Decision(True, True)
 
