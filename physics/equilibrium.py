@@ -132,7 +132,7 @@ class _NewtonSearch:
             is_slack = not (self.steps or self._motion.any())
             jacobians = self._springs.jacobians_when_closed() if is_slack else self._jacobians()
             damping = _LEAST_DAMPING + self._rms(self._unbalanced) / _EXACT_STRIDE
-            step = self._springs.newton_step(jacobians, self._unbalanced, damping)
+            step = self._springs.linearised(jacobians, damping)(self._unbalanced)
             self._advance(step, self._springs.stretch(step), jacobians, 1.0)
             self._respond(0.0)
         return True
@@ -165,11 +165,11 @@ class _NewtonSearch:
         springs, unbalanced, jacobians = self._springs, self._unbalanced, self._jacobians()
         stride = _GROWTH * self._rms(self._motion * self._masses) + _FIRST_STRIDE
         damping = max((at_first := self._rms(unbalanced)) / stride, _LEAST_DAMPING)
-        step = springs.newton_step(jacobians, unbalanced, damping)
+        step = springs.linearised(jacobians, damping)(unbalanced)
         if np.vdot(step, unbalanced) <= 0:
             # Friction that wedges can turn the step uphill, so its limits are held for once.
             jacobians[:, 1:, 0] = 0
-            step = springs.newton_step(jacobians, unbalanced, damping)
+            step = springs.linearised(jacobians, damping)(unbalanced)
         stretch, damping_loads = springs.stretch(step), damping * self._masses * step
         share, response = self._line_search(step, stretch, damping_loads, smoothing)
         for cuts_left in reversed(range(_MOST_CUTS + 1)):

@@ -1,5 +1,6 @@
 """Solves the linear systems of bodies that are joined in pairs: six unknowns for each body."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
@@ -12,14 +13,17 @@ _MOST_BODIES_DENSE = 30
 _WIDEST_BAND = 32
 _SIX = np.arange(6)
 
+# Gives the motion under some loads. Both have a row for each body.
+Solve = Callable[[Array], Array]
+
 
 class _Layout(Protocol):
-    """Where a matrix keeps each entry, and how it is solved."""
+    """Where a matrix keeps each entry, and how it is factorised."""
 
     cells: Indexes
     length: int
 
-    def solve(self, values: Array, loads: Array) -> Array: ...
+    def factorised(self, values: Array) -> Solve: ...
 
 
 class BlockSolver:
@@ -36,48 +40,59 @@ class BlockSolver:
         if count <= _MOST_BODIES_DENSE:
             self._layout = _Dense(rows, columns, size)
         elif (places := _narrow_order(pairs, count)) is not None:
-            self._layout = _Band(rows, columns, (6 * places[:, None] + _SIX).ravel())
+            self._layout = _Band(rows, columns, places)
         else:
             self._layout = _Sparse(rows, columns, size)
         # What belongs to the unmoving body is summed into a spare last cell.
         self._cells = np.full(len(is_used), self._layout.length)
         self._cells[is_used] = self._layout.cells
 
-    def solve(self, blocks: Array, diagonal: Array, loads: Array) -> Array:
-        """`blocks` has 12 by 12 numbers for each pair, and `diagonal` one for each body."""
-        entries = np.concatenate([blocks.ravel(), np.repeat(diagonal, 6)])
-        values = np.asarray(np.bincount(self._cells, entries, self._layout.length + 1), float)
-        return self._layout.solve(values[:-1], loads.ravel()).reshape(-1, 6)
+    def factorised(self, blocks: Array, diagonal: Array) -> Solve:
+        """`blocks` has 12 by 12 numbers for each pair, and `diagonal` one for each body.
+
+        A singular matrix raises `LinAlgError`, now or when it is used.
+        """
+        cells, diagonal_cells = self._cells[: blocks.size], self._cells[blocks.size :]
+        values = np.asarray(np.bincount(cells, blocks.ravel(), self._layout.length + 1), float)
+        values[diagonal_cells] += diagonal.repeat(6)
+        return self._layout.factorised(values[:-1])
 
 
 class _Dense:
     def __init__(self, rows: Indexes, columns: Indexes, size: int) -> None:
-        self.cells, self.length = rows * size + columns, size**2
+        self.cells, self.length, self._size = rows * size + columns, size**2, size
 
-    def solve(self, values: Array, loads: Array) -> Array:
-        return np.asarray(np.linalg.solve(values.reshape(len(loads), -1), loads), float)
+    def factorised(self, values: Array) -> Solve:
+        matrix = values.reshape(self._size, -1)
+        return lambda loads: np.asarray(np.linalg.solve(matrix, loads.ravel())).reshape(-1, 6)
 
 
 class _Band:
     """LAPACK's band storage, which has spare rows on top for pivoting."""
 
     def __init__(self, rows: Indexes, columns: Indexes, places: Indexes) -> None:
-        offsets = places[rows] - places[columns]
-        self._places, self._width = places, int(offsets.max())
+        """`places` has each body's place in the band."""
+        self._places, self._order = places, np.argsort(places)
+        unknowns = (6 * places[:, None] + _SIX).ravel()
+        offsets = unknowns[rows] - unknowns[columns]
+        self._width = int(offsets.max())
         height = 3 * self._width + 1
-        self.cells = places[columns] * height + 2 * self._width + offsets
-        self.length = len(places) * height
+        self.cells = unknowns[columns] * height + 2 * self._width + offsets
+        self.length = len(unknowns) * height
 
-    def solve(self, values: Array, loads: Array) -> Array:
-        from scipy.linalg.lapack import dgbsv
+    def factorised(self, values: Array) -> Solve:
+        from scipy.linalg.lapack import dgbtrf, dgbtrs
 
-        ordered = np.empty_like(loads)
-        ordered[self._places] = loads
-        band = values.reshape(len(loads), -1).T
-        _, _, motion, problem = dgbsv(self._width, self._width, band, ordered, overwrite_ab=True)
+        width, band = self._width, values.reshape(6 * len(self._places), -1).T
+        factors, pivots, problem = dgbtrf(band, width, width, overwrite_ab=True)
         if problem:
             raise np.linalg.LinAlgError
-        return np.asarray(motion[self._places], float)
+
+        def solve(loads: Array) -> Array:
+            motion, _ = dgbtrs(factors, width, width, loads[self._order].ravel(), pivots)
+            return np.asarray(motion.reshape(-1, 6)[self._places], float)
+
+        return solve
 
 
 class _Sparse:
@@ -85,27 +100,59 @@ class _Sparse:
 
     def __init__(self, rows: Indexes, columns: Indexes, size: int) -> None:
         used, self.cells = np.unique(columns * size + rows, return_inverse=True)
-        self.length, self._rows = len(used), used % size
+        self.length, self._rows, self._size = len(used), used % size, size
         self._starts = np.searchsorted(used, size * np.arange(size + 1))
 
-    def solve(self, values: Array, loads: Array) -> Array:
+    def factorised(self, values: Array) -> Solve:
         from scipy.sparse import csc_array
         from scipy.sparse.linalg import splu
 
-        matrix = csc_array((values, self._rows, self._starts), (len(loads), len(loads)))
+        matrix = csc_array((values, self._rows, self._starts), (self._size, self._size))
         try:
             factors = splu(matrix, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
         except RuntimeError as error:
             raise np.linalg.LinAlgError from error
-        return np.asarray(factors.solve(loads), float)
+        return lambda loads: np.asarray(factors.solve(loads.ravel()), float).reshape(-1, 6)
 
 
 def _narrow_order(pairs: Indexes, count: int) -> Indexes | None:
-    """Each body's place in the reverse Cuthill-McKee order. None if the band is still wide."""
-    from scipy.sparse import csr_matrix
-    from scipy.sparse.csgraph import reverse_cuthill_mckee
+    """Each body's place in an order that keeps neighbours close. None if the band is still wide.
 
-    ones, others = pairs[pairs.max(axis=1) < count].T
+    Reverse Cuthill-McKee spreads from one corner, so it crosses bonded masonry on a slant. Going
+    up course by course from one footing is often a third narrower.
+    """
+    from scipy.sparse import csr_matrix
+    from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
+
+    is_on_base = pairs.max(axis=1) == count
+    ones, others = pairs[~is_on_base].T
     graph = csr_matrix((np.ones(len(ones)), (ones, others)), (count, count))
-    places = np.argsort(reverse_cuthill_mckee(graph))
-    return places if np.abs(places[ones] - places[others]).max(initial=0) <= _WIDEST_BAND else None
+    graph += graph.T
+    orders = [reverse_cuthill_mckee(graph, symmetric_mode=True)]
+    feet = np.unique(pairs[is_on_base].min(axis=1))
+    _, footings = connected_components(graph[feet][:, feet])
+    feet = feet[footings == np.bincount(footings).argmax()]
+    by_courses = feet[reverse_cuthill_mckee(graph[feet][:, feet], symmetric_mode=True)].tolist()
+    neighbours = graph.tolil().rows
+    _add_courses(by_courses, neighbours)
+    if len(by_courses) == count:
+        orders.append(np.array(by_courses))
+
+    def width(places: Indexes) -> int:
+        return int(np.abs(places[ones] - places[others]).max(initial=0))
+
+    places = min(map(np.argsort, orders), key=width)
+    return places if width(places) <= _WIDEST_BAND else None
+
+
+def _add_courses(order: list[int], neighbours: list[list[int]]) -> None:
+    """Breadth first. Each course is sorted by the places of its neighbours in the last."""
+    start, placed = 0, set(order)
+    while start < len(order):
+        beneath: dict[int, list[int]] = {}
+        for place in range(start, start := len(order)):
+            for body in neighbours[order[place]]:
+                if body not in placed:
+                    beneath.setdefault(body, []).append(place)
+        order += sorted(beneath, key=beneath.__getitem__)
+        placed.update(beneath)

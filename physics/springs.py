@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from physics.joints import Cluster
-from physics.linear import BlockSolver
+from physics.linear import BlockSolver, Solve
 from physics.vectors import Array, Indexes, across, cross
 
 # The stiffness along a joint, as a share of that across it. It is low so that joints are
@@ -74,18 +74,19 @@ class Springs:
         self._scales, self._firsts = np.sqrt(stiffnesses), sizes.cumsum() - sizes
         self.axes *= self._scales[:, None, None]
         self._friction = np.array([joint.friction for joint in joints])[joint_of]
-        # How each spring stretches along its three axes as its two bodies move.
-        self._levers = self._corner_levers(pairs[joint_of])
-        self._rows = (6 * pairs[joint_of][:, :, None] + _SIX).reshape(-1, 12)
-        # A joint's springs are summed in sets, by one product. The last set is padded.
-        width = _CORNERS_OF_A_FACE + can_twist
+        # A joint's springs are summed in sets, by one product. Most joints fit in one set, and a
+        # set's spare slots stay empty.
+        width = max(sorted(self.sizes)[3 * len(sizes) // 4], _CORNERS_OF_A_FACE + can_twist)
         sets = (sizes + width - 1) // width
-        shifts = width * (sets.cumsum() - sets) - (sizes.cumsum() - sizes)
-        self._slots = np.arange(self.count) + shifts[joint_of]
-        self._slot_count = width * sets.sum()
-        by_slots = self._in_slots(self._levers)
-        self._by_sets = by_slots.reshape(-1, 3 * width, 12).transpose(0, 2, 1).copy()
-        self._solver = BlockSolver(np.repeat(pairs, sets, axis=0), count)
+        self._slots = (
+            np.arange(self.count) + (width * (sets.cumsum() - sets) - self._firsts)[joint_of]
+        )
+        self._slot_count, pairs_of_sets = width * sets.sum(), np.repeat(pairs, sets, axis=0)
+        # How each slot's spring stretches along its three axes as its two bodies move.
+        self._levers = self._in_slots(self._corner_levers(pairs[joint_of]))
+        self._by_sets = self._levers.reshape(-1, 3 * width, 12)
+        self._freedoms = (6 * pairs_of_sets[:, :, None] + _SIX).reshape(-1, 12, 1)
+        self._solver = BlockSolver(pairs_of_sets, count)
 
     def _corner_levers(self, pairs: Indexes) -> Array:
         # The base comes last. Its radius is infinite, so that it has no lever.
@@ -95,15 +96,14 @@ class Springs:
         return np.concatenate([-self.axes, -first, self.axes, second], axis=2)
 
     def _in_slots(self, rows: Array) -> Array:
-        padded = np.zeros((self._slot_count, 3, 12))
+        padded = np.zeros((self._slot_count, *rows.shape[1:]))
         padded[self._slots] = rows
         return padded
 
     def stretch(self, motion: Array) -> Array:
         """For each spring: how far it opens, and slides in its two directions."""
-        ends = np.concatenate([motion.ravel(), np.zeros(6)])[self._rows]
-        stretch: Array = (self._levers @ ends[:, :, None])[:, :, 0]
-        return stretch
+        ends = np.concatenate([motion.ravel(), np.zeros(6)])[self._freedoms]
+        return (self._by_sets @ ends).reshape(-1, 3).take(self._slots, axis=0)
 
     def response(self, stretch: Array, smoothing: float) -> Response:
         """The springs' forces. One that is just slack pushes as hard as `smoothing`.
@@ -161,8 +161,8 @@ class Springs:
 
     def on_bodies(self, forces: Array) -> Array:
         """The force and moment that the springs put on each member."""
-        wrenches = (forces[:, None] @ self._levers).ravel()
-        sums = np.bincount(self._rows.ravel(), wrenches, 6 * len(self.masses) + 6)
+        wrenches = self._in_slots(forces).reshape(len(self._by_sets), 1, -1) @ self._by_sets
+        sums = np.bincount(self._freedoms.ravel(), wrenches.ravel(), 6 * len(self.masses) + 6)
         return np.asarray(sums[:-6], float).reshape(-1, 6)
 
     def on_joints(self, forces: Array) -> Array:
@@ -173,11 +173,11 @@ class Springs:
         )
         return loads
 
-    def newton_step(self, jacobians: Array, loads: Array, damping: float) -> Array:
-        """The motion under loads, if the springs were linear and each body damped by its mass."""
-        by_slots = self._in_slots(jacobians @ self._levers)
-        blocks = self._by_sets @ by_slots.reshape(len(self._by_sets), -1, 12)
-        return self._solver.solve(blocks, damping * self.masses, loads)
+    def linearised(self, jacobians: Array, damping: float) -> Solve:
+        """The motion under any loads, were the springs linear and each body damped by its mass."""
+        resisting = (self._in_slots(jacobians) @ self._levers).reshape(self._by_sets.shape)
+        blocks = self._by_sets.transpose(0, 2, 1) @ resisting
+        return self._solver.factorised(blocks, damping * self.masses)
 
 
 def _with_middles(corners: Array, sizes: Indexes) -> tuple[Array, Array, Indexes]:

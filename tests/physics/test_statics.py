@@ -222,7 +222,7 @@ def test_a_solvers_error_is_no_verdict_and_the_answer_says_that_pybullet_decided
         raise np.linalg.LinAlgError
 
     assert decide(diamond(7), SETTINGS) == Decision(stands=False, by_pybullet_alone=False)
-    monkeypatch.setattr(BlockSolver, "solve", fail)
+    monkeypatch.setattr(BlockSolver, "factorised", fail)
     forget_proofs()
     assert decide(diamond(7), SETTINGS) == Decision(stands=False, by_pybullet_alone=True)
     assert decide(arch(0.3, count=5, radius_mm=80), SETTINGS) == Decision(True, True)
