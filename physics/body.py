@@ -113,6 +113,10 @@ class Body:
         return Body, tuple(getattr(self, field.name) for field in fields(self))
 
     def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
         return hash((self.at, self.shape))
 
     def posed(self, at: Vector, quat: Quat) -> "Body":

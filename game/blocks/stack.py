@@ -76,10 +76,16 @@ class Stack:
         return indexes
 
     def touches(self, first: Body, second: Body) -> bool:
-        return separation(first, second, self.touch_mm)[0] < self.touch_mm
+        return _touches(first, second, self.touch_mm)
 
     def carries(self, lower: Body, upper: Body) -> bool:
-        return _carries(lower, upper, self.settings)
+        return _rise(lower, upper, self.settings) > LEAST_RISE
+
+    def rests_on(self, upper: int, lower: int) -> bool:
+        """As `carries`. The pair is taken in the order of the statics, which has its contact."""
+        if lower < upper:
+            return self.carries(self.bodies[lower], self.bodies[upper])
+        return _rise(self.bodies[upper], self.bodies[lower], self.settings) < -LEAST_RISE
 
     def bearings(self, among: list[int] | None = None) -> list[Bearing]:
         """Wherever one piece rests on another or on the table. `among` is a rising list."""
@@ -88,9 +94,7 @@ class Stack:
     def carriers(self, index: int) -> list[int]:
         """The pieces that a piece rests on."""
         if index not in self._carriers:
-            body = self.bodies[index]
-            near = self.neighbours(index)
-            self._carriers[index] = [i for i in near if self.carries(self.bodies[i], body)]
+            self._carriers[index] = [i for i in self.neighbours(index) if self.rests_on(index, i)]
         return self._carriers[index]
 
     def piece_under_centre(self, tump: Body, among: Iterable[int]) -> int | None:
@@ -140,13 +144,17 @@ class Stack:
 stack_of = Stack.of
 
 
+# These two are kept, since most pairs stay as they are from one position to the next.
 @functools.lru_cache(maxsize=_CACHED_PAIRS)
-def _carries(lower: Body, upper: Body, settings: PhysicsSettings) -> bool:
-    """Kept, since most pairs stay as they are from one position to the next."""
-    return any(
-        contact.first != TABLE and contact.normal[2] > LEAST_RISE
-        for contact in contacts_of_last([lower, upper], settings)
-    )
+def _touches(first: Body, second: Body, touch_mm: float) -> bool:
+    return separation(first, second, touch_mm)[0] < touch_mm
+
+
+@functools.lru_cache(maxsize=_CACHED_PAIRS)
+def _rise(first: Body, second: Body, settings: PhysicsSettings) -> float:
+    """The upward part of the first body's push on the second. Zero if they have no contact."""
+    contacts = contacts_of_last([first, second], settings)
+    return next((contact.normal[2] for contact in contacts if contact.first != TABLE), 0.0)
 
 
 def _gap_to_point_mm(body: Body, tump: Body) -> float:

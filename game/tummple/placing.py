@@ -2,6 +2,7 @@
 
 import functools
 import math
+from dataclasses import replace
 
 from game.blocks.bodies import body_of
 from game.blocks.pieces import Kind, Piece
@@ -25,18 +26,19 @@ OVERLAP_SHARE = 0.25
 
 def ghost_of(structure: Tower, place: Place, piece_id: int) -> Ghost:
     """The piece as it would lie at a place, with the refusal if it may not."""
-    piece = flush_piece(structure, place, piece_id)
-    try:
-        carriers = _legal_carriers(structure, piece)
-    except Refused as refusal:
-        return Ghost(piece, refusal.with_traceback(None))
-    return Ghost(piece, None, tuple(structure.pieces[index].id for index in carriers))
+    ghost = trial_ghost(structure, place)
+    return replace(ghost, piece=replace(ghost.piece, id=piece_id))
 
 
 @functools.lru_cache(maxsize=8)
 def trial_ghost(structure: Tower, place: Place) -> Ghost:
     """With no id of its own. A place that was found legal is often wanted again at once."""
-    return ghost_of(structure, place, piece_id=0)
+    piece = flush_piece(structure, place, piece_id=0)
+    try:
+        carriers = _legal_carriers(structure, piece)
+    except Refused as refusal:
+        return Ghost(piece, refusal.with_traceback(None))
+    return Ghost(piece, None, tuple(structure.pieces[index].id for index in carriers))
 
 
 def is_legal(structure: Tower, place: Place) -> bool:

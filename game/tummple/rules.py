@@ -96,7 +96,7 @@ class TummpleRules(Rules[TummpleState, Action, Outcome, Event]):
             if state.face and action.shape not in state.shapes:
                 raise Refused("place-what-the-die-shows", f"The die shows {state.face.words}.")
             if refusal := self.ghost(state, action).refusal:
-                raise refusal
+                raise refusal.with_traceback(None)
 
     def resolve(
         self, state: TummpleState, action: Action, chance: Chance, watch: Watcher | None = None

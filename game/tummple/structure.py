@@ -9,6 +9,7 @@ from game.blocks.stack import Stack
 from game.blocks.tops import Top
 from game.core.errors import Refused
 from physics import Body
+from physics.geometry import are_near
 from physics.levers import LEAST_RISE
 
 
@@ -95,15 +96,22 @@ class Tower(Stack):
     def _can_come_off(self, index: int) -> bool:
         if not self._is(index, Kind.BRICK):
             return self.pieces[index].kind.is_tump
-        bases = [self.bodies[i] for i in self.neighbours(index) if self._is(i, Kind.BASE)]
-        return not any(self.touches(base, self.bodies[index]) for base in bases)
+        brick = self.bodies[index]
+        return not any(
+            are_near(base, brick, self.touch_mm) and self.touches(base, brick)
+            for base in self._bases
+        )
+
+    @cached_property
+    def _bases(self) -> list[Body]:
+        return [body for index, body in enumerate(self.bodies) if self._is(index, Kind.BASE)]
 
     def _with_all_above(self, lowest: list[int], counts: Callable[[int], bool]) -> set[int]:
         found, waiting = set(lowest), list(lowest)
         while waiting:
             lower = waiting.pop()
             for upper in self.neighbours(lower):
-                if upper not in found and counts(upper) and lower in self.carriers(upper):
+                if upper not in found and counts(upper) and self.rests_on(upper, lower):
                     found.add(upper)
                     waiting.append(upper)
         return found
