@@ -39,7 +39,7 @@ class ContactPoint(NamedTuple):
 
 
 # For loops that run in every step, where making a `ContactPoint` of each tuple is too slow.
-FIRST, SECOND, PUSH = map(ContactPoint._fields.index, ("first", "second", "push"))
+FIRST, SECOND, GAP, PUSH = map(ContactPoint._fields.index, ("first", "second", "gap", "push"))
 
 
 @functools.cache

@@ -2,10 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
+import numpy as np
+
 from physics.body import TABLE, Body
-from physics.bullet import ContactPoint, borrow_client, load_pybullet, return_client
+from physics.bullet import GAP, ContactPoint, borrow_client, load_pybullet, return_client
 from physics.bullet_shapes import (
     TableKind,
     collision_shape,
@@ -45,6 +48,7 @@ class BulletBodies:
         self.bullet = load_pybullet()
         self.client = borrow_client()
         self.units = units
+        self.skin = 0.0  # Every shape is grown by this. Set it before any body is added.
         self.rigid: dict[int, RigidBody] = {}
         self.ids: dict[int, int] = {}
         self.leader_of_id: dict[int, int] = {}
@@ -53,7 +57,8 @@ class BulletBodies:
         self.has_bounces = any(map(settings.restitution_of, bodies))
         self._bodies, self._settings = bodies, settings
         drums = (body for body in bodies if isinstance(body.shape, Cylinder) and not body.fixed)
-        self._may_rock = are_few and all(map(is_standing_drum, drums))
+        # Whether contacts act only once they have closed.
+        self.waits_for_contacts = are_few and all(map(is_standing_drum, drums))
         self._places: dict[int, tuple[int, int]] = {}  # Each piece's body's id, and its link.
         self._live: set[int] = set()
         self._shapes: dict[tuple[Solid, Vector, Quat], int] = {}
@@ -90,7 +95,7 @@ class BulletBodies:
 
     def contact_points(self, body_id: int = -1) -> list[ContactPoint]:
         """Those of the last step: of one body, or by default of all."""
-        return list(map(ContactPoint._make, self.call("getContactPoints", body_id)))
+        return list(map(self._without_skins, self.call("getContactPoints", body_id)))
 
     def pieces_near(self, piece: int, within: float) -> list[int]:
         """The pieces of other bodies whose bounding boxes come this near to the piece's."""
@@ -108,7 +113,7 @@ class BulletBodies:
     def bottom(self, piece: int) -> float:
         """The height of the underside of a piece's bounding box."""
         least, _ = self.bullet.getAABB(*self._places[piece], self.client)
-        return float(least[2])
+        return float(least[2]) + self.skin
 
     def closest_point(self, piece: int, other: int, within: float) -> ContactPoint | None:
         """Where two pieces are nearest now, if they are this near."""
@@ -116,7 +121,7 @@ class BulletBodies:
         points = self.bullet.getClosestPoints(
             first, second, within, first_link, second_link, physicsClientId=self.client
         )
-        return min(map(ContactPoint._make, points), key=lambda point: point.gap, default=None)
+        return self._without_skins(min(points, key=itemgetter(GAP))) if points else None
 
     def friction_between(self, piece: int, other: int) -> float:
         return self._settings.friction.between(self._bodies[piece], self._bodies[other])
@@ -128,15 +133,21 @@ class BulletBodies:
         leader = self.leader_of_id[second]
         self.filter(self.rigid[leader], is_live=leader in self._live)
 
-    def add(self, rigid: RigidBody) -> None:
-        """Adds a held body, at its first pose."""
-        pose = (self.units.to_world(rigid.centre), rigid.quat)
-        self.rigid[rigid.pieces[0]] = rigid
-        if len(rigid.pieces) > 1:
-            self._add_group(rigid, pose, 0.0)
-        else:
-            self._add_piece(rigid, pose)
-        self.filter(rigid, is_live=False)
+    def add(self, rigid_bodies: Sequence[RigidBody]) -> None:
+        """Adds held bodies, at their first poses. Like pieces are far quicker to make at once."""
+        batches: dict[tuple[int, float, Quat], list[RigidBody]] = {}
+        for rigid in rigid_bodies:
+            self.rigid[rigid.pieces[0]] = rigid
+            if len(rigid.pieces) > 1:
+                self._add_group(rigid, (self.units.to_world(rigid.centre), rigid.quat), 0.0)
+            else:
+                key = (self._shape_of(rigid), rigid.mass_g, rigid.quat)
+                batches.setdefault(key, []).append(rigid)
+        for batch in batches.values():
+            places = [self.units.to_world(rigid.centre) for rigid in batch]
+            self._add_pieces(batch, places, batch[0].quat)
+        for rigid in rigid_bodies:
+            self.filter(rigid, is_live=False)
 
     def release(self, rigid: RigidBody) -> None:
         if len(rigid.pieces) > 1:
@@ -150,7 +161,7 @@ class BulletBodies:
             self._add_group(rigid, self._remove(rigid), 0.0)
         elif rigid.pieces[0] in self.round_coned:
             self.round_coned.remove(rigid.pieces[0])
-            self._add_piece(rigid, self._remove(rigid))
+            self._remake(rigid)
         else:
             self.call("resetBaseVelocity", self.id_of(rigid), ORIGIN, ORIGIN)
             self.change(rigid, mass=0)
@@ -163,7 +174,7 @@ class BulletBodies:
         share = self._friction_shares.get(rigid.pieces[0], 1.0)
         velocities = self.call("getBaseVelocity", self.id_of(rigid))
         self.round_coned ^= {rigid.pieces[0]}
-        self._add_piece(rigid, self._remove(rigid))
+        self._remake(rigid)
         self.release(rigid)
         self.scale_friction(rigid, share)
         self.call("resetBaseVelocity", self.id_of(rigid), *velocities)
@@ -217,6 +228,10 @@ class BulletBodies:
         for table in self._table_ids:
             self.call("changeDynamics", table, BASE_LINK, lateralFriction=factors[TABLE])
 
+    def _without_skins(self, point: Sequence[Any]) -> ContactPoint:
+        """One of pybullet's points, with the gap between the bodies themselves."""
+        return ContactPoint(*point[:GAP], point[GAP] + 2 * self.skin, *point[GAP + 1 :])
+
     def _table_for(self, piece: int) -> int:
         """A body with no friction of its own has the table's on it, and every body its own
         restitution, so each material needs one.
@@ -236,17 +251,12 @@ class BulletBodies:
         if key not in self._tables:
             self._tables[key] = _HELD << (len(self._tables) + 1)
             shape, height = table_shape(self.client, key[1])
-            table = self._new_body(0.0, shape, ((0, 0, height), NO_TURN))
+            at = (0, 0, height + self.skin)
+            table = self.call("createMultiBody", 0.0, shape, -1, at, useMaximalCoordinates=True)
             self._table_ids.append(table)
             self._set_surface(table, BASE_LINK, factor, restitution)
             self.call("setCollisionFilterGroupMask", table, BASE_LINK, self._tables[key], _LIVE)
         return self._tables[key]
-
-    def _new_body(self, mass: float, shape: int, pose: Pose, is_articulated: bool = False) -> int:
-        body_id: int = self.call(
-            "createMultiBody", mass, shape, -1, *pose, useMaximalCoordinates=not is_articulated
-        )
-        return body_id
 
     def _register(self, rigid: RigidBody, body_id: int) -> None:
         self.ids[rigid.pieces[0]], self.leader_of_id[body_id] = body_id, rigid.pieces[0]
@@ -260,7 +270,7 @@ class BulletBodies:
     def _set_surface(
         self, body_id: int, link: int, friction: float, restitution: float, **others: float
     ) -> None:
-        if restitution or self._may_rock:
+        if restitution or self.waits_for_contacts:
             # A contact that is met before it closes has its gap taken off a bounce, and costs a
             # rocking body a step's energy. But a tall stack needs such contacts to stay still, and
             # a lying cylinder to keep both ends of the line on which it is gripped.
@@ -285,14 +295,32 @@ class BulletBodies:
         self._friction_shares.pop(rigid.pieces[0], None)
         return pose
 
-    def _add_piece(self, rigid: RigidBody, pose: Pose) -> None:
-        """A body made without mass can never be released, so it is made with one and then held."""
-        (piece,) = rigid.pieces
-        shape = self._shape(self._bodies[piece], rigid.places[0][1] if rigid.places else NO_TURN)
-        body_id = self._new_body(1.0, shape, pose, is_articulated=piece in self.round_coned)
-        self._register(rigid, body_id)
-        surface = self._surface(piece)
-        self._set_surface(body_id, BASE_LINK, *surface, mass=0, maxJointVelocity=_UNLIMITED_SPEED)
+    def _remake(self, rigid: RigidBody) -> None:
+        at, quat = self._remove(rigid)
+        self._add_pieces([rigid], [at], quat)
+
+    def _add_pieces(
+        self, alike: list[RigidBody], places: list[Sequence[float]], quat: Sequence[float]
+    ) -> None:
+        """A body made without mass can never be released, so it is made with its own and then held.
+
+        pybullet also plays a body's first step with the inertia that it was made with.
+        """
+        first = alike[0]
+        made = self.call(
+            "createMultiBody",
+            first.mass_g / self.units.g,
+            self._shape_of(first),
+            baseOrientation=quat,
+            useMaximalCoordinates=first.pieces[0] not in self.round_coned,
+            batchPositions=places,
+        )
+        for rigid, body_id in zip(alike, np.ravel(made).tolist(), strict=True):
+            self._register(rigid, body_id)
+            surface = self._surface(rigid.pieces[0])
+            self._set_surface(
+                body_id, BASE_LINK, *surface, mass=0, maxJointVelocity=_UNLIMITED_SPEED
+            )
 
     def _add_group(self, rigid: RigidBody, pose: Pose, mass: float) -> None:
         """A base that has all the mass, and for each piece a fixed link with its own friction."""
@@ -319,10 +347,15 @@ class BulletBodies:
         for link, piece in enumerate(rigid.pieces):
             self._set_surface(body_id, link, *self._surface(piece))
 
+    def _shape_of(self, rigid: RigidBody) -> int:
+        """The collision shape of a body that is one piece."""
+        turn = rigid.places[0][1] if rigid.places else NO_TURN
+        return self._shape(self._bodies[rigid.pieces[0]], turn)
+
     def _shape(self, piece: Body, turn: Quat) -> int:
         key = (piece.shape, piece.local_centre_mm, turn)
         if key not in self._shapes:
-            self._shapes[key] = collision_shape(self.client, *key, self.units.mm)
+            self._shapes[key] = collision_shape(self.client, *key, self.units.mm, self.skin)
         return self._shapes[key]
 
 

@@ -25,9 +25,9 @@ _FIRMNESS = 0.01
 
 
 def collision_shape(
-    client: int, shape: Solid, centre_mm: Vector, turn: Quat, unit_mm: float
+    client: int, shape: Solid, centre_mm: Vector, turn: Quat, unit_mm: float, skin: float
 ) -> int:
-    """The shape about this centre of mass. `turn` takes it to its principal axes."""
+    """The shape about this centre of mass, in a skin. `turn` takes it to its principal axes."""
     bullet = load_pybullet()
     frame: dict[str, object] = {}
     origin = [-part / unit_mm for part in rotate(turn, centre_mm)]
@@ -35,13 +35,15 @@ def collision_shape(
         frame = {"collisionFramePosition": origin, "collisionFrameOrientation": turn}
     match shape:
         case Box(size_mm):
-            halves = [side / 2 / unit_mm for side in size_mm]
+            halves = [side / 2 / unit_mm + skin for side in size_mm]
             return _primitive(client, bullet.GEOM_BOX, halfExtents=halves, **frame)
         case Sphere(radius_mm):
-            return _primitive(client, bullet.GEOM_SPHERE, radius=radius_mm / unit_mm, **frame)
+            radius = radius_mm / unit_mm + skin
+            return _primitive(client, bullet.GEOM_SPHERE, radius=radius, **frame)
         case Cylinder(radius_mm, height_mm):
-            return _cylinder(client, radius_mm / unit_mm, height_mm / unit_mm, origin, turn)
-    corners = _shrunk(shape.hull, _HULL_MARGIN * unit_mm) - centre_mm
+            radius, height = radius_mm / unit_mm + skin, height_mm / unit_mm + 2 * skin
+            return _cylinder(client, radius, height, origin, turn)
+    corners = _shrunk(shape.hull, (_HULL_MARGIN - skin) * unit_mm) - centre_mm
     return mesh_shape(client, corners @ np.array(rotation_rows(turn)).T / unit_mm)
 
 

@@ -15,6 +15,7 @@ from physics.held import HeldBodies
 from physics.places import Places
 from physics.sleep import Sleepers
 from physics.statics import balance_of
+from physics.step_size import FEW_BODIES
 from physics.vectors import Array
 from physics.world import World
 
@@ -112,7 +113,7 @@ class RestFinder:
         touching = world.touching() if stopped and stopped != world.live else set()
         slow = self._undisturbed(stopped, touching)
         self._stalled_looks = self._stalled_looks + 1 if slow == world.live else 0
-        if world.is_calm and len(world.live) * self._pieces_each > _MANY_BODIES:
+        if world.is_calm and len(world.live) * self._pieces_each > FEW_BODIES:
             slow |= self._creeping(swing_mm, is_shaken)
         else:
             self._creeping_looks = 0
@@ -193,15 +194,16 @@ class RestFinder:
         world = self._world
         is_creeping = swing_mm < _CREEPING * self._rest_mm_s * TICKS_PER_LOOK * TICK_S
         creeping = {piece for piece in world.live if is_creeping[piece]}
-        # Masonry sways on soft contacts for as long as it is shaken, however gently.
-        is_masonry = len(world.live) * self._pieces_each > _MASONRY
-        is_swaying = is_shaken and is_masonry and creeping == world.live
+        # Under shaking a smaller crowd may be building up its rocking. Masonry sways on soft
+        # contacts for as long as it is shaken, however gently.
+        count = len(world.live) * self._pieces_each
+        is_swaying = (count > _MASONRY or not is_shaken) and creeping == world.live
         self._creeping_looks = self._creeping_looks + 1 if is_swaying else 0
         if self._creeping_looks >= _LOOKS_TO_SWAY:
             self._creeping_looks = 0
             return creeping
         fallen = world.live & world.fallen()
-        if len(creeping) < (1 - _STILL_MOVING) * len(world.live):
+        if count <= _MANY_BODIES or len(creeping) < (1 - _STILL_MOVING) * len(world.live):
             return set()
         return fallen | creeping if 2 * len(fallen) > len(world.live) else fallen & creeping
 

@@ -144,7 +144,7 @@ class Seams:
             if abs(height) > _CHATTER or abs(dot(edge.normal, support.normal)) > _SAME_WAY:
                 continue
             up, offset_mm = _face_towards(self._bodies[block], poses[block], support.normal)
-            step_mm = offset_mm - up @ units.to_mm(support.on_second)
+            step_mm = offset_mm - up @ units.to_mm(support.on_second) + self._made.skin * units.mm
             if up @ support.normal > _SAME_WAY and abs(step_mm) < self._flush_mm:
                 back = unit(edge.normal - (up @ edge.normal) * up)
                 return Seam(slider, block, as_vector(up), as_vector(back))

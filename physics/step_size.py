@@ -7,10 +7,11 @@ The constants' lengths are at a brick's scale.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from physics.body import Body
+from physics.shapes import Box
 
 
 class Effort(NamedTuple):
@@ -42,6 +43,9 @@ _ROCKING_WORK, _STACKED_ROCKING_WORK = 600, 100
 _LARGE, _FINEST = 10, 4
 # The least and the most iterations of the solver in a step. The most is pybullet's own default.
 _ITERATIONS = (8, 50)
+# The first tick has no impulses to start from. Left unconverged, it would jolt a stack that is in
+# the balance, and bring it down early. It gets so many times the iterations, and this residual.
+_COLD_START, _COLD_RESIDUAL = 6, 1e-6
 _STEPS_FOR_FAST_BODIES = 200
 
 # How far a body travels in a tick: while it may still be part of a stack, and while it only rocks.
@@ -72,18 +76,29 @@ class StepSize:
         self._scale, self._is_shaken = length_scale, is_shaken
         self._are_few = loose_count <= FEW_BODIES
         self._thicknesses_mm = [body.shape.thickness_mm for body in bodies]
-        thinnest_mm = min(self._thicknesses_mm)
+        self.thinnest_mm = thinnest_mm = min(self._thicknesses_mm)
         self._strides_mm = [_STRIDE * (each_mm + thinnest_mm) for each_mm in self._thicknesses_mm]
         self._radii_mm = [body.radius_mm for body in bodies]
         # A body whose centre sinks below this has come down.
         self.down_mm = [body.centre_of_mass[2] - body.shape.thickness_mm / 2 for body in bodies]
         # A level piece that is only let go tips over, and does not rock.
-        is_jolted = is_shaken or any(body.is_thrown for body in bodies)
-        self._is_just_let_go = not is_jolted
+        self._is_jolted = is_shaken or any(body.is_thrown for body in bodies)
         self._slenderness = [
-            _slenderness(body) if is_jolted or body.tilt_deg > _LEVEL_DEG else 0.0
+            _slenderness(body) if self._is_jolted or body.tilt_deg > _LEVEL_DEG else 0.0
             for body in bodies
         ]
+        self._is_cold = False
+
+    @property
+    def may_rock(self) -> bool:
+        """Whether this may be a fall in which a block rocks."""
+        return self._are_few or self._is_jolted or any(self._slenderness)
+
+    def begin(self, released: Collection[int]) -> None:
+        """Call it when pieces are released while none is live."""
+        self._is_cold = not self._are_few
+        if not self._is_jolted:  # A piece that leans, but lay at rest, is no rocking block.
+            self._slenderness = [each * (i in released) for i, each in enumerate(self._slenderness)]
 
     def adapt(
         self, live: list[int], heights_mm: list[float], travel_mm: list[float], chattering: set[int]
@@ -92,9 +107,6 @@ class StepSize:
 
         The `chattering` bodies slide where pybullet finds one point of contact at a time.
         """
-        if self._is_just_let_go:  # A piece that leans, but lay at rest, is no rocking block either.
-            self._is_just_let_go, first = False, set(live)
-            self._slenderness = [each * (i in first) for i, each in enumerate(self._slenderness)]
         glides = 0.0  # The steps that the fastest chattering body needs.
         strides = 0.0  # The steps that the fastest body needs, so as to pass through nothing.
         poised_mm: list[float] = []  # The heights of the bodies that may be part of a stack.
@@ -124,6 +136,9 @@ class StepSize:
         least, most = _ITERATIONS
         self.iterations = max(least, min(most, effort.work // (self.steps * len(live))))
         self.residual = effort.residual
+        if self._is_cold:
+            self._is_cold, self.residual = False, min(self.residual, _COLD_RESIDUAL)
+            self.iterations *= _COLD_START
 
     def _rocking(self, live: list[int], heights_mm: list[float]) -> Effort | None:
         """The effort for slow bodies, if one of them is slender enough to need more than usual."""
@@ -143,5 +158,9 @@ class StepSize:
 def _slenderness(body: Body) -> float:
     """A body's height, as it stands, over its thickness. It is 0 for one too squat to rock."""
     (_, _, bottom_mm), _ = body.bounds
+    if isinstance(body.shape, Box):
+        _, height_mm = max(zip(map(abs, body.rows[2]), body.shape.size_mm, strict=True))
+        if height_mm < _LEAST_SLENDERNESS * body.shape.thickness_mm:
+            return 0.0  # It lies flat, however far one end is lifted.
     ratio = 2 * (body.centre_of_mass[2] - bottom_mm) / body.shape.thickness_mm
     return min(ratio, _MOST_SLENDERNESS) if ratio >= _LEAST_SLENDERNESS else 0.0

@@ -41,6 +41,13 @@ _OVERLAP_MENDED_IN_A_BOUNCE = 0.01
 _FAST_MM = 0.6
 # An overlap of less is not mended. This is pybullet's own default.
 _SLOP = 1e-5
+# pybullet renews the points of contact of two boxes only while they overlap. One that rolls over an
+# edge lifts by a hair in each step, so it would keep its first normal and swing round as if hinged.
+# So bodies may overlap by this share of g times the step squared.
+_ROLLING_LIFT = 0.1
+# To sink in by that much jolts a stack, so bodies get a skin in which to overlap: this thick, or
+# this share of the thinnest. But a skin meets a contact early, which costs a rocking block energy.
+_SKIN, _SKIN_SHARE = 0.0015, 0.01
 # An overlap that is this deep is mended without giving the bodies any speed (a split impulse). So
 # is any overlap of a few fast bodies, which would otherwise rebound at a tenth of their speed.
 _DEEP = 0.04
@@ -67,6 +74,7 @@ class World:
         self._units = units_for(bodies, scale)
         leaders = leaders_of(bodies)[:-1]
         loose_count = len(set(leaders) - {TABLE})
+        self._step_size = StepSize(bodies, is_shaken, loose_count, scale.length)
         self._made = BulletBodies(bodies, settings, self._units, loose_count <= FEW_BODIES)
         self._made.call(
             "setPhysicsEngineParameter",
@@ -99,7 +107,6 @@ class World:
         self._without_contacts: set[int] = set()
         self._damped: set[int] = set()
 
-        self._step_size = StepSize(bodies, is_shaken, loose_count, scale.length)
         self._ballast = Ballast(self._made)
         self._blow_meter = BlowMeter(self._made, self._leaders, self._radii_mm)
         self._seams = Seams(self._made, bodies, settings.typical_touch_mm(bodies))
@@ -107,8 +114,6 @@ class World:
         self._friction_models = FrictionModels(self._made, bodies)
         self._skids = Skids(self._made, bodies, settings)
         self._pair_friction = PairFriction(self._made, bodies, settings.friction)
-        if len(bodies) <= _SMALL_STRUCTURE:
-            self._bring_in(range(len(bodies)))
 
     def __enter__(self) -> "World":
         return self
@@ -134,7 +139,9 @@ class World:
         """Makes these pieces live."""
         if not pieces:
             return
-        self._bring_in(sorted(pieces))
+        if not self.live:
+            self._begin(pieces)
+        self._bring_in(pieces)
         for rigid in self._rigid_bodies(set(pieces) - self.live):
             self._made.release(rigid)
             self._ballast.forget(rigid)
@@ -259,6 +266,16 @@ class World:
         self._travel_mm = np.sqrt((self._shifts * self._shifts).dot(PLACE))
         return meter.mean_blows(len(gravities))
 
+    def _begin(self, pieces: Collection[int]) -> None:
+        """Prepares for these pieces to move, when none does."""
+        self._step_size.begin(pieces)
+        if self._made.rigid:
+            return
+        if not self._step_size.may_rock:
+            self._made.skin = min(_SKIN, _SKIN_SHARE * self._step_size.thinnest_mm / self._units.mm)
+        if len(self._bodies) <= _SMALL_STRUCTURE:
+            self._bring_in(range(len(self._bodies)))
+
     def _prepare_contacts(self, gravity: Vector) -> None:
         self._bring_in_neighbours()
         self._choose_friction_models()
@@ -296,12 +313,14 @@ class World:
         is_fast = not self.is_calm
         is_bouncing = (is_fast and self._made.has_bounces) or self._step_size.rocks_alone
         are_few_fast = is_fast and len(self._moving.rigid) <= FEW_BODIES
+        lift = 0.0 if self._made.waits_for_contacts else _ROLLING_LIFT * GRAVITY
+        overlap = max(2 * self._made.skin, lift * (TICK_S / steps) ** 2)
         solver = {
             "fixedTimeStep": TICK_S / steps,
             "contactERP": _OVERLAP_MENDED_IN_A_BOUNCE if is_bouncing else _OVERLAP_MENDED,
             "splitImpulsePenetrationThreshold": 0.0 if are_few_fast else -_DEEP,
             "warmStartingFactor": 0.0 if are_few_fast and is_bouncing else _WARM_START,
-            "contactSlop": _SLOP + self._clamps.allowed_overlap,
+            "contactSlop": _SLOP + overlap + self._clamps.allowed_overlap,
             "solverResidualThreshold": self._step_size.residual,
             "numSolverIterations": self._step_size.iterations,
         }
@@ -331,9 +350,8 @@ class World:
     def _bring_in(self, pieces: Iterable[int]) -> None:
         present = self._made.rigid
         leaders = sorted({self._leaders[piece] for piece in pieces}.difference(present))
-        for leader in leaders:
-            self._made.add(rigid_body(self._bodies, self._pieces[leader]))
         if leaders:
+            self._made.add([rigid_body(self._bodies, self._pieces[leader]) for leader in leaders])
             self._absent = np.array([i for i in self._absent if self._leaders[i] not in present])
 
     def _rigid_bodies(self, pieces: Iterable[int]) -> list[RigidBody]:

@@ -50,7 +50,7 @@ def test_a_brick_that_tips_a_whole_tower_is_a_blunder_blamed_on_their_common_wei
 
 
 def test_a_fall_that_the_rules_forgive_is_no_mistake_but_not_good_either():
-    grade, assessment = assessed(Table(upright(40, 0, 10)), upright(55.5, 0, 85))
+    grade, assessment = assessed(Table(upright(10, 0, 10)), upright(25.5, 0, 85))
 
     assert grade is Grade.INACCURACY
     assert assessment.why.endswith("only by luck does no brick come off")
