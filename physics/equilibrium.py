@@ -23,8 +23,10 @@ _MANY_BODIES, _MOST_STEPS_OF_MANY_BODIES = 100, 150
 
 # Loads are in weights, and motions in the depth to which a weight closes one spring.
 
-# Where the exact springs settle a cluster at all, they do so within this many steps.
+# Where the exact springs settle a cluster at all, they do so within this many steps. A small one
+# gets more, since there it shows at once when they are of no use: a step flings a body so far.
 _EXACT_STEPS = 5
+_FEW_BODIES, _EXACT_STEPS_OF_FEW_BODIES, _FLUNG = 40, 10, 1e3
 # What may stay unbalanced. For a brick, it is under a micron of overhang.
 _BALANCED = 2e-5
 # How hard a slack spring may still push at the end. Less takes more steps.
@@ -61,6 +63,8 @@ _LINE_SEARCH_TOLERANCE, _LINE_SEARCH_STEPS = 0.3, 20
 # Friction has no potential, so a step that passes that search can still slam joints shut. One that
 # multiplies the unbalance by over this much is cut to this share, at most so many times.
 _SLAMMED, _CUT, _MOST_CUTS = 5, 0.4, 4
+
+_SIX_ONES = np.ones(6)
 
 
 class Proof(enum.Enum):
@@ -99,8 +103,8 @@ def equilibrium(
     motion = start.motion if start else np.zeros_like(loads)
     search = _NewtonSearch(springs, loads, motion, tolerance)
     try:
-        if search.settles_exactly(min(_EXACT_STEPS, most_steps)):
-            return search.ended(search.once_balanced())
+        if (proof := search.run_exact(most_steps)) is not Proof.NONE:
+            return search.ended(proof)
         search = _NewtonSearch(springs, loads, motion, tolerance, search.steps)
         return search.ended(search.run_smoothed(most_steps))
     except np.linalg.LinAlgError:
@@ -124,18 +128,23 @@ class _NewtonSearch:
         forces = self._response.forces
         return Equilibrium(proof, self._motion, forces, self._unbalanced, self.steps)
 
-    def settles_exactly(self, most_steps: int) -> bool:
-        """Whether full Newton steps on the exact springs reach a balance."""
+    def run_exact(self, most_steps: int) -> Proof:
+        """Takes full Newton steps on the exact springs, for as long as they may decide."""
+        are_few = len(self._loads) <= _FEW_BODIES
+        most_steps = min(most_steps, _EXACT_STEPS_OF_FEW_BODIES if are_few else _EXACT_STEPS)
         while self._worst(self._unbalanced) > self._tolerance:
             if self.steps == most_steps:
-                return False
+                return Proof.NONE
             is_slack = not (self.steps or self._motion.any())
             jacobians = self._springs.jacobians_when_closed() if is_slack else self._jacobians()
             damping = _LEAST_DAMPING + self._rms(self._unbalanced) / _EXACT_STRIDE
             step = self._springs.linearised(jacobians, damping)(self._unbalanced)
             self._advance(step, self._springs.stretch(step), jacobians, 1.0)
             self._respond(0.0)
-        return True
+            if are_few and _longest(step) > _FLUNG:
+                residual = self._unbalanced - damping * self._masses * step
+                return Proof.FALLS if self._runs_away(residual) else Proof.NONE
+        return self.once_balanced()
 
     def once_balanced(self) -> Proof:
         return Proof.FALLS if self._has_slid_away() else Proof.STANDS
@@ -269,4 +278,4 @@ class _NewtonSearch:
 
 def _longest(rows: Array) -> float:
     """The length of the longest row, which unlike its largest number is the same at any heading."""
-    return math.sqrt((rows * rows).sum(axis=1).max())
+    return math.sqrt(np.maximum.reduce((rows * rows) @ _SIX_ONES))
