@@ -176,7 +176,7 @@ class Body:
             return self.shape.inertia_mm2
         return inertia_tensor(self.inertia_g_mm2) / self.mass_g
 
-    @property
+    @cached_property
     def centre_of_mass(self) -> Vector:
         if (centroid := self.local_centre_mm) == ORIGIN:
             return self.at

@@ -10,7 +10,17 @@ from physics.body import Body
 from physics.equilibrium import MOST_STEPS, Equilibrium, Proof, equilibrium
 from physics.footings import FRICTION_USED, Footings
 from physics.joints import Cluster, Joint
-from physics.load_paths import NO_LOAD, Load, Lump, from_the_top, hands_down, minus, plus, weight_of
+from physics.load_paths import (
+    NO_LOAD,
+    Load,
+    Lump,
+    Order,
+    from_the_top,
+    hands_down,
+    minus,
+    plus,
+    weight_of,
+)
 from physics.springs import Springs
 from physics.vectors import DOWN, Array, Vector, cross
 
@@ -61,7 +71,6 @@ class ClusterBalance:
         # One body on one joint, for which the load path is the only answer. That does not hold
         # under applied loads, which may twist it, or press it to a wall.
         self.is_single = len(cluster.joints) == 1 == len(cluster.members) and not applied
-        self._order = from_the_top(cluster)
         # Each keeps only the last gravity that was asked about.
         self._handed_down: dict[Vector, bool] = {}
         self._tilted: dict[Vector, Equilibrium] = {}
@@ -95,17 +104,18 @@ class ClusterBalance:
 
     def hands_down(self, gravity: Vector, blows: Blows = None) -> bool:
         """Whether load paths prove that the cluster stands."""
-        if self._order is None:
-            return False
         if blows or (found := self._handed_down.get(gravity)) is None:
-            found = hands_down(self._order, self.loads(gravity, blows), self.edge_mm)
+            order = self._order
+            found = order is not None and hands_down(
+                order, self.loads(gravity, blows), self.edge_mm
+            )
             if not blows:
                 self._handed_down = {gravity: found}
         return found
 
     def plainly_stands(self, gravity: Vector) -> bool:
         """Whether it is proved to stand without the springs of the whole cluster."""
-        return self.hands_down(gravity) or (gravity == DOWN and self._footings is not None)
+        return self._footings_under(gravity) is not None or self.hands_down(gravity)
 
     def equilibrium(
         self,
@@ -152,7 +162,7 @@ class ClusterBalance:
 
     def giving_way_to(self, blows: Mapping[int, Load], gravity: Vector, starts: Starts) -> set[int]:
         """The members that blows move first, or may move."""
-        footings = self._footings if gravity == DOWN else None
+        footings = self._footings_under(gravity)
         if footings and (moving := footings.giving_way(blows, starts)) is not None:
             return moving
         if self.hands_down(gravity, blows):
@@ -224,9 +234,16 @@ class ClusterBalance:
         return Springs(self.cluster, centres, np.array(radii_mm), masses_g, not self._is_in_plane)
 
     @functools.cached_property
-    def _footings(self) -> Footings | None:
-        if self.is_single or self.applied or self._is_in_plane:
+    def _order(self) -> Order | None:
+        return from_the_top(self.cluster)
+
+    def _footings_under(self, gravity: Vector) -> Footings | None:
+        if self.is_single or gravity != DOWN or self.applied or self._is_in_plane:
             return None
+        return self._footings
+
+    @functools.cached_property
+    def _footings(self) -> Footings | None:
         return Footings.of(
             self, lambda group: _group_balance(*_value_of(group, self._pieces, self._lumps))
         )

@@ -1,5 +1,6 @@
 """Who touches whom, and over what area, from geometry alone."""
 
+import functools
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
@@ -12,6 +13,9 @@ from physics.settings import PhysicsSettings
 from physics.shapes import DOME_SIDES, Dome
 from physics.tolerances import GRAZE, SLIPPING_COSINE
 from physics.vectors import DOWN, UP, Vector
+
+# Most pairs stay as they are from one position to the next.
+_CACHED_PAIRS = 4096
 
 
 class Contact(NamedTuple):
@@ -94,6 +98,12 @@ def _patch(first: Body, second: Body, settings: PhysicsSettings) -> Patch | None
     one, other, touch_mm = first.level_box, second.level_box, settings.touch_between(first, second)
     if one and other:
         return _between_level_boxes(one, other, touch_mm)
+    return _between_others(first, second, touch_mm)
+
+
+@functools.lru_cache(maxsize=_CACHED_PAIRS)
+def _between_others(first: Body, second: Body, touch_mm: float) -> Patch | None:
+    one, other = first.level_box, second.level_box
     if one and _is_dome_on(second, one, touch_mm):
         return _level_patch(UP, one.clip(_rim(second)), one.top, touch_mm)
     if other and _is_dome_on(first, other, touch_mm):

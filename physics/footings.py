@@ -95,7 +95,7 @@ def _supports_of_footings(cluster: Cluster) -> dict[int, list[Support]]:
 
 
 def _groups(cluster: Cluster, footings: Collection[int]) -> list[Cluster] | None:
-    """The other members, as they hang together. None if one group is too large."""
+    """The other members, as they hang together. None unless that makes several small groups."""
     base, members, joints = cluster
     most = min(_MOST_IN_A_GROUP, _LARGEST_SHARE * len(members))
     group_of = {member: [member] for member in members if member not in footings}
@@ -107,6 +107,8 @@ def _groups(cluster: Cluster, footings: Collection[int]) -> list[Cluster] | None
                 return None
             group_of.update(dict.fromkeys(other, one))
     groups = {group[0]: Cluster(base, sorted(group), []) for group in group_of.values()}
+    if len(groups) < 2:
+        return None
     for joint in joints:
         if group := group_of.get(joint.first) or group_of.get(joint.second):
             groups[group[0]].joints.append(joint)

@@ -10,7 +10,7 @@ from physics.cluster_balance import Starts
 from physics.contacts import find_contacts, in_order
 from physics.equilibrium import Proof
 from physics.levers import LEAST_RISE
-from physics.load_paths import NO_LOAD, Load
+from physics.load_paths import NO_LOAD, Load, minus
 from physics.seats import seated
 from physics.vectors import DOWN, Vector
 
@@ -70,6 +70,8 @@ class HeldBodies:
 
     def struck(self, blows: Mapping[int, Load]) -> set[int]:
         """Lets go of what cannot bear the live bodies' weight and blows. Says what went."""
+        if not blows:
+            return set()
         # A heap costs more to prove than to simulate, and has no balance to lose.
         if on_rubble := self._rubble.intersection(blows):
             hard_g = {i: HARD_BLOW * self.balance.bodies[i].mass_g for i in on_rubble}
@@ -136,7 +138,7 @@ class HeldBodies:
     def _is_noticed(self, leader: int, blow: Load) -> bool:
         """Whether a blow differs enough from the last that was judged to be worth a new proof."""
         before, body = self._judged.get(leader, NO_LOAD), self.balance.bodies[leader]
-        fx, fy, fz, mx, my, mz = (now - then for now, then in zip(blow, before, strict=True))
+        fx, fy, fz, mx, my, mz = minus(blow, before)
         x, y, z = body.centre_of_mass
         moments = (mx - y * fz + z * fy, my - z * fx + x * fz, mz - x * fy + y * fx)
         change_g = max(*map(abs, (fx, fy, fz)), max(map(abs, moments)) / body.radius_mm)

@@ -28,7 +28,7 @@ from physics.tolerances import (
 )
 from physics.vectors import UP, Array, Vector, as_vector, cross, frame_about, unit
 
-_CACHED_BODIES, _CACHED_PAIRS = 256, 4096
+_CACHED_BODIES = 256
 # A corner of a thin body counts only within this share of its thickness beyond the nearest one.
 # Otherwise a sheet that stands on an edge would stand on its whole end. The share grows with a
 # touching distance that is set wider than usual.
@@ -81,7 +81,6 @@ def patch_on_table(body: Body, touch_mm: float) -> tuple[Vector, ...]:
     return _outline(points, frame_about(UP), 0.0, touch_mm)
 
 
-@functools.lru_cache(maxsize=_CACHED_PAIRS)
 def patch_between(first: Body, second: Body, touch_mm: float) -> Patch | None:
     """Where two bodies touch, which may be `PASSING`. None if they are too far apart."""
     gap_mm, normal = separation(first, second, touch_mm, GRAZE * touch_mm)

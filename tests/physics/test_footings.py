@@ -49,9 +49,9 @@ def test_what_stands_on_its_footings_stands_on_springs_and_nearly_always_the_rev
 
 def test_a_footing_must_bear_what_its_groups_hand_it():
     """The steep brick needs friction at its top, which drags a slippery plate along."""
-    steep = leaning(0, 1, 15)
-    assert whole_cluster([PLATES[1], steep]).plainly_stands(DOWN)
-    part = whole_cluster([replace(PLATES[1], friction=0.0), steep])
+    bricks = [leaning(-20, 1, 15), leaning(20, 1, 9)]
+    assert whole_cluster([PLATES[1], *bricks]).plainly_stands(DOWN)
+    part = whole_cluster([replace(PLATES[1], friction=0.0), *bricks])
     assert not part.plainly_stands(DOWN)
     assert part.equilibrium(DOWN).proof is Proof.FALLS
 
