@@ -3,7 +3,7 @@
 Judging the whole structure again for each takes time in the square of its size. But in a wall or a
 tower a removal seldom matters further than a course or two above it. So the load paths of the whole
 are found once, and each removal is first tried as a small problem: the bodies just above the hole,
-under the loads that they had, on the bodies around them.
+under the loads that they had, on firm bodies. Those are the ones that bear any weight from above.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -13,8 +13,8 @@ from physics.body import TABLE, Body
 from physics.cluster_balance import EDGE, UPRIGHT, ClusterBalance, added
 from physics.equilibrium import Proof
 from physics.joints import Cluster, Joint
-from physics.load_paths import Load, Lump, Order, covers, from_the_top, hands_down
-from physics.outlines import convex_order
+from physics.load_paths import Load, Lump, Order, Support, covers, from_the_top, hands_down
+from physics.outlines import Point, convex_order
 from physics.settings import PhysicsSettings
 from physics.statics import balance_of
 from physics.vectors import DOWN
@@ -58,6 +58,9 @@ class _Courses:
         # For each body, the weight that each of those above hands down to it.
         self._handed: dict[int, list[tuple[int, Load]]] = {member: [] for member in self._above}
         self._firm = self._firm_bodies(order)
+        # What touches another body at its side could jam as it tips.
+        beside = [joint for joint in _joints(balance) if abs(joint.normal[2]) <= UPRIGHT]
+        self._hemmed_in = {balance.leaders[i] for c in (*beside, *balance.passing) for i in c[:2]}
 
     @classmethod
     def of(cls, balance: Balance) -> "_Courses | None":
@@ -84,8 +87,8 @@ class _Courses:
         disturbed = {upper for each in gone for upper in self._above[each]} - gone
         window: list[int] = []
         waiting = set(disturbed)
-        if not self._rest_on_firm_bodies(gone, gone):
-            return None
+        if not disturbed:
+            return gone if self._stands([], gone) else None
         for _ in range(_MOST_COURSES):
             if not waiting:
                 break
@@ -95,43 +98,62 @@ class _Courses:
             waiting.difference_update(window, gone)
             if disturbed.isdisjoint(waiting) and self._stands(window, gone):
                 return gone
-        return None if disturbed else gone
+        return None
 
     def _dropping_with(self, taken: int) -> set[int]:
-        """A body, and those that it leaves with nothing beneath them."""
+        """A body, and those that it leaves with nothing beneath them or that plainly topple."""
         gone, waiting = {taken}, [taken]
         for lower in waiting:
             for member in self._above[lower]:
-                if member not in gone and all(s.lower in gone for s in self._supports[member]):
+                left = [each for each in self._supports[member] if each.lower not in gone]
+                if member not in gone and (not left or self._topples_alone(member, left, taken)):
                     gone.add(member)
                     waiting.append(member)
         return gone
 
-    def _stands(self, window: list[int], gone: set[int]) -> bool:
-        if not self._rest_on_firm_bodies(window, {*window, *gone}):
+    def _topples_alone(self, member: int, supports: list[Support], taken: int) -> bool:
+        """Whether a body with nothing on it tips off its last support, and leaves that in place."""
+        if len(supports) > 1 or self._above[member] or member in self._hemmed_in:
             return False
-        part = self._window_part(window, gone)
+        lower, lump = supports[0].lower, self._lumps[member]
+        is_still_firm = lower in self._firm and self._course[lower] <= self._course[taken]
+        if not is_still_firm or self._lies_over(supports, [_place_of(lump)], member):
+            return False
+        if lower == TABLE:
+            return True
+        # All that lies on the support might tip, so each counts on only a share of its weight.
+        mass_g, x, y, z = (part / len(self._above[lower]) for part in self._lumps[lower])
+        together = _place_of(added(lump, (mass_g, x, y, z)))
+        return self._lies_over(self._supports[lower], [together], lower)
+
+    def _stands(self, above: list[int], gone: set[int]) -> bool:
+        """Whether these stand, with all that lies between them or the hole and firm bodies."""
+        window, waiting = set(above), [*above, *gone]
+        for member in waiting:
+            for _, lower, _, _ in self._supports[member]:
+                if not (lower in self._firm or lower in window or lower in gone):
+                    window.add(lower)
+                    waiting.append(lower)
+        if not window:
+            return True
+        part = self._window_part(sorted(window), gone)
         # One course is always decided by its load paths, and the springs would only repeat that.
-        has_counterweights = self._course[window[0]] != self._course[window[-1]]
+        has_counterweights = len({self._course[member] for member in window}) > 1
         return part.hands_down(DOWN) or (
             has_counterweights and part.equilibrium(DOWN).proof is Proof.STANDS
         )
 
-    def _rest_on_firm_bodies(self, members: Iterable[int], apart_from: Collection[int]) -> bool:
-        lowers = (support.lower for member in members for support in self._supports[member])
-        return all(lower in self._firm or lower in apart_from for lower in lowers)
-
     def _window_part(self, window: list[int], gone: Collection[int]) -> ClusterBalance:
         """Some bodies under the loads that they had from the others, on supports that are fixed."""
-        joints, lumps = [], {}
+        joints, lumps, inside = [], {}, set(window)
         for member in window:
             for joint, lower, upward, _ in self._supports[member]:
                 if lower not in gone:
-                    first = lower if lower in window else TABLE
+                    first = lower if lower in inside else TABLE
                     joints.append(joint._replace(first=first, second=member, normal=upward))
             mass_g, _, _, mass_times_z = lumps[member] = self._lumps[member]
             for upper, (_, _, fz, mx, my, _) in self._handed[member]:
-                if upper not in window and upper not in gone:
+                if upper not in inside and upper not in gone:
                     lumps[member] = added(
                         lumps[member], (-fz, my, -mx, -fz * mass_times_z / mass_g)
                     )
@@ -144,19 +166,28 @@ class _Courses:
 
     def _firm_bodies(self, order: Order) -> set[int]:
         """Those that bear any weight from above, since all of it would lie over firm supports."""
-        loaded_at = {member: [(x / m, y / m)] for member, (m, x, y, _) in self._lumps.items()}
+        loaded_at = {member: [_place_of(lump)] for member, lump in self._lumps.items()}
         for _, supports in order:
             for joint, lower, _, _ in supports:
                 loaded_at.get(lower, []).extend((x, y) for x, y, _ in joint.points)
         firm = {TABLE}
         for member, supports in reversed(order):
-            if supports and all(support.lower in firm for support in supports):
-                points = [(x, y) for support in supports for x, y, _ in support.joint.points]
-                outline = [points[index] for index in convex_order(points)]
-                edge_mm = EDGE * self._balance.bodies[member].radius_mm
-                if all(covers(outline, x, y, edge_mm) for x, y in loaded_at[member]):
-                    firm.add(member)
+            is_on_firm = supports and all(support.lower in firm for support in supports)
+            if is_on_firm and self._lies_over(supports, loaded_at[member], member):
+                firm.add(member)
         return firm
+
+    def _lies_over(self, supports: list[Support], places: Iterable[Point], member: int) -> bool:
+        """Whether each place lies within the outline round some of a member's supports."""
+        points = [(x, y) for support in supports for x, y, _ in support.joint.points]
+        outline = [points[index] for index in convex_order(points)]
+        edge_mm = EDGE * self._balance.bodies[member].radius_mm
+        return all(covers(outline, x, y, edge_mm) for x, y in places)
+
+
+def _place_of(lump: Lump) -> Point:
+    mass_g, x, y, _ = lump
+    return x / mass_g, y / mass_g
 
 
 def _joints(balance: Balance) -> list[Joint]:

@@ -43,6 +43,14 @@ def test_walls_and_crossed_towers(seed):
     assert loose_without_each(bodies, settings) == judged_afresh(bodies, settings)
 
 
+@pytest.mark.parametrize("count", [3, 4])
+def test_a_wall_with_gaps_and_no_half_bricks_at_its_ends(count):
+    places = [(place + course % 2 / 2, course) for course in range(count) for place in range(5)]
+    bodies = [brick(77 * place, 0, 15 * course) for place, course in places if place <= 4]
+    bodies = [body for i, body in enumerate(bodies) if i not in loose_bodies(bodies, SETTINGS)]
+    assert loose_without_each(bodies, SETTINGS) == judged_afresh(bodies, SETTINGS)
+
+
 def test_stacks_that_stand_and_stacks_that_fall():
     for name, _, bodies in labelled("classics"):
         assert loose_without_each(bodies, SETTINGS) == judged_afresh(bodies, SETTINGS), name
