@@ -13,12 +13,25 @@ from typing import NamedTuple
 from physics.body import TABLE, Body
 from physics.contacts import Contact
 from physics.joints import joints_of, leaders_of
-from physics.load_paths import Load, Order, Support, as_support, hands_down, plus, weight_of
+from physics.load_paths import (
+    Load,
+    Lump,
+    Order,
+    Support,
+    as_support,
+    covers,
+    hands_down,
+    plus,
+    weight_of,
+)
+from physics.outlines import convex_order
 from physics.settings import PhysicsSettings
-from physics.vectors import DOWN
+from physics.vectors import DOWN, UP
 
 # Keeps clear of the edge, where the full statics has its own tolerance.
 _LEAST_ROOM_MM = 1e-3
+# A weight that misses its supports by this share of the body's radius is well past that tolerance.
+_CLEAR_MISS = 0.01
 
 
 class _Member(NamedTuple):
@@ -92,11 +105,35 @@ class LevelPaths(NamedTuple):
             return None
         return LevelPaths(self.body_count, members, handed)
 
+    def sheds(self, bodies: Sequence[Body], contacts: Sequence[Contact]) -> bool:
+        """Whether one more body, with these contacts, surely topples and takes nothing with it.
+
+        Its weight must miss all that it lies on. As it tips, it may press anywhere on them.
+        """
+        (x, y, z), mass_g = bodies[-1].centre_of_mass, bodies[-1].mass_g
+        if self.changed or not contacts or any(c.normal != UP or not is_level(c) for c in contacts):
+            return False
+        corners = [(u, v) for contact in contacts for u, v, _ in contact.points]
+        outline = [corners[index] for index in convex_order(corners)]
+        if covers(outline, x, y, _CLEAR_MISS * bodies[-1].radius_mm):
+            return False
+        return all(
+            self._with_weight(lower, (mass_g, mass_g * u, mass_g * v, mass_g * z)).proved()
+            for lower, _, _, points in contacts
+            if lower in self.members
+            for u, v, _ in (*points, (x, y, z))
+        )
+
     def order(self, among: Iterable[int]) -> Order:
         """These members with their supports, from the top down."""
         members = self.members
         highest_first = sorted([(-members[member].bottom_mm, member) for member in among])
         return [(member, members[member].supports) for _, member in highest_first]
+
+    def _with_weight(self, member: int, lump: Lump) -> "LevelPaths":
+        before = self.members[member]
+        loaded = before._replace(weight=plus(before.weight, weight_of(lump, DOWN)))
+        return self._replace(members={**self.members, member: loaded}, changed=frozenset([member]))
 
 
 def is_level(contact: Contact) -> bool:

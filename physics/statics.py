@@ -90,11 +90,16 @@ class CandidateChecker:
         paths = self._paths_with(self._paths, bodies, added) if gravity == DOWN else None
         if paths and not paths.changed:
             return True
+        if paths and self._is_shed(bodies, added):
+            return False
         return self._balance(bodies, added, gravity).prove(gravity) is Proof.STANDS
 
     def loose_with(self, *extra: Body) -> tuple[int, ...]:
         """As `loose_bodies`."""
-        rest = self._balance(*self._with(extra)).standing(DOWN, self._proved, only_proved=True)
+        bodies, added = self._with(extra)
+        if self._paths_with(self._paths, bodies, added) and self._is_shed(bodies, added):
+            return (len(self._bodies),)
+        rest = self._balance(bodies, added).standing(DOWN, self._proved, only_proved=True)
         self._keep(rest)
         return tuple(sorted(rest.ignored))
 
@@ -121,6 +126,11 @@ class CandidateChecker:
         """The paths of more bodies, proved if they can be."""
         paths = paths and paths.extended(bodies, added, self._settings)
         return paths and (paths.proved() or paths)
+
+    def _is_shed(self, bodies: Sequence[Body], added: list[Contact]) -> bool:
+        """Whether there is one extra body, which is known to topple alone."""
+        is_one = len(bodies) == len(self._bodies) + 1 and not bodies[-1].fixed
+        return is_one and self._paths is not None and self._paths.sheds(bodies, added)
 
     def _balance(self, bodies: list[Body], added: list[Contact], gravity: Vector = DOWN) -> Balance:
         contacts = in_order(self._contacts + added)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from physics import Body, Box, Cylinder, PhysicsSettings, stands, yaw_quat
+from physics import Body, Box, Cylinder, PhysicsSettings, loose_bodies, stands, yaw_quat
 from physics.contacts import contacts_of_last, find_contacts
 from physics.level_paths import LevelPaths
 
@@ -51,6 +51,24 @@ def test_what_it_proves_of_bricks_on_several_others_stands():
         assert it_stands or not is_sure
         proved, standing = proved + is_sure, standing + it_stands
     assert 10 < proved <= standing < 55
+
+
+def test_a_brick_that_it_sheds_is_the_only_one_that_the_statics_lets_go():
+    generator, shed, dragging = random.Random(0), 0, 0
+    for _ in range(80):
+        places = [(-38, 0, 7.5), (38, 0, 7.5), (generator.uniform(-20, 20), 6, 22.5)]
+        bodies = [
+            Body(Box((75, 25, 15)), at, mass_g=20) for at in places[: generator.randint(2, 3)]
+        ]
+        paths = LevelPaths().extended(bodies, find_contacts(bodies, SETTINGS), SETTINGS).proved()
+        at = (generator.uniform(-20, 20), generator.uniform(5, 24), bodies[-1].at[2] + 15)
+        bodies.append(Body(Box((75, 25, 15)), at, mass_g=generator.uniform(5, 60)))
+        loose = loose_bodies(bodies, SETTINGS)
+        if paths.sheds(bodies, contacts_of_last(bodies, SETTINGS)):
+            shed += 1
+            assert loose == (len(bodies) - 1,)
+        dragging += len(loose) > 1
+    assert min(shed, dragging) > 5
 
 
 def test_it_proves_nothing_near_an_edge_or_where_more_than_weight_acts():
