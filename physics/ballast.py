@@ -25,7 +25,7 @@ class Ballast:
         self._inertial_g: dict[int, float] = {}  # By leader, for those that were ever lent any.
         self._borrowers: list[RigidBody] = []
         self._live: LiveBodies | None = None
-        self._is_uneven = False
+        self.is_uneven = False
 
     def forget(self, rigid: RigidBody) -> None:
         """Call it when a body is released, which gives it its own mass."""
@@ -33,11 +33,11 @@ class Ballast:
 
     def lend(self, live: LiveBodies, travel_mm: Array) -> None:
         """Gives each live body the inertia that it needs for the next tick."""
-        if live is self._live and not (self._is_uneven or self.is_lent):
+        if live is self._live and not (self.is_uneven or self.is_lent):
             return
         wanted_g = masses_g = [rigid.mass_g for rigid in live.rigid]
-        self._live, self._is_uneven = live, max(masses_g) > BEARABLE_RATIO * min(masses_g)
-        if self._is_uneven:
+        self._live, self.is_uneven = live, max(masses_g) > BEARABLE_RATIO * min(masses_g)
+        if self.is_uneven:
             reach = 2 * travel_mm[live.pieces] / self._made.units.mm + GRAVITY * TICK_S**2
             least, most = live.boxes(reach)
             meeting = np.asarray((least[:, :, None] <= most[:, None]).all(axis=0))

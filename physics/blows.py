@@ -11,8 +11,8 @@ from physics.live_bodies import LiveBodies
 from physics.load_paths import Load, plus
 from physics.vectors import Array
 
-# In the world's units: two millimetres for bricks, which is more than gravity adds in a tick.
-_SPARE_REACH = 0.2
+# In the world's units: a millimetre for bricks.
+_SPARE_REACH = 0.1
 
 
 class _Watch(NamedTuple):
@@ -25,7 +25,7 @@ class _Watch(NamedTuple):
 
 
 class BlowMeter:
-    """In each tick, call `begin`, then `read` after each step, then `mean_blows`."""
+    """Call `begin`, then `read` after each step, and `mean_blows` after each tick."""
 
     def __init__(self, made: BulletBodies, leaders: Sequence[int], radii_mm: Array) -> None:
         self._made, self._leaders, self._radii_mm = made, leaders, radii_mm
@@ -37,7 +37,7 @@ class BlowMeter:
     def begin(
         self, loose: Collection[int], live: LiveBodies, poses: Array, travel_mm: Array
     ) -> bool:
-        """Says whether a live body could touch a loose piece that is not live in this tick."""
+        """Says whether a live body could touch a loose piece that is not live, by going so far."""
         self._points = []
         self._ids = set()
         if len(loose) > len(live.pieces):
@@ -65,6 +65,7 @@ class BlowMeter:
             fx, fy, fz, mx, my, mz = (grams * part for part in load)
             moment = (mm * mx + y * fz, mm * my - x * fz, mm * mz + x * fy - y * fx)
             blows[self._made.leader_of_id[body_id]] = (fx, fy, fz, *moment)
+        self._points = []
         return blows
 
     def _summed_loads(self) -> dict[int, Load]:
@@ -93,7 +94,7 @@ class BlowMeter:
             leaders = [self._leaders[piece] for piece in pieces]
             watch = self._watch = _Watch(live, leaders, poses[pieces, None], reach_mm)
         apart = watch.poses - poses.take(live.pieces, 0)
-        reach_mm = watch.reach_mm + 2 * travel_mm.take(live.pieces)
+        reach_mm = watch.reach_mm + travel_mm.take(live.pieces)
         rows, _ = ((apart * apart) @ PLACE < reach_mm * reach_mm).nonzero()
         ids, near = self._made.ids, {watch.leaders[row] for row in set(rows.tolist())}
         return {ids[leader] for leader in near if leader in ids}

@@ -230,7 +230,9 @@ class BulletBodies:
 
     def _without_skins(self, point: Sequence[Any]) -> ContactPoint:
         """One of pybullet's points, with the gap between the bodies themselves."""
-        return ContactPoint(*point[:GAP], point[GAP] + 2 * self.skin, *point[GAP + 1 :])
+        fields = list(point)
+        fields[GAP] += 2 * self.skin
+        return ContactPoint._make(fields)
 
     def _table_for(self, piece: int) -> int:
         """A body with no friction of its own has the table's on it, and every body its own
@@ -300,7 +302,7 @@ class BulletBodies:
         self._add_pieces([rigid], [at], quat)
 
     def _add_pieces(
-        self, alike: list[RigidBody], places: list[Sequence[float]], quat: Sequence[float]
+        self, alike: list[RigidBody], places: Sequence[Sequence[float]], quat: Sequence[float]
     ) -> None:
         """A body made without mass can never be released, so it is made with its own and then held.
 

@@ -52,7 +52,7 @@ class Peaks:
         height = line_z + 2 * (
             (x * z - y * w) * line_x + (y * z + x * w) * line_y - (x * x + y * y) * line_z
         )
-        angles: Array = np.arccos(height.clip(-1.0, 1.0))
+        angles: Array = np.arccos(np.maximum(np.minimum(height, 1.0), -1.0))
         return angles
 
 

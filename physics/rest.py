@@ -36,6 +36,8 @@ _HIGH_MM, _MANY_BODIES = 60.0, 12
 # A calm heap is offered to statics whole, once no more than this share of it does more than creep.
 # Those few would stop within half a millimetre if they can stand, and others lean on them.
 _STILL_MOVING = 0.1
+# But one that has gone this far since the last look may have only just landed, and be sunk in.
+_LANDING_MM = 6.0
 # A heap that could not be proved creeps on, so it is tried again after so many looks.
 _LOOKS_TO_RETRY = 3
 # A body that has slid to a stop has no friction to spare, so statics may not prove its rest. It
@@ -83,11 +85,11 @@ class RestFinder:
         if world.travel_mm >= slow_mm:
             self._stillness = [world.poses]
         elif self._stillness:
-            self._stillness.append(world.poses)
+            self._stillness += [world.poses] * world.ticks
         if len(self._stillness) <= _TICKS_TO_STOP:
             return False
         poses, self._stillness = np.array(self._stillness), []
-        if self._places.rows.apart(poses, poses[0]).max() >= slow_mm * _TICKS_TO_STOP:
+        if self._places.rows.apart(poses, poses[0]).max() >= slow_mm * (len(poses) - 1):
             self._stillness = [world.poses]  # One of them is turning on the spot.
             return False
         self._hold_what_stands(set(world.live))
@@ -204,6 +206,8 @@ class RestFinder:
             return creeping
         fallen = world.live & world.fallen()
         if count <= _MANY_BODIES or len(creeping) < (1 - _STILL_MOVING) * len(world.live):
+            return set()
+        if swing_mm[list(world.live)].max() > _LANDING_MM * world.scale.length:
             return set()
         return fallen | creeping if 2 * len(fallen) > len(world.live) else fallen & creeping
 

@@ -16,6 +16,7 @@ from physics.body import Body
 from physics.bullet import ContactPoint
 from physics.bullet_bodies import BulletBodies
 from physics.bullet_units import GRAVITY, TICK_S
+from physics.keyframes import PLACE
 from physics.shapes import Box
 from physics.vectors import Array, Vector, as_vector, dot, rotation_rows, unit
 
@@ -59,35 +60,51 @@ class Seams:
         self._made, self._bodies = made, bodies
         self._flush_mm = min(max(touch_mm, _LEAST_STEP * made.units.mm), _MOST_STEP * made.units.mm)
         self._ahead: dict[int, list[Seam]] = {}
-        # How far each piece can still travel before it must look ahead again.
-        self._seen_mm = np.zeros(len(bodies))
+        # The pose from which each piece last looked ahead, and how far it saw.
+        self._looked_from, self._seen_mm = np.zeros((len(bodies), 7)), np.zeros(len(bodies))
 
-    def begin_crossings(
-        self, live: set[int], poses: Array, shifts: Array, travel_mm: Array, gravity: Vector
+    def look_ahead(
+        self,
+        live: set[int],
+        poses: Array,
+        shifts: Array,
+        travel_mm: Array,
+        gravity: Vector,
+        ticks: int,
     ) -> None:
-        """Parts the pairs that would meet at a seam in this tick. `shifts` are the last tick's."""
+        """Finds the seams that could be reached in so many ticks. `shifts` are the last tick's."""
         unit_mm = self._made.units.mm
-        drift_mm = math.hypot(*gravity) * GRAVITY * TICK_S**2 * unit_mm
-        self._seen_mm -= travel_mm
-        due = live.intersection((self._seen_mm <= travel_mm + drift_mm).nonzero()[0].tolist())
+        drift_mm = math.hypot(*gravity) * GRAVITY * (ticks * TICK_S) ** 2 * unit_mm
+        gone = poses - self._looked_from
+        gone_mm = np.sqrt((gone * gone).dot(PLACE)) + ticks * travel_mm
+        due = sorted(live.intersection((self._seen_mm - gone_mm <= drift_mm).nonzero()[0].tolist()))
+        if not due:
+            return
+        self._looked_from[due] = poses[due]
         is_crowded = len(live) > _MANY_BODIES
         for piece in due:
             self._ahead.pop(piece, None)
             self.chattering.discard(piece)
             shift = shifts[piece].tolist()
             is_falling = is_crowded and _is_plunging(shift, _PLUNGE * unit_mm)
-            reach_mm = 3 * travel_mm[piece] + 2 * drift_mm
+            reach_mm = (ticks + 2) * travel_mm[piece] + 2 * drift_mm
+            self._seen_mm[piece] = 0.0
             if not (is_falling or _is_tumbling(poses[piece].tolist(), shift)):
-                self._look_ahead(piece, poses, reach_mm)
+                self._find_seams(piece, poses, reach_mm)
             elif is_crowded:
                 self._seen_mm[piece] = reach_mm
+
+    def begin_crossings(
+        self, live: set[int], poses: Array, shifts: Array, gravity: Vector, ticks: int
+    ) -> None:
+        """Parts the pairs that would meet at a seam in so many ticks."""
         if not (self._ahead or self.crossings):
             return
         wanted = {
             (seam.slider, seam.block): seam
             for slider in sorted(live.intersection(self._ahead))
             for seam in self._ahead[slider]
-            if self._is_about_to_cross(seam, poses, shifts, gravity)
+            if self._is_about_to_cross(seam, poses, shifts, gravity, ticks)
         }
         for pair in sorted(self.crossings.keys() ^ wanted.keys()):
             self._made.let_collide(*pair, may_collide=pair not in wanted)
@@ -101,7 +118,7 @@ class Seams:
                 self._made.let_collide(*pair, may_collide=True)
                 del self.crossings[pair]
 
-    def _look_ahead(self, piece: int, poses: Array, reach_mm: float) -> None:
+    def _find_seams(self, piece: int, poses: Array, reach_mm: float) -> None:
         made = self._made
         reach = reach_mm / made.units.mm + _LOOK_AHEAD
         self._seen_mm[piece] = reach * made.units.mm
@@ -150,16 +167,18 @@ class Seams:
                 return Seam(slider, block, as_vector(up), as_vector(back))
         return None
 
-    def _is_about_to_cross(self, seam: Seam, poses: Array, shifts: Array, gravity: Vector) -> bool:
+    def _is_about_to_cross(
+        self, seam: Seam, poses: Array, shifts: Array, gravity: Vector, ticks: int
+    ) -> bool:
         made = self._made
         x, y, z = (shifts[seam.block, :3] - shifts[seam.slider, :3]).tolist()
         nearing = dot((x, y, z), seam.back) / made.units.mm
         friction = made.friction_between(seam.slider, seam.block)
         unresisted_g = friction * dot(gravity, seam.up) - dot(gravity, seam.back)
-        nearing += max(0.0, unresisted_g) * GRAVITY * TICK_S**2
+        nearing += max(0.0, unresisted_g) * GRAVITY * TICK_S**2 * ticks
         if nearing < _TREMBLE:
             return False
-        point = made.closest_point(seam.slider, seam.block, 2 * nearing + _CHATTER)
+        point = made.closest_point(seam.slider, seam.block, (ticks + 1) * nearing + _CHATTER)
         if point is None or _is_over(point, seam):
             return False
         up, offset_mm = _face_towards(self._bodies[seam.block], poses[seam.block], seam.up)
@@ -199,7 +218,7 @@ def _is_plunging(shift: list[float], least_drop_mm: float) -> bool:
 
 
 def _is_tumbling(pose: list[float], shift: list[float]) -> bool:
-    (x, y, z, w), (dx, dy, dz, dw) = pose[3:], shift[3:]
-    _, _, up = rotation_rows((x, y, z, w))
-    _, _, last_up = rotation_rows((x - dx, y - dy, z - dz, w - dw))
-    return math.dist(up, last_up) > _MOST_WOBBLE
+    """A quaternion's change times its conjugate is half the turn, about the table's axes."""
+    (_, _, _, x, y, z, w), (_, _, _, dx, dy, dz, dw) = pose, shift
+    about_x, about_y = dx * w - dw * x + dz * y - dy * z, dy * w - dw * y + dx * z - dz * x
+    return 2 * math.hypot(about_x, about_y) > _MOST_WOBBLE

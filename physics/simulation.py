@@ -47,12 +47,12 @@ class Simulation:
         self._last_recorded = stepper.world.poses
 
     def ticks(self, until: Enough | None = None) -> Iterator[float]:
-        """Plays the fall, and gives the table time after each tick in which anything moved."""
+        """Plays the fall, and gives the table time after each advance in which anything moved."""
         tick_s, tick, is_over = self._pieces.world.tick_s, 0, False
         while not is_over:
             stepper = self._stepper
-            self._advance(tick * tick_s)
-            tick += 1
+            looks = tick // TICKS_PER_LOOK
+            tick += self._advance(tick * tick_s, _TICKS_PER_FRAME - tick % _TICKS_PER_FRAME)
             time_s, is_frame = round(tick * tick_s, 9), tick % _TICKS_PER_FRAME == 0
             is_table_still = time_s > stepper.disturbed_until_s
             if not (stepper.world.live or self._since_look or is_table_still):
@@ -65,7 +65,7 @@ class Simulation:
                 self._note_peaks()
                 self.was_stopped = bool(until and until(self.peaks))
                 self._part_courses(self._courses)
-            elif has_stopped or tick % TICKS_PER_LOOK == 0:
+            elif has_stopped or tick // TICKS_PER_LOOK > looks:
                 self._look(time_s)
                 self.was_stopped = bool(until and not self.is_at_rest and until(self.peaks))
             is_over = self.is_at_rest or self.was_stopped or time_s + tick_s / 2 > self._cut_off_s()
@@ -75,15 +75,17 @@ class Simulation:
                 self._finish(time_s)
             yield time_s
 
-    def _advance(self, start_s: float) -> None:
-        """Plays one tick."""
+    def _advance(self, start_s: float, most_ticks: int) -> int:
+        """Plays at least one tick, and says how many."""
         rate_hz, tick_s = self._rate_hz, self._pieces.world.tick_s
-        is_filmed = bool(rate_hz and self._recorder.is_due(rate_hz, start_s + tick_s))
-        passed = self._stepper.advance(start_s, is_filmed)
+        is_filmed = bool(rate_hz and self._recorder.is_due(rate_hz, start_s + most_ticks * tick_s))
+        ticks, passed = self._stepper.advance(start_s, most_ticks, is_filmed)
         if rate_hz and is_filmed:
-            times_s = (start_s + tick_s * step / (len(passed) - 1) for step in range(len(passed)))
+            steps = len(passed) - 1
+            times_s = (start_s + ticks * tick_s * step / steps for step in range(steps + 1))
             timed = zip(times_s, map(self._of_pieces, passed), strict=True)
             self._recorder.record_at_rate(rate_hz, list(timed))
+        return ticks
 
     def _look(self, time_s: float) -> None:
         self.is_at_rest = self._stepper.look(time_s, self._note_peaks())

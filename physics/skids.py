@@ -43,6 +43,11 @@ class Skids:
         self._made, self._bodies, self._settings = made, bodies, settings
         self._starts: dict[int, State] = {}  # By each spinning body's place among the live ones.
 
+    @property
+    def is_on(self) -> bool:
+        """Whether `begin` found a body that spins."""
+        return bool(self._starts)
+
     def begin(self, live: LiveBodies, damped: Collection[int]) -> None:
         """Notes the motion of the bodies that spin about the vertical."""
         self._starts = {}

@@ -19,11 +19,16 @@ class Effort(NamedTuple):
     steps_for_stacks: int  # The most that a tall stack is given.
     work: int  # About so many steps times iterations times bodies.
     residual: float  # The solver stops once no speed changes by the root of this.
+    mended: float = 0.1  # The share of any overlap that a step mends (Baumgarte).
 
 
 # Many bodies that are plainly falling, and many that are coming to rest.
 _FALLING = Effort(steps=4, steps_for_stacks=8, work=2_000, residual=1e-2)
 _CALM = Effort(steps=8, steps_for_stacks=8, work=4_000, residual=1e-4)
+# A handful in their skins get all the iterations that they need, so less does for them.
+_HANDFUL = 8
+_HANDFUL_FALLING = Effort(steps=4, steps_for_stacks=8, work=2_000, residual=4e-2, mended=0.2)
+_HANDFUL_CALM = Effort(steps=4, steps_for_stacks=8, work=4_000, residual=1e-4, mended=0.3)
 # A tilt or a bump puts a whole tall stack in the balance at once, and the answer is worth a wait
 # until most of what moves has come down. So many bodies cost little anyway.
 _CAREFUL = Effort(steps=10, steps_for_stacks=50, work=10_000, residual=1e-8)
@@ -45,11 +50,13 @@ _LARGE, _FINEST = 10, 4
 _ITERATIONS = (8, 50)
 # The first tick has no impulses to start from. Left unconverged, it would jolt a stack that is in
 # the balance, and bring it down early. It gets so many times the iterations, and this residual.
-_COLD_START, _COLD_RESIDUAL = 6, 1e-6
+_COLD_START, _COLD_RESIDUAL = 8, 1e-6
 _STEPS_FOR_FAST_BODIES = 200
 
 # How far a body travels in a tick: while it may still be part of a stack, and while it only rocks.
 _POISED_MM, _ROCKING_MM = 0.6, 2.5
+# What a falling body adds to its travel in each tick.
+_GAINED_MM = 1.0
 # A stack of this height needs one step in a tick, and taller ones more.
 _LOW_STACK_MM = 32.0
 # In one step a body may travel this share of its thickness plus the thinnest body's.
@@ -67,9 +74,12 @@ class StepSize:
         self, bodies: Sequence[Body], is_shaken: bool, loose_count: int, length_scale: float
     ) -> None:
         finer = min(max(1.0, math.sqrt(length_scale / _LARGE)), _FINEST)
-        self._calm = _CALM._replace(
-            steps=round(_CALM.steps * finer), work=round(_CALM.work * finer)
+        self._calm, self._handful_calm = (
+            calm._replace(steps=round(calm.steps * finer), work=round(calm.work * finer))
+            for calm in (_CALM, _HANDFUL_CALM)
         )
+        self.mended = _CAREFUL.mended
+        self.is_routine = False  # Whether the fall is a plain one, in which nothing rocks.
         self.steps, self.iterations, self.residual = 1, _ITERATIONS[1], 0.0
         self.is_heap = False  # Whether most of the live bodies have come down.
         self.rocks_alone = False  # Whether one of a few bodies may be rocking, with no other live.
@@ -88,22 +98,24 @@ class StepSize:
             for body in bodies
         ]
         self._is_cold = False
-
-    @property
-    def may_rock(self) -> bool:
-        """Whether this may be a fall in which a block rocks."""
-        return self._are_few or self._is_jolted or any(self._slenderness)
+        self.may_rock = True  # Whether this may be a fall in which a block rocks.
 
     def begin(self, released: Collection[int]) -> None:
         """Call it when pieces are released while none is live."""
-        self._is_cold = not self._are_few
+        self._is_cold, self.is_routine = not self._are_few, False
         if not self._is_jolted:  # A piece that leans, but lay at rest, is no rocking block.
             self._slenderness = [each * (i in released) for i, each in enumerate(self._slenderness)]
+            self.may_rock = self._are_few or any(self._slenderness)
 
     def adapt(
-        self, live: list[int], heights_mm: list[float], travel_mm: list[float], chattering: set[int]
+        self,
+        live: list[int],
+        heights_mm: list[float],
+        travel_mm: list[float],
+        chattering: set[int],
+        ticks: int,
     ) -> None:
-        """Takes each live body's height, and its travel in the last tick.
+        """Suits the next ticks to each live body's height, and to its travel in the last.
 
         The `chattering` bodies slide where pybullet finds one point of contact at a time.
         """
@@ -112,9 +124,10 @@ class StepSize:
         poised_mm: list[float] = []  # The heights of the bodies that may be part of a stack.
         fallen: list[int] = []
         filled_mm, slow_mm = 0.0, _POISED_MM * self._scale
+        gained_mm = (ticks - 1) * _GAINED_MM * self._scale
         for index, height_mm, each_mm in zip(live, heights_mm, travel_mm, strict=True):
-            if each_mm > strides * self._strides_mm[index]:
-                strides = each_mm / self._strides_mm[index]
+            if each_mm + gained_mm > strides * self._strides_mm[index]:
+                strides = (each_mm + gained_mm) / self._strides_mm[index]
             if index in chattering:
                 glides = max(glides, each_mm / (_GLIDE * self._radii_mm[index]))
             if each_mm < slow_mm:
@@ -128,14 +141,17 @@ class StepSize:
         fastest_mm = max(travel_mm) / self._scale
         may_rock = not fallen and fastest_mm < _ROCKING_MM
         self.rocks_alone = may_rock and self._are_few and len(live) == 1 and not chattering
-        effort = (may_rock and self._rocking(live, heights_mm)) or self._effort(fastest_mm)
+        effort = (may_rock and self._rocking(live, heights_mm)) or self._effort(
+            len(live), fastest_mm
+        )
         for_height = min((stack_mm / self._scale / _LOW_STACK_MM) ** 1.5, effort.steps_for_stacks)
         for_gliding = min(glides, _GLIDING_WORK / len(live))
         wanted = max(effort.steps, for_height, for_gliding, min(strides, _STEPS_FOR_FAST_BODIES))
-        self.steps = max(math.ceil(wanted), math.floor(self.steps * _EASING))
+        self.steps = max(math.ceil(wanted), math.floor(self.steps * _EASING**ticks))
         least, most = _ITERATIONS
         self.iterations = max(least, min(most, effort.work // (self.steps * len(live))))
-        self.residual = effort.residual
+        self.residual, self.mended = effort.residual, effort.mended
+        self.is_routine = effort.work != _CAREFUL.work
         if self._is_cold:
             self._is_cold, self.residual = False, min(self.residual, _COLD_RESIDUAL)
             self.iterations *= _COLD_START
@@ -149,9 +165,11 @@ class StepSize:
         steps = min(round(_STEPS_FOR_SLENDERNESS * slenderness), work // len(live))
         return _CAREFUL._replace(steps=steps) if steps > _CAREFUL.steps else None
 
-    def _effort(self, fastest_mm: float) -> Effort:
+    def _effort(self, count: int, fastest_mm: float) -> Effort:
         if self._are_few or (self._is_shaken and not self.is_heap):
             return _CAREFUL
+        if count <= _HANDFUL and not self.may_rock:
+            return self._handful_calm if fastest_mm < _POISED_MM else _HANDFUL_FALLING
         return self._calm if fastest_mm < _POISED_MM else _FALLING
 
 

@@ -8,6 +8,7 @@ from itertools import combinations
 from physics.balance import Balance
 from physics.damping import Damping
 from physics.held import HeldBodies
+from physics.load_paths import Load
 from physics.places import Places
 from physics.rest import RestFinder
 from physics.sleep import Sleepers
@@ -44,16 +45,23 @@ class Stepper:
         """Makes these pieces live, whatever statics says, and all that needs them."""
         self.world.release(self._held.let_go(pieces))
 
-    def advance(self, start_s: float, is_filmed: bool) -> list[Array]:
-        """Plays one tick. If it is filmed, gives the poses before it and after each step."""
+    def advance(self, start_s: float, most_ticks: int, is_filmed: bool) -> tuple[int, list[Array]]:
+        """Plays a tick, or several on a still table, and says how many.
+
+        If they are filmed, it also gives the poses before them and after each step.
+        """
         world = self.world
-        if start_s < self.disturbed_until_s + world.tick_s and not self._is_in_a_lull(start_s):
+        is_disturbed = start_s < self.disturbed_until_s + world.tick_s
+        if is_disturbed and not self._is_in_a_lull(start_s):
             gravities = self._extreme_gravities(start_s)
             if gravities != [self._held.gravity]:
                 self._was_steady = False
                 self._rest.start_again()
             world.release(self._held.under(gravities))
-        return self._step_live_bodies(start_s, is_filmed) if world.live else [world.poses] * 2
+        if not world.live:
+            return 1, [world.poses] * 2
+        passed = self._step_live_bodies(start_s, 1 if is_disturbed else most_ticks, is_filmed)
+        return world.ticks, passed
 
     def hold_if_stopped(self) -> bool:
         """Holds the live bodies as soon as all have stopped. Says whether all could be held."""
@@ -81,26 +89,32 @@ class Stepper:
             )
         return self._is_lull
 
-    def _step_live_bodies(self, start_s: float, is_filmed: bool) -> list[Array]:
-        world, sleepers, passed = self.world, self._sleepers, list[Array]()
+    def _step_live_bodies(self, start_s: float, most_ticks: int, is_filmed: bool) -> list[Array]:
+        world, passed = self.world, list[Array]()
         note = (lambda: passed.append(world.poses)) if is_filmed else None
         samples = 0
         if start_s < self.disturbed_until_s:
             samples = min(math.ceil(world.tick_s / self._disturbance.finest_s), _MOST_SAMPLES)
         while True:
             passed[:] = [world.poses]
-            blows = world.tick(partial(self._gravities, start_s), samples, note)
-            # A held body takes a blow like a wall. If it should have yielded, the tick is replayed.
+            blows = world.advance(partial(self._gravities, start_s), samples, most_ticks, note)
+            if not any(map(self._replays_after, filter(None, blows))):
+                self._sleepers.wake_if_left()
+                return passed
+
+    def _replays_after(self, blows: dict[int, Load]) -> bool:
+        """A held body takes a blow like a wall. If it should have yielded, time is turned back."""
+        world, sleepers = self.world, self._sleepers
+        if sleepers.pieces:
             if sleepers.are_struck(blows):
                 world.rewind()
                 sleepers.wake()
-                continue
-            on_held = {leader: blows[leader] for leader in blows if leader not in sleepers.pieces}
-            if not (giving_way := self._held.struck(on_held)):
-                sleepers.wake_if_left()
-                return passed
+                return True
+            blows = {leader: blows[leader] for leader in blows if leader not in sleepers.pieces}
+        if giving_way := self._held.struck(blows):
             world.rewind()
             world.release(giving_way)
+        return bool(giving_way)
 
     def _gravities(self, start_s: float, steps: int) -> list[Vector]:
         """The gravity that is felt on the table in the middle of each step of a tick."""

@@ -14,6 +14,7 @@ from physics.body import TABLE, Body
 from physics.bullet import FIRST, SECOND
 from physics.bullet_bodies import BulletBodies
 from physics.bullet_loads import apply_loads
+from physics.bullet_solver import BulletSolver
 from physics.bullet_units import GRAVITY, TICK_S, units_for
 from physics.clamps import Clamps
 from physics.friction_models import FrictionModels
@@ -30,29 +31,8 @@ from physics.skids import Skids
 from physics.step_size import FEW_BODIES, StepSize
 from physics.vectors import ORIGIN, Array, Vector, as_vector, compose, normalised, turn_about
 
-# Each step starts from this share of the last one's impulses. With all of them, a tall stack sways
-# more and more until it falls. A bounce starts from none: pybullet would keep the friction of the
-# impact in the next step, when nothing presses, and so spin the body.
-_WARM_START = 0.95
-# With less than all, it sinks, so each step also mends this share of any overlap (Baumgarte).
-_OVERLAP_MENDED = 0.1
-# Mending adds to a bounce, so little is done while anything travels this far in a tick, or rocks.
-_OVERLAP_MENDED_IN_A_BOUNCE = 0.01
+# A body that travels further in a tick is fast.
 _FAST_MM = 0.6
-# An overlap of less is not mended. This is pybullet's own default.
-_SLOP = 1e-5
-# pybullet renews the points of contact of two boxes only while they overlap. One that rolls over an
-# edge lifts by a hair in each step, so it would keep its first normal and swing round as if hinged.
-# So bodies may overlap by this share of g times the step squared.
-_ROLLING_LIFT = 0.1
-# To sink in by that much jolts a stack, so bodies get a skin in which to overlap: this thick, or
-# this share of the thinnest. But a skin meets a contact early, which costs a rocking block energy.
-_SKIN, _SKIN_SHARE = 0.0015, 0.01
-# An overlap that is this deep is mended without giving the bodies any speed (a split impulse). So
-# is any overlap of a few fast bodies, which would otherwise rebound at a tenth of their speed.
-_DEEP = 0.04
-# Slower meetings do not bounce, or nothing would come to rest. Gravity gives this in three steps.
-_LEAST_BOUNCING_SPEED = 3.0
 # The share of its speed that a damped body loses in a second.
 _DAMPING = 0.95
 # In a larger structure, a held body enters the world only once a live one comes near.
@@ -76,12 +56,7 @@ class World:
         loose_count = len(set(leaders) - {TABLE})
         self._step_size = StepSize(bodies, is_shaken, loose_count, scale.length)
         self._made = BulletBodies(bodies, settings, self._units, loose_count <= FEW_BODIES)
-        self._made.call(
-            "setPhysicsEngineParameter",
-            deterministicOverlappingPairs=1,
-            restitutionVelocityThreshold=_LEAST_BOUNCING_SPEED,
-        )
-        self._solver: dict[str, float] = {}
+        self._solver = BulletSolver(self._made, self._step_size)
         self._gravity = ORIGIN
         self._is_loaded = any(body.loads for body in bodies)
 
@@ -102,6 +77,8 @@ class World:
         speeds_mm_s = np.array([math.hypot(*body.velocity_mm_s) for body in bodies])
         spins_rad_s = np.radians([math.hypot(*body.spin_deg_s) for body in bodies])
         self._travel_mm = (speeds_mm_s + spins_rad_s * self._radii_mm) * self.tick_s
+        self.travel_mm = float(self._travel_mm.max())  # The furthest of them.
+        self.ticks = 1  # How many were last played at once. Those figures are their means.
         self._moving = LiveBodies(self._made, [])
         self._before: tuple[Array, list[State]] = (self.poses, [])
         self._without_contacts: set[int] = set()
@@ -120,11 +97,6 @@ class World:
 
     def __exit__(self, *_: object) -> None:
         self._made.close()
-
-    @property
-    def travel_mm(self) -> float:
-        """The furthest that a piece went in the last tick."""
-        return float(max(self._travel_mm.tolist()))
 
     @property
     def is_calm(self) -> bool:
@@ -156,6 +128,7 @@ class World:
             self._made.hold(rigid)
             self.live.difference_update(rigid.pieces)
             self._travel_mm[rigid.pieces] = self._shifts[rigid.pieces] = 0.0
+        self._note_travel(self._travel_mm)
         self._moving = LiveBodies(self._made, self._rigid_bodies(self.live))
 
     def launch(self) -> None:
@@ -181,7 +154,7 @@ class World:
             at = self._units.to_world(pose[:3])
             self._made.place(self._made.id_of(rigid), (at, pose[3:]), (motion[:3], motion[3:]))
         self._shifts[:, :3] = motions[:, :3] * self._units.mm * TICK_S
-        self._travel_mm = np.linalg.norm(self._shifts, axis=1)
+        self._note_travel(np.linalg.norm(self._shifts, axis=1))
 
     def nudge(self, motions: Array) -> None:
         """Moves the live bodies a little. Each piece has a row: a shift in mm, then a rotation."""
@@ -214,7 +187,7 @@ class World:
         self._clamps.hanging = set(pieces)
 
     def rewind(self) -> None:
-        """Puts the live bodies back as they were before the last tick."""
+        """Puts the live bodies back as they were before the last `advance`."""
         self.poses, states = self._before
         self._moving.restore(states)
 
@@ -226,24 +199,40 @@ class World:
         pairs.update((self._leaders[piece], piece) for piece in self.live & self.grouped)
         return {pair for pair in pairs if loose.issuperset(pair)}
 
-    def tick(
+    def advance(
         self,
         gravities_for: Callable[[int], Sequence[Vector]],
         least_steps: int,
+        most_ticks: int,
         after_step: Callable[[], None] | None = None,
-    ) -> dict[int, Load]:
-        """Advances the live bodies by one tick. Gives the mean blows on the still pieces.
+    ) -> list[dict[int, Load]]:
+        """Moves the live bodies on. Gives the mean blows on the still pieces in each tick.
 
-        `gravities_for` is told how many steps the tick takes, and gives the gravity in each.
+        `gravities_for` is told how many steps a tick takes, and gives the gravity in each.
+        It plays `most_ticks` at once unless something needs to be looked at after every tick.
         """
-        self._prepare_contacts(gravities_for(1)[0])
-        gravities = gravities_for(max(least_steps, self._steps()))
-        self._tune_solver(len(gravities))
-        moving, meter, seams = self._moving, self._blow_meter, self._seams
-        may_strike = meter.begin(self._loose, moving, self.poses, self._travel_mm)
+        ticks = self._prepare(gravities_for(1)[0], most_ticks)
+        gravities = gravities_for(max(least_steps, self._step_size.steps))
+        moving, meter, overlap = self._moving, self._blow_meter, self._clamps.allowed_overlap
+        self._solver.tune(len(gravities), len(moving.rigid), not self.is_calm, overlap)
+        may_strike = meter.begin(self._loose, moving, self.poses, self._reach_mm(ticks))
         self._before = (self.poses, moving.states() if may_strike else [])
-        self._skids.begin(moving, self._damped)
-        step, client = self._made.bullet.stepSimulation, self._made.client
+        blows = []
+        for _ in range(ticks):
+            self._step(gravities, may_strike, after_step)
+            blows.append(meter.mean_blows(len(gravities)))
+        self.poses = moving.read_poses(self.poses)
+        if self._skids.mend(moving, self._before[0], gravities[len(gravities) // 2]):
+            self.poses = moving.read_poses(self.poses)
+        self.ticks, self._shifts = ticks, (self.poses - self._before[0]) / ticks
+        self._note_travel(np.sqrt((self._shifts * self._shifts).dot(PLACE)))
+        return blows
+
+    def _step(
+        self, gravities: Sequence[Vector], may_strike: bool, after_step: Callable[[], None] | None
+    ) -> None:
+        """Has pybullet take a step under each gravity."""
+        step, client, moving = self._made.bullet.stepSimulation, self._made.client, self._moving
         for gravity in gravities:
             if self._ballast.is_lent or gravity is not self._gravity:
                 self._pull(gravity)
@@ -253,31 +242,35 @@ class World:
             if self._settings.in_plane_xz:
                 moving.keep_in_plane()
             if may_strike:
-                meter.read()
-            if seams.crossings:
-                seams.end_crossings()
+                self._blow_meter.read()
+            if self._seams.crossings:
+                self._seams.end_crossings()
             if after_step:
                 self.poses = moving.read_poses(self.poses)
                 after_step()
-        self.poses = moving.read_poses(self.poses)
-        if self._skids.mend(moving, self._before[0], gravities[len(gravities) // 2]):
-            self.poses = moving.read_poses(self.poses)
-        self._shifts = self.poses - self._before[0]
-        self._travel_mm = np.sqrt((self._shifts * self._shifts).dot(PLACE))
-        return meter.mean_blows(len(gravities))
+
+    def _note_travel(self, travel_mm: Array) -> None:
+        self._travel_mm, self.travel_mm = travel_mm, max(travel_mm.tolist())
+
+    def _reach_mm(self, ticks: int) -> Array:
+        """How far each piece could go in so many ticks, if it fell or doubled its speed."""
+        drop_mm = GRAVITY * self._units.mm * (ticks * TICK_S) ** 2
+        reach_mm: Array = self._travel_mm * (ticks + 1) + drop_mm
+        return reach_mm
 
     def _begin(self, pieces: Collection[int]) -> None:
         """Prepares for these pieces to move, when none does."""
         self._step_size.begin(pieces)
         if self._made.rigid:
             return
-        if not self._step_size.may_rock:
-            self._made.skin = min(_SKIN, _SKIN_SHARE * self._step_size.thinnest_mm / self._units.mm)
+        self._solver.choose_skin()
         if len(self._bodies) <= _SMALL_STRUCTURE:
             self._bring_in(range(len(self._bodies)))
 
-    def _prepare_contacts(self, gravity: Vector) -> None:
-        self._bring_in_neighbours()
+    def _prepare(self, gravity: Vector, most_ticks: int) -> int:
+        """Suits the contacts and the steps to what is coming. Says how many ticks that is."""
+        ticks = most_ticks if self._step_size.is_routine else 1
+        self._bring_in_neighbours(ticks)
         self._choose_friction_models()
         self._ballast.lend(self._moving, self._travel_mm)
         if self._settings.friction.pairs:
@@ -286,10 +279,21 @@ class World:
                 self._made.filter(rigid, is_live=True)
             self._without_contacts.update(altered)
         self._clamps.free(self.live)
-        self._seams.begin_crossings(self.live, self.poses, self._shifts, self._travel_mm, gravity)
+        self._seams.look_ahead(self.live, self.poses, self._shifts, self._travel_mm, gravity, ticks)
+        self._seams.begin_crossings(self.live, self.poses, self._shifts, gravity, ticks)
         if self._without_contacts and not self._made.has_only_boxes:
             self._made.feel_for_contacts(self._rigid_bodies(self._without_contacts))
         self._without_contacts.clear()
+        self._adapt_steps(ticks)
+        self._skids.begin(self._moving, self._damped)
+        is_watched = (
+            self._skids.is_on
+            or self._clamps.is_on
+            or self._ballast.is_uneven
+            or self._seams.crossings
+            or self._settings.friction.pairs
+        )
+        return ticks if self._step_size.is_routine and not is_watched else 1
 
     def _choose_friction_models(self) -> None:
         """A body that is made anew would forget its damping, and the seams that it is crossing."""
@@ -302,31 +306,13 @@ class World:
                 self._without_contacts.update(rigid.pieces)
             self._moving = LiveBodies(self._made, self._moving.rigid)
 
-    def _steps(self) -> int:
+    def _adapt_steps(self, ticks: int) -> None:
         live = self._moving.pieces
         heights_mm, travel_mm = self.poses[:, 2].take(live), self._travel_mm.take(live)
         chattering = self._seams.chattering & self.live
-        self._step_size.adapt(live.tolist(), heights_mm.tolist(), travel_mm.tolist(), chattering)
-        return self._step_size.steps
-
-    def _tune_solver(self, steps: int) -> None:
-        is_fast = not self.is_calm
-        is_bouncing = (is_fast and self._made.has_bounces) or self._step_size.rocks_alone
-        are_few_fast = is_fast and len(self._moving.rigid) <= FEW_BODIES
-        lift = 0.0 if self._made.waits_for_contacts else _ROLLING_LIFT * GRAVITY
-        overlap = max(2 * self._made.skin, lift * (TICK_S / steps) ** 2)
-        solver = {
-            "fixedTimeStep": TICK_S / steps,
-            "contactERP": _OVERLAP_MENDED_IN_A_BOUNCE if is_bouncing else _OVERLAP_MENDED,
-            "splitImpulsePenetrationThreshold": 0.0 if are_few_fast else -_DEEP,
-            "warmStartingFactor": 0.0 if are_few_fast and is_bouncing else _WARM_START,
-            "contactSlop": _SLOP + overlap + self._clamps.allowed_overlap,
-            "solverResidualThreshold": self._step_size.residual,
-            "numSolverIterations": self._step_size.iterations,
-        }
-        if solver != self._solver:
-            self._solver = solver
-            self._made.call("setPhysicsEngineParameter", **solver)
+        self._step_size.adapt(
+            live.tolist(), heights_mm.tolist(), travel_mm.tolist(), chattering, ticks
+        )
 
     def _pull(self, gravity: Vector) -> None:
         x, y, z = gravity[0], 0.0 if self._settings.in_plane_xz else gravity[1], gravity[2]
@@ -335,12 +321,12 @@ class World:
             self._made.call("setGravity", x * GRAVITY, y * GRAVITY, z * GRAVITY)
         self._ballast.take_weight_off((x, y, z))
 
-    def _bring_in_neighbours(self) -> None:
-        """Adds the absent pieces that are in a generous box round all the live ones."""
+    def _bring_in_neighbours(self, ticks: int) -> None:
+        """Adds the absent pieces that are in a box round all the live ones."""
         if not len(self._absent):
             return
         live = self._moving.pieces
-        reach_mm = 1.5 * self._radii_mm[live] + 3 * self._travel_mm[live] + self._units.mm
+        reach_mm = (self._radii_mm + 2 * self._reach_mm(ticks) + self._units.mm)[live]
         least = (self.poses[live, :3] - reach_mm[:, None]).min(axis=0)
         most = (self.poses[live, :3] + reach_mm[:, None]).max(axis=0)
         bounds = self._bounds[self._absent]
