@@ -23,7 +23,7 @@ from game.blocks.tops import Top
 from game.tummple.placing import OVERLAP_SHARE, is_legal
 from game.tummple.structure import Obstacle, Tower
 from physics import Body, Vector
-from physics.vectors import Array, cross
+from physics.vectors import Array, Indexes, cross
 
 HALF_TURN_DEG = 180
 MOST_CANDIDATES_PER_SHAPE = 16
@@ -37,7 +37,7 @@ _PARALLEL_SINE = 1e-3
 _GOLDEN_SHARE = (math.sqrt(5) - 1) / 2
 _DECIMALS = 3
 _CACHED_POSES = 256
-_CACHED_FACES = 256
+_CACHED_FACES = 64
 
 Mask = NDArray[np.bool_]
 
@@ -98,6 +98,20 @@ class _Solids:
         return np.concatenate(axes, axis=1)
 
 
+class _Sifted(NamedTuple):
+    """Points at which a piece would rest on a face, by their numbers in an array."""
+
+    free: Indexes
+    blocked: list[tuple[Obstacle, Indexes]]  # Each with one piece that is in the way there.
+
+    def among(self, obstacles: frozenset[Obstacle]) -> "_Sifted":
+        """With the points freed whose obstacle has gone."""
+        if freed := [numbers for obstacle, numbers in self.blocked if obstacle not in obstacles]:
+            kept = [entry for entry in self.blocked if entry[0] in obstacles]
+            return _Sifted(np.sort(np.concatenate([self.free, *freed])), kept)
+        return self
+
+
 class FaceSearch:
     """Finds where one shape fits on one face."""
 
@@ -115,9 +129,11 @@ class FaceSearch:
         # The nearest rule out the most points, which the others are then spared.
         near.sort(key=lambda index: math.dist(structure.bodies[index].at, top.centre))
         self._obstacles = _obstacles(structure, [index for index in near if index != top.index])
-        self._support = _solids(
-            structure, [top.index], [2 * structure.touch_mm], -structure.touch_mm
-        )
+
+    @functools.cached_property
+    def _support(self) -> _Solids:
+        touch_mm = self.structure.touch_mm
+        return _solids(self.structure, [self.top.index], [2 * touch_mm], -touch_mm)
 
     def grid(self, centred: bool) -> Array:
         """The grid's points over the face, or else within the piece's reach of it."""
@@ -136,20 +152,29 @@ class FaceSearch:
 
     def fitting(self, points: Array, heading_deg: float, centred: bool = True) -> Array:
         """The points at which the piece rests on the face and is clear of all else."""
-        return self.sift(points, heading_deg, centred)[0]
+        return points[self.sift(points, heading_deg, centred).free]
 
-    def sift(self, points: Array, heading_deg: float, centred: bool) -> tuple[Array, list[int]]:
-        """The points of `fitting`, and pieces that are enough to rule out the others."""
+    def sift(
+        self, points: Array, heading_deg: float, centred: bool, known: _Sifted | None = None
+    ) -> _Sifted:
+        """Sorts out the points of `fitting`. Of what is `known`, only the free ones are tried."""
         piece = _held(self.structure.config, self.shape, heading_deg, self.top.normal)
-        in_the_way: list[int] = []
-        if not centred:
-            points = points[self._support.met_by(piece, points)[0]]
+        if known:
+            free, blocked = known.free, list(known.blocked)
+        elif centred:
+            free, blocked = np.arange(len(points)), []
+        else:
+            free, blocked = np.flatnonzero(self._support.met_by(piece, points)[0]), []
         for solids in self._obstacles:
-            if len(points):
-                met = solids.met_by(piece, points)
-                points = points[~met.any(axis=0)]
-                in_the_way += itertools.compress(solids.indexes, met.any(axis=1).tolist())
-        return points, in_the_way
+            if len(free):
+                met = solids.met_by(piece, points.take(free, axis=0))
+                is_free = np.ones(len(free), bool)
+                for row in np.flatnonzero(met.any(axis=1)).tolist():
+                    if len(numbers := free[met[row] & is_free]):
+                        blocked.append((self.structure.obstacle(solids.indexes[row]), numbers))
+                        is_free[met[row]] = False
+                free = free[is_free]
+        return _Sifted(free, blocked)
 
     def place(self, point: Array, heading_deg: float) -> Place:
         x, y, z = (round(number, _DECIMALS) + 0.0 for number in point.tolist())
@@ -262,28 +287,27 @@ def _fitting_points(
     """Each heading at which the piece fits anywhere on the grid, with the points."""
     # A tump that is not over its face is not on it.
     centred = centred or shape.kind.is_tump
-    blockers = _blockers(structure.config, shape, structure.bodies[top.index], centred)
+    earlier = _earlier_searches(structure.config, shape, structure.bodies[top.index], centred)
     search = grid = None
     for heading in headings:
-        if heading in blockers and blockers[heading] <= structure.obstacles:
+        known = earlier[heading].among(structure.obstacles) if heading in earlier else None
+        if known and not len(known.free):
             continue
         if search is None or grid is None:
             search = FaceSearch(structure, shape, top)
             grid = search.grid(centred)
-        points, in_the_way = search.sift(grid, heading, centred)
-        if len(points):
-            yield search, heading, points
-        else:
-            blockers[heading] = frozenset(map(structure.obstacle, in_the_way))
+        earlier[heading] = sifted = search.sift(grid, heading, centred, known)
+        if len(sifted.free):
+            yield search, heading, grid[sifted.free]
 
 
 @functools.lru_cache(maxsize=_CACHED_FACES)
-def _blockers(
+def _earlier_searches(
     config: BlocksConfig, shape: HeldShape, box: Body, centred: bool
-) -> dict[float, frozenset[Obstacle]]:
-    """For each heading that was found to have no room on a box's face, what was in the way.
+) -> dict[float, _Sifted]:
+    """For each heading, the last search of the grid on a box's face.
 
-    Most of the search goes on full faces, and they stay full for as long as those pieces stay.
+    A point stays blocked for as long as the piece that blocks it stays, so most are tried once.
     """
     return {}
 
