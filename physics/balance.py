@@ -4,9 +4,10 @@ import functools
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from physics.body import TABLE, Body
-from physics.cluster_balance import UPRIGHT, ClusterBalance, Starts, added, shared_balance
+from physics.cluster_balance import UPRIGHT, ClusterBalance, Starts, added
 from physics.contacts import Contact
 from physics.equilibrium import Proof
+from physics.footings import balance_under_weights
 from physics.joints import Cluster, Joint, clusters_of, joints_of, leaders_of
 from physics.load_paths import Load, Lump, plus
 from physics.loads import weight_n
@@ -101,7 +102,7 @@ class Balance:
                 if own or is_in_plane:
                     yield ClusterBalance(cluster, solids, lumps, is_in_plane, own)
                 else:
-                    yield shared_balance(cluster, solids, lumps)
+                    yield balance_under_weights(cluster, solids, lumps)
 
     def without(self, pieces: Collection[int], earlier: Iterable[ClusterBalance] = ()) -> "Balance":
         """The balance of what is left when these pieces are taken away."""

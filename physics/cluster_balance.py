@@ -2,25 +2,14 @@
 
 import functools
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
 from physics.body import Body
 from physics.equilibrium import MOST_STEPS, Equilibrium, Proof, equilibrium
-from physics.footings import FRICTION_USED, Footings
-from physics.joints import Cluster, Joint
-from physics.load_paths import (
-    NO_LOAD,
-    Load,
-    Lump,
-    Order,
-    from_the_top,
-    hands_down,
-    minus,
-    plus,
-    weight_of,
-)
+from physics.joints import Cluster
+from physics.load_paths import Load, Lump, Order, from_the_top, hands_down, plus, weight_of
 from physics.springs import Springs
 from physics.vectors import DOWN, Array, Vector, cross
 
@@ -35,8 +24,6 @@ _STEPS_FOR_A_BLOW = 25
 # The share of a body's weight that a blow may leave unbalanced. pybullet measures blows far less
 # exactly. Of 3,000 in games of tummple!, this changed no answer, and ten times it changed four.
 _TOLERANCE_FOR_A_BLOW = 1e-3
-# Enough for all that a turn of a game meets. The springs of a cluster of that size take 1 MB.
-_CLUSTERS_KEPT, _GROUPS_KEPT, _MOST_MEMBERS_KEPT = 16, 64, 80
 
 # Loads on members from outside the cluster, such as those of falling bodies.
 Blows = Mapping[int, Load] | None
@@ -115,7 +102,7 @@ class ClusterBalance:
 
     def plainly_stands(self, gravity: Vector) -> bool:
         """Whether it is proved to stand without the springs of the whole cluster."""
-        return self._footings_under(gravity) is not None or self.hands_down(gravity)
+        return self.hands_down(gravity)
 
     def equilibrium(
         self,
@@ -162,9 +149,6 @@ class ClusterBalance:
 
     def giving_way_to(self, blows: Mapping[int, Load], gravity: Vector, starts: Starts) -> set[int]:
         """The members that blows move first, or may move."""
-        footings = self._footings_under(gravity)
-        if footings and (moving := footings.giving_way(blows, starts)) is not None:
-            return moving
         if self.hands_down(gravity, blows):
             return set()
         if self.is_single:
@@ -183,35 +167,6 @@ class ClusterBalance:
         if found.proof is Proof.STANDS:
             starts[members] = found
         return found
-
-    @functools.cached_property
-    def handed_when_level(self) -> dict[int, Load] | None:
-        """For a group: the load that it puts on each footing. None unless it is proved to stand."""
-        if (handed := self.handed_by_paths(None)) is not None:
-            return handed
-        found = self._on_level_table
-        return self.handed_by_springs(found) if found.proof is Proof.STANDS else None
-
-    def handed_by_paths(self, blows: Blows) -> dict[int, Load] | None:
-        """For a group: the load on each footing, if load paths prove that it stands."""
-        loads = self.loads(DOWN, blows) | self._unloaded_footings
-        handed: dict[int, list[tuple[int, Load]]] = {body: [] for body in loads}
-        if self._order is None or not hands_down(self._order, loads, self.edge_mm, handed):
-            return None
-        return {
-            footing: functools.reduce(plus, [load for _, load in handed[footing]], NO_LOAD)
-            for footing in self._unloaded_footings
-        }
-
-    def handed_by_springs(self, found: Equilibrium) -> dict[int, Load]:
-        """For a group: the load on each footing, in an equilibrium."""
-        handed, loads = dict(self._unloaded_footings), self.springs.on_joints(found.forces).tolist()
-        for joint, load in zip(self.cluster.joints, loads, strict=True):
-            if joint.first in handed:
-                handed[joint.first] = minus(handed[joint.first], load)
-            elif joint.second in handed:
-                handed[joint.second] = plus(handed[joint.second], load)
-        return handed
 
     def movers(self, found: Equilibrium) -> set[int]:
         """The members that take part in a motion."""
@@ -236,23 +191,6 @@ class ClusterBalance:
     @functools.cached_property
     def _order(self) -> Order | None:
         return from_the_top(self.cluster)
-
-    def _footings_under(self, gravity: Vector) -> Footings | None:
-        if self.is_single or gravity != DOWN or self.applied or self._is_in_plane:
-            return None
-        return self._footings
-
-    @functools.cached_property
-    def _footings(self) -> Footings | None:
-        return Footings.of(
-            self, lambda group: _group_balance(*_value_of(group, self._pieces, self._lumps))
-        )
-
-    @functools.cached_property
-    def _unloaded_footings(self) -> dict[int, Load]:
-        base, members, joints = self.cluster
-        others = {body for joint in joints for body in joint[:2]}.difference(members, [base])
-        return dict.fromkeys(sorted(others), NO_LOAD)
 
     def _centre_in_plane(self, piece: Body) -> Vector:
         x, y, z = piece.centre_of_mass
@@ -282,13 +220,13 @@ class ClusterBalance:
 
     def _hanging(self, gravity: Vector) -> set[int]:
         """The members from which no chain of joints leads downwards to the base."""
-        base, members, joints = self.cluster
+        _, members, joints = self.cluster
         above: dict[int, list[int]] = {}
         for first, second, (x, y, z), *_ in joints:
             if abs(rise := -(x * gravity[0] + y * gravity[1] + z * gravity[2])) > UPRIGHT:
                 lower, upper = (first, second) if rise > 0 else (second, first)
                 above.setdefault(lower, []).append(upper)
-        reached = [base, *self._unloaded_footings]
+        reached = list(above.keys() - members)
         for lower in reached:
             reached += above.pop(lower, ())
         return set(members).difference(reached)
@@ -307,50 +245,3 @@ class ClusterBalance:
         rows[:, 3:] -= cross(self.springs.centres, rows[:, :3])
         rows[:, 3:] /= self.springs.radii_mm[:, None]
         return rows
-
-
-def shared_balance(
-    cluster: Cluster, pieces: Mapping[int, tuple[Body, ...]], lumps: Mapping[int, Lump]
-) -> ClusterBalance:
-    """The balance of a cluster that bears only weights. One that came up lately is not new.
-
-    Most of a tower stays as it is from one placement, release or rest to the next.
-    """
-    if len(cluster.joints) == 1 or len(cluster.members) > _MOST_MEMBERS_KEPT:
-        return ClusterBalance(cluster, pieces, lumps, False, {})
-    return _recent_balance(*_value_of(cluster, pieces, lumps))
-
-
-def forget_clusters() -> None:
-    """Empties what `shared_balance` keeps, for timings and tests."""
-    _recent_balance.cache_clear()
-    _group_balance.cache_clear()
-
-
-# A member's index, its pieces, and its mass with all that it carries.
-_Member = tuple[int, tuple[Body, ...], Lump]
-
-
-def _value_of(
-    cluster: Cluster, pieces: Mapping[int, tuple[Body, ...]], lumps: Mapping[int, Lump]
-) -> tuple[int, tuple[_Member, ...], tuple[Joint, ...]]:
-    """All that the answers depend on, as the key of a cache."""
-    members = tuple([(member, pieces[member], lumps[member]) for member in cluster.members])
-    return cluster.base, members, tuple(cluster.joints)
-
-
-def _balance_from(base: int, members: Sequence[_Member], joints: Iterable[Joint]) -> ClusterBalance:
-    pieces = {member: own for member, own, _ in members}
-    lumps = {member: lump for member, _, lump in members}
-    return ClusterBalance(Cluster(base, list(pieces), list(joints)), pieces, lumps, False, {})
-
-
-_recent_balance = functools.lru_cache(_CLUSTERS_KEPT)(_balance_from)
-
-
-@functools.lru_cache(_GROUPS_KEPT)
-def _group_balance(
-    base: int, members: Sequence[_Member], joints: Iterable[Joint]
-) -> ClusterBalance:
-    slicker = (joint._replace(friction=FRICTION_USED * joint.friction) for joint in joints)
-    return _balance_from(base, members, slicker)

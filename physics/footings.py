@@ -5,83 +5,160 @@ the table. Bricks that lean on the footings tie all into one cluster, though few
 each other. So the footings are taken as fixed, each group of the other members is judged by itself,
 and load paths must then show that each footing bears what it is handed.
 
-A change or a blow then reaches only one group. Where this proves nothing, the springs of the whole
-cluster decide.
+A change or a blow then reaches only one group, and the others' proofs are kept. Where this proves
+nothing, the springs of the whole cluster decide. So they do whenever a group falls under its
+weight, since it may stand on footings that yield.
 """
 
-from collections.abc import Callable, Collection, Mapping
-from typing import TYPE_CHECKING
+import functools
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from physics.equilibrium import Proof
-from physics.joints import Cluster
-from physics.load_paths import Load, Support, as_support, hands_down, minus, plus
-from physics.vectors import DOWN
-
-if TYPE_CHECKING:
-    from physics.cluster_balance import ClusterBalance, Starts
+from physics.body import Body
+from physics.cluster_balance import Blows, ClusterBalance, Starts
+from physics.equilibrium import Equilibrium, Proof
+from physics.joints import Cluster, Joint
+from physics.load_paths import NO_LOAD, Load, Lump, Support, as_support, hands_down, minus, plus
+from physics.vectors import DOWN, Vector
 
 # A group must stand with this share of its friction. Fixed footings share the friction out a little
 # differently from those on springs, and that must not decide a verdict.
-FRICTION_USED = 0.97
+_FRICTION_USED = 0.97
 # A group is judged in vain if the whole must be judged after all, so it has to be smaller.
 _MOST_IN_A_GROUP, _LARGEST_SHARE = 30, 0.75
 # A footing's joint is within 8° of level.
 _LEAST_RISE = 0.99
+# Enough for all that a turn of a game meets. The springs of the largest take about 1 MB.
+_CLUSTERS_KEPT, _GROUPS_KEPT, _MOST_MEMBERS_KEPT = 16, 64, 80
+
+# A member's index, its pieces, and its mass with all that it carries.
+_Member = tuple[int, tuple[Body, ...], Lump]
 
 
-class Footings:
-    """A cluster that is proved to stand on its footings, on the level table."""
+def balance_under_weights(
+    cluster: Cluster, pieces: Mapping[int, tuple[Body, ...]], lumps: Mapping[int, Lump]
+) -> ClusterBalance:
+    """The balance of a cluster with no applied loads. One that came up lately is given again.
 
-    def __init__(
-        self, supports: dict[int, list[Support]], loads: dict[int, Load], edge_mm: float
-    ) -> None:
-        """Each footing has its joints with the base, and its own weight."""
-        self._supports, self._loads, self._edge_mm = supports, loads, edge_mm
-        self._group_of: dict[int, ClusterBalance] = {}
+    Most of a tower stays as it is from one placement, release or rest to the next.
+    """
+    if len(cluster.joints) == 1:
+        return ClusterBalance(cluster, pieces, lumps, False, {})
+    if len(cluster.members) > _MOST_MEMBERS_KEPT:
+        return _OnFootings(cluster, pieces, lumps, False, {})
+    return _kept_cluster(cluster.base, _members(cluster, pieces, lumps), tuple(cluster.joints))
 
-    @classmethod
-    def of(
-        cls, part: "ClusterBalance", balance_of: Callable[[Cluster], "ClusterBalance"]
-    ) -> "Footings | None":
-        """None if this does not prove that the cluster stands. `balance_of` is given each group."""
-        supports = _supports_of_footings(part.cluster)
-        if not supports or (groups := _groups(part.cluster, supports)) is None:
+
+def forget_clusters() -> None:
+    """Drops the clusters and groups that are kept."""
+    _kept_cluster.cache_clear()
+    _kept_group.cache_clear()
+
+
+class _Group(ClusterBalance):
+    """Members that hang together, on footings that are fixed."""
+
+    @functools.cached_property
+    def handed_at_rest(self) -> dict[int, Load] | None:
+        """The load that their weight puts on each footing. None unless they are proved to stand."""
+        if (handed := self.handed_by_paths(None)) is not None:
+            return handed
+        found = self.equilibrium(DOWN)
+        return self.handed_by_springs(found) if found.proof is Proof.STANDS else None
+
+    def handed_by_paths(self, blows: Blows) -> dict[int, Load] | None:
+        """The load on each footing, if load paths prove that the group stands."""
+        loads = self.loads(DOWN, blows) | self._unloaded_footings
+        handed: dict[int, list[tuple[int, Load]]] = {body: [] for body in loads}
+        if self._order is None or not hands_down(self._order, loads, self.edge_mm, handed):
             return None
-        loads = {footing: part.weight(footing, DOWN) for footing in supports}
-        footings = cls(supports, loads, part.edge_mm)
-        for group in map(balance_of, groups):
-            if group.handed_when_level is None:
+        return {
+            footing: functools.reduce(plus, [load for _, load in handed[footing]], NO_LOAD)
+            for footing in self._unloaded_footings
+        }
+
+    def handed_by_springs(self, found: Equilibrium) -> dict[int, Load]:
+        """The load on each footing, in an equilibrium."""
+        handed, loads = dict(self._unloaded_footings), self.springs.on_joints(found.forces).tolist()
+        for joint, load in zip(self.cluster.joints, loads, strict=True):
+            if joint.first in handed:
+                handed[joint.first] = minus(handed[joint.first], load)
+            elif joint.second in handed:
+                handed[joint.second] = plus(handed[joint.second], load)
+        return handed
+
+    @functools.cached_property
+    def _unloaded_footings(self) -> dict[int, Load]:
+        base, members, joints = self.cluster
+        footings = {body for joint in joints for body in joint[:2]}.difference(members, [base])
+        return dict.fromkeys(sorted(footings), NO_LOAD)
+
+
+class _Footings(NamedTuple):
+    supports: dict[int, list[Support]]  # Each footing's joints with the base.
+    loads: dict[int, Load]  # Its weight, and what the groups hand it at rest.
+    group_of: dict[int, _Group]  # For each of the other members.
+
+    def bear(self, loads: Mapping[int, Load], edge_mm: float) -> bool:
+        """Whether those that have a load here bear it."""
+        return hands_down([(footing, self.supports[footing]) for footing in loads], loads, edge_mm)
+
+
+class _OnFootings(ClusterBalance):
+    """A cluster that is first judged by its footings, while the table is level."""
+
+    def plainly_stands(self, gravity: Vector) -> bool:
+        return (gravity == DOWN and self._footings is not None) or super().plainly_stands(gravity)
+
+    def giving_way_to(self, blows: Mapping[int, Load], gravity: Vector, starts: Starts) -> set[int]:
+        if gravity == DOWN and (footings := self._footings):
+            moving, loads = _after_blows(footings, blows, starts)
+            if moving or footings.bear(loads, self.edge_mm):
+                return moving
+        return super().giving_way_to(blows, gravity, starts)
+
+    @functools.cached_property
+    def _footings(self) -> _Footings | None:
+        """None unless they prove that the cluster stands."""
+        supports = _supports_of_footings(self.cluster)
+        if not supports or (groups := _groups(self.cluster, supports)) is None:
+            return None
+        loads = {footing: self.weight(footing, DOWN) for footing in supports}
+        footings = _Footings(supports, loads, {})
+        for each in groups:
+            members = _members(each, self._pieces, self._lumps)
+            group = _kept_group(each.base, members, tuple(each.joints))
+            if group.handed_at_rest is None:
                 return None
-            footings._group_of.update(dict.fromkeys(group.cluster.members, group))
-            for footing, load in group.handed_when_level.items():
+            footings.group_of.update(dict.fromkeys(each.members, group))
+            for footing, load in group.handed_at_rest.items():
                 loads[footing] = plus(loads[footing], load)
-        return footings if footings._bear(loads) else None
+        return footings if footings.bear(loads, self.edge_mm) else None
 
-    def giving_way(self, blows: Mapping[int, Load], starts: "Starts") -> set[int] | None:
-        """The members that these blows move first. None if a footing may not bear them."""
-        loads: dict[int, Load] = {}
-        struck: dict[ClusterBalance, dict[int, Load]] = {}
-        for member, blow in blows.items():
-            if group := self._group_of.get(member):
-                struck.setdefault(group, {})[member] = blow
-            else:
-                loads[member] = plus(self._loads[member], blow)
-        moving = set()
-        for group, own in struck.items():
-            if (handed := group.handed_by_paths(own)) is None:
-                found = group.struck(DOWN, own, starts)
-                if found.proof is not Proof.STANDS:
-                    moving |= group.movers(found)
-                    continue
-                handed = group.handed_by_springs(found)
-            for footing, before in (group.handed_when_level or {}).items():
-                others = minus(loads.get(footing, self._loads[footing]), before)
-                loads[footing] = plus(others, handed[footing])
-        return moving if moving or self._bear(loads) else None
 
-    def _bear(self, loads: Mapping[int, Load]) -> bool:
-        order = [(footing, self._supports[footing]) for footing in loads]
-        return hands_down(order, loads, self._edge_mm)
+def _after_blows(
+    footings: _Footings, blows: Mapping[int, Load], starts: Starts
+) -> tuple[set[int], dict[int, Load]]:
+    """The members of groups that blows move, and the load on each footing that they reach."""
+    loads: dict[int, Load] = {}
+    struck: dict[_Group, dict[int, Load]] = {}
+    for member, blow in blows.items():
+        if group := footings.group_of.get(member):
+            struck.setdefault(group, {})[member] = blow
+        else:
+            loads[member] = plus(footings.loads[member], blow)
+    moving = set()
+    for group, own in struck.items():
+        if (handed := group.handed_by_paths(own)) is None:
+            found = group.struck(DOWN, own, starts)
+            if found.proof is not Proof.STANDS:
+                moving |= group.movers(found)
+                continue
+            handed = group.handed_by_springs(found)
+        for footing, at_rest in (group.handed_at_rest or {}).items():
+            others = minus(loads.get(footing, footings.loads[footing]), at_rest)
+            loads[footing] = plus(others, handed[footing])
+    return moving, loads
 
 
 def _supports_of_footings(cluster: Cluster) -> dict[int, list[Support]]:
@@ -113,3 +190,30 @@ def _groups(cluster: Cluster, footings: Collection[int]) -> list[Cluster] | None
         if group := group_of.get(joint.first) or group_of.get(joint.second):
             groups[group[0]].joints.append(joint)
     return list(groups.values())
+
+
+def _members(
+    cluster: Cluster, pieces: Mapping[int, tuple[Body, ...]], lumps: Mapping[int, Lump]
+) -> tuple[_Member, ...]:
+    """With its base and joints, all that a cluster's answers depend on."""
+    return tuple([(member, pieces[member], lumps[member]) for member in cluster.members])
+
+
+@functools.lru_cache(_CLUSTERS_KEPT)
+def _kept_cluster(base: int, members: Sequence[_Member], joints: Iterable[Joint]) -> _OnFootings:
+    pieces, lumps = _pieces_and_lumps(members)
+    return _OnFootings(Cluster(base, list(pieces), list(joints)), pieces, lumps, False, {})
+
+
+@functools.lru_cache(_GROUPS_KEPT)
+def _kept_group(base: int, members: Sequence[_Member], joints: Iterable[Joint]) -> _Group:
+    pieces, lumps = _pieces_and_lumps(members)
+    slicker = [joint._replace(friction=_FRICTION_USED * joint.friction) for joint in joints]
+    return _Group(Cluster(base, list(pieces), slicker), pieces, lumps, False, {})
+
+
+def _pieces_and_lumps(
+    members: Sequence[_Member],
+) -> tuple[dict[int, tuple[Body, ...]], dict[int, Lump]]:
+    pieces = {member: own for member, own, _ in members}
+    return pieces, {member: lump for member, _, lump in members}

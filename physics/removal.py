@@ -60,7 +60,8 @@ class _Courses:
         self._firm = self._firm_bodies(order)
         # What touches another body at its side could jam as it tips.
         beside = [joint for joint in _joints(balance) if abs(joint.normal[2]) <= UPRIGHT]
-        self._hemmed_in = {balance.leaders[i] for c in (*beside, *balance.passing) for i in c[:2]}
+        contacts = [*(joint.contact for joint in beside), *balance.passing]
+        self._hemmed_in = {balance.leaders[piece] for each in contacts for piece in each[:2]}
 
     @classmethod
     def of(cls, balance: Balance) -> "_Courses | None":

@@ -103,7 +103,8 @@ class Springs:
     def stretch(self, motion: Array) -> Array:
         """For each spring: how far it opens, and slides in its two directions."""
         ends = np.concatenate([motion.ravel(), np.zeros(6)])[self._freedoms]
-        return (self._by_sets @ ends).reshape(-1, 3).take(self._slots, axis=0)
+        stretch: Array = (self._by_sets @ ends).reshape(-1, 3).take(self._slots, axis=0)
+        return stretch
 
     def response(self, stretch: Array, smoothing: float) -> Response:
         """The springs' forces. One that is just slack pushes as hard as `smoothing`.

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Sequence
 
 from physics.balance import Balance
 from physics.body import Body
-from physics.cluster_balance import ClusterBalance, forget_clusters
+from physics.cluster_balance import ClusterBalance
 from physics.contacts import Contact, contacts_of_last, find_contacts, in_order
 from physics.equilibrium import Proof
+from physics.footings import forget_clusters
 from physics.level_paths import LevelPaths
 from physics.mechanism import with_edges_caught
 from physics.settings import PhysicsSettings
