@@ -12,6 +12,8 @@ from physics.vectors import Array
 
 # A fall is looked at this often. pybullet takes several steps in each tick.
 TICK_S = 0.01
+# The share of its speed that a damped body loses in a second.
+DAMPING = 0.95
 
 # pybullet's fixed tolerances suit things a few units long, so its unit is a brick's centimetre.
 BRICK_MM_A_UNIT = 10.0

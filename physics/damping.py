@@ -17,6 +17,7 @@ _UNDAMPED_S = 2.5
 # What stands taller than a brick is long swings more slowly, as a pendulum does, and is given up to
 # twice as long.
 _BRICK_MM, _MOST_PATIENCE = 75.0, 2.0
+LONGEST_UNDAMPED_S = _UNDAMPED_S * _MOST_PATIENCE
 # A body that moves or sinks by less has only bedded in.
 _NEW_MM = 1.0
 

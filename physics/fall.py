@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from physics.balance import Balance
 from physics.body import Body
-from physics.courses import courses_of
+from physics.courses import Courses
 from physics.equilibrium import Proof
 from physics.keyframes import Keyframe, KeyframeRecorder, PoseRows, Watcher
 from physics.moving_supports import SupportPath, support_path
@@ -22,6 +22,7 @@ from physics.statics import balance_of, prove
 from physics.stepper import Stepper
 from physics.table_motion import STILL_TABLE, AnyMotion, Shaking
 from physics.vectors import DOWN, normalised
+from physics.walls import wall_of
 from physics.world import World
 
 # The supports' move has no speed of its own. It is shown over this time, and the start of a
@@ -59,9 +60,10 @@ def settle(
     """Lets go of the bodies, and plays out their fall until they are at rest.
 
     `watch` is handed each keyframe as soon as it is computed. With `rate_hz`, the same fall is
-    recorded more finely, at exactly that rate. If the bodies came to rest, settling them again
-    moves nothing, unless `settings.bullet_only`. Supports that move do so first. `until` is shown
-    the peaks every ten ticks, and ends the fall early by returning true.
+    recorded more finely, at exactly that rate. With a rate of 0 it is not recorded, which is
+    quicker. If the bodies came to rest, settling them again moves nothing, unless
+    `settings.bullet_only`. Supports that move do so first. `until` is shown the peaks now and then,
+    and ends the fall early by returning true.
     """
     if path := support_path(bodies, settings):
         return _after_supports_move(path, bodies, settings, watch, disturbance, rate_hz)
@@ -164,7 +166,7 @@ class Release:
 
     def anything_travels(self, distance_mm: float) -> bool:
         """Whether `play_out` would take a body that far from its place. Stops once it does."""
-        with self._simulation(None, None) as simulation:
+        with self._simulation(None, 0) as simulation:
             return any(simulation.furthest_mm > distance_mm for _ in simulation.ticks())
 
     def _proof(self) -> Proof:
@@ -182,27 +184,24 @@ class Release:
         narrowed = seated(self.balance)
         return narrowed is not self.balance and prove(narrowed, self.gravities) is Proof.FALLS
 
+    def _courses(self, tick_s: float) -> Courses | None:
+        """The bodies as the courses of a wall, if they are one and it is shaken."""
+        if self.settings.bullet_only or not isinstance(self.disturbance, Shaking):
+            return None
+        wall = wall_of(self.balance, self.gravities)
+        return wall and Courses(wall, self.bodies, self.settings, self.disturbance, tick_s)
+
     @contextmanager
     def _simulation(self, watch: Watcher | None, rate_hz: float | None) -> Iterator[Simulation]:
         scale, is_shaken = scale_of(self.bodies, self.settings), len(self.gravities) > 1
-        with ExitStack() as worlds:
-
-            def stepper(balance: Balance) -> Stepper:
-                world = World(balance.bodies, balance.settings, scale, is_shaken)
-                pieces_each = len(self.balance.free) // len(balance.free)
-                return Stepper(worlds.enter_context(world), balance, self.disturbance, pieces_each)
-
-            pieces = stepper(self.balance)
+        with World(self.bodies, self.settings, scale, is_shaken) as world:
+            stepper = Stepper(world, self.balance, self.disturbance)
             if self.proof is Proof.FALLS:
-                pieces.world.unclamp(i for part in self.balance.parts for i in part.unpressed(DOWN))
-            simulation = Simulation(pieces, watch, rate_hz)
+                world.unclamp(i for part in self.balance.parts for i in part.unpressed(DOWN))
+            simulation = Simulation(stepper, self._courses(world.tick_s), watch, rate_hz)
             if self.settings.bullet_only or self.thrown:
-                pieces.let_go(self.balance.free if self.settings.bullet_only else self.thrown)
-                pieces.world.launch()
+                stepper.let_go(self.balance.free if self.settings.bullet_only else self.thrown)
+                world.launch()
             elif self.proof is Proof.NONE:
                 simulation.places.allow_for_bedding_in()
-            elif isinstance(self.disturbance, Shaking) and (
-                courses := courses_of(self.balance, self.gravities)
-            ):
-                simulation.begin_with(courses, stepper(courses.balance))
             yield simulation

@@ -51,12 +51,8 @@ _GOLDEN_ANGLE = 2.4
 
 
 class RestFinder:
-    def __init__(
-        self, world: World, held: HeldBodies, places: Places, sleepers: Sleepers, pieces_each: int
-    ) -> None:
-        """Each body stands in for `pieces_each` pieces."""
+    def __init__(self, world: World, held: HeldBodies, places: Places, sleepers: Sleepers) -> None:
         self._world, self._held, self._places, self._sleepers = world, held, places, sleepers
-        self._pieces_each = pieces_each
         self._settings = settings = held.balance.settings
         self._rest_mm_s = settings.rest_speed_mm_s * world.scale.length
         looks = max(1, round(settings.rest_s / (TICKS_PER_LOOK * TICK_S)))
@@ -115,7 +111,7 @@ class RestFinder:
         touching = world.touching() if stopped and stopped != world.live else set()
         slow = self._undisturbed(stopped, touching)
         self._stalled_looks = self._stalled_looks + 1 if slow == world.live else 0
-        if world.is_calm and len(world.live) * self._pieces_each > FEW_BODIES:
+        if world.is_calm and len(world.live) > FEW_BODIES:
             slow |= self._creeping(swing_mm, is_shaken)
         else:
             self._creeping_looks = 0
@@ -198,7 +194,7 @@ class RestFinder:
         creeping = {piece for piece in world.live if is_creeping[piece]}
         # Under shaking a smaller crowd may be building up its rocking. Masonry sways on soft
         # contacts for as long as it is shaken, however gently.
-        count = len(world.live) * self._pieces_each
+        count = len(world.live)
         is_swaying = (count > _MASONRY or not is_shaken) and creeping == world.live
         self._creeping_looks = self._creeping_looks + 1 if is_swaying else 0
         if self._creeping_looks >= _LOOKS_TO_SWAY:

@@ -19,7 +19,8 @@ from physics.vectors import DOWN, Vector
 # More than a game's tower has, with those of the last few candidates.
 _CLUSTERS_KEPT = 40
 # A game asks again about the tower before a placement, and after what fell is taken off.
-_BALANCES_KEPT, _MOST_BODIES_KEPT = 4, 100
+# A search for the collapse intensity asks about one structure in every run.
+_BALANCES_KEPT, _MOST_BODIES_KEPT = 4, 1000
 
 
 def balance_of(

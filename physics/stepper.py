@@ -26,10 +26,7 @@ _LULL_TICKS = 30
 
 
 class Stepper:
-    def __init__(
-        self, world: World, balance: Balance, disturbance: AnyMotion, pieces_each: int
-    ) -> None:
-        """Each body stands in for `pieces_each` pieces: one, or those of a course."""
+    def __init__(self, world: World, balance: Balance, disturbance: AnyMotion) -> None:
         self.world, self._disturbance, self._scale = world, disturbance, world.scale
         self.balance = balance  # Of all the bodies, as they began.
         self.disturbed_until_s = disturbance.duration_s(world.scale)
@@ -37,7 +34,7 @@ class Stepper:
         self.damping = Damping(world, self.places, self.disturbed_until_s)
         self._held = HeldBodies(balance, isinstance(disturbance, Shaking))
         self._sleepers = Sleepers(world, self.places.rows, [body.mass_g for body in balance.bodies])
-        self._rest = RestFinder(world, self._held, self.places, self._sleepers, pieces_each)
+        self._rest = RestFinder(world, self._held, self.places, self._sleepers)
         self._was_steady = True  # Whether gravity has stayed the same since the last look.
         self._looked_until_s, self._is_lull = 0.0, False  # The stretch that the next ticks are in.
 

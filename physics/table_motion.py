@@ -7,12 +7,13 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from physics.scale import BRICK_SCALE, Scale
 from physics.settings import GRAVITY_MM_S2
-from physics.vectors import DOWN, Array, Vector
+from physics.vectors import DOWN, ORIGIN, Array, Vector
 
 # These two times are for pieces of a brick's size, and grow with the `Scale`.
 # A knock brings the table up to its speed in this time, and it then glides on.
@@ -120,7 +121,29 @@ class Shaking:
         tilted = self.along_with.gravity_at(KNOCK_S * scale.time, scale)
         return [self._felt(tilted, corner_g, scale) for corner_g in corners_g]
 
-    def _felt(self, steady: Vector, ground_g: Sequence[float], scale: Scale) -> Vector:
+    def speed_gains(self, interval_s: float, until_s: float, scale: Scale) -> Array:
+        """The integral of the gravity over time, in g·s: a row at zero and after each interval."""
+        duration_s, knock_s = self.duration_s(scale), KNOCK_S * scale.time
+        ends_s = interval_s * np.arange(math.ceil(until_s / interval_s) + 1)
+        samples_s = self.step_s * np.arange(len(self.acceleration_g))
+        # The gravity is linear between these times, so the midpoint rule is exact.
+        knots_s = np.unique(np.concatenate([ends_s, samples_s, [knock_s, duration_s]]))
+        middles_s = (knots_s[1:] + knots_s[:-1]) / 2
+        ground_g = [
+            np.interp(middles_s, samples_s, samples, right=0.0) if samples else 0 * middles_s
+            for samples in self.components_g
+        ]
+        gravities = np.transpose(self._felt(ORIGIN, ground_g, scale))
+        gravities += np.select(
+            [middles_s[:, None] < end_s for end_s in (knock_s, duration_s)],
+            [self.along_with.gravity_at(at_s, scale) for at_s in (0.0, knock_s)],
+            DOWN,
+        )
+        gains = np.vstack([ORIGIN, (gravities * np.diff(knots_s)[:, None]).cumsum(axis=0)])
+        return gains[knots_s.searchsorted(ends_s)]
+
+    def _felt(self, steady: Vector, ground_g: Sequence[Any], scale: Scale) -> Vector:
+        """Each of the ground's components may be an array of samples."""
         x, y, z = steady
         along, across, up = (each * GRAVITY_MM_S2 / scale.gravity_mm_s2 for each in ground_g)
         heading = math.radians(self.towards_deg)

@@ -15,7 +15,7 @@ from physics.bullet import FIRST, SECOND
 from physics.bullet_bodies import BulletBodies
 from physics.bullet_loads import apply_loads
 from physics.bullet_solver import BulletSolver
-from physics.bullet_units import GRAVITY, TICK_S, units_for
+from physics.bullet_units import DAMPING, GRAVITY, TICK_S, units_for
 from physics.clamps import Clamps
 from physics.friction_models import FrictionModels
 from physics.joints import leaders_of
@@ -33,8 +33,6 @@ from physics.vectors import ORIGIN, Array, Vector, as_vector, compose, normalise
 
 # A body that travels further in a tick is fast.
 _FAST_MM = 0.6
-# The share of its speed that a damped body loses in a second.
-_DAMPING = 0.95
 # In a larger structure, a held body enters the world only once a live one comes near.
 _SMALL_STRUCTURE = 80
 
@@ -140,15 +138,9 @@ class World:
             spin = (0.0, y, 0.0) if self._settings.in_plane_xz else (x, y, z)
             self._made.call("resetBaseVelocity", self._made.id_of(rigid), velocity, spin)
 
-    def motions(self) -> Array:
-        """For each body, in its leader's row: its velocity and its spin, in the world's units."""
-        motions = np.zeros((len(self.poses), 6))
-        for rigid, state in zip(self._moving.rigid, self._moving.states(), strict=True):
-            motions[rigid.pieces[0]] = np.ravel(state.velocities)
-        return motions
-
     def take_up(self, motions: Array) -> None:
-        """Puts the live bodies, which are plain boxes, at `poses` with these `motions`."""
+        """Puts the live bodies at `poses`. Each has a row: its velocity in mm/s, then its spin."""
+        motions = motions * self.scale.time / np.repeat([self._units.mm, 1.0], 3)
         for rigid in self._moving.rigid:
             pose, motion = self.poses[rigid.pieces[0]].tolist(), motions[rigid.pieces[0]].tolist()
             at = self._units.to_world(pose[:3])
@@ -170,7 +162,7 @@ class World:
 
     def damp(self, pieces: Iterable[int], is_on: bool) -> None:
         """Lets their motion fade, as the small losses of real wood would make it."""
-        damping = _DAMPING if is_on else 0.0
+        damping = DAMPING if is_on else 0.0
         for rigid in self._rigid_bodies(pieces):
             self._made.change(rigid, linearDamping=damping, angularDamping=damping)
             (self._damped.add if is_on else self._damped.discard)(rigid.pieces[0])

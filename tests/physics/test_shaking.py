@@ -1,18 +1,14 @@
 """Long shaking is quick, and the short cuts that make it so change no answer."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from game import lab
-from game.lab.experiments.collapse import certain_collapse, visibly_fallen
-from physics import Shaking, compose, rotate, settle, stands, yaw_quat
+from physics import Shaking, TableMotion, settle
 from physics.borne import BorneGravities
-from physics.courses import courses_of
-from physics.statics import balance_of
-from tests.physics.pieces import SETTINGS, box, brick
+from physics.scale import BRICK_SCALE
+from tests.physics.pieces import SETTINGS, brick
 
 
 @pytest.mark.parametrize("axes", [(0.6, 0.8, 0, 0), (1, 0, 0, 1)], ids=["one way", "two ways"])
@@ -61,73 +57,9 @@ def test_a_pulse_after_a_long_calm_slides_a_brick_as_far_as_coulombs_law_says():
     assert len(settled.frames) >= 400
 
 
-def wall(**parameters):
-    return lab.generate("wall", **{"courses": 6, "width": 4} | parameters).bodies
-
-
-def pulse(peak_g, towards_deg, period_s=0.2):
-    samples = tuple(peak_g * math.sin(math.tau * n / 40) for n in range(21))
-    return Shaking(samples, period_s / 40, towards_deg)
-
-
-def courses(bodies, towards_deg=0):
-    return courses_of(balance_of(bodies, SETTINGS), pulse(1, towards_deg).gravities())
-
-
-@pytest.mark.parametrize(("peak_g", "towards_deg"), [(1.2, 0), (0.6, 50)])
-def test_a_wall_does_course_by_course_what_it_does_brick_by_brick(peak_g, towards_deg, monkeypatch):
-    turn = yaw_quat(30)
-    bodies = [b.posed(rotate(turn, b.at), compose(turn, b.quat)) for b in wall(gap_mm=1)]
-    assert courses(bodies)
-    shaking = pulse(peak_g, 30 + towards_deg)
-    whole = settle(bodies, SETTINGS, disturbance=shaking, rate_hz=50)
-    monkeypatch.setattr("physics.fall.courses_of", lambda *_: None)
-    monkeypatch.setattr("physics.step_size._ITERATIONS", (50, 50))
-    parted = settle(bodies, replace(SETTINGS, longest_fall_s=0.2), disturbance=shaking)
-    assert max(whole.peak_tilt_deg) == pytest.approx(max(parted.peak_tilt_deg), rel=0.15, abs=0.2)
-    assert max(whole.peak_slide_mm) == pytest.approx(max(parted.peak_slide_mm), rel=0.15)
-    assert whole.came_to_rest
-    assert stands(whole.bodies, SETTINGS)
-    assert [frame.time_s for frame in whole.frames[:2]] == [0.02, 0.04]
-
-
-def test_a_wall_that_goes_over_is_parted_into_its_bricks_without_a_jolt():
-    bodies = wall(courses=8)
-    settled = settle(bodies, SETTINGS, disturbance=pulse(0.45, 90, 0.6), rate_hz=100)
-    top = len(bodies) - 1
-    path = np.array([p.at for frame in settled.frames for p in frame.poses if p.index == top])
-    falling = path[path[:, 2] > 40]
-    # Gravity adds 1 mm to what a brick travels in a hundredth of a second.
-    assert np.abs(np.diff(falling, 2, axis=0)).max() < 1.5
-    assert max(body.at[2] for body in settled.bodies) < 50
-    assert stands(settled.bodies, SETTINGS)
-
-
-def test_a_wall_that_slides_over_the_edge_of_its_base_loses_only_its_end():
-    bodies = [box((310, 200, 10), (0, 0, 5), fixed=True), *wall(courses=2)[1:]]
-    assert courses(bodies)
-    shaking = pulse(1.5, 0, 0.3)
-    settled = settle(bodies, SETTINGS, disturbance=shaking)
-    assert 0 < sum(drop_mm > 5 for drop_mm in settled.peak_drop_mm) < 7
-    # Nothing overturns, but a quick trial may stop once a brick lies on the table.
-    assert max(settled.peak_tilt_deg) < 45
-    assert visibly_fallen(bodies, settled.bodies, settled.moved, SETTINGS)
-    until = certain_collapse("visible", bodies, bodies)
-    assert settle(bodies, SETTINGS, disturbance=shaking, until=until).was_stopped
-
-
-@pytest.mark.parametrize(
-    "bodies",
-    [
-        wall(corners=1),
-        wall(width=8, openings=[{"left": 3, "width": 1, "sill": 2, "height": 2}]),
-        wall(gap_mm=10),
-        wall(side="upright", courses=2),  # Its end bricks tip along it before the wall slides.
-        [*wall(), brick(0, 0, 100)],
-        [*wall(), box((20, 20, 80), (0, 40, 50), fixed=True)],
-        [*wall()[:-1], replace(wall()[-1], friction=0.1)],
-        [*wall()[:-1], replace(wall()[-1], mass_g=100)],
-    ],
-)
-def test_a_wall_that_is_not_the_same_all_along_is_stepped_brick_by_brick(bodies):
-    assert courses(bodies) is None
+def test_the_speed_that_shaking_gives_is_the_integral_of_its_gravity():
+    along, across, up = map(tuple, np.random.default_rng(1).normal(size=(3, 8)).tolist())
+    shaking = Shaking(along, 0.007, 30, TableMotion(5, 80, 100, 200), across, up)
+    gravities = [shaking.gravity_at((n + 0.5) * 1e-3) for n in range(1600)]
+    summed = np.cumsum(gravities, axis=0)[3::4] * 1e-3
+    assert shaking.speed_gains(0.004, 1.6, BRICK_SCALE)[1:401] == pytest.approx(summed, abs=1e-9)

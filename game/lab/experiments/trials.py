@@ -102,7 +102,7 @@ class Trial:
             if cause := unfinished_move(placed):
                 return Finding(Verdict.FAILED, note=cause)
             if self.setup.search:
-                finding = self._searched(self.setup.search)
+                finding = self._searched(self.setup.search, scene)
             else:
                 finding = _judge_scene(scene, self.setup.collapse, self.quick)
             if not (self.setup.measures or scene.structure.is_asked_for_collapse):
@@ -168,24 +168,24 @@ class Trial:
         disturbance = self.setup.disturbance.model_copy(update={self.setup.search.factor: level})
         return replace(self, setup=replace(self.setup, disturbance=disturbance, search=None))
 
-    def _searched(self, search: Search) -> Finding:
+    def _searched(self, search: Search, scene: DisturbedStructure) -> Finding:
         findings: dict[float, Finding] = {}
+        bodies = [body_of(piece, scene.structure.config) for piece in scene.placed]
+
+        def shaken(level: float) -> DisturbedStructure:
+            return replace(scene, let_go=self.at_intensity(level).let_go(random.Random(self.seed)))
 
         def moves(level: float) -> bool:
-            scene = self.at_intensity(level).scene()
-            bodies = [body_of(piece, scene.structure.config) for piece in scene.placed]
-            return not quick_verdict(bodies, scene.structure.settings, scene.let_go.motion)
+            return not quick_verdict(bodies, scene.structure.settings, shaken(level).let_go.motion)
 
         def collapses(level: float) -> bool:
-            scene = self.at_intensity(level).scene()
-            findings[level] = _judge_scene(scene, self.setup.collapse, quick=True)
+            findings[level] = _judge_scene(shaken(level), self.setup.collapse, quick=True)
             return findings[level].verdict.is_collapse
 
         bracket = search.run(moves, collapses)
         level = min(bracket.collapses_at, search.top)
         if findings[level].peak is None and not self.quick:  # Only this run is reported whole.
-            scene = self.at_intensity(level).scene()
-            findings[level] = _judge_scene(scene, self.setup.collapse, quick=False)
+            findings[level] = _judge_scene(shaken(level), self.setup.collapse, quick=False)
         return replace(findings[level], bracket=bracket)
 
     def _directions(self, chance: random.Random) -> Directions:
@@ -228,6 +228,7 @@ def _judge_scene(scene: DisturbedStructure, rule: CollapseRule, quick: bool) -> 
     tilt_alone = replace(scene.let_go.disturbance, bump_mm_s=0.0)
     # With a researcher's own limits, a structure that gives way a little has not collapsed.
     has_limits = isinstance(rule, CollapseLimits)
+    rate_hz = None if rule == "legacy" else 0  # Only that rule reads the keyframes.
     if quick or scene.is_dynamic:
         at_rest = [body.at_rest() for body in placed]
         decision = decide(at_rest, settings, tilt_alone)
@@ -237,12 +238,12 @@ def _judge_scene(scene: DisturbedStructure, rule: CollapseRule, quick: bool) -> 
             return Finding(verdict, note=_doubt(decision, settings))
         released = [body_of(piece, config) for piece in scene.released]
         until = certain_collapse(rule, placed, released) if quick else None
-        settled = settle(released, settings, disturbance=scene.let_go.motion, until=until)
+        settled = settle(released, settings, None, scene.let_go.motion, rate_hz, until)
         if settled.was_stopped:
             return Finding(Verdict.FALLS, note=_doubt(decision, settings))
         moved = settled.moved
     else:
-        decision = played = full_verdict(placed, settings, tilt_alone)
+        decision = played = full_verdict(placed, settings, tilt_alone, None, rate_hz)
         moved, settled = played.moved, played.settled
     peaks = peaks_of(rule, placed, released, settled)
     fell = fallen_bodies(rule, placed, replace(settled, moved=moved), peaks, settings)

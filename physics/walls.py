@@ -1,0 +1,195 @@
+"""Recognises a straight, free-standing wall whose courses move as rigid bodies when it is shaken.
+
+Such a wall has the same section all along, so the blocks of a course all do the same: they slide,
+and rock about the wall's length. Whether that is also true of a wall with openings, gaps or
+misplaced blocks is left to statics: its blocks must bear what its courses bear.
+"""
+
+import functools
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from physics.balance import Balance
+from physics.body import TABLE, Body
+from physics.equilibrium import Proof
+from physics.level_boxes import LevelBox
+from physics.levers import LEAST_RISE
+from physics.load_paths import Support, as_support
+from physics.rigid_bodies import combined_mass
+from physics.section import Course, Section
+from physics.tolerances import LEVEL
+from physics.vectors import UP, Array, Vector, as_vector
+
+# With fewer blocks in the average course it is a pillar, which may twist and tip any way.
+_LEAST_BLOCKS = 4
+# No corner of a block is further from its course's mean face than this share of the thickness.
+_MOST_MISPLACED = 0.15
+# No bed joint has less than this share of the most friction in its course.
+_LEAST_GRIP = 0.7
+# The blocks must bear this share of the shaking that the courses bear.
+_BORNE_SHARE = 0.95
+# In a plane, a wall lies in it or square to it, to within this many radians.
+_SQUARE = 1e-6
+# The runs of a search ask for the same proofs, near the limit, where they are dear.
+_PROOFS_KEPT = 4
+
+
+class Wall(NamedTuple):
+    axes: Array  # Its rows point across the wall, along it, and up.
+    rows: list[list[int]]  # The blocks of each course, from the lowest up.
+    courses: list[Course]
+    bearing_mm: float  # The least length along which a block is supported on a side of its centre.
+    room_mm: float  # From the wall to the nearest edge of its base.
+
+
+def wall_of(pieces: Balance, gravities: Sequence[Vector]) -> Wall | None:
+    """The wall, if the loose pieces are one, and none of them gives way before its course."""
+    bodies, settings = pieces.bodies, pieces.settings
+    bases = [body for body in bodies if body.fixed]
+    if len(bases) > 1 or not all(map(_is_plain, bodies)) or pieces.floating:
+        return None
+    ground_mm = _box(bases[0]).top if bases else 0.0
+    rows = _rows(bodies, ground_mm, LEVEL * settings.typical_touch_mm(bodies))
+    if not rows or len(pieces.free) < _LEAST_BLOCKS * len(rows):
+        return None
+    courses = [[bodies[piece] for piece in row] for row in rows]
+    x, y = _direction(courses)
+    axes = np.array([(-y, x, 0.0), (x, y, 0.0), UP])
+    room_mm = _room_mm(bodies, bases[0]) if bases else math.inf
+    is_askew = settings.in_plane_xz and abs(x * y) > _SQUARE
+    if room_mm < 0 or is_askew or not all(_is_straight(blocks, axes) for blocks in courses):
+        return None
+    supports = _supports(pieces)
+    if not all(supports.values()) or not all(_grips_evenly(row, supports) for row in rows):
+        return None
+    sections = [_course(pieces, row, supports, axes) for row in rows]
+    if not all(_bears(pieces, gravity) for gravity in _borne(Section(sections), axes, gravities)):
+        return None
+    bearing_mm = min(_bearing_mm(bodies[piece], supports[piece], x, y) for piece in supports)
+    return Wall(axes, rows, sections, bearing_mm, room_mm)
+
+
+def _is_plain(body: Body) -> bool:
+    has_own_mass = body.own_centre_mm is not None or body.inertia_g_mm2 is not None
+    is_special = has_own_mass or body.is_thrown or body.loads or body.group is not None
+    return bool(body.level_box) and not is_special
+
+
+def _rows(bodies: Sequence[Body], ground_mm: float, tolerance_mm: float) -> list[list[int]]:
+    """The loose blocks of each course, from the lowest up. Empty unless each lies on the last."""
+    heights = {i: (_box(b).bottom, _box(b).top) for i, b in enumerate(bodies) if not b.fixed}
+    rows: list[list[int]] = []
+    for piece in sorted(heights, key=heights.__getitem__):
+        if rows and math.dist(heights[piece], heights[rows[-1][0]]) < tolerance_mm:
+            rows[-1].append(piece)
+        else:
+            rows.append([piece])
+    levels_mm = [(0.0, ground_mm), *(heights[row[0]] for row in rows)]
+    gaps_mm = (bottom_mm - top_mm for (_, top_mm), (bottom_mm, _) in pairwise(levels_mm))
+    return rows if all(abs(gap_mm) < tolerance_mm for gap_mm in gaps_mm) else []
+
+
+def _direction(courses: list[list[Body]]) -> tuple[float, float]:
+    """The level line that best fits the centres of each course's blocks: their principal axis."""
+    centres = (np.array([block.at[:2] for block in blocks]) for blocks in courses)
+    arms = np.concatenate([each - each.mean(axis=0) for each in centres])
+    (xx, xy), (_, yy) = arms.T @ arms
+    heading = math.atan2(2 * xy, xx - yy) / 2
+    return math.cos(heading), math.sin(heading)
+
+
+def _faces_mm(blocks: Sequence[Body], axes: Array) -> Array:
+    """How far across the wall the blocks' front corners are, and then their back ones."""
+    places_mm = np.sort(np.array([_box(block).outline() for block in blocks]) @ axes[0, :2])
+    return np.array([places_mm[:, :2].ravel(), places_mm[:, 2:].ravel()])
+
+
+def _is_straight(blocks: Sequence[Body], axes: Array) -> bool:
+    faces_mm = _faces_mm(blocks, axes)
+    means_mm = faces_mm.mean(axis=1, keepdims=True)
+    return bool(np.abs(faces_mm - means_mm).max() <= _MOST_MISPLACED * np.ptp(means_mm))
+
+
+def _room_mm(bodies: Sequence[Body], base: Body) -> float:
+    """From the wall to the nearest edge of its base. Negative if it is not wholly on it."""
+    x, y, cos, sin, half_length, half_width, *_ = _box(base)
+    corners = np.array([_box(body).outline() for body in bodies if not body.fixed]) - (x, y)
+    places_mm = np.abs(corners @ [[cos, -sin], [sin, cos]])
+    return float(((half_length, half_width) - places_mm).min())
+
+
+def _supports(pieces: Balance) -> dict[int, list[Support]]:
+    """The bed joints under each block."""
+    supports: dict[int, list[Support]] = {piece: [] for piece in pieces.free}
+    for part in pieces.parts:
+        for support, upper in map(as_support, part.cluster.joints):
+            if support.upward[2] > LEAST_RISE:
+                supports[upper].append(support)
+    return supports
+
+
+def _grips_evenly(row: list[int], supports: dict[int, list[Support]]) -> bool:
+    frictions = [support.joint.friction for piece in row for support in supports[piece]]
+    return min(frictions) >= _LEAST_GRIP * max(frictions)
+
+
+def _course(
+    pieces: Balance, row: list[int], supports: dict[int, list[Support]], axes: Array
+) -> Course:
+    """A course with its blocks' mass, their mean faces, and the means of their bed joints."""
+    bodies, restitution_of = pieces.bodies, pieces.settings.restitution_of
+    blocks, (across, along, _) = [bodies[piece] for piece in row], axes
+    centre_mm, gyration_mm2 = combined_mass(blocks)
+    joints = [support.joint for piece in row for support in supports[piece]]
+    # A piece has its own restitution on the table.
+    pairs = ((b if a == TABLE else a, b) for a, b, *_ in (joint.contact for joint in joints))
+    products = [restitution_of(bodies[a]) * restitution_of(bodies[b]) for a, b in pairs]
+    front_mm, back_mm = _faces_mm(blocks, axes).mean(axis=1).tolist()
+    return Course(
+        mass_g=sum(block.mass_g for block in blocks),
+        centre_mm=complex(centre_mm @ across, centre_mm[2]),
+        gyration_mm=math.sqrt(along @ gyration_mm2 @ along),
+        bed_mm=_box(blocks[0]).bottom,
+        front_mm=front_mm,
+        back_mm=back_mm,
+        friction=float(np.mean([joint.friction for joint in joints])),
+        restitution=float(np.sqrt(products).mean()),
+    )
+
+
+def _bearing_mm(block: Body, supports: list[Support], x: float, y: float) -> float:
+    """The length along (x, y) of a block's supports, on that side of its centre which has less."""
+    centre_x, centre_y, _ = block.centre_of_mass
+    before_mm = after_mm = 0.0
+    for support in supports:
+        points = support.joint.contact.points
+        places_mm = [(u - centre_x) * x + (v - centre_y) * y for u, v, _ in points]
+        start_mm, end_mm = min(places_mm), max(places_mm)
+        before_mm += min(end_mm, 0.0) - min(start_mm, 0.0)
+        after_mm += max(end_mm, 0.0) - max(start_mm, 0.0)
+    return min(before_mm, after_mm)
+
+
+def _borne(section: Section, axes: Array, gravities: Sequence[Vector]) -> Iterator[Vector]:
+    """Each way across and along the wall, the steepest gravity, eased until the courses bear it."""
+    felt, powers = np.array(gravities) @ axes.T, section.powers()
+    for axis in (0, 1):
+        steepest = np.arctan2(np.abs(felt[:, axis]), -felt[:, 2]).max()
+        for sign in (1, -1):  # What is pushed one way also swings back.
+            limit = np.arctan2(powers[2], sign * powers[axis]).min()
+            slope = _BORNE_SHARE * math.tan(min(steepest, limit))
+            yield as_vector(sign * slope * axes[axis] - UP)
+
+
+@functools.lru_cache(maxsize=_PROOFS_KEPT)
+def _bears(pieces: Balance, gravity: Vector) -> bool:
+    return pieces.prove(gravity) is Proof.STANDS
+
+
+def _box(body: Body) -> LevelBox:
+    assert body.level_box
+    return body.level_box
