@@ -98,17 +98,17 @@ def test_a_bot_that_has_planned_nothing_chooses_as_it_did_in_the_game():
 def test_the_searchs_layouts_have_the_pipelines_of_the_rules():
     def lines(layout):
         return sorted(
-            (line.colour, sorted(line.segments), layout.is_attached(line), layout.open_ends(line))
-            for line in layout.lines.values()
+            (sorted(line.segments), code)
+            for line, code in zip(layout.lines.values(), layout.codes.values(), strict=True)
         )
 
     for network in NETWORKS[:100]:
-        layout = Layout.of(Network(network.tiles[:1]))
+        layout = Layout.of(Network(network.tiles[:1]), longest=4)
         for tile, place in network.tiles[1:]:
             layout = layout.with_tile(tile, layout.packed(place.cells[0]), place.turns)
         for cell in network.machines:
             layout = layout.with_machine(layout.packed(cell))
-        assert lines(layout) == lines(Layout.of(network))
+        assert lines(layout) == lines(Layout.of(network, longest=4))
 
 
 def test_the_turns_that_a_bot_considers_after_random_play_are_legal_and_score_as_it_expects():

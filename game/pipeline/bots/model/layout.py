@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from game.pipeline.network import Network, Segment, SegmentKey
+from game.pipeline.oil import COLOURS
 from game.pipeline.tiles import EAST, OPPOSITE, PORTS, STEPS, Cell, Tile, TilePlace, halves
 
 # Wider than any network, counted from its first tile.
@@ -42,8 +43,31 @@ class PackedPipeline(NamedTuple):
     head: int
     tail: int
 
-    def reversed(self) -> "PackedPipeline":
-        return PackedPipeline(self.colour, self.segments[::-1], self.tail, self.head)
+
+class Shape(NamedTuple):
+    """All that a pipeline's worth depends on."""
+
+    colour: int
+    length: int
+    open_ends: int
+    is_attached: bool
+
+
+# A shape's code is a number whose digits are its colour, its attached ends, its open ends and its
+# length. So a worth is one look-up in a list, and joining two pipelines adds their codes.
+_END_COUNTS = range(3)
+ATTACHED = len(COLOURS)
+OPEN_END = ATTACHED * len(_END_COUNTS)
+SEGMENT = OPEN_END * len(_END_COUNTS)
+
+
+@functools.lru_cache(maxsize=16)
+def shapes(longest: int) -> list[Shape]:
+    """The shape of each code, up to some length."""
+    digits = itertools.product(range(longest + 1), _END_COUNTS, _END_COUNTS, range(len(COLOURS)))
+    return [
+        Shape(colour, length, ends, bool(attached)) for length, ends, attached, colour in digits
+    ]
 
 
 def facing(end: int) -> int:
@@ -77,15 +101,17 @@ class Layout:
     """Never changed once made, and compared by identity, which makes it a cheap key."""
 
     origin: Cell  # The square that is cell 0.
+    longest: int  # A longer pipeline is no better, and has the code of one this long.
     tile_at: dict[int, int]  # The index of the tile on each cell.
     machines: tuple[int, ...]  # Their cells.
     lines: dict[int, PackedPipeline]  # By their heads.
+    codes: dict[int, int]  # Of their shapes: by their heads, and in the same order.
     heads: dict[int, int]  # For each end, the head of its pipeline.
 
     @classmethod
-    def of(cls, network: Network) -> "Layout":
+    def of(cls, network: Network, longest: int) -> "Layout":
         origin = network.tiles[0].place.cells[0] if network.tiles else (0, 0)
-        layout = cls(origin, {}, (), {}, {})
+        layout = cls(origin, longest, {}, (), {}, {}, {})
         layout.tile_at = {layout.packed(cell): index for cell, index in network.tile_at.items()}
         layout.machines = tuple(map(layout.packed, network.machines))
         for _, colour, path, _, _ in network.pipelines:
@@ -112,55 +138,74 @@ class Layout:
         first = min(line.segments)
         return SegmentKey(*self.unpacked(cell_of(first)), port_of(first))
 
-    def open_ends(self, line: PackedPipeline) -> int:
-        taken = self.tile_at
-        return (line.head >> PORT_BITS not in taken) + (line.tail >> PORT_BITS not in taken)
-
     def is_attached(self, line: PackedPipeline) -> bool:
         return line.head >> PORT_BITS in self.machines or line.tail >> PORT_BITS in self.machines
 
     def with_tile(self, tile: Tile, cell: int, turns: int) -> "Layout":
         index = len(self.tile_at) // 2
         tile_at = {**self.tile_at, cell: index, right_of(cell, turns): index}
-        grown = Layout(self.origin, tile_at, self.machines, self.lines.copy(), self.heads.copy())
-        shift = port_at(cell, 0)
+        grown, shift = self._copy(tile_at, self.machines), port_at(cell, 0)
         for colour, segments, head, tail in pipes_of(tile, turns):
-            line = PackedPipeline(
-                colour, tuple([s + shift for s in segments]), head + shift, tail + shift
-            )
-            grown._add(grown._extended(grown._extended(line).reversed()))
+            after, tail = grown._take_beyond(tail + shift, colour)
+            before, head = grown._take_beyond(head + shift, colour)
+            path = (*before[::-1], *map(shift.__add__, segments), *after)
+            grown._add(PackedPipeline(colour, path[::-1], tail, head))
         return grown
 
     def with_machine(self, cell: int) -> "Layout":
-        machines = (*self.machines, cell)
-        cut = Layout(self.origin, self.tile_at, machines, self.lines.copy(), self.heads.copy())
+        cut = self._copy(self.tile_at, (*self.machines, cell))
+        under = {port_at(cell, port) for port in PORTS}
         for line in self.lines.values():
-            if any(segment >> PORT_BITS == cell for segment in line.segments):
+            if not under.isdisjoint(line.segments):
                 cut._remove(line)
                 for piece in _pieces(line, cell):
                     cut._add(piece)
+            elif line.head in under or line.tail in under:
+                cut._note_shape(line)
         return cut
+
+    def _copy(self, tile_at: dict[int, int], machines: tuple[int, ...]) -> "Layout":
+        lines, codes, heads = self.lines.copy(), self.codes.copy(), self.heads.copy()
+        return Layout(self.origin, self.longest, tile_at, machines, lines, codes, heads)
 
     def _end(self, segment: Segment, port: int) -> int:
         return facing(port_at(self.packed((segment.x, segment.y)), port))
 
     def _add(self, line: PackedPipeline) -> None:
-        self.lines[line.head] = line
-        self.heads[line.head] = self.heads[line.tail] = line.head
+        _, _, head, tail = line
+        self.lines[head] = line
+        self.heads[head] = self.heads[tail] = head
+        self._note_shape(line)
 
     def _remove(self, line: PackedPipeline) -> None:
-        del self.lines[line.head], self.heads[line.head], self.heads[line.tail]
+        _, _, head, tail = line
+        del self.lines[head], self.codes[head], self.heads[head], self.heads[tail]
 
-    def _extended(self, line: PackedPipeline) -> PackedPipeline:
-        """Joins a pipeline to the one that its tail meets, if that has its colour."""
-        meeting = facing(line.tail)
-        head = self.heads.get(meeting)
-        if head is None or (other := self.lines[head]).colour != line.colour:
-            return line
+    def _note_shape(self, line: PackedPipeline) -> None:
+        colour, segments, head, tail = line
+        first, last, taken = head >> PORT_BITS, tail >> PORT_BITS, self.tile_at
+        self.codes[head] = (
+            colour
+            + (first in self.machines or last in self.machines) * ATTACHED
+            + ((first not in taken) + (last not in taken)) * OPEN_END
+            + (len(segments) if len(segments) < self.longest else self.longest) * SEGMENT
+        )
+
+    def _take_beyond(self, end: int, colour: int) -> tuple[tuple[int, ...], int]:
+        """Removes the pipeline that the end of a new pipe joins, if any.
+
+        Gives its segments from there outwards, and where the pipe now ends.
+        """
+        meeting = facing(end)
+        if meeting not in self.heads:
+            return (), end
+        other = self.lines[self.heads[meeting]]
+        other_colour, segments, head, tail = other
+        if other_colour != colour:
+            self._note_shape(other)  # That end is now closed.
+            return (), end
         self._remove(other)
-        if other.head != meeting:
-            other = other.reversed()
-        return PackedPipeline(line.colour, line.segments + other.segments, line.head, other.tail)
+        return (segments, tail) if head == meeting else (segments[::-1], head)
 
 
 def _pieces(line: PackedPipeline, cell: int) -> Iterator[PackedPipeline]:

@@ -145,7 +145,7 @@ def position_of(view: TableView, state: PipelineState) -> Position:
 
 @cached_in_view
 def _layout_of(view: TableView, network: Network) -> Layout:
-    return Layout.of(network)
+    return Layout.of(network, view.longest_pipeline)
 
 
 def stock_of(shelf: Shelf) -> tuple[Offer, ...]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from game.pipeline.actions import RunMachine, RunTile
 from game.pipeline.bots.model.barrels import BARRELS, KIND
-from game.pipeline.bots.model.layout import PORT_BITS, Layout, PackedPipeline, cell_of
+from game.pipeline.bots.model.layout import PORT_BITS, Layout, PackedPipeline, cell_of, shapes
 from game.pipeline.bots.model.tile_search import TileScorer, TileSearch
 from game.pipeline.bots.model.view import TableView, cached_in_view
 from game.pipeline.oil import COLOURS, CRUDE, GRADES, HIGH, LOW, Deal
@@ -54,10 +54,9 @@ def ratings(view: TableView, bonus: int) -> list[list[Rating]]:
     `bonus` is Engineering's, here and below.
     """
     perks = Perks(0, 0, pipeline_bonus=bonus)
-    longest = max(map(sum, view.costs))
+    values = [value_of(view.config, perks, length) for length in range(view.longest_pipeline + 1)]
     found = []
     for colour, steps in enumerate(view.costs):
-        values = [value_of(view.config, perks, length) for length in range(longest + 1)]
         reaches = [tuple(reach(steps, value, grade) for grade in range(HIGH)) for value in values]
         grades = [each[CRUDE] for each in reaches]
         profits = [_run_profit(view, KIND[colour][grade]) for grade in GRADES]
@@ -107,7 +106,7 @@ def tile_scorer(view: TableView, bonus: int, attached_bonus: float) -> TileScore
         )
         return earning + (scores[KIND[colour][grade], attached] / runs if grade >= LOW else 0)
 
-    return TileScorer(worth, longest=len(rated[0]) - 1)
+    return TileScorer([worth(*shape) for shape in shapes(view.longest_pipeline)])
 
 
 @cached_in_view
@@ -148,24 +147,24 @@ class RatedNetwork:
         self.layout = layout
         self.potential = self.unattached_profit = self.attached_profit = 0.0
         # For each colour, the profit plus the potential of its best pipeline.
-        self.prospects = [0.0] * len(COLOURS)
+        self.prospects = prospects = [0.0] * len(COLOURS)
         self.growing: list[tuple[float, PackedPipeline]] = []  # With their potential.
         best = [CRUDE] * len(COLOURS)
-        pipelines, attached, rated = [], [], ratings(view, bonus)
-        longest = len(rated[0]) - 1
-        for line in layout.lines.values():
-            colour, length = line.colour, len(line.segments)
-            reaches, profit, potential = rated[colour][length if length < longest else longest]
-            potential *= OPENNESS[layout.open_ends(line)]
+        pipelines, attached = [], []
+        rated, shape_of = ratings(view, bonus), shapes(layout.longest)
+        for head, code in layout.codes.items():
+            colour, length, open_ends, is_attached = shape_of[code]
+            reaches, profit, potential = rated[colour][length]
+            potential *= OPENNESS[open_ends]
             if potential:
                 self.potential += potential
-                self.growing.append((potential, line))
-            if profit + potential > self.prospects[colour]:
-                self.prospects[colour] = profit + potential
+                self.growing.append((potential, layout.lines[head]))
+            if profit + potential > prospects[colour]:
+                prospects[colour] = profit + potential
             if reaches != _NO_REACH:
                 best[colour] = max(best[colour], reaches[CRUDE])
-                pipelines.append(WorkingPipeline(colour, reaches, line))
-                if layout.is_attached(line):
+                pipelines.append(WorkingPipeline(colour, reaches, layout.lines[head]))
+                if is_attached:
                     attached.append(pipelines[-1])
                     self.attached_profit += profit
                 else:

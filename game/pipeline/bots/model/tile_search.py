@@ -2,15 +2,18 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from game.pipeline.bots.model.layout import (
+    ATTACHED,
     OFFSETS,
+    OPEN_END,
     PORT_BITS,
+    SEGMENT,
     Layout,
     PackedPipeline,
     cell_of,
@@ -21,12 +24,11 @@ from game.pipeline.bots.model.layout import (
 from game.pipeline.oil import COLOURS
 from game.pipeline.tiles import EAST, NORTH, PORTS, SOUTH, WEST, Tile
 
-# A pipeline's code is a base-3 number, whose digits count its attached ends, its open ends and its
-# segments. So a worth is one look-up, and joining two pipelines adds their codes.
-_ATTACHED, _OPEN_END, _SEGMENT = 1, 3, 9
 _MACHINE, _NOTHING = -2, -1  # What a port can meet, besides the pipelines, which count from 0.
 
-Place = tuple[int, int]  # A first cell, with the second east of it (0 turns) or south (1 turn).
+# A first cell, with the second east of it (0 turns) or south (1 turn): `2 * cell + turns`.
+Place = int
+Rim = tuple[int, ...]  # The outer ports of a place.
 
 # The six outer ports of a place at cell 0, in an order that a quarter turn keeps.
 _RIMS = tuple(
@@ -45,32 +47,19 @@ _PAIRS = tuple(itertools.combinations(range(len(_RIMS[0])), 2))
 _FROM, _TO = (np.array(side) for side in zip(*_PAIRS, strict=True))
 _PIPE_SEGMENTS = np.array([1 + (cell_of(_RIMS[0][a]) != cell_of(_RIMS[0][b])) for a, b in _PAIRS])
 _COLOUR_NUMBERS = np.arange(len(COLOURS))[:, None]
-
-
-@functools.lru_cache(maxsize=4096)
-def _rim_of(place: Place) -> tuple[int, ...]:
-    cell, turns = place
-    return tuple(port_at(cell, 0) + port for port in _RIMS[turns])
+_PIPE_CODES = (_COLOUR_NUMBERS + _PIPE_SEGMENTS * SEGMENT)[..., None]  # With no ends counted.
 
 
 class TileScorer:
-    """Scores layouts from a table of each pipeline's worth by colour, length and ends."""
+    """Scores layouts from the worth of each of `shapes`."""
 
-    def __init__(self, worth: Callable[[int, int, int, bool], float], longest: int) -> None:
-        self._longest = longest
-        lengths = range(2 * longest + 3)
-        self._worths: list[float] = []
-        for colour in range(len(COLOURS)):
-            for length in range(longest + 1):
-                for open_ends in range(3):
-                    attached = worth(colour, length, open_ends, True)
-                    self._worths += (worth(colour, length, open_ends, False), attached, attached)
-            self._worths += self._worths[-_SEGMENT:] * (len(lengths) - longest - 1)
-        self._colour_stride = len(lengths) * _SEGMENT
-        self._table = np.array(self._worths)
-        self._pipes = (_COLOUR_NUMBERS * self._colour_stride + _PIPE_SEGMENTS * _SEGMENT)[..., None]
+    def __init__(self, worths: list[float]) -> None:
+        self._worths = worths
+        self._longest = len(worths) // SEGMENT - 1
+        # A long pipe can join two of the longest pipelines.
+        self._table = np.array(worths + worths[-SEGMENT:] * (self._longest + 2))
         self._brought, self._lost = self._meetings()
-        self._indexes_of: dict[Layout, list[int]] = {}
+        self._cut_gains_of: dict[tuple[PackedPipeline, int, bool], list[tuple[int, float]]] = {}
 
     def _meetings(self) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         """What happens when a new pipe of each colour meets the end of each kind of pipeline.
@@ -79,98 +68,98 @@ class TileScorer:
         pipeline gives up: all of it if it is joined, and otherwise that of an open end. The last
         two columns are for a machine and for nothing.
         """
-        colours, codes = np.divmod(np.arange(len(self._table)), self._colour_stride)
-        joins = colours == _COLOUR_NUMBERS
-        brought = np.where(joins, codes - _OPEN_END, 0)
-        lost = np.where(joins, self._table, self._table - np.roll(self._table, _OPEN_END))
-        others = np.tile((_ATTACHED, _OPEN_END), (len(COLOURS), 1))
+        codes, worths = np.arange(len(self._worths)), self._table[: len(self._worths)]
+        joins = codes % len(COLOURS) == _COLOUR_NUMBERS
+        brought = np.where(joins, codes - _COLOUR_NUMBERS - OPEN_END, 0)
+        lost = np.where(joins, worths, worths - np.roll(worths, OPEN_END))
+        others = np.tile((ATTACHED, OPEN_END), (len(COLOURS), 1))
         return np.hstack([brought, others]), np.hstack([lost, np.zeros_like(others)])
 
-    def _indexes(self, layout: Layout) -> list[int]:
-        """Where each pipeline's worth is in the table."""
-        if layout not in self._indexes_of:
-            taken, machines, longest = layout.tile_at, layout.machines, self._longest
-            self._indexes_of[layout] = [
-                colour * self._colour_stride
-                + (len(segments) if len(segments) < longest else longest) * _SEGMENT
-                + ((head >> PORT_BITS not in taken) + (tail >> PORT_BITS not in taken)) * _OPEN_END
-                + (head >> PORT_BITS in machines or tail >> PORT_BITS in machines) * _ATTACHED
-                for colour, segments, head, tail in layout.lines.values()
-            ]
-        return self._indexes_of[layout]
-
     def score(self, layout: Layout) -> float:
-        return sum(map(self._worths.__getitem__, self._indexes(layout)))
+        return sum(map(self._worths.__getitem__, layout.codes.values()))
 
-    def pipe_gains(self, layout: Layout, places: Sequence[Place]) -> NDArray[np.float64]:
+    def pipe_gains(self, layout: Layout, rims: Collection[Rim]) -> NDArray[np.float64]:
         """What each pipe would gain at each place. Its rows go by colour, then by pair of ports.
 
         It is an estimate, which takes the three pipes of a tile to meet different pipelines.
         """
-        numbers = {
-            facing(port_at(cell, port)): _MACHINE for cell in layout.machines for port in PORTS
-        }
-        for number, line in enumerate(layout.lines.values()):
-            numbers[line.head] = numbers[line.tail] = number
-        ports = itertools.chain.from_iterable(map(_rim_of, places))
-        found = map(numbers.get, ports, itertools.repeat(_NOTHING))
-        met = np.fromiter(found, np.intp, len(places) * len(_RIMS[0])).reshape(len(places), -1).T
+        numbers = dict.fromkeys(_ends_of_machines(layout.machines), _MACHINE)
+        for number, (_, _, head, tail) in enumerate(layout.lines.values()):
+            numbers[head] = numbers[tail] = number
+        found = map(numbers.get, itertools.chain(*rims), itertools.repeat(_NOTHING))
+        met = np.fromiter(found, np.intp, len(rims) * len(_RIMS[0])).reshape(len(rims), -1).T
         # `take` is several times quicker than indexing by an array.
-        kinds = np.array([*self._indexes(layout), _MACHINE, _NOTHING]).take(met)
+        kinds = np.array([*layout.codes.values(), _MACHINE, _NOTHING]).take(met)
         brought, lost = self._brought.take(kinds, 1), self._lost.take(kinds, 1)
-        codes = brought.take(_FROM, 1) + brought.take(_TO, 1) + self._pipes
+        codes = brought.take(_FROM, 1) + brought.take(_TO, 1) + _PIPE_CODES
         gains: NDArray[np.float64] = self._table.take(codes)
         # A pipe that meets one pipeline twice closes a loop, which can never grow.
         first = met.take(_FROM, 0)
         gains *= (first != met.take(_TO, 0)) | (first < 0)
         gains -= lost.take(_FROM, 1)
         gains -= lost.take(_TO, 1)
-        return gains.reshape(-1, len(places))
+        return gains.reshape(-1, len(rims))
 
     def machine_cells(self, layout: Layout) -> list[int]:
         """The open halves, those where a machine gains most first."""
         gains = {cell: 0.0 for cell in layout.tile_at if cell not in layout.machines}
-        for line in layout.lines.values():
-            for cell, gain in self._cut_gains(layout, line):
+        for head, line in layout.lines.items():
+            key = line, layout.codes[head], cell_of(head) not in layout.tile_at
+            if key not in self._cut_gains_of:
+                self._cut_gains_of[key] = list(self._cut_gains(*key))
+            for cell, gain in self._cut_gains_of[key]:
                 if cell in gains:
                     gains[cell] += gain
-        return sorted(gains, key=lambda cell: -gains[cell])
+        return sorted(gains, key=gains.__getitem__, reverse=True)
 
-    def _cut_gains(self, layout: Layout, line: PackedPipeline) -> Iterator[tuple[int, float]]:
+    def _cut_gains(
+        self, line: PackedPipeline, code: int, is_head_open: bool
+    ) -> Iterator[tuple[int, float]]:
         """What a machine would do to a pipeline's worth, on each cell of it and at each end."""
-        head_open, tail_open = (
-            cell_of(end) not in layout.tile_at for end in (line.head, line.tail)
-        )
-        length, open_ends = len(line.segments), head_open + tail_open
-        now = self._worth(line.colour, length, open_ends, layout.is_attached(line))
+        now, open_ends = self._worths[code], code % SEGMENT // OPEN_END
         cells = [cell_of(segment) for segment in line.segments]
         for cell in dict.fromkeys(cells):
-            before, after = cells.index(cell), cells[::-1].index(cell)
-            pieces = self._worth(line.colour, before, head_open, True)
-            yield cell, pieces + self._worth(line.colour, after, tail_open, True) - now
+            before = self._attached(line.colour, cells.index(cell), is_head_open)
+            after = self._attached(line.colour, cells[::-1].index(cell), open_ends - is_head_open)
+            yield cell, before + after - now
         for cell in dict.fromkeys((cell_of(line.head), cell_of(line.tail))):
             if cell not in cells:
-                yield cell, self._worth(line.colour, length, open_ends, True) - now
+                yield cell, self._attached(line.colour, len(cells), open_ends) - now
 
-    def _worth(self, colour: int, length: int, open_ends: int, attached: bool) -> float:
-        code = min(length, self._longest) * _SEGMENT + open_ends * _OPEN_END + attached * _ATTACHED
-        return self._worths[colour * self._colour_stride + code]
+    def _attached(self, colour: int, length: int, open_ends: int) -> float:
+        """The worth of an attached pipeline."""
+        length = min(length, self._longest)
+        return self._worths[colour + ATTACHED + open_ends * OPEN_END + length * SEGMENT]
 
 
-def free_places(layout: Layout) -> list[Place]:
+@functools.lru_cache(maxsize=256)
+def _ends_of_machines(machines: tuple[int, ...]) -> list[int]:
+    return [facing(port_at(cell, port)) for cell in machines for port in PORTS]
+
+
+@functools.lru_cache(maxsize=4096)
+def _places_over(cell: int) -> list[tuple[int, Place, Rim]]:
+    """The four places that cover a cell, each after its other cell."""
+    found = []
+    for turns, step in enumerate((OFFSETS[EAST], OFFSETS[SOUTH])):
+        for first, other in ((cell, cell + step), (cell - step, cell - step)):
+            rim = tuple(port_at(first, 0) + port for port in _RIMS[turns])
+            found.append((other, 2 * first + turns, rim))
+    return found
+
+
+def free_places(layout: Layout) -> dict[Place, Rim]:
     """Each pair of free cells at the end of a pipeline."""
     taken = layout.tile_at
     if not taken:
-        return [(0, 0)]
-    places: dict[Place, None] = {}
-    east, south = OFFSETS[EAST], OFFSETS[SOUTH]
-    for cell in {end >> PORT_BITS: None for end in layout.heads if end >> PORT_BITS not in taken}:
-        for turns, step in ((0, east), (1, south)):
-            if cell + step not in taken:
-                places[cell, turns] = None
-            if cell - step not in taken:
-                places[cell - step, turns] = None
-    return list(places)
+        return {0: _RIMS[0]}
+    cells = {cell: None for end in layout.heads if (cell := end >> PORT_BITS) not in taken}
+    return {
+        place: rim
+        for cell in cells
+        for other, place, rim in _places_over(cell)
+        if other not in taken
+    }
 
 
 @functools.lru_cache(maxsize=256)
@@ -267,19 +256,20 @@ class TileSearch:
             places = free_places(layout)
             if not places:
                 return _BestPlaces([], [], [], [])
-            long, left, right = self._scorer.pipe_gains(layout, places).take(self._pipes, 0)
+            by_pipe = self._scorer.pipe_gains(layout, places.values())
+            long, left, right = by_pipe.take(self._pipes, 0)
             gains = long + left + right
             best = gains.argmax(axis=1)
             best_gains = gains[self._ways, best]
             ways = (-best_gains).argsort(kind="stable").tolist()
-            self._rated[layout] = _BestPlaces(places, ways, best_gains.tolist(), best.tolist())
+            self._rated[layout] = _BestPlaces([*places], ways, best_gains.tolist(), best.tolist())
         return self._rated[layout]
 
     def _lay(self, growth: Growth, way: int) -> Growth:
         key = growth.layout, way
         if key not in self._grown:
             best, (tile, is_half_turned) = self._best_places(growth.layout), divmod(way, 2)
-            cell, turns = best.places[best.indexes[way]]
+            cell, turns = divmod(best.places[best.indexes[way]], 2)
             if is_half_turned:
                 cell, turns = cell + OFFSETS[EAST + turns], turns + 2
             layout = growth.layout.with_tile(self._tiles[tile], cell, turns)

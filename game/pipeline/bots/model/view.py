@@ -63,6 +63,7 @@ class TableView:
         self.config = config
         self.state = state
         self.costs = state.board.costs
+        self.longest_pipeline = max(map(sum, self.costs))  # Beyond this length, nothing improves.
         # The configuration's attributes are slow to read, and these are read for every position.
         self.years, self.rounds_per_year = config.years, config.rounds_per_year
         self.barrels_per_tank = config.barrels_per_tank
