@@ -157,7 +157,7 @@ def check_turn(rules, view, start, option):
     )
     is_last = (end.year, end.round) == (rules.config.years, rules.config.rounds_per_year[-1])
     if is_last or not any(contract.is_due for contract in end.player.contracts):
-        assert features_of(view, option.position).score == score(rules.config, end, end.turn.seat)
+        assert features_of(view, option.position)[0] == score(rules.config, end, end.turn.seat)
         assert final_score(view, option.position) == score(rules.config, end, end.turn.seat)
     return steps
 

@@ -6,7 +6,6 @@ shape them: the weights in `weights.yaml` were fitted afterwards, so a change ne
 
 import math
 from operator import mul
-from typing import NamedTuple
 
 from game.pipeline.bots.model.barrels import BARRELS, GRADE_OF, KIND, OF_GRADE, Oil, refined_of
 from game.pipeline.bots.model.position import (
@@ -80,10 +79,9 @@ _WORKER_RUNS_PER_TURN = 0.7
 _MOST_TURNS_LATE = 2.0  # A contract that is later than this is lost all the same.
 _NEXT_RUN = _OIL_FEATURES.index("next_run")
 
-
-class Reading(NamedTuple):
-    score: float  # If the game ended now, open contracts aside.
-    features: tuple[float, ...]
+# A score if the game ended now, open contracts aside, and some features. A named tuple would be
+# several times slower to make and to read.
+Reading = tuple[float, tuple[float, ...]]
 
 
 @cached_in_view
@@ -148,20 +146,20 @@ def _upgrade_features(
         held, pile = upgrades.count(upgrade), view.state.board.pile(upgrade)
         in_time = held < TOP_LEVEL <= held + years + (upgrade in face_up)
         levels.append(held if pile and in_time and all(pile.cards[held:]) else 0)
-    top = PlayerState(0, view.state.player.perks, upgrades=(Upgrade.HR,) * TOP_LEVEL)
-    return (*(piece * held for held in levels), view.score(top) * sum(levels) / TOP_LEVEL)
+    top_score = _equipment_score(view, 0, (Upgrade.HR,) * TOP_LEVEL)
+    return (*(piece * held for held in levels), top_score * sum(levels) / TOP_LEVEL)
 
 
 @cached_in_view
 def best_worker_run(view: TableView, network: RatedNetwork, perks: Perks) -> PipelineGroup:
     """The pipelines of the worker's most profitable run."""
-    return max(
-        (group for _, group in worker_groups(view, network, perks.worker_runs_machine)),
-        key=lambda group: sum(
-            view.margins[KIND[p.colour][p.reach[CRUDE]]] for p in group.pipelines
-        ),
-        default=PipelineGroup(view),
-    )
+    groups = [group for _, group in worker_groups(view, network, perks.worker_runs_machine)]
+    return max(groups or [PipelineGroup(view)], key=lambda group: _margin(view, group.capacity))
+
+
+@cached_in_view
+def _margin(view: TableView, capacity: Capacity) -> float:
+    return sum(view.margins[KIND[colour][reach[CRUDE]]] for colour, reach in capacity.pipelines)
 
 
 @cached_in_view
@@ -171,25 +169,45 @@ def _levels(view: TableView, upgrades: Cards) -> tuple[float, ...]:
 
 
 @cached_in_view
+def _production(
+    view: TableView,
+    every: Capacity,
+    attached: Capacity,
+    worker_run: Capacity,
+    tanks: tuple[int, ...],
+    perks: Perks,
+) -> tuple[int, tuple[float, ...], tuple[float, ...]]:
+    """What most tiles leave unchanged: the pipelines' score, the rates, and the tanks' features."""
+    piece = _PIECE_UNITS * view.unit
+    by_machine = _income_per_turn(view, attached, tanks, perks, False)
+    by_worker = _income_per_turn(view, worker_run, tanks, perks, True)
+    if_attached = _income_per_turn(view, every, tanks, perks, False)
+    crude_tanks = min(tanks[CRUDE], _USEFUL_CRUDE_TANKS)
+    made = {reach[CRUDE] for _, reach in every.pipelines} - {CRUDE}
+    product_tanks = sum([min(tanks[grade], _USEFUL_PRODUCT_TANKS) for grade in made])
+    spare_tanks = sum(tanks) - crude_tanks - product_tanks
+    return (
+        _pipelines_score(view, every, attached),
+        (max(by_machine, by_worker), by_machine, by_worker, if_attached),
+        (piece * crude_tanks, piece * product_tanks, piece * spare_tanks),
+    )
+
+
+@cached_in_view
 def _network_features(
     view: TableView, network: RatedNetwork, tanks: tuple[int, ...], upgrades: Cards, perks: Perks
-) -> Reading:
+) -> tuple[Reading, Capacity]:
+    """Also gives what the network usually runs: its machines, or else the worker's best run."""
     piece = _PIECE_UNITS * view.unit
-    every, attached = network.all.capacity, network.attached.capacity
-    by_machine = _income_per_turn(view, attached, tanks, perks, False)
-    worker_run = best_worker_run(view, network, perks).capacity
-    by_worker = _income_per_turn(view, worker_run, tanks, perks, True)
-    score = _pipelines_score(view, every, attached) + _equipment_score(view, sum(tanks), upgrades)
-    crude_tanks = min(tanks[CRUDE], _USEFUL_CRUDE_TANKS)
-    made = {pipeline.reach[CRUDE] for pipeline in network.all.pipelines} - {CRUDE}
-    product_tanks = sum(min(tanks[grade], _USEFUL_PRODUCT_TANKS) for grade in made)
+    attached, worker_run = network.attached.capacity, best_worker_run(view, network, perks).capacity
+    score, rates, of_tanks = _production(
+        view, network.all.capacity, attached, worker_run, tanks, perks
+    )
+    score += _equipment_score(view, sum(tanks), upgrades)
     features = (
         piece,
         view.unit * sum(map(sum, view.costs)),
-        max(by_machine, by_worker),
-        by_machine,
-        by_worker,
-        _income_per_turn(view, every, tanks, perks, False),
+        *rates,
         network.attached_profit,
         network.unattached_profit,
         network.potential,
@@ -197,12 +215,10 @@ def _network_features(
         min(network.attached_profit + network.unattached_profit, 2 * piece),
         score,
         network.potential * _mid_pipeline_score(view) / piece,
-        piece * crude_tanks,
-        piece * product_tanks,
-        piece * (sum(tanks) - crude_tanks - product_tanks),
+        *of_tanks,
         *_levels(view, upgrades),
     )
-    return Reading(score, features)
+    return (score, features), attached if attached.pipelines else worker_run
 
 
 @cached_in_view
@@ -215,8 +231,8 @@ def _oil_features(
     per_pipeline: int,
 ) -> Reading:
     """The gains of the next two runs, the crude that will and will not be used, and the score."""
-    first = greedy_run(view, capacity, oil, tanks, per_pipeline, False)
-    second = greedy_run(view, capacity, first.oil, tanks, per_pipeline, False)
+    refined_once, _, first_gain = greedy_run(view, capacity, oil, tanks, per_pipeline, False)
+    _, _, second_gain = greedy_run(view, capacity, refined_once, tanks, per_pipeline, False)
     useful = idle = 0.0
     for colour, best in enumerate(best_grades):
         held = oil[KIND[colour][CRUDE]]
@@ -224,7 +240,7 @@ def _oil_features(
         useful += min(held, most) * view.margins[KIND[colour][best]]
         idle += max(0, held - most) * view.prices[KIND[colour][CRUDE]]
     score = sum(map(mul, oil, view.barrel_scores))
-    return Reading(score, (first.gain, second.gain, useful, idle, score))
+    return score, (first_gain, second_gain, useful, idle, score)
 
 
 @cached_in_view
@@ -310,7 +326,7 @@ def _contract_features(
             lines = [each for each, _ in attached.pipelines].count(colour)
             turns_needed = needed / (lines or _WORKER_RUNS_PER_TURN) + (crude[colour] < needed)
             late += piece * min(_MOST_TURNS_LATE, max(0.0, turns_needed + 1 - turns))
-    return Reading(score, (due, late, *beyond))
+    return score, (due, late, *beyond)
 
 
 @cached_in_view
@@ -338,7 +354,7 @@ def _obligations(
             future_beyond += piece * max(shortfalls)
         future_pay += years * sum(rates.at(barrel.grade) for barrel in asks) / (1 + max(shortfalls))
     score = _deals_score(view, tuple(contract.asks for contract in contracts), filled)
-    return Reading(score, (due, beyond, future_pay, future_beyond)), runs
+    return (score, (due, beyond, future_pay, future_beyond)), runs
 
 
 @cached_in_view
@@ -351,20 +367,20 @@ def _cash_features(view: TableView, cash: int) -> list[float]:
     return [min(cash, step * view.unit) for step in _CASH_STEPS]
 
 
-_NO_CONTRACTS = Reading(0, (0.0,) * len(_CONTRACT_FEATURES))
+_NO_CONTRACTS: Reading = (0, (0.0,) * len(_CONTRACT_FEATURES))
 
 
 def features_of(view: TableView, position: Position) -> Reading:
     """The position's score so far, and a value for each of `FEATURES`."""
     network, oil, cash, perks = position.network, position.oil, position.cash, position.perks
     best, top, years = network.best, network.top, view.years - position.year
-    built = _network_features(view, network, position.tanks, position.upgrades, perks)
-    run = network.attached if network.attached.pipelines else best_worker_run(view, network, perks)
-    stock = _oil_features(view, run.capacity, best, oil, position.tanks, perks.barrels_per_pipeline)
+    tanks, upgrades = position.tanks, position.upgrades
+    (built_score, built), run = _network_features(view, network, tanks, upgrades, perks)
+    stock_score, stock = _oil_features(view, run, best, oil, tanks, perks.barrels_per_pipeline)
     outlets = _refined_rows(view, position.markets)
-    contracts = _NO_CONTRACTS
+    deals_score, deals = _NO_CONTRACTS
     if position.contracts or position.orders_filled:
-        contracts = _contract_features(
+        deals_score, deals = _contract_features(
             view,
             position.contracts,
             position.orders_filled,
@@ -378,16 +394,16 @@ def features_of(view: TableView, position: Position) -> Reading:
     penalty = position.penalties and view.config.scoring.penalty.cost(position.penalties)
     is_short = network.attached.pipelines and cash < perks.machine_phase_fee
     features = (
-        *built.features,
-        *_upgrade_features(view, position.upgrades, position.supply.face_up, years),
-        *stock.features,
+        *built,
+        *_upgrade_features(view, upgrades, position.supply.face_up, years),
+        *stock,
         *_market_features(view, best, top, refined_of(oil), outlets, position.orders),
-        *contracts.features,
+        *deals,
         *_cash_features(view, cash),
-        stock.features[_NEXT_RUN] if is_short else 0,
+        stock[_NEXT_RUN] if is_short else 0,
         penalty,
     )
-    return Reading(built.score + cash + stock.score + contracts.score - penalty, features)
+    return built_score + cash + stock_score + deals_score - penalty, features
 
 
 def final_score(view: TableView, position: Position) -> float:

@@ -53,7 +53,8 @@ def activations(layers: Layers, inputs: Inputs) -> Activations:
     first = first.reshape(*by_colour.shape[:-1], -1)
     first += (common @ layers.common_to_first + layers.first_bias)[:, None]
     np.maximum(first, 0, out=first)
-    second = first.sum(axis=1) @ layers.first_to_second + common @ layers.common_to_second
+    teal, orange, silver = first.swapaxes(0, 1)
+    second = (teal + orange + silver) @ layers.first_to_second + common @ layers.common_to_second
     second = np.maximum(second + layers.second_bias, 0)
     third = np.maximum(second @ layers.second_to_third + layers.third_bias, 0)
     return Activations(first, second, third, third @ layers.third_to_output)

@@ -279,8 +279,11 @@ def with_gifts(view: TableView, position: Position, gifts: Gifts, budget: TileBu
 
 
 @cached_in_view
-def _tokens_by_threat(view: TableView, own_seat: int) -> list[Upgrade]:
-    """The upgrades that rivals could buy next, the highest levels first."""
+def _tokens_by_threat(view: TableView, own_seat: int) -> list[tuple[Upgrade, int]]:
+    """The upgrades that rivals could buy next, the most threatening first.
+
+    Each comes with the highest level that anyone holds.
+    """
     state = view.state
     rivals = [player for seat, player in enumerate(state.players) if seat != own_seat]
     threats = {}
@@ -288,7 +291,10 @@ def _tokens_by_threat(view: TableView, own_seat: int) -> list[Upgrade]:
         levels = [rival.level(upgrade) for rival in rivals]
         if within_reach := [held for held in levels if view.has_card(upgrade, held)]:
             threats[upgrade] = max(within_reach)
-    return sorted(threats, key=lambda upgrade: -threats[upgrade])
+    return [
+        (upgrade, max(player.level(upgrade) for player in state.players))
+        for upgrade in sorted(threats, key=lambda upgrade: -threats[upgrade])
+    ]
 
 
 def _with_upgrades(
@@ -304,9 +310,8 @@ def _with_upgrades(
     after.cash -= settings.price * len(chosen)
     after.set_layout(view, position.network.layout)
     face_up = tuple(upgrade for upgrade in position.supply.face_up if upgrade not in chosen)
-    for threat in _tokens_by_threat(view, view.state.turn.seat):
+    for threat, rival_level in _tokens_by_threat(view, view.state.turn.seat):
         # A token is turned down only against a rival who is further on with it.
-        rival_level = max(player.level(threat) for player in view.state.players)
         if threat in face_up and rival_level > position.upgrades.count(threat):
             after.actions += (TurnToken(threat),)
             face_up = without(face_up, threat)

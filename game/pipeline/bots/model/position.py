@@ -1,5 +1,6 @@
 """One player's position and what is left on the table, small enough to copy thousands of times."""
 
+import functools
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -157,6 +158,7 @@ def without_deal(rows: DealRows, row: int, slot: int) -> DealRows:
     return replaced(rows, row, replaced(rows[row], slot, None))
 
 
+@functools.lru_cache(maxsize=1024)
 def new_contract(asks: Deal, deferred: bool = False) -> HeldContract:
     return HeldContract(asks, (), 0) if deferred else HeldContract(asks, tuple(range(len(asks))), 1)
 
@@ -208,11 +210,15 @@ def at_next_turn(view: TableView, position: Position) -> Position:
 
 @cached_in_view
 def _restocked(view: TableView, markets: MarketOffers) -> MarketOffers:
-    offers = []
-    for row, left in zip(view.rows, markets.offers, strict=True):
-        back = sorted(set(row.spaces).difference(left), reverse=True)[: row.restocked]
-        offers.append(tuple(offer for offer in row.spaces if offer in left or offer in back))
+    offers = [_restocked_row(view, index, left) for index, left in enumerate(markets.offers)]
     return market_offers(view, tuple(offers))
+
+
+@cached_in_view
+def _restocked_row(view: TableView, index: int, left: tuple[Offer, ...]) -> tuple[Offer, ...]:
+    row = view.rows[index]
+    back = sorted(set(row.spaces).difference(left), reverse=True)[: row.restocked]
+    return tuple(offer for offer in row.spaces if offer in left or offer in back)
 
 
 @cached_in_view

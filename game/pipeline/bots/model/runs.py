@@ -3,6 +3,7 @@
 import functools
 import operator
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from game.pipeline.actions import Action, Deliver, Done, FillOrder, MachinePhase, Refine
@@ -41,16 +42,16 @@ _refine = functools.lru_cache(maxsize=1024)(Refine)  # Quicker than making one.
 _FINISHING_UNITS = 6
 
 
-class _Load(NamedTuple):
+@dataclass(eq=False, slots=True)  # Compared by identity, which makes it a cheap key.
+class _Load:
     pipeline: int  # Its index in its group.
     source: int  # The kind of barrel that goes in.
     target: int
+    gain: float  # The rise in its usual price.
 
 
-class RunOutcome(NamedTuple):
-    oil: Oil
-    loads: tuple[_Load, ...]
-    gain: float  # The rise in the oil's usual prices.
+# The oil afterwards, the loads, and the sum of their gains.
+RunOutcome = tuple[Oil, tuple[_Load, ...], float]
 
 
 @cached_in_view
@@ -65,15 +66,14 @@ def greedy_run(
     """Loads the pipelines greedily, the greatest rise in price first."""
     options = [load for load in _possible_loads(view, capacity, finishing) if oil[load.source]]
     if not options:
-        return RunOutcome(oil, (), 0.0)
-    prices, room = view.prices, room_in(oil, tanks, view.barrels_per_tank)
-    waiting, after = list(oil), list(oil)
+        return oil, (), 0.0
+    room, waiting, after = room_in(oil, tanks, view.barrels_per_tank), list(oil), list(oil)
     started: dict[int, list[int]] = {}
     loads, gain, untried = [], 0.0, iter(options)
     while load := next(untried, None):
-        number, source, target = load
+        source, target = load.source, load.target
         while waiting[source] and room[GRADE_OF[target]] > 0:
-            own = started.setdefault(number, [])
+            own = started.setdefault(load.pipeline, [])
             if own and (len(own) == per_pipeline or own[0] != source):
                 break
             own.append(source)
@@ -83,11 +83,11 @@ def greedy_run(
             room[GRADE_OF[source]] += 1
             room[GRADE_OF[target]] -= 1
             loads.append(load)
-            gain += prices[target] - prices[source]
+            gain += load.gain
             if GRADE_OF[source] != CRUDE:  # The room that this made may let a better load in.
                 untried = iter(options)
                 break
-    return RunOutcome(tuple(after), tuple(loads), gain)
+    return tuple(after), tuple(loads), gain
 
 
 @cached_in_view
@@ -99,9 +99,10 @@ def _possible_loads(view: TableView, capacity: Capacity, finishing: bool) -> lis
         for grade in range(HIGH):
             for better in range(grade + 1, reach[grade] + 1):
                 source, target = KIND[colour][grade], KIND[colour][better]
-                rise = view.prices[target] - view.prices[source] + extra * (better**2 - grade**2)
-                ranked.append((-rise, reach, _Load(number, source, target)))
-    return [load for _, _, load in sorted(ranked)]
+                gain = view.prices[target] - view.prices[source]
+                rise = gain + extra * (better**2 - grade**2)
+                ranked.append((-rise, reach, (number, source, target, gain)))
+    return [_Load(*load) for _, _, load in sorted(ranked)]
 
 
 @cached_in_view
@@ -141,7 +142,7 @@ def runs(
             actions, segments = _loading(view, position.network.layout, group, loads)
             ran = position.then(*start, *actions, DONE)
             ran.oil = last = oil
-            if view.config.variants.pipeline_runs_once_per == "turn":
+            if view.runs_once_a_turn:
                 ran.spent = position.spent | segments if position.spent else segments
             yield ran
 

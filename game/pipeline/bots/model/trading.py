@@ -27,7 +27,7 @@ from game.pipeline.bots.model.position import (
 )
 from game.pipeline.bots.model.rated_network import RatedNetwork
 from game.pipeline.bots.model.runs import DONE, highest_grade_first, kinds_lacking
-from game.pipeline.bots.model.view import MarketRow, Offer, TableView, cached_in_view
+from game.pipeline.bots.model.view import Offer, TableView, cached_in_view
 from game.pipeline.names import Space
 from game.pipeline.oil import COLOURS, CRUDE, HIGH, LOW, MID
 from game.pipeline.perks import Perks
@@ -71,13 +71,14 @@ class Trades(NamedTuple):
 @cached_in_view
 def _outlets(view: TableView, space: Space, perks: Perks) -> list[list[int]]:
     """For each kind of barrel, the refined rows that take it in this action."""
-    rows = {index: view.rows[index] for index in view.rows_visited(space, perks)}
-    any_colour = takes_any_colour(perks, space)
-
-    def takes(row: MarketRow, kind: int) -> bool:
-        return LOW <= row.grade <= GRADE_OF[kind] and (any_colour or row.colour == COLOUR_OF[kind])
-
-    return [[i for i, row in rows.items() if takes(row, kind)] for kind in range(len(BARRELS))]
+    outlets: list[list[int]] = [[] for _ in BARRELS]
+    for index in view.rows_visited(space, perks):
+        row = view.rows[index]
+        if row.grade != CRUDE:
+            for kinds in KIND if takes_any_colour(perks, space) else [KIND[row.colour]]:
+                for kind in kinds[row.grade :]:
+                    outlets[kind].append(index)
+    return outlets
 
 
 @cached_in_view
@@ -350,30 +351,36 @@ def with_loan(view: TableView, position: Position) -> Position:
     return after
 
 
-def _contracts_worth_a_look(view: TableView, position: Position) -> Iterator[TakeContract]:
+@cached_in_view
+def _contracts_worth_a_look(
+    view: TableView, shown: DealRows, from_orders: bool, top: tuple[int, ...], may_defer: bool
+) -> list[TakeContract]:
     """The contracts that the network can make, and, if deferred, those one grade beyond it."""
-    top = position.network.top
-    for from_orders in (False, True) if position.perks.orders_as_contracts else (False,):
-        for row, deals in enumerate(position.orders if from_orders else position.supply.contracts):
-            for slot, asks in enumerate(deals):
-                if asks:
-                    short = max(barrel.grade - top[barrel.colour.number] for barrel in asks)
-                    if short <= 0:
-                        yield TakeContract(row, slot, False, from_orders)
-                    if short <= 1 and position.year < view.years:
-                        yield TakeContract(row, slot, True, from_orders)
+    takes = []
+    for row, deals in enumerate(shown):
+        for slot, asks in enumerate(deals):
+            if asks:
+                short = max(barrel.grade - top[barrel.colour.number] for barrel in asks)
+                if short <= 0:
+                    takes.append(TakeContract(row, slot, False, from_orders))
+                if short <= 1 and may_defer:
+                    takes.append(TakeContract(row, slot, True, from_orders))
+    return takes
 
 
 def contract_moves(view: TableView, position: Position, appraise: Appraise) -> Iterator[Position]:
     """The ways to use Contracts & Loans: a loan, or the best contracts added one by one."""
     yield with_loan(view, position).then(DONE)
-    takes = list(_contracts_worth_a_look(view, position))
+    reach = position.network.top, position.year < view.years
+    takes = _contracts_worth_a_look(view, position.supply.contracts, False, *reach)
+    if position.perks.orders_as_contracts:
+        takes = takes + _contracts_worth_a_look(view, position.orders, True, *reach)
     if not takes:
         return
-    without, *found = appraise([position, *(with_contract(position, take) for take in takes)])
-    rows_used, worths = set(), dict(zip(takes, found, strict=True))
-    for take in sorted(takes, key=lambda take: -worths[take]):
-        if worths[take] > without and (take.row, take.from_orders) not in rows_used:
+    without, *worths = appraise([position, *(with_contract(position, take) for take in takes)])
+    rows_used = set()
+    for worth, take in sorted(zip(worths, takes, strict=True), key=lambda each: -each[0]):
+        if worth > without and (take.row, take.from_orders) not in rows_used:
             rows_used.add((take.row, take.from_orders))
             position = with_contract(position, take)
             yield position.then(DONE)

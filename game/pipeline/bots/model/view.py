@@ -67,6 +67,7 @@ class TableView:
         # The configuration's attributes are slow to read, and these are read for every position.
         self.years, self.rounds_per_year = config.years, config.rounds_per_year
         self.barrels_per_tank = config.barrels_per_tank
+        self.runs_once_a_turn = config.variants.pipeline_runs_once_per == "turn"
         self.caches: defaultdict[object, dict[Hashable, Any]] = defaultdict(dict)
         self.rows = _market_rows(config, state)
         # Indexes of `rows`: by market, and by the kind of barrel printed on them.
