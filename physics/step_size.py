@@ -25,10 +25,10 @@ class Effort(NamedTuple):
 # Many bodies that are plainly falling, and many that are coming to rest.
 _FALLING = Effort(steps=4, steps_for_stacks=8, work=2_000, residual=1e-2)
 _CALM = Effort(steps=8, steps_for_stacks=8, work=4_000, residual=1e-4)
-# A handful in their skins get all the iterations that they need, so less does for them.
-_HANDFUL = 8
-_HANDFUL_FALLING = Effort(steps=4, steps_for_stacks=8, work=2_000, residual=4e-2, mended=0.2)
-_HANDFUL_CALM = Effort(steps=4, steps_for_stacks=8, work=4_000, residual=1e-4, mended=0.3)
+# Up to so many bodies in their skins converge with less, and are quicker to rise out of an overlap.
+_SMALL_FALL = 30
+_SMALL_FALLING = Effort(steps=4, steps_for_stacks=8, work=2_000, residual=4e-2, mended=0.2)
+_SMALL_CALM = Effort(steps=4, steps_for_stacks=8, work=4_000, residual=1e-4, mended=0.3)
 # A tilt or a bump puts a whole tall stack in the balance at once, and the answer is worth a wait
 # until most of what moves has come down. So many bodies cost little anyway.
 _CAREFUL = Effort(steps=10, steps_for_stacks=50, work=10_000, residual=1e-8)
@@ -74,9 +74,9 @@ class StepSize:
         self, bodies: Sequence[Body], is_shaken: bool, loose_count: int, length_scale: float
     ) -> None:
         finer = min(max(1.0, math.sqrt(length_scale / _LARGE)), _FINEST)
-        self._calm, self._handful_calm = (
+        self._calm, self._small_calm = (
             calm._replace(steps=round(calm.steps * finer), work=round(calm.work * finer))
-            for calm in (_CALM, _HANDFUL_CALM)
+            for calm in (_CALM, _SMALL_CALM)
         )
         self.mended = _CAREFUL.mended
         self.is_routine = False  # Whether the fall is a plain one, in which nothing rocks.
@@ -168,8 +168,8 @@ class StepSize:
     def _effort(self, count: int, fastest_mm: float) -> Effort:
         if self._are_few or (self._is_shaken and not self.is_heap):
             return _CAREFUL
-        if count <= _HANDFUL and not self.may_rock:
-            return self._handful_calm if fastest_mm < _POISED_MM else _HANDFUL_FALLING
+        if count <= _SMALL_FALL and not self.may_rock:
+            return self._small_calm if fastest_mm < _POISED_MM else _SMALL_FALLING
         return self._calm if fastest_mm < _POISED_MM else _FALLING
 
 
