@@ -2,14 +2,15 @@
 
 import functools
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
 from physics.body import Body
-from physics.equilibrium import MOST_STEPS, Equilibrium, Proof, equilibrium
+from physics.equilibrium import MANY_BODIES, MOST_STEPS, Equilibrium, Proof, equilibrium
 from physics.joints import Cluster
 from physics.load_paths import Load, Lump, Order, from_the_top, hands_down, plus, weight_of
+from physics.pushover import Pushover, push_over
 from physics.springs import Springs
 from physics.vectors import DOWN, Array, Vector, cross
 
@@ -107,34 +108,43 @@ class ClusterBalance:
     def equilibrium(
         self,
         gravity: Vector,
-        blows: Blows = None,
         most_steps: int = MOST_STEPS,
         start: Equilibrium | None = None,
     ) -> Equilibrium:
         """The springs' answer.
 
-        A structure is built on a level table, and only then tilted or struck, so the search begins
+        A structure is built on a level table, and only then tilted, so the search begins
         from the level table's equilibrium, unless it is given a nearer `start`.
         """
         level = self._on_level_table
-        if gravity == DOWN and not blows:
+        if gravity == DOWN:
             return level
-        is_plain = not (blows or start) and most_steps == MOST_STEPS
+        is_plain = not start and most_steps == MOST_STEPS
         if is_plain and (known := self._tilted.get(gravity)):
             return known
         if level.proof is Proof.STANDS:
-            loads = self._about_centres(gravity, blows)
+            loads = self._about_centres(gravity, None)
             found = equilibrium(self.springs, loads, start or level, most_steps)
         else:
-            found = self._from_slack(gravity, blows, most_steps)
+            found = self._from_slack(gravity, None, most_steps)
         if is_plain:
+            found = self._decided(found, gravity)
             self._tilted = {gravity: found}
         return found
 
+    def pushed_over(self, gravity: Vector) -> Pushover:
+        """Adds the tilt and the applied loads to the weights. Downwards, gravity counts as 1 g."""
+        weights = self._as_rows(self.weight(member, DOWN) for member in self.cluster.members)
+        loads = self._about_centres(gravity, None) / -gravity[2]
+        return push_over(self.springs, weights, loads - weights)
+
     def start_from(self, near: Equilibrium) -> None:
         """Seeks the level table's answer from that of the same cluster under other loads."""
-        loads = self._about_centres(DOWN, None)
-        self._on_level_table = equilibrium(self.springs, loads, near)
+        self.adopt(equilibrium(self.springs, self._about_centres(DOWN, None), near))
+
+    def adopt(self, found: Equilibrium) -> None:
+        """Takes this as the level table's answer. Small clusters are shared, and must not."""
+        self._on_level_table = found
 
     def giving_way(self, gravity: Vector, only_proved: bool = False) -> set[int]:
         """The members that move first. If that is undecided: all, or with `only_proved` none."""
@@ -198,7 +208,21 @@ class ClusterBalance:
 
     @functools.cached_property
     def _on_level_table(self) -> Equilibrium:
-        return self._from_slack(DOWN, None, MOST_STEPS)
+        return self._decided(self._from_slack(DOWN, None, MOST_STEPS), DOWN)
+
+    def _decided(self, found: Equilibrium, gravity: Vector) -> Equilibrium:
+        """Many bodies past their limit are often undecided, and a pushover may show that they fall.
+
+        That one stands is no verdict, since it may do so by a jam that nothing has pressed.
+        """
+        if found.proof is Proof.NONE and len(found.motion) > MANY_BODIES and gravity[2] < 0:
+            has_more_than_weights = self.applied or any(gravity[:2])
+            if (
+                has_more_than_weights
+                and (end := self.pushed_over(gravity).end).proof is Proof.FALLS
+            ):
+                return end
+        return found
 
     def _from_slack(self, gravity: Vector, blows: Blows, most_steps: int) -> Equilibrium:
         springs, loads = self.springs, self._about_centres(gravity, blows)
@@ -241,7 +265,10 @@ class ClusterBalance:
 
     def _about_centres(self, gravity: Vector, blows: Blows) -> Array:
         """The loads as `Springs` takes them."""
-        rows = np.array(list(self.loads(gravity, blows).values()))
+        return self._as_rows(self.loads(gravity, blows).values())
+
+    def _as_rows(self, loads: Iterable[Load]) -> Array:
+        rows = np.array(list(loads))
         rows[:, 3:] -= cross(self.springs.centres, rows[:, :3])
         rows[:, 3:] /= self.springs.radii_mm[:, None]
         return rows

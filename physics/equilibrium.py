@@ -19,7 +19,7 @@ from physics.vectors import Array
 # within 50 steps, but sliding within a percent of the limit can take hundreds.
 MOST_STEPS = 600
 # Each step of a large cluster is dear, so it gets fewer.
-_MANY_BODIES, _MOST_STEPS_OF_MANY_BODIES = 100, 150
+MANY_BODIES, _MOST_STEPS_OF_MANY_BODIES = 100, 150
 
 # Loads are in weights, and motions in the depth to which a weight closes one spring.
 
@@ -27,6 +27,8 @@ _MANY_BODIES, _MOST_STEPS_OF_MANY_BODIES = 100, 150
 # gets more, since there it shows at once when they are of no use: a step flings a body so far.
 _EXACT_STEPS = 5
 _FEW_BODIES, _EXACT_STEPS_OF_FEW_BODIES, _FLUNG = 40, 10, 1e3
+# Many bodies give those steps up once the unbalance has grown so many times over.
+_ASTRAY = 20
 # What may stay unbalanced. For a brick, it is under a micron of overhang.
 _BALANCED = 2e-5
 # How hard a slack spring may still push at the end. Less takes more steps.
@@ -97,7 +99,7 @@ def equilibrium(
 
     `tolerance` is the share of each body's weight that may stay unbalanced.
     """
-    if len(loads_g) > _MANY_BODIES:
+    if len(loads_g) > MANY_BODIES:
         most_steps = min(most_steps, _MOST_STEPS_OF_MANY_BODIES)
     loads = loads_g / springs.unit_g
     motion = start.motion if start else np.zeros_like(loads)
@@ -132,8 +134,10 @@ class _NewtonSearch:
         """Takes full Newton steps on the exact springs, for as long as they may decide."""
         are_few = len(self._loads) <= _FEW_BODIES
         most_steps = min(most_steps, _EXACT_STEPS_OF_FEW_BODIES if are_few else _EXACT_STEPS)
+        are_many = len(self._loads) > MANY_BODIES
+        astray = _ASTRAY * self._rms(self._unbalanced) if are_many else math.inf
         while self._worst(self._unbalanced) > self._tolerance:
-            if self.steps == most_steps:
+            if self.steps == most_steps or (are_many and self._rms(self._unbalanced) > astray):
                 return Proof.NONE
             is_slack = not (self.steps or self._motion.any())
             jacobians = self._springs.jacobians_when_closed() if is_slack else self._jacobians()
@@ -147,7 +151,7 @@ class _NewtonSearch:
         return self.once_balanced()
 
     def once_balanced(self) -> Proof:
-        return Proof.FALLS if self._has_slid_away() else Proof.STANDS
+        return Proof.FALLS if has_slid_away(self._motion, self._response) else Proof.STANDS
 
     def run_smoothed(self, most_steps: int) -> Proof:
         """Takes damped steps on smoothed springs, until the bodies balance or run away."""
@@ -163,7 +167,7 @@ class _NewtonSearch:
             if self._runs_away(residual) or self._creeps_away(residual):
                 return Proof.FALLS
             wanted = _SMOOTHING * self._rms(residual)
-            if wanted > smoothing and self._has_gone(_UNDER_WAY):
+            if wanted > smoothing and _has_gone(_UNDER_WAY, self._motion, self._response):
                 smoothing = max(min(wanted, _REVIVING * smoothing, _FIRST_SMOOTHING), smoothing)
             else:
                 smoothing = max(min(smoothing, wanted), _FADING * smoothing, least_smoothing)
@@ -234,25 +238,8 @@ class _NewtonSearch:
             self.steps >= _SLOW_STEPS
             and self._rms(residual) < _CREEPING
             and np.vdot(self._unbalanced, self._motion) > 0
-            and self._has_slid_away()
+            and has_slid_away(self._motion, self._response)
         )
-
-    def _has_slid_away(self) -> bool:
-        """Whether the bodies have slid too far to be said to stand, even if they then balance.
-
-        Only a joint that lies a hair across their way could stop them. Whether a search reached
-        that balance, or first took them for runaways, would be a matter of luck.
-        """
-        # In a row, each body also moves by what all those before it are squashed.
-        if not self._has_gone(max(_SLID_AWAY, len(self._loads))):
-            return False
-        forces, _, friction_limit, stuck_friction = self._response
-        sliding_work = friction_limit @ np.maximum(stuck_friction - friction_limit, 0.0) / SHEAR
-        return bool(sliding_work > _SPARE_WORK * (forces[:, 0] @ forces[:, 0]))
-
-    def _has_gone(self, times: float) -> bool:
-        """Whether a body has gone so many times as far as any spring is closed."""
-        return bool(_longest(self._motion) > times * self._response.forces[:, 0].max())
 
     def _jacobians(self) -> Array:
         return self._springs.jacobians(self._stretch, self._response, self._expected)
@@ -274,6 +261,25 @@ class _NewtonSearch:
     def _rms(self, loads: Array) -> float:
         """The root mean square over the bodies, weighted by their masses."""
         return math.sqrt(np.vdot(loads, loads / self._masses) / len(loads))
+
+
+def has_slid_away(motion: Array, response: Response) -> bool:
+    """Whether the bodies have slid too far to be said to stand, even if they then balance.
+
+    Only a joint that lies a hair across their way could stop them. Whether a search reached
+    that balance, or first took them for runaways, would be a matter of luck.
+    """
+    # In a row, each body also moves by what all those before it are squashed.
+    if not _has_gone(max(_SLID_AWAY, len(motion)), motion, response):
+        return False
+    forces, _, friction_limit, stuck_friction = response
+    sliding_work = friction_limit @ np.maximum(stuck_friction - friction_limit, 0.0) / SHEAR
+    return bool(sliding_work > _SPARE_WORK * (forces[:, 0] @ forces[:, 0]))
+
+
+def _has_gone(times: float, motion: Array, response: Response) -> bool:
+    """Whether a body has gone so many times as far as any spring is closed."""
+    return bool(_longest(motion) > times * response.forces[:, 0].max())
 
 
 def _longest(rows: Array) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from physics.vectors import Array, Indexes
 
@@ -11,6 +12,8 @@ from physics.vectors import Array, Indexes
 _MOST_BODIES_DENSE = 30
 # Up to so many bodies from the diagonal, a band solver beats a sparse one.
 _WIDEST_BAND = 32
+# The band's rows are scaled over so many powers of two. Floating point has about 2,000.
+_RANGE_OF_SCALES = 1400
 _SIX = np.arange(6)
 
 # Gives the motion under some loads. Both have a row for each body.
@@ -68,7 +71,11 @@ class _Dense:
 
 
 class _Band:
-    """LAPACK's band storage, which has spare rows on top for pivoting."""
+    """LAPACK's band storage, which has spare rows on top for pivoting.
+
+    Being nearly symmetric, the matrix seldom needs that, and each swap of rows widens the band. So
+    each row is scaled to a little less than the one above, which makes LAPACK keep their order.
+    """
 
     def __init__(self, rows: Indexes, columns: Indexes, places: Indexes) -> None:
         """`places` has each body's place in the band."""
@@ -79,17 +86,23 @@ class _Band:
         height = 3 * self._width + 1
         self.cells = unknowns[columns] * height + 2 * self._width + offsets
         self.length = len(unknowns) * height
+        halvings = min(_RANGE_OF_SCALES / len(unknowns), 1.0)
+        scales = 0.5 ** (halvings * (np.arange(len(unknowns)) - len(unknowns) / 2))
+        self._row_scales = scales
+        self._cell_scales = sliding_window_view(np.pad(scales, self._width), 2 * self._width + 1)
 
     def factorised(self, values: Array) -> Solve:
         from scipy.linalg.lapack import dgbtrf, dgbtrs
 
-        width, band = self._width, values.reshape(6 * len(self._places), -1).T
-        factors, pivots, problem = dgbtrf(band, width, width, overwrite_ab=True)
+        width, band = self._width, values.reshape(6 * len(self._places), -1)
+        band[:, width:] *= self._cell_scales
+        factors, pivots, problem = dgbtrf(band.T, width, width, overwrite_ab=True)
         if problem:
             raise np.linalg.LinAlgError
 
         def solve(loads: Array) -> Array:
-            motion, _ = dgbtrs(factors, width, width, loads[self._order].ravel(), pivots)
+            scaled = loads[self._order].ravel() * self._row_scales
+            motion, _ = dgbtrs(factors, width, width, scaled, pivots)
             return np.asarray(motion.reshape(-1, 6)[self._places], float)
 
         return solve

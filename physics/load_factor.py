@@ -2,14 +2,13 @@
 
 Limit analysis gives a multiple beyond which no forces at all can balance. Where friction matters a
 structure may give way sooner, so the statics of the verdicts is then asked about a multiple just
-under it. If that does not stand, the factor is found by bisection.
+under it. If that does not stand, the factor is found by bisection. A large cluster is seldom
+decided near its limit, so a pushover answers for it.
 """
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-
-import numpy as np
 
 from physics.balance import Balance
 from physics.body import Body
@@ -17,20 +16,20 @@ from physics.cluster_balance import ClusterBalance
 from physics.cone_program import ConeProgram, Outcome, corners_of, parting
 from physics.contacts import Contact, find_contacts
 from physics.cracks import Crack, cracks_of
-from physics.equilibrium import Equilibrium, Proof
+from physics.equilibrium import MANY_BODIES, Equilibrium, Proof
 from physics.forces import ContactForce
 from physics.joints import joints_of, leaders_of
 from physics.loads import weight_n
 from physics.mechanism import mechanism_of
+from physics.pushover import CONFIRMING, JUST_PAST, Pushover
 from physics.settings import PhysicsSettings
-from physics.vectors import DOWN, cross
+from physics.vectors import DOWN
 
 # The search ends when its trials are this close. Those of many bodies are dear, and seldom decided
 # near their limit.
-_PRECISION, _PRECISION_OF_MANY_BODIES, _MANY_BODIES = 0.001, 0.009, 100
-# For them, the search stops this near to an undecided trial. It also begins this far under the
-# factor at which a failure's motion would set in, which is only an estimate.
-_NEAR_UNDECIDED, _UNDER_THE_ONSET = 0.05, 0.03
+_PRECISION, _PRECISION_OF_MANY_BODIES = 0.001, 0.009
+# For them, the search stops this near to an undecided trial.
+_NEAR_UNDECIDED = 0.05
 # Bounds that are further apart leave the factor in doubt.
 _PINNED_DOWN = 0.01
 # Until a trial stands, each lies so many times further under the limit than the last.
@@ -97,11 +96,12 @@ class _LoadSearch:
         loads_n = sum(math.hypot(*load.force_n) for body in bodies for load in body.loads)
         self._crushing = _CRUSHING * weight_n(sum(masses_g), settings) / loads_n
         self._slightest = weight_n(min(masses_g), settings) / loads_n / _CRUSHING
-        self._precision = _PRECISION if len(masses_g) <= _MANY_BODIES else _PRECISION_OF_MANY_BODIES
+        self._precision = _PRECISION if len(masses_g) <= MANY_BODIES else _PRECISION_OF_MANY_BODIES
         self._stands_at, self._falls_at = 0.0, math.inf
         self._fallen: Balance | None = None  # The last trial that fell.
-        self._onset = math.inf  # Where the motion of a large cluster's last failure would set in.
-        self._equilibria: dict[int, Equilibrium] = {}  # By each large cluster's first member.
+        # By each large cluster's first member: its last equilibrium, and its pushover.
+        self._equilibria: dict[int, Equilibrium] = {}
+        self._pushovers: dict[int, Pushover] = {}
 
     def run(self) -> LoadLimit:
         unloaded = self._proof(0.0)
@@ -122,7 +122,8 @@ class _LoadSearch:
         self._falls_at = bound = max(found.factor, self._stands_at)
         if bound < self._slightest:
             bound = 0.0
-        self._search_under(bound)
+        self._push_over(bound * (1 - self._precision))
+        self._search_under(min(bound, self._falls_at))
         if self._fallen:
             return self._from_statics()
         apart = parting(self._bodies, program.corners, found.motion)
@@ -130,12 +131,26 @@ class _LoadSearch:
         factor = bound if self._stands_at >= bound * (1 - _PINNED_DOWN) else self._stands_at
         return LoadLimit(factor, self._stands_at, bound, cracks, program.contact_forces(found))
 
+    def _push_over(self, most: float) -> None:
+        """Finds the limits of the large clusters, up to a factor, and tries the least of them."""
+        if most <= self._stands_at or self._precision == _PRECISION:
+            return
+        pushovers = {}
+        for part in _large_parts(self._balance(most)):
+            if part.applied and (pushed := part.pushed_over(DOWN)).factor:
+                pushovers[part.cluster.members[0]] = pushed._replace(factor=pushed.factor * most)
+        if not pushovers:
+            return
+        limit, end, borne = min(pushovers.values(), key=lambda pushed: pushed.factor)
+        if self._stands(CONFIRMING * limit):
+            self._pushovers = pushovers
+            if self._stands(limit if borne else limit / JUST_PAST) and end.proof is Proof.FALLS:
+                self._stands(limit * JUST_PAST)
+
     def _search_under(self, bound: float) -> None:
         not_standing, short = bound, self._precision
         while (trial := bound * (1 - short)) > self._stands_at and not self._stands(trial):
             not_standing, short = trial, _RETREAT * short
-            if self._onset < trial:
-                short = 1 - (1 - _UNDER_THE_ONSET) * self._onset / bound
         self._bisect(not_standing)
 
     def _bisect(self, not_standing: float) -> None:
@@ -152,19 +167,24 @@ class _LoadSearch:
             return self._precision
         return _NEAR_UNDECIDED if self._precision > _PRECISION else 3 * _PRECISION
 
+    def _balance(self, factor: float) -> Balance:
+        return Balance(with_loads_times(self._bodies, factor), self._contacts, self._settings)
+
     def _proof(self, factor: float) -> Proof:
-        """A large cluster starts from its last equilibrium, or it would seldom be decided."""
-        balance = Balance(with_loads_times(self._bodies, factor), self._contacts, self._settings)
-        large = [part for part in balance.parts if len(part.cluster.members) > _MANY_BODIES]
-        large = [part for part in large if not part.hands_down(DOWN)]
-        for part in large:
-            if near := self._equilibria.get(part.cluster.members[0]):
+        """A large cluster with no pushover starts from its last equilibrium."""
+        balance = self._balance(factor)
+        large = {part.cluster.members[0]: part for part in _large_parts(balance)}
+        for first, part in large.items():
+            pushed = self._pushovers.get(first)
+            known = pushed and (pushed.end if factor > pushed.factor else pushed.borne)
+            if known and known.proof is not Proof.NONE:
+                part.adopt(known)
+            elif near := self._equilibria.get(first):
                 part.start_from(near)
         if (proof := balance.prove()) is Proof.STANDS:
-            self._equilibria |= {part.cluster.members[0]: part.equilibrium(DOWN) for part in large}
+            self._equilibria |= {first: part.equilibrium(DOWN) for first, part in large.items()}
         elif proof is Proof.FALLS:
             self._fallen = balance
-        self._onset = factor * min(map(_share_borne, large), default=1.0)
         return proof
 
     def _stands(self, factor: float) -> bool:
@@ -184,15 +204,7 @@ class _LoadSearch:
         return LoadLimit(self._stands_at, self._stands_at, falls_at, cracks)
 
 
-def _share_borne(part: ClusterBalance) -> float:
-    """By virtual work, the share of its loads under which a cluster would just begin to move."""
-    if (found := part.equilibrium(DOWN)).proof is Proof.STANDS:
-        return 1.0
-    springs, work = part.springs, 0.0
-    for member, load in part.applied.items():
-        row = part.cluster.members.index(member)
-        force, (shift, turn) = np.array(load[:3]), found.motion[row].reshape(2, 3)
-        moment = load[3:] - cross(springs.centres[row], force)
-        work += (force @ shift + moment @ turn / springs.radii_mm[row]) / springs.unit_g
-    spare_work = float(np.vdot(found.unbalanced, found.motion))
-    return 1 - spare_work / work if 0 < spare_work < work else 1.0
+def _large_parts(balance: Balance) -> list[ClusterBalance]:
+    """The clusters of many bodies that need their springs."""
+    large = (part for part in balance.parts if len(part.cluster.members) > MANY_BODIES)
+    return [part for part in large if not part.hands_down(DOWN)]

@@ -31,6 +31,8 @@ _ONE_KIND = 0.05
 _STALE = 0.01
 # The cluster's limit of work, past which no more notches are sought. Arcs are then left wider.
 _MOST_WORK = 1_200_000
+# A ring is not begun if that leaves fewer Newton steps than this, too few to go round once.
+_LEAST_STEPS = 50
 
 
 class _Failed(Exception):
@@ -45,6 +47,8 @@ class Ring:
 
     def first_failure(self, stood: Sequence[Trial], suspect: Trial | None) -> Trial | None:
         """A trial between those that `stood` that does not. Arcs near the `suspect` come first."""
+        if self._trials.work + _LEAST_STEPS * self._trials.work_a_step > _MOST_WORK:
+            return None
         arcs: list[tuple[float, float, Trial, Trial]] = []
 
         def add(one: Trial, other: Trial) -> None:

@@ -40,6 +40,7 @@ _NO_SLOPE = 4e-5
 _LINE_ERROR = 0.02
 # Above a slope that was undecided, these multiples of it are tried until one falls.
 _STEEPER = (1.003, 1.01, 1.05, 1.25, 2.0)
+_RIGHT_ANGLE = math.pi / 2
 
 
 class Limit(NamedTuple):
@@ -72,7 +73,7 @@ class SlopeSearch:
 
         `known` has any limits that the cluster is known not to pass: sliding first, then tipping.
         """
-        self._is_in_plane = is_in_plane
+        self._part, self._is_in_plane = part, is_in_plane
         self._sector = Sector(0.0, 1.0, math.pi) if is_in_plane else sector_of(part)
         self._trials = TiltTrials(part, self._sector, is_in_plane)
         self._sliding_slope = known[0].slope if known and not is_in_plane else STEEPEST_SLOPE
@@ -101,13 +102,17 @@ class SlopeSearch:
     def _ceiling(self) -> float:
         return least.slope if (least := self._least_failed) else self._given_ceiling
 
+    @property
+    def _lines(self) -> list[Line]:
+        return [*self._known, *(trial.line for trial in self._trials.failed if trial.line)]
+
     def run(self) -> Limit | None:
         """Where the cluster gives way. None if it was not proved to, under the ceiling."""
-        if self._is_in_plane:
-            self._corners = [self._corner(angle, 1.0) for angle in (0.0, math.pi)]
-        else:
-            self._corners = self._first_corners()
-            self._enclose()
+        self._surround()
+        if not self._trials.are_pushovers_confirmed(self._ceiling):
+            self._trials = TiltTrials(self._part, self._sector, self._is_in_plane, may_push=False)
+            self._surround()
+        if not self._is_in_plane:
             self._search_for_notches()
         self._prove_a_fall()
         fallen = self._trials.least_fallen
@@ -118,13 +123,26 @@ class SlopeSearch:
         precision = _ROUGH if self._trials.is_spent else _PRECISION
         return max(slope - share * (precision * slope + _NO_SLOPE), 0.0)
 
+    def _surround(self) -> None:
+        """Finds the ceiling, and corners that stand all round the circle."""
+        if self._is_in_plane:
+            self._corners = [self._corner(angle, 1.0) for angle in (0.0, math.pi)]
+        else:
+            self._corners = self._first_corners()
+            self._enclose()
+
     def _first_corners(self) -> list[Trial]:
-        """At most a right angle apart, and far enough out to enclose the circle if all stand."""
-        sides = math.ceil(self._sector.span / (math.pi / 2))
+        """At most a right angle apart, and far enough out to enclose the circle if all stand.
+
+        Many bodies begin with a line through the middle, and so leave the rest to fewer corners.
+        """
+        sides = math.ceil(self._sector.span / (math.pi if self._trials.can_push else _RIGHT_ANGLE))
         width = self._sector.span / sides
         angles = [width * side for side in range(sides + (not self._sector.is_whole_circle))]
         self._find_a_ceiling(angles)
-        corners = [self._corner(angle, 1 / math.cos(width / 2)) for angle in angles]
+        corners = [
+            self._corner(angle, 1 / math.cos(min(width, _RIGHT_ANGLE) / 2)) for angle in angles
+        ]
         if self._sector.is_whole_circle:
             corners.append(replace(corners[0], angle=math.tau))
         return corners
@@ -146,6 +164,10 @@ class SlopeSearch:
                 # The new corner goes where the tangents from the two to the circle meet.
                 first = one.angle + math.acos(circle / one.slope)
                 last = other.angle - math.acos(circle / other.slope)
+                if (
+                    last - first > _RIGHT_ANGLE
+                ):  # They would meet too far out, so two corners share.
+                    last = (first + last) / 2
                 corner = self._corner((first + last) / 2, 1 / math.cos((last - first) / 2))
                 bisect.insort(self._corners, corner, key=lambda corner: corner.angle)
                 sides += (one, corner), (corner, other)
@@ -182,11 +204,10 @@ class SlopeSearch:
 
     def _nearest_line_at(self, angle: float) -> float:
         """The slope at an angle that is just inside all lines. None counts under the ceiling."""
-        lines = [*self._known, *(trial.line for trial in self._trials.failed if trial.line)]
         ceiling = self._ceiling
         slopes = (
             max(line.slope, ceiling) / cosine
-            for line in lines
+            for line in self._lines
             if (cosine := math.cos(line.angle - angle)) > 0
         )
         return self._under(min([self._sliding_slope, *slopes]), _AIM)
@@ -238,8 +259,11 @@ class SlopeSearch:
             self._trials.by_springs(slope, least.angle)
 
     def _try(self, slope: float, angle: float) -> Trial:
-        trial = self._trials.by_load_paths(slope, angle)
-        return trial or self._trials.by_springs(slope, angle, slope < self._ceiling)
+        return (
+            self._trials.by_load_paths(slope, angle)
+            or self._trials.by_pushover(slope, angle, self._lines)
+            or self._trials.by_springs(slope, angle, slope < self._ceiling)
+        )
 
     def _limit_of(self, fallen: Trial) -> Limit:
         """The best estimate near the least fall. Its line is exact unless a joint slides."""

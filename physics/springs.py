@@ -73,7 +73,7 @@ class Springs:
         # A stiffer spring is a plain one on longer axes, which scale its stretch and its force.
         self._scales, self._firsts = np.sqrt(stiffnesses), sizes.cumsum() - sizes
         self.axes *= self._scales[:, None, None]
-        self._friction = np.array([joint.friction for joint in joints])[joint_of]
+        self.friction = np.array([joint.friction for joint in joints])[joint_of]
         # A joint's springs are summed in sets, by one product. Most joints fit in one set, and a
         # set's spare slots stay empty.
         width = max(sorted(self.sizes)[3 * len(sizes) // 4], _CORNERS_OF_A_FACE + can_twist)
@@ -120,7 +120,7 @@ class Springs:
             stiffness = push / root
         else:
             stiffness = np.sign(push)
-        limit = self._friction * push
+        limit = self.friction * push
         stuck_friction = SHEAR * np.hypot(stretch[:, 1], stretch[:, 2])
         forces = stretch * (-SHEAR * limit / (np.maximum(stuck_friction, limit) + _TINY))[:, None]
         forces[:, 0] = push
@@ -130,14 +130,14 @@ class Springs:
         """The greatest share of its friction that any joint uses. At 1 all of it slips."""
         used = np.hypot(forces[:, 1], forces[:, 2]) * self._scales
         pushes = forces[:, 0] * self._scales
-        used, limits = np.add.reduceat([used, self._friction * pushes], self._firsts, axis=1)
+        used, limits = np.add.reduceat([used, self.friction * pushes], self._firsts, axis=1)
         return float((used / (limits + _LEAST_GRIP)).max())
 
     def jacobians_when_closed(self) -> Array:
         """As `jacobians`, if every spring were closed and none slipped."""
         jacobians = np.zeros((self.count, 3, 3))
         jacobians[:, 0, 0] = 1.0
-        jacobians[:, 1, 1] = jacobians[:, 2, 2] = SHEAR * np.sign(self._friction)
+        jacobians[:, 1, 1] = jacobians[:, 2, 2] = SHEAR * np.sign(self.friction)
         return jacobians
 
     def jacobians(self, stretch: Array, response: Response, expected: Array) -> Array:
@@ -150,12 +150,12 @@ class Springs:
         _, stiffness, limit, stuck_friction = response
         most = np.maximum(stuck_friction, limit) + _TINY
         slip_direction = stretch[:, 1:] * (-SHEAR * (stuck_friction > limit) / most)[:, None]
-        size = np.maximum(self._friction * expected[:, 0], np.hypot(expected[:, 1], expected[:, 2]))
+        size = np.maximum(self.friction * expected[:, 0], np.hypot(expected[:, 1], expected[:, 2]))
         half_expected = expected[:, 1:] / (2 * size + _TINY)[:, None]
         along = half_expected[:, :, None] * slip_direction[:, None]
         jacobians = np.zeros((self.count, 3, 3))
         jacobians[:, 0, 0] = stiffness
-        jacobians[:, 1:, 0] = slip_direction * (self._friction * stiffness)[:, None]
+        jacobians[:, 1:, 0] = slip_direction * (self.friction * stiffness)[:, None]
         grip = (SHEAR * limit / most)[:, None, None]
         jacobians[:, 1:, 1:] = grip * (_IDENTITY - along - along.transpose(0, 2, 1))
         return jacobians

@@ -44,7 +44,7 @@ def test_an_evenly_pressed_joint_turns_at_the_torque_of_a_spread_pressure(body, 
     [part] = balance_of([body], SETTINGS).parts
     limit_g_mm = FRICTION * MASS_G * arm_mm
     for share, proof in ((0.98, Proof.STANDS), (1.02, Proof.FALLS)):
-        assert part.equilibrium(DOWN, {0: (0, 0, 0, 0, 0, share * limit_g_mm)}).proof is proof
+        assert part.struck(DOWN, {0: (0, 0, 0, 0, 0, share * limit_g_mm)}, {}).proof is proof
 
 
 @pytest.mark.parametrize("seed", [3429, 6936])
