@@ -7,7 +7,6 @@ import functools
 import importlib.util
 import itertools
 import math
-import random
 import statistics
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -16,7 +15,7 @@ from typing import Any
 
 from benchmarks.measurement import Measurement
 from benchmarks.near_limits import near_limit
-from benchmarks.structures import leaning_row, shifted, solid, vault, wall
+from benchmarks.structures import leaning_row, solid, vault, wall
 from game import lab
 from game.core.files.load import read_documents
 from physics import (
@@ -24,7 +23,6 @@ from physics import (
     Body,
     Box,
     PhysicsSettings,
-    full_verdict,
     quick_verdict,
     settle,
     stands,
@@ -59,7 +57,6 @@ def measure() -> Iterator[Measurement]:
     falling = [bodies for bodies, label in zip(stacks, labels, strict=True) if not label]
     yield from _collapses(falling)
     yield from _near_their_limits()
-    yield from _trials()
     yield from _margins([bodies for bodies in standing if len(bodies) == FULL_TOWER])
     yield from _large_structures()
 
@@ -130,21 +127,6 @@ def _disagreements(
     unproved = sum(not stands(bodies, settings) for bodies, settings in rests)
     yield Measurement(f"{name} whose rest is not proved", unproved, of_all, at_most=0)
     yield Measurement(f"{name} whose fall is cut off", len(falls) - len(rests), of_all)
-
-
-def _trials() -> Iterator[Measurement]:
-    chance, stack = random.Random(1), lab.generate("harmonic", bricks=6, reach=0.98).bodies
-    trials = [
-        [b if b.fixed else shifted(b, (chance.gauss(0, 2), chance.gauss(0, 2), 0)) for b in stack]
-        for _ in range(50)
-    ]
-    seconds = sum(_timed(full_verdict, bodies, SETTINGS)[0] for bodies in trials)
-    yield Measurement(
-        "falls of a six-brick overhang, played out", len(trials) / seconds, "a second"
-    )
-    for name, peer in _peers().items():
-        seconds = sum(_timed(peer, bodies, 1, math.inf)[0] for bodies in trials)
-        yield Measurement(f"one second of each in {name}", len(trials) / seconds, "a second")
 
 
 def _margins(towers: Sequence[Sequence[Body]]) -> Iterator[Measurement]:
