@@ -23,11 +23,12 @@ MANY_BODIES, _MOST_STEPS_OF_MANY_BODIES = 100, 150
 
 # Loads are in weights, and motions in the depth to which a weight closes one spring.
 
-# Where the exact springs settle a cluster at all, they do so within this many steps. A small one
-# gets more, since there it shows at once when they are of no use: a step flings a body so far.
+# Where the exact springs settle a cluster at all, they do so within this many steps. More would
+# find balances that only a neighbour's squashing makes possible, which the smoothed search passes.
 _EXACT_STEPS = 5
-_FEW_BODIES, _EXACT_STEPS_OF_FEW_BODIES, _FLUNG = 40, 10, 1e3
-# Many bodies give those steps up once the unbalance has grown so many times over.
+# Few bodies give those steps up after one this long, which has flung a body that nothing holds.
+_FEW_BODIES, _FLUNG = 40, 1e3
+# Many bodies give them up once the unbalance has grown so many times over.
 _ASTRAY = 20
 # What may stay unbalanced. For a brick, it is under a micron of overhang.
 _BALANCED = 2e-5
@@ -105,8 +106,8 @@ def equilibrium(
     motion = start.motion if start else np.zeros_like(loads)
     search = _NewtonSearch(springs, loads, motion, tolerance)
     try:
-        if (proof := search.run_exact(most_steps)) is not Proof.NONE:
-            return search.ended(proof)
+        if search.settles_exactly(min(_EXACT_STEPS, most_steps)):
+            return search.ended(search.once_balanced())
         search = _NewtonSearch(springs, loads, motion, tolerance, search.steps)
         return search.ended(search.run_smoothed(most_steps))
     except np.linalg.LinAlgError:
@@ -130,25 +131,22 @@ class _NewtonSearch:
         forces = self._response.forces
         return Equilibrium(proof, self._motion, forces, self._unbalanced, self.steps)
 
-    def run_exact(self, most_steps: int) -> Proof:
-        """Takes full Newton steps on the exact springs, for as long as they may decide."""
-        are_few = len(self._loads) <= _FEW_BODIES
-        most_steps = min(most_steps, _EXACT_STEPS_OF_FEW_BODIES if are_few else _EXACT_STEPS)
-        are_many = len(self._loads) > MANY_BODIES
+    def settles_exactly(self, most_steps: int) -> bool:
+        """Whether full Newton steps on the exact springs reach a balance."""
+        are_few, are_many = len(self._loads) <= _FEW_BODIES, len(self._loads) > MANY_BODIES
         astray = _ASTRAY * self._rms(self._unbalanced) if are_many else math.inf
         while self._worst(self._unbalanced) > self._tolerance:
             if self.steps == most_steps or (are_many and self._rms(self._unbalanced) > astray):
-                return Proof.NONE
+                return False
             is_slack = not (self.steps or self._motion.any())
             jacobians = self._springs.jacobians_when_closed() if is_slack else self._jacobians()
             damping = _LEAST_DAMPING + self._rms(self._unbalanced) / _EXACT_STRIDE
             step = self._springs.linearised(jacobians, damping)(self._unbalanced)
             self._advance(step, self._springs.stretch(step), jacobians, 1.0)
-            self._respond(0.0)
             if are_few and _longest(step) > _FLUNG:
-                residual = self._unbalanced - damping * self._masses * step
-                return Proof.FALLS if self._runs_away(residual) else Proof.NONE
-        return self.once_balanced()
+                return False
+            self._respond(0.0)
+        return True
 
     def once_balanced(self) -> Proof:
         return Proof.FALLS if has_slid_away(self._motion, self._response) else Proof.STANDS
