@@ -16,6 +16,8 @@ from physics.vectors import Vector
 _STEADY_GRAVITIES = 3
 # A slope that shaking has just reached is tried so many times as steep, and at least this steep.
 _BOLDNESS, _LEAST_BOLD_SLOPE = 2.0, 0.05
+# Once a slope has been too steep, this share of it is tried at once, and then half of what is left.
+_NEAR_A_LIMIT = 0.85
 # A bolder slope that gains less than this share is not worth its proof.
 _LEAST_GAIN = 0.1
 _ROUNDING = 1e-10
@@ -52,19 +54,31 @@ class BorneGravities:
             self._too_steep.append(slope)
 
     def reach_past(self, gravity: Vector, stands: Callable[[Vector], bool]) -> None:
-        """Tries to prove a steeper gravity, which spares the proofs of those on the way to it."""
+        """Tries to prove other gravities, which spare the proofs of those on the way to them.
+
+        They are the level one, to which shaking returns, and one that is steeper than this.
+        """
         slope = self._slope(gravity)
         if slope is None or len(self._proved) + len(self._too_steep) <= _STEADY_GRAVITIES:
             return
-        x, y = slope
-        times = max(_BOLDNESS, _LEAST_BOLD_SLOPE / (math.hypot(x, y) + _ROUNDING))
-        # It stays halfway to each limit, which is taken to run square to the slope that passed it.
-        for limit_x, limit_y in self._too_steep:
-            if (towards := x * limit_x + y * limit_y) > 0:
-                times = min(times, (1 + (limit_x**2 + limit_y**2) / towards) / 2)
-        if times > 1 + _LEAST_GAIN:
+        if (level := (0.0, 0.0, gravity[2])) not in self and stands(level):
+            self.add(level)
+        if gravity not in self and (times := self._boldness(*slope)) > 1 + _LEAST_GAIN:
             bolder = (times * gravity[0], times * gravity[1], gravity[2])
             (self.add if stands(bolder) else self.note_giving_way)(bolder)
+
+    def _boldness(self, x: float, y: float) -> float:
+        """How many times as steep as this slope the next one to try is."""
+        limits = self._too_steep
+        gentlest = min((math.hypot(*limit) for limit in limits), default=0.0)
+        bold_slope = max(_LEAST_BOLD_SLOPE, _NEAR_A_LIMIT * gentlest)
+        times = max(_BOLDNESS, bold_slope / (math.hypot(x, y) + _ROUNDING))
+        # It stays short of each limit, which is taken to run square to the slope that passed it.
+        for limit_x, limit_y in limits:
+            if (towards := x * limit_x + y * limit_y) > 0:
+                to_limit = (limit_x**2 + limit_y**2) / towards
+                times = min(times, max(_NEAR_A_LIMIT * to_limit, (1 + to_limit) / 2))
+        return times
 
     def _slope(self, gravity: Vector) -> Point | None:
         """None if the gravity's direction does not tell what it does."""
