@@ -16,19 +16,18 @@ from physics.table_motion import Shaking
 from physics.vectors import Array, as_vector, compose, normalised
 from physics.walls import Wall
 
-# Shaking that can open a joint gets a step for each of its samples, up to this many in a tick.
+# Shaking that can open a joint gets two steps for each of its samples, up to so many in a tick.
 # Weaker shaking acts only by the speed that it gives, and gets one.
-_MOST_STEPS = 3
-# An impact would cost the energy of its step. So each step goes only this share of the way to the
-# next impact, until it is down to this share of a whole step.
-_APPROACH, _FINEST = 0.7, 1 / 256
+_STEPS_A_SAMPLE, _MOST_STEPS = 2, 6
+# An impact would cost the energy of its step. So steps close in on it, to this share of a tick.
+_FINEST = 1 / 2000
 # The courses are parted once one has overturned, or has slipped across its bed by this share of the
 # least thickness.
 _OVERTURNED_DEG, _SLIPPED_ACROSS = 45.0, 0.5
 # They are also parted before a block could tip off: once a course has slid by these shares of the
 # shortest bearing, on the next course or over the base's edge, or against any other course.
 _JUT_FROM_NEXT, _JUT_FROM_ANY = 0.7, 1.5
-# Damping stops any rocking within this time, for bricks. What goes on has no friction to stop it.
+# Damping stops any rocking within this time, for bricks. Whatever goes on is left to pybullet.
 _LONGEST_DAMPED_S = 3.0
 
 
@@ -45,9 +44,14 @@ class Courses:
     ) -> None:
         self.ticks = 0  # That have been played.
         self.are_whole = True
-        self._wall, self._section, self._tick_s = wall, Section(wall.courses), tick_s
+        self._wall, self._section, self._tick_s = (
+            wall,
+            Section(wall.courses, settings.gravity_mm_s2),
+            tick_s,
+        )
         scale = scale_of(bodies, settings)
-        self._steps = min(math.ceil(round(tick_s / shaking.finest_s, 6)), _MOST_STEPS)
+        samples = round(tick_s / shaking.finest_s, 6)
+        self._steps = min(math.ceil(_STEPS_A_SAMPLE * samples), _MOST_STEPS)
         self._step_s = tick_s / self._steps
         self._shaken_ticks = math.floor(shaking.duration_s(scale) / tick_s) + 1
         self._damped_from_s = shaking.duration_s(scale) + LONGEST_UNDAMPED_S * scale.time
@@ -59,10 +63,7 @@ class Courses:
         gains[:, 1] *= not settings.in_plane_xz
         self._gains_mm_s = scale.gravity_mm_s2 * gains @ wall.axes.T
         self._kicked_until_s = 0.0
-        # Rocking that gravity would stop within a step is too slight to bounce, or to be timed.
-        height_mm = 2 * wall.courses[-1].centre_mm.imag - wall.courses[0].bed_mm
         self._thinnest_mm = min(course.back_mm - course.front_mm for course in wall.courses)
-        self._slight_rad_s = scale.gravity_mm_s2 * self._thinnest_mm / height_mm**2 * self._step_s
 
         self._blocks = np.concatenate(wall.rows)
         self._owners = np.repeat(np.arange(len(wall.rows)), list(map(len, wall.rows)))
@@ -125,15 +126,15 @@ class Courses:
             self._kicked_until_s = max(self._kicked_until_s, time_s - self._step_s / 2)
         if time_s >= self._damped_from_s:
             section.brake(self._kept_in_a_second**self._tick_s)
-        finest_s = _FINEST * self._step_s
+        finest_s = _FINEST * self._tick_s
         for _ in range(steps):
             left_s = self._tick_s / steps
             while left_s:
-                step_s = max(finest_s, _APPROACH * section.time_to_strike_s(self._slight_rad_s))
+                step_s = max(finest_s, section.time_to_strike_s())
                 step_s = step_s if step_s + finest_s < left_s else left_s
                 middle_s = time_s + step_s / 2
                 kick_mm_s = self._gained_by(middle_s) - self._gained_by(self._kicked_until_s)
-                section.step(step_s, kick_mm_s.tolist(), self._slight_rad_s)
+                section.step(step_s, kick_mm_s.tolist())
                 self._kicked_until_s, time_s, left_s = middle_s, time_s + step_s, left_s - step_s
         self.ticks += 1
 

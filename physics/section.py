@@ -27,10 +27,15 @@ _SLIP_ANGLES = np.linspace(0, math.tau, _SLIP_DIRECTIONS, endpoint=False)
 _SLIPS = np.array([np.cos(_SLIP_ANGLES), np.sin(_SLIP_ANGLES)])  # Across the wall, and along it.
 # The least squares obey Coulomb's law only if a joint opens as it slips, by its friction times the
 # slip. So that much is taken off again, by fixed-point iteration on the slip (de Saxcé and Feng).
-# It ends once the slip changes by less than this share of what gravity adds to a speed in a step.
-_SLIP_TOLERANCE, _MOST_ITERATIONS = 0.003, 12
-# A joint that opens or slips by less in a step, as a share of its width, is shut. It is rounding.
+# It ends once what is left is this share of the slightest impact's rate.
+_TOLERANCE, _MOST_ITERATIONS = 0.1, 12
+# A joint that moves by fewer radians or millimetres in a step shows only rounding.
 _SHUT = 1e-9
+# Shaking that cannot lift a course shuts its joint at most this many times as hard as gravity does.
+_HARDEST_CLOSING = 2
+# The impacts of rocking by fewer radians are not timed, and do not bounce. It takes so small an
+# angle, as weak shaking builds up the least rocking of a slender wall.
+_SLIGHT_RAD = 5e-6
 
 
 class Course(NamedTuple):
@@ -65,7 +70,7 @@ class Section:
     fast they changed in the last step.
     """
 
-    def __init__(self, courses: Sequence[Course]) -> None:
+    def __init__(self, courses: Sequence[Course], gravity_mm_s2: float) -> None:
         columns = map(np.array, zip(*courses, strict=True))
         masses_g, self.centres_mm, self._gyrations_mm, beds_mm, *others = columns
         self._fronts_mm, self._backs_mm, self._frictions, self._restitutions = others
@@ -88,6 +93,13 @@ class Section:
         self._ways[:, 2:, 1] = 1j * _SLIPS[1, :, None] * self._carried[:, None]
         self._opening_slips = (_SLIPS[0] + 1j * self._frictions[:, None])[:, :, None]
         self._opening_slips = self._opening_slips * self._carried[:, None]
+        # How fast gravity shuts each edge if no other is open, in rad/s².
+        inertias = (self._ways_of_giving(self.layout(self.joints)) ** 2).sum(axis=1)
+        closings = np.abs(gravity_mm_s2 * self.powers()[2] / inertias)
+        self._closings = closings.reshape(count, -1).T[:2].copy()
+        self._slight_rates = np.sqrt(2 * self._closings * _SLIGHT_RAD)
+        self._tolerance = _TOLERANCE * self._slight_rates.min()
+        self._last_step_s, self._was_struck = 0.0, False
 
     @property
     def is_still(self) -> bool:
@@ -123,48 +135,55 @@ class Section:
         in_section, others = (ways.reshape(len(ways), 2, -1) @ self._weights).T
         return np.array([in_section.real, others.imag, in_section.imag])
 
-    def time_to_strike_s(self, least_rate: float) -> float:
-        """How soon an edge will shut, of those that close faster than this, if they keep on so."""
-        is_closing = self.rates[:2] < -least_rate
-        times_s = self.joints[:2][is_closing] / -self.rates[:2][is_closing]
-        return float(min(times_s.tolist(), default=math.inf))
+    def time_to_strike_s(self) -> float:
+        """How soon an edge may shut. Zero if one just has, as an impact takes two steps."""
+        soonest_s = 0.0 if self._was_struck else math.inf
+        for edge in np.flatnonzero(self.joints[:2]).tolist():
+            closing = _HARDEST_CLOSING * self._closings.item(edge)
+            rate = self.rates.item(edge) - closing * self._last_step_s / 2
+            rate_at_impact = math.sqrt(rate**2 + 2 * closing * self.joints.item(edge))
+            if rate_at_impact > self._slight_rates.item(edge):
+                soonest_s = min(soonest_s, (rate + rate_at_impact) / closing)
+        return soonest_s
 
     def brake(self, share_kept: float) -> None:
         self._motion *= share_kept
 
-    def step(self, step_s: float, kick_mm_s: Sequence[float], least_bounce: float) -> None:
-        """Adds this velocity across, along and up to each course, and then moves them.
-
-        An edge that shuts more slowly than `least_bounce`, in rad/s, does not bounce.
-        """
-        from scipy.optimize import nnls  # Slow to import.
-
+    def step(self, step_s: float, kick_mm_s: Sequence[float]) -> None:
+        """Adds this velocity across, along and up to each course, and then moves them."""
         across, along, up = kick_mm_s
-        layout = self.layout(self.joints)
-        ways = self._ways_of_giving(layout)
-        openings = ways.reshape(*self._ways.shape[:2], -1)[:, :2]
         flight = self._motion + np.multiply.outer((across + 1j * up, 1j * along), self._weights)
         # An open edge may close, but no further than shut.
-        least_rates = self._rebounds - self.joints[:2] / step_s
-        dilatancies = self._frictions / layout.widths_mm
-        slips_mm_s = np.hypot(*self.rates[2:])
-        for _ in range(_MOST_ITERATIONS):
-            offsets = least_rates - dilatancies * slips_mm_s
-            given = np.einsum("ej,jem->m", offsets, openings)
-            found = nnls(ways.T, flight.view(float).ravel() - given)[0]
-            by_joint = found.reshape(len(offsets[0]), -1).T
-            change_mm_s = by_joint[2:].sum(axis=0) - slips_mm_s
-            slips_mm_s += change_mm_s
-            if np.abs(change_mm_s).max() <= _SLIP_TOLERANCE * abs(up):
-                break
-        self._motion = (found @ ways + given).view(complex).reshape(2, -1)
-        rates = np.concatenate([least_rates + by_joint[:2], _SLIPS @ by_joint[2:]])
+        self._motion, rates = self._constrained(flight, self._rebounds - self.joints[:2] / step_s)
         rates[np.abs(rates) * step_s < _SHUT] = 0.0
-        self.joints = self.joints + step_s * rates
+        was_open, self.joints = self.joints[:2] > 0, self.joints + step_s * rates
         is_shut = self.joints[:2] < _SHUT
         self.joints[:2][is_shut] = 0.0
-        is_struck = is_shut & (rates[:2] < 0) & (self.rates[:2] < -least_bounce)
+        is_struck = was_open & is_shut & (self.rates[:2] < -self._slight_rates)
         self._rebounds, self.rates = -self._restitutions * self.rates[:2] * is_struck, rates
+        self._last_step_s, self._was_struck = step_s, bool(is_struck.any())
+
+    def _constrained(self, flight: Places, least_rates: Array) -> tuple[Places, Array]:
+        """The nearest motion in which no edge opens at less than its least rate, and its rates."""
+        from scipy.optimize import nnls  # Slow to import.
+
+        layout, count = self.layout(self.joints), len(self._weights)
+        ways = self._ways_of_giving(layout)
+        openings = ways.reshape(count, -1, 4 * count)[:, :2]
+        dilatancies = self._frictions / layout.widths_mm
+        taken_off = dilatancies * np.hypot(*self.rates[2:])
+        for _ in range(_MOST_ITERATIONS):
+            given = np.einsum("ej,jem->m", least_rates - taken_off, openings)
+            found = nnls(ways.T, flight.view(float).ravel() - given)[0]
+            by_joint = found.reshape(count, -1).T
+            excess = dilatancies * by_joint[2:].sum(axis=0) - taken_off
+            is_free = by_joint[:2] > 0  # An edge that bears nothing.
+            if np.abs(excess * ~(is_free[0] & is_free[1])).max() <= self._tolerance:
+                break
+            taken_off += excess
+        opening_rates = least_rates + by_joint[:2] + excess * is_free
+        motion = (found @ ways + given).view(complex).reshape(2, count)
+        return motion, np.concatenate([opening_rates, _SLIPS @ by_joint[2:]])
 
     def _ways_of_giving(self, layout: Layout) -> Array:
         """For each way of each joint, the motion that it makes at a rate of 1, in real numbers."""

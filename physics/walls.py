@@ -30,6 +30,8 @@ _LEAST_BLOCKS = 4
 _MOST_MISPLACED = 0.15
 # No bed joint has less than this share of the most friction in its course.
 _LEAST_GRIP = 0.7
+# With no friction, opposite slips would cancel, and `Section` would have no one answer.
+_LEAST_FRICTION = 0.01
 # The blocks must bear this share of the shaking that the courses bear.
 _BORNE_SHARE = 0.95
 # In a plane, a wall lies in it or square to it, to within this many radians.
@@ -67,7 +69,10 @@ def wall_of(pieces: Balance, gravities: Sequence[Vector]) -> Wall | None:
     if not all(supports.values()) or not all(_grips_evenly(row, supports) for row in rows):
         return None
     sections = [_course(pieces, row, supports, axes) for row in rows]
-    if not all(_bears(pieces, gravity) for gravity in _borne(Section(sections), axes, gravities)):
+    if not all(
+        _bears(pieces, gravity)
+        for gravity in _borne(Section(sections, settings.gravity_mm_s2), axes, gravities)
+    ):
         return None
     bearing_mm = min(_bearing_mm(bodies[piece], supports[piece], x, y) for piece in supports)
     return Wall(axes, rows, sections, bearing_mm, room_mm)
@@ -134,7 +139,7 @@ def _supports(pieces: Balance) -> dict[int, list[Support]]:
 
 def _grips_evenly(row: list[int], supports: dict[int, list[Support]]) -> bool:
     frictions = [support.joint.friction for piece in row for support in supports[piece]]
-    return min(frictions) >= _LEAST_GRIP * max(frictions)
+    return min(frictions) >= max(_LEAST_GRIP * max(frictions), _LEAST_FRICTION)
 
 
 def _course(

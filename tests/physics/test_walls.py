@@ -43,16 +43,20 @@ def peaks(leans, count):
     return [np.abs(swing).max() for swing in swings[:count]]
 
 
-def housner_leans(blocks, shaking, seconds, step_s=5e-5):
+def housner_leans(blocks, shaking, seconds, step_s=2e-5):
     """Housner's equation, not linearised, for the blocks as one body that rocks about x."""
     masses = np.array([block.mass_g for block in blocks])
     heights = np.array([block.at[2] for block in blocks]) - blocks[0].bounds[0][2]
     _, thickness, course = blocks[0].shape.size_mm
-    half, height = thickness / 2, np.average(heights, weights=masses)
-    inertia = np.average(heights**2, weights=masses) + half**2 + (thickness**2 + course**2) / 12
+    half, height = thickness / 2, float(np.average(heights, weights=masses))
+    inertia = (
+        float(np.average(heights**2, weights=masses)) + half**2 + (thickness**2 + course**2) / 12
+    )
     lean, spin, side, leans = 0.0, 0.0, 1, []
-    for step in range(round(seconds / step_s)):
-        push = -shaking.gravity_at(step * step_s)[1]
+    samples_s = shaking.step_s * np.arange(len(shaking.acceleration_g))
+    for push in np.interp(
+        np.arange(0, seconds, step_s), samples_s, shaking.acceleration_g
+    ).tolist():
         cos, sin = math.cos(lean), math.sin(lean)
         moment = push * (height * cos + side * half * sin) + height * sin - side * half * cos
         spin += step_s * GRAVITY * (moment if lean else max(moment, 0)) / inertia
@@ -66,18 +70,29 @@ def housner_leans(blocks, shaking, seconds, step_s=5e-5):
 @pytest.mark.parametrize(
     ("parameters", "peak_g", "period_s"),
     [
-        ({"courses": 24}, 0.13, 0.4),
+        ({"courses": 20}, 0.17, 0.25),
         ({"width": 5, "openings": DOOR}, 0.38, 0.3),
         ({"brick_mm": [440, 215, 215], "gap_mm": 10}, 0.25, 0.6),
     ],
 )
 def test_a_wall_rocks_as_housners_block_does(parameters, peak_g, period_s):
     bodies, shaking = wall(**parameters), pulse(peak_g, 90, period_s)
-    settings = replace(SETTINGS, longest_fall_s=1.6)
+    settings = replace(SETTINGS, longest_fall_s=1)
     settled = settle(bodies, settings, disturbance=shaking, rate_hz=100)
     leans = [2 * math.asin(frame.poses[-1].quat[0]) for frame in settled.frames if frame.poses]
-    expected = peaks(housner_leans(bodies[1:], shaking, 4 * period_s + 0.6), 3)
+    expected = peaks(housner_leans(bodies[1:], shaking, period_s + 0.8), 3)
     assert peaks(np.array(leans), 3) == pytest.approx(expected, rel=0.02)
+
+
+def test_the_slightest_rocking_lasts_as_long_as_housners_impacts_allow():
+    """Weak shaking can build it up, so it must not be lost between the steps."""
+    settled = settle(wall(courses=10), SETTINGS, disturbance=pulse(0.25, 90, 0.03))
+    lean = math.radians(max(settled.peak_tilt_deg))
+    assert lean < 0.002
+    # The swings shorten in a geometric series, by the share of the spin that an impact leaves.
+    slenderness = 25 / 150
+    swing_s = 2 * math.sqrt(2 * lean / (1.5 * GRAVITY / 150 * slenderness))
+    assert settled.duration_s == pytest.approx(swing_s / (1.5 * slenderness**2), rel=0.25)
 
 
 @pytest.mark.parametrize("towards_deg", [0, 11, 56])
@@ -111,12 +126,13 @@ def test_joints_that_open_slip_and_strike_never_add_energy(seed):
         [
             Course(masses[n], 20j * n + 10j, 9, 20 * n, -halves[n], halves[n], frictions[n], 0)
             for n in range(5)
-        ]
+        ],
+        GRAVITY,
     )
     energies, ways_used = [], set()
     for step in range(300):
         push_g = 1.5 * np.sign(math.sin(step / 12)) * (step < 75)
-        section.step(step_s, np.array([push_g, push_g / 4, -1]) * GRAVITY * step_s, 0)
+        section.step(step_s, np.array([push_g, push_g / 4, -1]) * GRAVITY * step_s)
         velocities, spins, speeds_along = section.velocities()
         layout = section.layout(section.joints - section.rates * step_s / 2)
         heights = (layout.turns * section.centres_mm + layout.shifts_mm).imag
@@ -190,6 +206,7 @@ def test_a_wall_that_slides_over_the_edge_of_its_base_loses_only_its_end():
     ("bodies", "towards_deg"),
     [
         (wall(corners=1), 0),
+        ([replace(body, friction=0) for body in wall()], 0),
         (wall(side="upright", courses=2), 0),  # Its end bricks tip along it before the wall slides.
         (misplaced(wall(gap_mm=20), 3), 0),
         ([*wall(), box((20, 20, 80), (0, 40, 50), fixed=True)], 0),
