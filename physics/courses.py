@@ -22,7 +22,7 @@ _STEPS_A_SAMPLE, _MOST_STEPS = 2, 6
 # An impact would cost the energy of its step. So steps close in on it, to this share of a tick.
 _FINEST = 1 / 2000
 # The courses are parted once one has overturned, or has slipped across its bed by this share of the
-# least thickness.
+# narrowest joint.
 _OVERTURNED_DEG, _SLIPPED_ACROSS = 45.0, 0.5
 # They are also parted before a block could tip off: once a course has slid by these shares of the
 # shortest bearing, on the next course or over the base's edge, or against any other course.
@@ -63,7 +63,7 @@ class Courses:
         gains[:, 1] *= not settings.in_plane_xz
         self._gains_mm_s = scale.gravity_mm_s2 * gains @ wall.axes.T
         self._kicked_until_s = 0.0
-        self._thinnest_mm = min(course.back_mm - course.front_mm for course in wall.courses)
+        self._narrowest_mm = float(self._section.layout(self._section.joints).widths_mm.min())
 
         self._blocks = np.concatenate(wall.rows)
         self._owners = np.repeat(np.arange(len(wall.rows)), list(map(len, wall.rows)))
@@ -153,7 +153,7 @@ class Courses:
         past_jut_mm = max(0.0, abs(along_mm[0]) - _JUT_FROM_NEXT * bearing_mm)
         return (
             max(map(abs, rolls)) > math.radians(_OVERTURNED_DEG)
-            or max(map(abs, across_mm), default=0.0) > _SLIPPED_ACROSS * self._thinnest_mm
+            or max(map(abs, across_mm), default=0.0) > _SLIPPED_ACROSS * self._narrowest_mm
             or max(map(abs, along_mm[1:]), default=0.0) > _JUT_FROM_NEXT * bearing_mm
             or max(slides_mm) - min(slides_mm) > _JUT_FROM_ANY * bearing_mm
             or math.hypot(base_across_mm, past_jut_mm) > self._wall.room_mm

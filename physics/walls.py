@@ -3,12 +3,14 @@
 Such a wall has the same section all along, so the blocks of a course all do the same: they slide,
 and rock about the wall's length. Whether that is also true of a wall with openings, gaps or
 misplaced blocks is left to statics: its blocks must bear what its courses bear.
+
+A pillar, or a single block, counts as a short wall if it is shaken square to a face.
 """
 
 import functools
 import math
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -34,7 +36,7 @@ _LEAST_GRIP = 0.7
 _LEAST_FRICTION = 0.01
 # The blocks must bear this share of the shaking that the courses bear.
 _BORNE_SHARE = 0.95
-# In a plane, a wall lies in it or square to it, to within this many radians.
+# Two directions are parallel or square if they are so to within this many radians.
 _SQUARE = 1e-6
 # The runs of a search ask for the same proofs, near the limit, where they are dear.
 _PROOFS_KEPT = 4
@@ -52,30 +54,28 @@ def wall_of(pieces: Balance, gravities: Sequence[Vector]) -> Wall | None:
     """The wall, if the loose pieces are one, and none of them gives way before its course."""
     bodies, settings = pieces.bodies, pieces.settings
     bases = [body for body in bodies if body.fixed]
-    if len(bases) > 1 or not all(map(_is_plain, bodies)) or pieces.floating:
+    if len(bases) > 1 or not all(map(_is_plain, bodies)):
         return None
-    ground_mm = _box(bases[0]).top if bases else 0.0
-    rows = _rows(bodies, ground_mm, LEVEL * settings.typical_touch_mm(bodies))
-    if not rows or len(pieces.free) < _LEAST_BLOCKS * len(rows):
+    tolerance_mm = LEVEL * settings.typical_touch_mm(bodies)
+    rows = _rows(bodies, _box(bases[0]).top if bases else 0.0, tolerance_mm)
+    room_mm, supports = _room_mm(bodies, bases[0]) if bases else math.inf, _supports(pieces)
+    if not rows or room_mm < 0 or not all(_grips_evenly(row, supports) for row in rows):
         return None
-    courses = [[bodies[piece] for piece in row] for row in rows]
-    x, y = _direction(courses)
-    axes = np.array([(-y, x, 0.0), (x, y, 0.0), UP])
-    room_mm = _room_mm(bodies, bases[0]) if bases else math.inf
-    is_askew = settings.in_plane_xz and abs(x * y) > _SQUARE
-    if room_mm < 0 or is_askew or not all(_is_straight(blocks, axes) for blocks in courses):
+    felt = np.array(gravities) * (1, not settings.in_plane_xz, 1)
+    blocks = [[bodies[piece] for piece in row] for row in rows]
+    is_pillar = len(pieces.free) < _LEAST_BLOCKS * len(rows)
+    axes = _pillar_axes(blocks, felt, tolerance_mm) if is_pillar else _wall_axes(blocks)
+    if axes is None or (settings.in_plane_xz and abs(axes[0, 0] * axes[0, 1]) > _SQUARE):
         return None
-    supports = _supports(pieces)
-    if not all(supports.values()) or not all(_grips_evenly(row, supports) for row in rows):
+    courses = [_course(pieces, row, supports, axes) for row in rows]
+    if any(starmap(_overhangs, pairwise(courses))):
         return None
-    sections = [_course(pieces, row, supports, axes) for row in rows]
-    if not all(
-        _bears(pieces, gravity)
-        for gravity in _borne(Section(sections, settings.gravity_mm_s2), axes, gravities)
-    ):
+    section = Section(courses, settings.gravity_mm_s2)
+    if not all(_bears(pieces, gravity) for gravity in _borne(section, axes, felt)):
         return None
+    x, y, _ = axes[1].tolist()
     bearing_mm = min(_bearing_mm(bodies[piece], supports[piece], x, y) for piece in supports)
-    return Wall(axes, rows, sections, bearing_mm, room_mm)
+    return Wall(axes, rows, courses, bearing_mm, room_mm)
 
 
 def _is_plain(body: Body) -> bool:
@@ -98,13 +98,32 @@ def _rows(bodies: Sequence[Body], ground_mm: float, tolerance_mm: float) -> list
     return rows if all(abs(gap_mm) < tolerance_mm for gap_mm in gaps_mm) else []
 
 
-def _direction(courses: list[list[Body]]) -> tuple[float, float]:
-    """The level line that best fits the centres of each course's blocks: their principal axis."""
+def _wall_axes(courses: list[list[Body]]) -> Array | None:
+    """Those of the line that best fits each course's blocks, if they are all near it."""
     centres = (np.array([block.at[:2] for block in blocks]) for blocks in courses)
     arms = np.concatenate([each - each.mean(axis=0) for each in centres])
     (xx, xy), (_, yy) = arms.T @ arms
-    heading = math.atan2(2 * xy, xx - yy) / 2
-    return math.cos(heading), math.sin(heading)
+    axes = _axes(math.atan2(2 * xy, xx - yy) / 2)  # Their principal axis.
+    faces_mm = (_faces_mm(blocks, axes) for blocks in courses)
+    is_straight = all(_misplaced_mm(f) <= _MOST_MISPLACED * np.ptp(f.mean(1)) for f in faces_mm)
+    return axes if is_straight else None
+
+
+def _pillar_axes(courses: list[list[Body]], gravities: Array, tolerance_mm: float) -> Array | None:
+    """Those of the plane in which it is shaken, if nothing would turn it out of that plane."""
+    x, y, _ = max(gravities.tolist(), key=lambda gravity: math.hypot(*gravity[:2]))
+    axes = _axes(math.atan2(x, -y))
+    stays_in_it = (
+        np.abs(gravities @ axes[1]).max() < _SQUARE
+        and all(_misplaced_mm(_faces_mm(blocks, axes)) < tolerance_mm for blocks in courses)
+        and np.ptp([combined_mass(blocks)[0] @ axes[1] for blocks in courses]) < tolerance_mm
+    )
+    return axes if stays_in_it else None
+
+
+def _axes(heading_rad: float) -> Array:
+    x, y = math.cos(heading_rad), math.sin(heading_rad)
+    return np.array([(-y, x, 0.0), (x, y, 0.0), UP])
 
 
 def _faces_mm(blocks: Sequence[Body], axes: Array) -> Array:
@@ -113,10 +132,15 @@ def _faces_mm(blocks: Sequence[Body], axes: Array) -> Array:
     return np.array([places_mm[:, :2].ravel(), places_mm[:, 2:].ravel()])
 
 
-def _is_straight(blocks: Sequence[Body], axes: Array) -> bool:
-    faces_mm = _faces_mm(blocks, axes)
-    means_mm = faces_mm.mean(axis=1, keepdims=True)
-    return bool(np.abs(faces_mm - means_mm).max() <= _MOST_MISPLACED * np.ptp(means_mm))
+def _misplaced_mm(faces_mm: Array) -> float:
+    """How far the furthest corner is from the mean of its face."""
+    return float(np.abs(faces_mm - faces_mm.mean(axis=1, keepdims=True)).max())
+
+
+def _overhangs(lower: Course, upper: Course) -> bool:
+    """Whether the upper could tip against something else than the lower, before it overturns."""
+    jut_mm = max(lower.front_mm - upper.front_mm, upper.back_mm - lower.back_mm)
+    return jut_mm > upper.bed_mm - lower.bed_mm
 
 
 def _room_mm(bodies: Sequence[Body], base: Body) -> float:
@@ -138,8 +162,10 @@ def _supports(pieces: Balance) -> dict[int, list[Support]]:
 
 
 def _grips_evenly(row: list[int], supports: dict[int, list[Support]]) -> bool:
+    """Whether every block lies on something, and all with about the same friction."""
     frictions = [support.joint.friction for piece in row for support in supports[piece]]
-    return min(frictions) >= max(_LEAST_GRIP * max(frictions), _LEAST_FRICTION)
+    least = max(_LEAST_GRIP * max(frictions, default=0.0), _LEAST_FRICTION)
+    return all(supports[piece] for piece in row) and min(frictions) >= least
 
 
 def _course(
@@ -179,9 +205,9 @@ def _bearing_mm(block: Body, supports: list[Support], x: float, y: float) -> flo
     return min(before_mm, after_mm)
 
 
-def _borne(section: Section, axes: Array, gravities: Sequence[Vector]) -> Iterator[Vector]:
+def _borne(section: Section, axes: Array, gravities: Array) -> Iterator[Vector]:
     """Each way across and along the wall, the steepest gravity, eased until the courses bear it."""
-    felt, powers = np.array(gravities) @ axes.T, section.powers()
+    felt, powers = gravities @ axes.T, section.powers()
     for axis in (0, 1):
         steepest = np.arctan2(np.abs(felt[:, axis]), -felt[:, 2]).max()
         for sign in (1, -1):  # What is pushed one way also swings back.

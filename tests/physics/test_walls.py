@@ -12,7 +12,7 @@ from physics import Shaking, compose, rotate, settle, stands, step_size, yaw_qua
 from physics.section import Course, Section
 from physics.statics import balance_of
 from physics.walls import wall_of
-from tests.physics.pieces import SETTINGS, box
+from tests.physics.pieces import SETTINGS, box, brick, column
 
 GRAVITY = 9810
 DOOR = [{"left": 2, "width": 1, "height": 4}]
@@ -70,7 +70,7 @@ def housner_leans(blocks, shaking, seconds, step_s=2e-5):
 @pytest.mark.parametrize(
     ("parameters", "peak_g", "period_s"),
     [
-        ({"courses": 20}, 0.17, 0.25),
+        ({"courses": 20, "width": 1}, 0.15, 0.3),
         ({"width": 5, "openings": DOOR}, 0.38, 0.3),
         ({"brick_mm": [440, 215, 215], "gap_mm": 10}, 0.25, 0.6),
     ],
@@ -206,6 +206,9 @@ def test_a_wall_that_slides_over_the_edge_of_its_base_loses_only_its_end():
     ("bodies", "towards_deg"),
     [
         (wall(corners=1), 0),
+        (column(6), 89),  # A pillar twists unless it is shaken square to a face.
+        ([brick(5 * n, 0, 15 * n) for n in range(6)], 90),
+        ([brick(0, 0, 0), brick(0, 0, 15, yaw=90)], 90),  # The upper tips against the table.
         ([replace(body, friction=0) for body in wall()], 0),
         (wall(side="upright", courses=2), 0),  # Its end bricks tip along it before the wall slides.
         (misplaced(wall(gap_mm=20), 3), 0),
