@@ -11,7 +11,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import signal
@@ -21,7 +21,29 @@ from benchmarks.survey import command_seconds
 from game import lab
 
 _RECORD_S, _RECORD_HZ = int(os.environ.get("BENCHMARK_RECORD_S", "40")), 100
-_WALL = {"generator": "wall", "courses": 10, "width": 20}
+_OPENINGS = [{"left": 4, "width": 3, "height": 7}, {"left": 12, "width": 3, "sill": 3, "height": 4}]
+
+
+class _ShakenWall(NamedTuple):
+    """About 205 blocks in ten courses. The heading is from the wall's length."""
+
+    name: str
+    parameters: dict[str, Any]
+    towards_deg: float
+    peak_g: float
+    error_mm: float = 0.0
+    is_quick: bool = False
+
+
+_WALLS = [
+    _ShakenWall("shaken along", {}, 0, 0.7),
+    _ShakenWall("shaken across till it falls", {}, 90, 0.5),
+    _ShakenWall("the same, verdict only", {}, 90, 0.5, is_quick=True),
+    _ShakenWall("of building blocks, rocked", {"brick_mm": [440, 215, 215]}, 90, 0.15),
+    _ShakenWall("with a door and a window", {"width": 24, "openings": _OPENINGS}, 45, 0.3),
+    _ShakenWall("with gaps and placement errors", {"gap_mm": 4}, 10, 0.8, error_mm=0.5),
+    _ShakenWall("with a corner", {"width": 14, "corners": 1, "side_width": 6}, 90, 0.3),
+]
 
 
 def measure() -> Iterator[Measurement]:
@@ -54,12 +76,14 @@ def _rows(folder: Path) -> Iterator[tuple[str, list[str], list[str], float]]:
     overhang = {"structure": {"generator": "harmonic", "bricks": 6, "reach": 0.98}}
     one_trial = experiment("one", **overhang, sweep={"error_mm": 2}, trials=1)
     record = _earthquake(folder)
-    for way, towards_deg, peak_g in (("along", 0, 0.7), ("across", 90, 0.5)):
-        for is_quick in (False, True) if way == "across" else (False,):
-            levels = {"shake_towards_deg": towards_deg, "scale": peak_g}
-            plan = {"ground_motion": {"file": record}, "sweep": levels, "quick": is_quick}
-            row = f"a wall of 205, shaken {way} for {_RECORD_S} s" + ", verdict only" * is_quick
-            yield row, experiment(row, structure=_WALL, trials=1, **plan), one_trial, 10
+    for wall in _WALLS:
+        structure = lab.generate("wall", **{"courses": 10, "width": 20} | wall.parameters)
+        lab.save_structure(structure, path := folder / f"built {wall.name}.json")
+        levels = {"shake_towards_deg": wall.towards_deg, "scale": wall.peak_g}
+        sweep = levels | {"error_mm": wall.error_mm}
+        plan = {"ground_motion": {"file": record}, "sweep": sweep, "quick": wall.is_quick}
+        command = experiment(wall.name, structure=str(path), trials=1, **plan)
+        yield f"a wall under {_RECORD_S} s of shaking: {wall.name}", command, one_trial, 10
     one_fall = fall("small", lab.generate("harmonic", bricks=1, reach=1.1))
     dome = lab.generate("dome", courses=8, lunes=18, thickness=0.035)
     yield "the collapse of a dome of 145", fall("dome", dome), one_fall, 5
