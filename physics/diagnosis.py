@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from physics.balance import Balance
 from physics.body import TABLE, Body
+from physics.contacts import find_contacts
 from physics.equilibrium import Proof
 from physics.joints import leaders_of
-from physics.mechanism import mechanism_of
+from physics.mechanism import mechanism_of, with_edges_caught
 from physics.settings import MaterialFriction, PhysicsSettings
-from physics.statics import balance_of, prove, stands, statics_verdict
+from physics.statics import balance_of, prove, stands
 from physics.table_motion import TableMotion
 from physics.vectors import DOWN, Array, Vector
 
@@ -31,9 +33,12 @@ def collapse_motion(
 
 def stands_only_by_friction(bodies: Sequence[Body], settings: PhysicsSettings) -> bool:
     """Whether the bodies stand, but would fall if nothing had any friction."""
+    if not stands(bodies, settings):
+        return False
     slippery = [replace(body, friction=0.0) for body in bodies]
     no_friction = replace(settings, friction=MaterialFriction(0, 0, 0))
-    return stands(bodies, settings) and statics_verdict(slippery, no_friction) is Proof.FALLS
+    contacts = find_contacts(bodies, settings, with_passing=True)  # These are known by now.
+    return with_edges_caught(Balance(slippery, contacts, no_friction)).prove() is Proof.FALLS
 
 
 def is_on_knife_edge(bodies: Sequence[Body], settings: PhysicsSettings) -> bool:

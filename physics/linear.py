@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from physics.vectors import Array, Indexes
 
@@ -40,10 +39,12 @@ class BlockSolver:
         is_used = np.maximum(rows, columns) < size
         rows, columns = rows[is_used], columns[is_used]
         self._layout: _Layout
+        self._row_scales: Array | None = None
         if count <= _MOST_BODIES_DENSE:
             self._layout = _Dense(rows, columns, size)
         elif (places := _narrow_order(pairs, count)) is not None:
-            self._layout = _Band(rows, columns, places)
+            self._layout = band = _Band(rows, columns, places)
+            self._row_scales, self._unknowns = band.row_scales, unknowns
         else:
             self._layout = _Sparse(rows, columns, size)
         # What belongs to the unmoving body is summed into a spare last cell.
@@ -53,11 +54,15 @@ class BlockSolver:
     def factorised(self, blocks: Array, diagonal: Array) -> Solve:
         """`blocks` has 12 by 12 numbers for each pair, and `diagonal` one for each body.
 
-        A singular matrix raises `LinAlgError`, now or when it is used.
+        The blocks are overwritten. A singular matrix raises `LinAlgError`, now or when it is used.
         """
+        diagonal = diagonal.repeat(6)
+        if self._row_scales is not None:
+            blocks *= self._row_scales.take(self._unknowns, mode="clip")[:, :, None]
+            diagonal *= self._row_scales
         cells, diagonal_cells = self._cells[: blocks.size], self._cells[blocks.size :]
         values = np.asarray(np.bincount(cells, blocks.ravel(), self._layout.length + 1), float)
-        values[diagonal_cells] += diagonal.repeat(6)
+        values[diagonal_cells] += diagonal
         return self._layout.factorised(values[:-1])
 
 
@@ -87,21 +92,18 @@ class _Band:
         self.cells = unknowns[columns] * height + 2 * self._width + offsets
         self.length = len(unknowns) * height
         halvings = min(_RANGE_OF_SCALES / len(unknowns), 1.0)
-        scales = 0.5 ** (halvings * (np.arange(len(unknowns)) - len(unknowns) / 2))
-        self._row_scales = scales
-        self._cell_scales = sliding_window_view(np.pad(scales, self._width), 2 * self._width + 1)
+        self.row_scales = 0.5 ** (halvings * (unknowns - len(unknowns) / 2))
 
     def factorised(self, values: Array) -> Solve:
         from scipy.linalg.lapack import dgbtrf, dgbtrs
 
         width, band = self._width, values.reshape(6 * len(self._places), -1)
-        band[:, width:] *= self._cell_scales
         factors, pivots, problem = dgbtrf(band.T, width, width, overwrite_ab=True)
         if problem:
             raise np.linalg.LinAlgError
 
         def solve(loads: Array) -> Array:
-            scaled = loads[self._order].ravel() * self._row_scales
+            scaled = (loads * self.row_scales.reshape(-1, 6))[self._order].ravel()
             motion, _ = dgbtrs(factors, width, width, scaled, pivots)
             return np.asarray(motion.reshape(-1, 6)[self._places], float)
 

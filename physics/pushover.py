@@ -55,10 +55,10 @@ _MOST_STEPS, _STUCK_STEPS, _STUCK = 60, 4, 0.05
 # No attempt is begun after so many steps in all.
 _MOST_STEPS_IN_ALL = 200
 # The first gaps, as a share of how far the loads may move.
-_FIRST_GAP = 0.1
+_FIRST_GAP = 0.05
 # Friction's product is kept so many times the push's. Open joints then have next to no friction,
 # which saves steps, and keeps them from jamming.
-_FRICTION_WEIGHT = 20
+_FRICTION_WEIGHT = 10
 # A step goes this share of the way to a cone's edge, but for this share of the springs.
 _TO_THE_EDGE, _HELD_BACK = 0.9, 0.01
 # The products shrink to no less than this share in a step.

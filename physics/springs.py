@@ -31,7 +31,7 @@ _CORNERS_OF_A_FACE = 4  # Of most joints.
 # The middle spring keeps some stiffness, however the corners are crowded.
 _MOST_AT_CORNERS = 0.9
 _SIX = np.arange(6)
-_IDENTITY = np.eye(2)
+_IDENTITY = np.eye(2)[:, :, None]
 
 
 class Response(NamedTuple):
@@ -149,16 +149,15 @@ class Springs:
         """
         _, stiffness, limit, stuck_friction = response
         most = np.maximum(stuck_friction, limit) + _TINY
-        slip_direction = stretch[:, 1:] * (-SHEAR * (stuck_friction > limit) / most)[:, None]
+        # The springs run along the last axis here, which is several times quicker for many.
+        slip_direction = stretch[:, 1:].T.copy() * (-SHEAR * (stuck_friction > limit) / most)
         size = np.maximum(self.friction * expected[:, 0], np.hypot(expected[:, 1], expected[:, 2]))
-        half_expected = expected[:, 1:] / (2 * size + _TINY)[:, None]
-        along = half_expected[:, :, None] * slip_direction[:, None]
-        jacobians = np.zeros((self.count, 3, 3))
-        jacobians[:, 0, 0] = stiffness
-        jacobians[:, 1:, 0] = slip_direction * (self.friction * stiffness)[:, None]
-        grip = (SHEAR * limit / most)[:, None, None]
-        jacobians[:, 1:, 1:] = grip * (_IDENTITY - along - along.transpose(0, 2, 1))
-        return jacobians
+        along = (expected[:, 1:].T.copy() / (2 * size + _TINY))[:, None] * slip_direction
+        jacobians = np.zeros((3, 3, self.count))
+        jacobians[0, 0] = stiffness
+        jacobians[1:, 0] = slip_direction * (self.friction * stiffness)
+        jacobians[1:, 1:] = SHEAR * limit / most * (_IDENTITY - along - along.transpose(1, 0, 2))
+        return jacobians.transpose(2, 0, 1).copy()
 
     def on_bodies(self, forces: Array) -> Array:
         """The force and moment that the springs put on each member."""
