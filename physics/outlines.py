@@ -4,6 +4,7 @@ Qhull does not serve here: one call to it costs more than the rest of a contact,
 points that lie in a line, as those of an edge on a face do.
 """
 
+import itertools
 import math
 from collections.abc import Sequence
 
@@ -38,6 +39,13 @@ def cut_to_strip(outline: Outline, x: float, y: float, least: float, most: float
     if reaches and min(reaches) < least:
         outline = _cut(outline, -x, -y, -least)
     return outline
+
+
+def overlap(one: Outline, other: Outline) -> Outline:
+    """The part of one outline that lies within another."""
+    for (ax, ay), (bx, by) in itertools.pairwise([other[-1], *other]):
+        one = _cut(one, by - ay, ax - bx, ax * by - ay * bx)
+    return one
 
 
 def _cut(outline: Outline, normal_x: float, normal_y: float, limit: float) -> Outline:

@@ -15,7 +15,7 @@ from physics.body import Body
 from physics.curved import is_curved, passes_by
 from physics.geometry import gaps_along, separation
 from physics.hulls import Hull
-from physics.outlines import convex_order
+from physics.outlines import convex_order, overlap
 from physics.shapes import Cylinder, Sphere, prism
 from physics.tolerances import (
     BRICK_RADIUS_MM,
@@ -46,6 +46,8 @@ _VERTICAL_SINE = 1e-4
 _RIDGE_RISE = 0.5
 # A face that is seen more nearly edge on than this says little about a gap.
 _LEAST_FACING = 0.1
+# Faces that differ by less are parallel but for floating point.
+_FLAT_COSINE = 1 - 1e-14
 _TINY = 1e-100
 
 
@@ -207,6 +209,9 @@ def _touching_points(
         if (point := _only_point(body, direction, reach_mm)) is not None:
             return point[None]
     one, other = _faceted(first, axis), _faceted(second, -axis)
+    # Edges that have run into each other have no reach, and share no face.
+    if reach_mm and (shared := _shared_face(one, other, frame)) is not None:
+        return shared
     points = np.concatenate(
         [
             _corners_facing(one, other, axis, reach_mm, rounding_mm),
@@ -216,6 +221,20 @@ def _touching_points(
     )
     lines = [line for body, way in facing if (line := _side_line(body, way)) is not None]
     return _along_lines(points, lines, axis, reach_mm) if lines and len(points) else points
+
+
+def _shared_face(lower: Hull, upper: Hull, frame: Array) -> Array | None:
+    """Where two dressed faces lie flat on each other, as most do in masonry: their overlap."""
+    outlines, origin = [], lower.corners[0]
+    for hull, sense in (lower, 1), (upper, -1):
+        cosines = (hull.normals @ (sense * frame[2])).tolist()
+        *_, next_cosine, cosine = sorted(cosines)
+        if cosine < _FLAT_COSINE or next_cosine > _LEAST_FACING:
+            return None
+        corners = ((hull.corners - origin) @ frame[:2].T).tolist()
+        outlines.append([corners[corner] for corner in hull.faces[cosines.index(cosine)][::sense]])
+    shared = overlap(*outlines)
+    return np.array(shared) @ frame[:2] + origin if len(shared) > 2 else None
 
 
 def _corners_facing(

@@ -1,3 +1,4 @@
+import itertools
 import pickle
 import random
 
@@ -12,12 +13,14 @@ from physics import (
     find_contacts,
     gap_mm,
     overlaps,
+    patches,
     pick,
     turn_about,
 )
 from physics.geometry import hull_separation
 from physics.patches import patch_between
-from tests.physics.pieces import SETTINGS, SIDES, box, brick, tump
+from scripts.benchmarks.structures import vault
+from tests.physics.pieces import SETTINGS, SIDES, box, brick, rearranged, tump
 
 
 @pytest.mark.parametrize("shape", [Box((75, 25, 15)), Dome(9)])
@@ -117,3 +120,15 @@ def test_a_ray_that_misses_every_body_picks_the_table_or_nothing():
     hit = pick([brick(0, 0, 0)], (0, 20, 100), (0, 0, -1))
     assert (hit.index, hit.point) == (TABLE, (0, 20, 0))
     assert pick([brick(0, 0, 0)], (0, 0, 100), (0, 0, 1)) is None
+
+
+def test_faces_that_lie_flat_have_the_contact_that_corners_and_crossing_edges_give(monkeypatch):
+    pairs = list(itertools.combinations(rearranged(vault(2, 17), 1, 12), 2))
+    clipped = [patch_between(*pair, 0.2) for pair in pairs]
+    monkeypatch.setattr(patches, "_shared_face", lambda *_: None)
+    assert sum(map(bool, clipped)) == 67
+    for pair, patch in zip(pairs, clipped, strict=True):
+        if patch:
+            points = np.array(patch_between(*pair, 0.2).points)
+            assert len(points) == len(patch.points)
+            assert np.abs(points[:, None] - patch.points).max(axis=2).min(axis=1).max() < 1e-6
