@@ -14,6 +14,8 @@ import functools
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from physics.body import Body
 from physics.cluster_balance import Blows, ClusterBalance, Starts
 from physics.equilibrium import Equilibrium, Proof
@@ -23,7 +25,10 @@ from physics.vectors import DOWN, Vector
 
 # A group must stand with this share of its friction. Fixed footings share the friction out a little
 # differently from those on springs, and that must not decide a verdict.
-_FRICTION_USED = 0.97
+_FRICTION_USED = 0.93
+# A group that moves so many times as far as any spring is closed has slid into a jam, which fixed
+# footings may hold where yielding ones would not. Ninety-nine in a hundred move less.
+_JAMMING = 40
 # A group is judged in vain if the whole must be judged after all, so it has to be smaller.
 _MOST_IN_A_GROUP, _LARGEST_SHARE = 30, 0.75
 # A footing's joint is within 8° of level.
@@ -64,7 +69,12 @@ class _Group(ClusterBalance):
         if (handed := self.handed_by_paths(None)) is not None:
             return handed
         found = self.equilibrium(DOWN)
-        return self.handed_by_springs(found) if found.proof is Proof.STANDS else None
+        has_jammed = (
+            np.linalg.norm(found.motion, axis=1).max() > _JAMMING * found.forces[:, 0].max()
+        )
+        if found.proof is not Proof.STANDS or has_jammed:
+            return None
+        return self.handed_by_springs(found)
 
     def handed_by_paths(self, blows: Blows) -> dict[int, Load] | None:
         """The load on each footing, if load paths prove that the group stands."""

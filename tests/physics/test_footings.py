@@ -56,7 +56,7 @@ def test_a_footing_must_bear_what_its_groups_hand_it():
     assert part.equilibrium(DOWN).proof is Proof.FALLS
 
 
-def test_blows_move_the_same_clusters_as_on_the_springs_of_the_whole():
+def test_a_blow_that_is_borne_on_footings_is_borne_by_the_springs_of_the_whole():
     chance, kinds = random.Random(2), Counter()
     bodies = [*PLATES, leaning(-40, 1, 9), leaning(0, 1, 14), leaning(30, -1, 12), brick(0, 0, 10)]
     part = whole_cluster(bodies)
@@ -68,7 +68,8 @@ def test_blows_move_the_same_clusters_as_on_the_springs_of_the_whole():
             blows[struck] = (*force.tolist(), *np.cross(at, force).tolist())
         bears = part.struck(DOWN, blows, {}).proof is Proof.STANDS
         kinds[not part.giving_way_to(blows, DOWN, {}), bears] += 1
-    assert kinds[True, False] + kinds[False, True] <= 2
+    assert not kinds[True, False]
+    assert kinds[False, True] <= 5  # A group must have friction to spare.
     assert min(kinds[True, True], kinds[False, False]) >= 15
 
 
