@@ -1,19 +1,15 @@
 """Shakes a wall course by course, for as long as the blocks of each course do the same."""
 
 import math
-from collections.abc import Sequence
 from itertools import accumulate
 
 import numpy as np
 
-from physics.body import Body
-from physics.bullet_units import DAMPING
+from physics.bullet_units import DAMPING, TICK_S
 from physics.damping import LONGEST_UNDAMPED_S
-from physics.scale import scale_of
-from physics.section import Section
-from physics.settings import PhysicsSettings
+from physics.scale import Scale
 from physics.table_motion import Shaking
-from physics.vectors import Array, as_vector, compose, normalised
+from physics.vectors import Array, as_vector, compose
 from physics.walls import Wall
 
 # Shaking that can open a joint gets two steps for each of its samples, up to so many in a tick.
@@ -35,21 +31,13 @@ class Courses:
     """The motion of a wall. Poses and motions are those of all the pieces, as `World` has them."""
 
     def __init__(
-        self,
-        wall: Wall,
-        bodies: Sequence[Body],
-        settings: PhysicsSettings,
-        shaking: Shaking,
-        tick_s: float,
+        self, wall: Wall, poses: Array, shaking: Shaking, scale: Scale, is_in_plane: bool
     ) -> None:
         self.ticks = 0  # That have been played.
         self.are_whole = True
-        self._wall, self._section, self._tick_s = (
-            wall,
-            Section(wall.courses, settings.gravity_mm_s2),
-            tick_s,
-        )
-        scale = scale_of(bodies, settings)
+        self._wall, self._section = wall, wall.section
+        self._start = self._poses = poses
+        self._tick_s = tick_s = TICK_S * scale.time
         samples = round(tick_s / shaking.finest_s, 6)
         self._steps = min(math.ceil(_STEPS_A_SAMPLE * samples), _MOST_STEPS)
         self._step_s = tick_s / self._steps
@@ -60,15 +48,13 @@ class Courses:
 
         # The speed that gravity gives across, along and up by each half step, in mm/s.
         gains = shaking.speed_gains(self._step_s / 2, (self._last_tick + 1) * tick_s, scale)
-        gains[:, 1] *= not settings.in_plane_xz
+        gains[:, 1] *= not is_in_plane
         self._gains_mm_s = scale.gravity_mm_s2 * gains @ wall.axes.T
         self._kicked_until_s = 0.0
         self._narrowest_mm = float(self._section.layout(self._section.joints).widths_mm.min())
 
         self._blocks = np.concatenate(wall.rows)
         self._owners = np.repeat(np.arange(len(wall.rows)), list(map(len, wall.rows)))
-        self.poses = np.array([body.centre_of_mass + normalised(body.quat) for body in bodies])
-        self._start = self.poses
         across_mm, _, up_mm = wall.axes @ self._start[self._blocks, :3].T
         self._places_mm = across_mm + 1j * up_mm
         half_turn = (*as_vector(wall.axes[1]), 0.0)
@@ -89,7 +75,7 @@ class Courses:
         if section.is_still and not is_strong[0]:
             still_ticks = min([*is_strong, True].index(True), self._shaken_ticks - self.ticks)
             self.ticks += still_ticks
-            return [self.poses] * still_ticks
+            return [self._poses] * still_ticks
         passed = []
         for steps in (self._steps if each else 1 for each in is_strong):
             self._play_a_tick(steps)
@@ -97,8 +83,8 @@ class Courses:
             self.are_whole = not self._must_part()
             if section.is_still or not self.are_whole:
                 break
-        *earlier, self.poses = self._poses_of(np.array(passed))
-        return [*earlier, self.poses]
+        *earlier, self._poses = self._poses_of(np.array(passed))
+        return [*earlier, self._poses]
 
     def motions(self) -> Array:
         """For each piece: its velocity in mm/s, and its spin in rad/s."""
@@ -106,7 +92,7 @@ class Courses:
         velocities, spins, speeds_along = (each[owners] for each in section.velocities())
         turns = section.layout(section.joints).turns[owners]
         velocities += 1j * spins * turns * (self._places_mm - section.centres_mm[owners])
-        motions = np.zeros((len(self.poses), 6))
+        motions = np.zeros((len(self._poses), 6))
         motions[self._blocks, :3] = np.c_[velocities.real, speeds_along, velocities.imag] @ axes
         motions[self._blocks, 3:] = np.outer(spins, axes[1])
         return motions

@@ -184,12 +184,12 @@ class Release:
         narrowed = seated(self.balance)
         return narrowed is not self.balance and prove(narrowed, self.gravities) is Proof.FALLS
 
-    def _courses(self, tick_s: float) -> Courses | None:
+    def _courses(self, world: World) -> Courses | None:
         """The bodies as the courses of a wall, if they are one and it is shaken."""
         if self.settings.bullet_only or not isinstance(self.disturbance, Shaking):
             return None
-        wall = wall_of(self.balance, self.gravities)
-        return wall and Courses(wall, self.bodies, self.settings, self.disturbance, tick_s)
+        wall, is_in_plane = wall_of(self.balance, self.gravities), self.settings.in_plane_xz
+        return wall and Courses(wall, world.poses, self.disturbance, world.scale, is_in_plane)
 
     @contextmanager
     def _simulation(self, watch: Watcher | None, rate_hz: float | None) -> Iterator[Simulation]:
@@ -198,7 +198,7 @@ class Release:
             stepper = Stepper(world, self.balance, self.disturbance)
             if self.proof is Proof.FALLS:
                 world.unclamp(i for part in self.balance.parts for i in part.unpressed(DOWN))
-            simulation = Simulation(stepper, self._courses(world.tick_s), watch, rate_hz)
+            simulation = Simulation(stepper, self._courses(world), watch, rate_hz)
             if self.settings.bullet_only or self.thrown:
                 stepper.let_go(self.balance.free if self.settings.bullet_only else self.thrown)
                 world.launch()

@@ -28,6 +28,8 @@ from physics.vectors import UP, Array, Vector, as_vector
 
 # With fewer blocks in the average course it is a pillar, which may twist and tip any way.
 _LEAST_BLOCKS = 4
+# The cost of a step grows with at least the square of the courses.
+_MOST_COURSES = 64
 # No corner of a block is further from its course's mean face than this share of the thickness.
 _MOST_MISPLACED = 0.15
 # No bed joint has less than this share of the most friction in its course.
@@ -45,7 +47,7 @@ _PROOFS_KEPT = 4
 class Wall(NamedTuple):
     axes: Array  # Its rows point across the wall, along it, and up.
     rows: list[list[int]]  # The blocks of each course, from the lowest up.
-    courses: list[Course]
+    section: Section
     bearing_mm: float  # The least length along which a block is supported on a side of its centre.
     room_mm: float  # From the wall to the nearest edge of its base.
 
@@ -59,7 +61,9 @@ def wall_of(pieces: Balance, gravities: Sequence[Vector]) -> Wall | None:
     tolerance_mm = LEVEL * settings.typical_touch_mm(bodies)
     rows = _rows(bodies, _box(bases[0]).top if bases else 0.0, tolerance_mm)
     room_mm, supports = _room_mm(bodies, bases[0]) if bases else math.inf, _supports(pieces)
-    if not rows or room_mm < 0 or not all(_grips_evenly(row, supports) for row in rows):
+    if not 0 < len(rows) <= _MOST_COURSES or room_mm < 0:
+        return None
+    if not all(_grips_evenly(row, supports) for row in rows):
         return None
     felt = np.array(gravities) * (1, not settings.in_plane_xz, 1)
     blocks = [[bodies[piece] for piece in row] for row in rows]
@@ -75,7 +79,7 @@ def wall_of(pieces: Balance, gravities: Sequence[Vector]) -> Wall | None:
         return None
     x, y, _ = axes[1].tolist()
     bearing_mm = min(_bearing_mm(bodies[piece], supports[piece], x, y) for piece in supports)
-    return Wall(axes, rows, courses, bearing_mm, room_mm)
+    return Wall(axes, rows, section, bearing_mm, room_mm)
 
 
 def _is_plain(body: Body) -> bool:

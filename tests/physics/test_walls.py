@@ -206,6 +206,7 @@ def test_a_wall_that_slides_over_the_edge_of_its_base_loses_only_its_end():
     ("bodies", "towards_deg"),
     [
         (wall(corners=1), 0),
+        (column(65), 90),
         (column(6), 89),  # A pillar twists unless it is shaken square to a face.
         ([brick(5 * n, 0, 15 * n) for n in range(6)], 90),
         ([brick(0, 0, 0), brick(0, 0, 15, yaw=90)], 90),  # The upper tips against the table.
