@@ -17,12 +17,14 @@ import numpy as np
 
 from physics.balance import Balance
 from physics.body import TABLE, Body
+from physics.contacts import find_contacts
 from physics.equilibrium import Proof
 from physics.level_boxes import LevelBox
 from physics.levers import LEAST_RISE
 from physics.load_paths import Support, as_support
 from physics.rigid_bodies import combined_mass
 from physics.section import Course, Section
+from physics.statics import prove
 from physics.tolerances import LEVEL
 from physics.vectors import UP, Array, Vector, as_vector
 
@@ -41,15 +43,28 @@ _BORNE_SHARE = 0.95
 # Two directions are parallel or square if they are so to within this many radians.
 _SQUARE = 1e-6
 # The runs of a search ask for the same proofs, near the limit, where they are dear.
-_PROOFS_KEPT = 4
+_PROOFS_KEPT, _SLIDES_KEPT = 4, 32
+# A slide is rounded up to a multiple of this share of the shortest bearing, to need few proofs.
+_STRIDE = 0.4
 
 
 class Wall(NamedTuple):
+    pieces: Balance
     axes: Array  # Its rows point across the wall, along it, and up.
     rows: list[list[int]]  # The blocks of each course, from the lowest up.
     section: Section
     bearing_mm: float  # The least length along which a block is supported on a side of its centre.
     room_mm: float  # From the wall to the nearest edge of its base.
+    # The gravities that its blocks were proved to bear, each way along it.
+    gravities_along: tuple[Vector, ...]
+
+    def bears_a_slide(self, along_mm: float) -> bool:
+        """Whether its blocks still bear those once it has slid this far, over its base's edge."""
+        stride_mm = _STRIDE * self.bearing_mm
+        proved_mm = math.copysign(math.ceil(abs(along_mm) / stride_mm) * stride_mm, along_mm)
+        return _bears_shifted(
+            self.pieces, as_vector(proved_mm * self.axes[1]), self.gravities_along
+        )
 
 
 def wall_of(pieces: Balance, gravities: Sequence[Vector]) -> Wall | None:
@@ -75,11 +90,12 @@ def wall_of(pieces: Balance, gravities: Sequence[Vector]) -> Wall | None:
     if any(starmap(_overhangs, pairwise(courses))):
         return None
     section = Section(courses, settings.gravity_mm_s2)
-    if not all(_bears(pieces, gravity) for gravity in _borne(section, axes, felt)):
+    across, along = (tuple(_borne(section, axes, felt, axis)) for axis in (0, 1))
+    if not all(_bears(pieces, gravity) for gravity in across + along):
         return None
     x, y, _ = axes[1].tolist()
     bearing_mm = min(_bearing_mm(bodies[piece], supports[piece], x, y) for piece in supports)
-    return Wall(axes, rows, section, bearing_mm, room_mm)
+    return Wall(pieces, axes, rows, section, bearing_mm, room_mm, along) if bearing_mm else None
 
 
 def _is_plain(body: Body) -> bool:
@@ -209,20 +225,29 @@ def _bearing_mm(block: Body, supports: list[Support], x: float, y: float) -> flo
     return min(before_mm, after_mm)
 
 
-def _borne(section: Section, axes: Array, gravities: Array) -> Iterator[Vector]:
-    """Each way across and along the wall, the steepest gravity, eased until the courses bear it."""
+def _borne(section: Section, axes: Array, gravities: Array, axis: int) -> Iterator[Vector]:
+    """Each way along one of the axes, the steepest gravity, eased until the courses bear it."""
     felt, powers = gravities @ axes.T, section.powers()
-    for axis in (0, 1):
-        steepest = np.arctan2(np.abs(felt[:, axis]), -felt[:, 2]).max()
-        for sign in (1, -1):  # What is pushed one way also swings back.
-            limit = np.arctan2(powers[2], sign * powers[axis]).min()
-            slope = _BORNE_SHARE * math.tan(min(steepest, limit))
-            yield as_vector(sign * slope * axes[axis] - UP)
+    steepest = np.arctan2(np.abs(felt[:, axis]), -felt[:, 2]).max()
+    for sign in (1, -1):  # What is pushed one way also swings back.
+        limit = np.arctan2(powers[2], sign * powers[axis]).min()
+        slope = _BORNE_SHARE * math.tan(min(steepest, limit))
+        yield as_vector(sign * slope * axes[axis] - UP)
 
 
 @functools.lru_cache(maxsize=_PROOFS_KEPT)
 def _bears(pieces: Balance, gravity: Vector) -> bool:
     return pieces.prove(gravity) is Proof.STANDS
+
+
+@functools.lru_cache(maxsize=_SLIDES_KEPT)
+def _bears_shifted(pieces: Balance, shift_mm: Vector, gravities: tuple[Vector, ...]) -> bool:
+    bodies = [
+        body if body.fixed else body.posed(as_vector(np.add(body.at, shift_mm)), body.quat)
+        for body in pieces.bodies
+    ]
+    shifted = Balance(bodies, find_contacts(bodies, pieces.settings), pieces.settings)
+    return prove(shifted, gravities) is Proof.STANDS
 
 
 def _box(body: Body) -> LevelBox:

@@ -189,6 +189,14 @@ def test_a_wall_that_goes_over_is_parted_into_its_bricks_without_a_jolt():
     assert stands(settled.bodies, SETTINGS)
 
 
+def test_a_wall_whose_end_is_held_up_by_its_bond_stays_whole_over_the_edge_of_its_base():
+    bodies = [box((310, 200, 10), (0, 0, 5), fixed=True), *wall()[1:]]
+    settled = settle(bodies, SETTINGS, disturbance=Shaking((0.9, 0.9), 0.1, 0))
+    slid_mm = (0.9 - 0.5) * GRAVITY * 0.1**2 / 2 * 0.9 / 0.5
+    assert settled.peak_slide_mm[1:] == pytest.approx([slid_mm] * 27, rel=0.002)
+    assert max(settled.peak_drop_mm) == 0
+
+
 def test_a_wall_that_slides_over_the_edge_of_its_base_loses_only_its_end():
     bodies = [box((310, 200, 10), (0, 0, 5), fixed=True), *wall(courses=2)[1:]]
     assert as_wall(bodies)
