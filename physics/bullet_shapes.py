@@ -1,6 +1,7 @@
 """Our solids, and the table, as pybullet's collision shapes."""
 
 import enum
+import functools
 
 import numpy as np
 
@@ -22,6 +23,7 @@ _UPRIGHT = 0.9
 _HULL_MARGIN = 0.001
 # Keeps the corners of a sliver from being moved far (Tikhonov regularisation).
 _FIRMNESS = 0.01
+_CACHED_HULLS = 16  # Every fall of a game needs the tump's again.
 
 
 def collision_shape(
@@ -97,6 +99,7 @@ def _primitive(client: int, kind: int, **size: object) -> int:
     return shape
 
 
+@functools.lru_cache(maxsize=_CACHED_HULLS)
 def _shrunk(hull: Hull, margin_mm: float) -> Array:
     """The corners, with every face moved inwards by the margin, by least squares at each corner."""
     corners, normals = hull.edges.repeat(2), hull.normals[np.tile(hull.edge_faces, 2).ravel()]
