@@ -178,6 +178,10 @@ class ClusterBalance:
             starts[members] = found
         return found
 
+    def with_forces(self, gravity: Vector) -> list["ClusterBalance"]:
+        """The balances whose springs give the forces of this one, if it stands."""
+        return [self]
+
     def movers(self, found: Equilibrium) -> set[int]:
         """The members that take part in a motion."""
         distances = np.abs(found.motion).max(axis=1)

@@ -25,7 +25,7 @@ from physics.vectors import DOWN, Vector
 
 # A group must stand with this share of its friction. Fixed footings share the friction out a little
 # differently from those on springs, and that must not decide a verdict.
-_FRICTION_USED = 0.93
+_FRICTION_USED = 0.97
 # A group that moves so many times as far as any spring is closed has slid into a jam, which fixed
 # footings may hold where yielding ones would not. Ninety-nine in a hundred move less.
 _JAMMING = 40
@@ -126,6 +126,20 @@ class _OnFootings(ClusterBalance):
             if moving or footings.bear(loads, self.edge_mm):
                 return moving
         return super().giving_way_to(blows, gravity, starts)
+
+    def with_forces(self, gravity: Vector) -> list[ClusterBalance]:
+        """At the limit of friction the whole may find no balance, though its groups have one."""
+        footings = self._footings if gravity == DOWN else None
+        if not footings or self.equilibrium(DOWN).proof is Proof.STANDS:
+            return [self]
+        joints = [support.joint for own in footings.supports.values() for support in own]
+        lowest = Cluster(self.cluster.base, list(footings.supports), joints)
+        groups = dict.fromkeys(footings.group_of.values())
+        handed = dict.fromkeys(footings.supports, NO_LOAD)
+        for group in groups:
+            for footing, load in group.handed_by_springs(group.equilibrium(DOWN)).items():
+                handed[footing] = plus(handed[footing], load)
+        return [*groups, ClusterBalance(lowest, self._pieces, self._lumps, False, handed)]
 
     @functools.cached_property
     def _footings(self) -> _Footings | None:

@@ -63,7 +63,8 @@ def corner_forces(
         if part.is_single:
             yield _on_one_joint(part, gravity)
         else:
-            yield from _of_springs(part, gravity)
+            for each in part.with_forces(gravity):
+                yield from _of_springs(each, gravity)
 
 
 def _on_one_joint(part: ClusterBalance, gravity: Vector) -> CornerForces:

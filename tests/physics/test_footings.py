@@ -10,6 +10,8 @@ import numpy as np
 from physics import Proof, compose, settle, turn_about, yaw_quat
 from physics.statics import balance_of, forget_proofs
 from physics.vectors import DOWN
+from scripts.benchmarks.validation.cases import Case
+from scripts.benchmarks.validation.properties import faults_in_evidence
 from tests.physics.pieces import SETTINGS, box, brick
 
 PLATES = [box((120, 50, 10), (0, y, 5)) for y in (-25, 25)]
@@ -71,6 +73,14 @@ def test_a_blow_that_is_borne_on_footings_is_borne_by_the_springs_of_the_whole()
     assert not kinds[True, False]
     assert kinds[False, True] <= 5  # A group must have friction to spare.
     assert min(kinds[True, True], kinds[False, False]) >= 15
+
+
+def test_where_the_whole_finds_no_balance_the_groups_and_footings_give_the_forces():
+    bodies = [*PLATES, leaning(-40, 1, 9), leaning(0, 1, 15), leaning(30, -1, 12), brick(0, 0, 10)]
+    part = whole_cluster(bodies)
+    found = part.equilibrium(DOWN)
+    part.adopt(replace(found, proof=Proof.FALLS, forces=0 * found.forces))
+    assert faults_in_evidence(Case(bodies, SETTINGS), Proof.STANDS) == []
 
 
 def test_a_fall_is_the_same_whatever_was_proved_before():
