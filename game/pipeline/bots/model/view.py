@@ -63,7 +63,8 @@ class TableView:
         self.config = config
         self.state = state
         self.costs = state.board.costs
-        self.longest_pipeline = max(map(sum, self.costs))  # Beyond this length, nothing improves.
+        # Beyond this length, nothing improves. There are no costs until the table is set.
+        self.longest_pipeline = max(map(sum, self.costs), default=0)
         # The configuration's attributes are slow to read, and these are read for every position.
         self.years, self.rounds_per_year = config.years, config.rounds_per_year
         self.barrels_per_tank = config.barrels_per_tank
