@@ -177,8 +177,10 @@ def _slenderness(body: Body) -> float:
     """A body's height, as it stands, over its thickness. It is 0 for one too squat to rock."""
     (_, _, bottom_mm), _ = body.bounds
     if isinstance(body.shape, Box):
-        _, height_mm = max(zip(map(abs, body.rows[2]), body.shape.size_mm, strict=True))
+        # It falls back on the face that its plumb line passes through.
+        sides = zip(body.rows[2], body.shape.size_mm, strict=True)
+        _, height_mm = max((abs(rise) / side_mm, side_mm) for rise, side_mm in sides)
         if height_mm < _LEAST_SLENDERNESS * body.shape.thickness_mm:
-            return 0.0  # It lies flat, however far one end is lifted.
+            return 0.0
     ratio = 2 * (body.centre_of_mass[2] - bottom_mm) / body.shape.thickness_mm
     return min(ratio, _MOST_SLENDERNESS) if ratio >= _LEAST_SLENDERNESS else 0.0
