@@ -40,9 +40,6 @@ _STILL_MOVING = 0.1
 _LANDING_MM = 6.0
 # A heap that could not be proved creeps on, so it is tried again after so many looks.
 _LOOKS_TO_RETRY = 3
-# pybullet's square cone of friction lets what must fall only creep. A fallen crowd that is found
-# creeping so often, and is still not held, is sent on like one that has stopped.
-_MOST_CREEPS = 2
 # A body that has slid to a stop has no friction to spare, so statics may not prove its rest. It
 # slides on with this share of its friction, and so on, up to so many times.
 _LOOSENING, _MOST_LOOSENINGS = 0.94, 4
@@ -67,8 +64,7 @@ class RestFinder:
         self._unproved: set[int] = set()
         self._unproved_looks = 0  # Since statics was last asked about them.
         self._loosenings = 0
-        self._creeping_looks = 0  # In a row, at which all of a crowd only crept.
-        self._creeps = 0  # How often a fallen crowd has been found creeping since it calmed down.
+        self._creeping_looks = 0  # In a row, at which all of a shaken crowd only crept.
         self._stalled_looks = 0  # In a row, at which all was slow and something unproved.
 
     def start_again(self) -> None:
@@ -119,8 +115,6 @@ class RestFinder:
             slow |= self._creeping(swing_mm, is_shaken)
         else:
             self._creeping_looks = 0
-        if not world.is_calm:
-            self._creeps = 0
         if not self._is_worth_a_proof(slow):
             if may_sleep and not world.is_calm:
                 self._sleepers.add(stopped, touching)
@@ -136,10 +130,6 @@ class RestFinder:
         """Whether the fall is over. Bodies that have stopped but cannot stand are sent on."""
         if not self._world.live:
             return True
-        if self._creeps >= _MOST_CREEPS:
-            self._creeps = 0
-            self._send_on()
-            return False
         if self._stalled_looks == 1 and self._must_fall():
             self._nudge()
         if len(self._looks) != self._looks.maxlen:
@@ -209,7 +199,6 @@ class RestFinder:
         self._creeping_looks = self._creeping_looks + 1 if is_swaying else 0
         if self._creeping_looks >= _LOOKS_TO_SWAY:
             self._creeping_looks = 0
-            self._creeps += not is_shaken and bool(world.fallen())
             return creeping
         fallen = world.live & world.fallen()
         if count <= _MANY_BODIES or len(creeping) < (1 - _STILL_MOVING) * len(world.live):

@@ -28,7 +28,7 @@ from physics.sleep import Sleepers
 from physics.statics import balance_of, forget_proofs
 from scripts.benchmarks.near_limits import near_limit, resized
 from scripts.benchmarks.structures import arch, solid
-from tests.physics.pieces import BOARD, LEDGE, SETTINGS, box, brick, labelled
+from tests.physics.pieces import BOARD, LEDGE, SETTINGS, box, brick
 
 SIZED = replace(SETTINGS, touch_follows_size=True)
 
@@ -164,10 +164,3 @@ def test_a_ball_that_is_braked_late_is_given_time_to_stop():
     settled = settle([ball], replace(SETTINGS, longest_fall_s=4))
     assert settled.came_to_rest
     assert settled.duration_s > 4 * scale_of([ball], SETTINGS).time
-
-
-def test_a_fallen_heap_that_cannot_stand_does_not_creep_for_seconds():
-    ((_, _, heap),) = labelled("creeping")
-    fall = settle(heap, SETTINGS)
-    assert stands(fall.bodies, SETTINGS)
-    assert fall.duration_s < 4
