@@ -7,6 +7,7 @@ under the loads that they had, on firm bodies. Those are the ones that bear any 
 """
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
 from physics.balance import Balance
 from physics.body import TABLE, Body
@@ -16,11 +17,13 @@ from physics.joints import Cluster, Joint
 from physics.load_paths import Load, Lump, Order, Support, covers, from_the_top, hands_down
 from physics.outlines import Point, convex_order
 from physics.settings import PhysicsSettings
-from physics.statics import balance_of
+from physics.statics import balance_of, loose_bodies
 from physics.vectors import DOWN
 
 # A counterweight is found within this many courses above a hole, or else the whole is judged.
 _MOST_COURSES = 4
+# A part is judged twice, and perhaps in vain, so it must be at most this share of the whole.
+_LARGEST_SHARE = 0.3
 
 
 def loose_without_each(bodies: Sequence[Body], settings: PhysicsSettings) -> list[tuple[int, ...]]:
@@ -33,11 +36,9 @@ def loose_without_each(bodies: Sequence[Body], settings: PhysicsSettings) -> lis
     answers: list[tuple[int, ...]] = [()] * len(bodies)
     for group in groups.values():
         leader = balance.leaders[group[0]]
-        gone = courses.gone_with(leader) if courses and leader != TABLE else None
-        if gone is None:
+        loose = courses.loose_without(leader) if courses and leader != TABLE else None
+        if loose is None:
             loose = set(balance.without(group).standing(only_proved=True).ignored)
-        else:
-            loose = {piece for each in gone for piece in balance.pieces[each]}
         for index in group:
             answers[index] = tuple(sorted(loose.difference(group)))
     return answers
@@ -82,7 +83,13 @@ class _Courses:
         stands = hands_down(order, part.loads(DOWN), part.edge_mm, courses._handed)
         return courses if stands else None
 
-    def gone_with(self, taken: int) -> set[int] | None:
+    def loose_without(self, taken: int) -> set[int] | None:
+        """The pieces that fall without a body. None if only the whole structure can tell."""
+        if (gone := self._gone_with(taken)) is None:
+            return self._loose_above(taken)
+        return {piece for each in gone for piece in self._balance.pieces[each]}
+
+    def _gone_with(self, taken: int) -> set[int] | None:
         """A body and all that falls without it. None if that cannot be told from close by."""
         gone = self._dropping_with(taken)
         disturbed = {upper for each in gone for upper in self._above[each]} - gone
@@ -100,6 +107,42 @@ class _Courses:
             if disturbed.isdisjoint(waiting) and self._stands(window, gone):
                 return gone
         return None
+
+    def _loose_above(self, taken: int) -> set[int] | None:
+        """The pieces that fall without a body, judged among only those that it could affect.
+
+        Their supports may yield or be dragged along, so it is the firm bodies under those that are
+        taken as fixed. That is kinder than the truth with friction, and harsher without, so it
+        tells nothing unless the two agree.
+        """
+        balance, affected = self._balance, self._affected_by({taken})
+        affected = self._affected_by(affected | self._beneath(affected))
+        if len(affected) > _LARGEST_SHARE * len(self._supports) or affected & self._hemmed_in:
+            return None
+        pieces = sorted(piece for member in affected - {taken} for piece in balance.pieces[member])
+        ground = [body for i, body in enumerate(balance.bodies) if balance.leaders[i] == TABLE]
+        ground += [
+            replace(b, fixed=True)
+            for m in sorted(self._beneath(affected))
+            for b in balance.solids[m]
+        ]
+        rough = [balance.bodies[piece] for piece in pieces]
+        smooth = [replace(body, friction_scale=0.0) for body in rough]
+        least, most = (loose_bodies(each + ground, balance.settings) for each in (rough, smooth))
+        return {pieces[index] for index in least} if least == most else None
+
+    def _affected_by(self, members: set[int]) -> set[int]:
+        """They, all that lies on them, and those of their supports that are not firm."""
+        affected, waiting = set(members), list(members)
+        for member in waiting:
+            unsure = (s.lower for s in self._supports[member] if s.lower not in self._firm)
+            new = {*self._above[member], *unsure} - affected
+            affected |= new
+            waiting += new
+        return affected
+
+    def _beneath(self, members: set[int]) -> set[int]:
+        return {s.lower for member in members for s in self._supports[member]} - members - {TABLE}
 
     def _dropping_with(self, taken: int) -> set[int]:
         """A body, and those that it leaves with nothing beneath them or that plainly topple."""

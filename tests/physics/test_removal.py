@@ -51,6 +51,25 @@ def test_a_wall_with_gaps_and_no_half_bricks_at_its_ends(count):
     assert loose_without_each(bodies, SETTINGS) == judged_afresh(bodies, SETTINGS)
 
 
+def ragged_wall(seed):
+    chance, bodies = random.Random(seed), [BOARD]
+    gap_mm = chance.choice((1, 2, 6))
+    for course in range(chance.randint(3, 5)):
+        for place in range(4 - course % 2):
+            x = (75 + gap_mm) * (place + course % 2 / 2) + chance.uniform(-gap_mm, gap_mm) / 3
+            new = brick(x, chance.choice((0, 0, chance.uniform(-5, 5))), 10 + 15 * course)
+            bodies.append(replace(new, mass_g=new.mass_g * chance.choice((1, 1, 1, 0.3, 4))))
+    loose = loose_bodies(bodies, SETTINGS)
+    return [body for index, body in enumerate(bodies) if index not in loose]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_part_of_a_wall_that_is_judged_alone_loses_what_the_whole_would(seed, monkeypatch):
+    monkeypatch.setattr("physics.removal._LARGEST_SHARE", 1)
+    bodies = ragged_wall(seed)
+    assert loose_without_each(bodies, SETTINGS) == judged_afresh(bodies, SETTINGS)
+
+
 def test_stacks_that_stand_and_stacks_that_fall():
     for name, _, bodies in labelled("classics"):
         assert loose_without_each(bodies, SETTINGS) == judged_afresh(bodies, SETTINGS), name
