@@ -40,6 +40,8 @@ _NO_SLOPE = 4e-5
 _LINE_ERROR = 0.02
 # Above a slope that was undecided, these multiples of it are tried until one falls.
 _STEEPER = (1.003, 1.01, 1.05, 1.25, 2.0)
+# After so many rings that swing out have failed, the ring is a circle.
+_WIDE_RINGS = 3
 _RIGHT_ANGLE = math.pi / 2
 
 
@@ -173,18 +175,20 @@ class SlopeSearch:
                 sides += (one, corner), (corner, other)
 
     def _search_for_notches(self) -> None:
-        """Tries a ring of slopes, and then a lower one, until one stands all round."""
-        slope = min(corner.slope for corner in self._corners)
-        while self._ceiling > _NO_SLOPE:
-            tip, corners = self._under(self._ceiling, _TIP), self._corners
+        """Tries a ring through the corners, and then ever lower circles, until one stands."""
+        for failures in itertools.count():
+            if self._ceiling <= _NO_SLOPE:
+                return
+            limit_at = self._nearest_line_at if failures < _WIDE_RINGS else None
+            slope, tip = self._under(self._ceiling, _AIM), self._under(self._ceiling, _TIP)
+            corners = self._corners
             if least := self._least_failed:
-                slope = self._under(self._ceiling, _AIM)
                 corners = [*corners, self._trials.steepest_stood_at(least.angle)]
-            ring = Ring(self._trials, slope, tip)
-            if not (failed := ring.first_failure(corners, least)):
+            if not (
+                failed := Ring(self._trials, tip, slope, limit_at).first_failure(corners, least)
+            ):
                 return
             self._close_in(failed)
-            slope = self._under(self._ceiling, _AIM)
 
     def _corner(self, angle: float, times_the_ceiling: float) -> Trial:
         """A trial at an angle that stands: as far out as is asked, or else near the ceiling."""
