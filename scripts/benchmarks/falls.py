@@ -77,7 +77,8 @@ def _rows(folder: Path) -> Iterator[tuple[str, list[str], list[str], float]]:
     one_trial = experiment("one", **overhang, sweep={"error_mm": 2}, trials=1)
     record = _earthquake(folder)
     for wall in _WALLS:
-        structure = lab.generate("wall", **{"courses": 10, "width": 20} | wall.parameters)
+        parameters: dict[str, Any] = {"courses": 10, "width": 20} | wall.parameters
+        structure = lab.generate("wall", **parameters)
         lab.save_structure(structure, path := folder / f"built {wall.name}.json")
         levels = {"shake_towards_deg": wall.towards_deg, "scale": wall.peak_g}
         sweep = levels | {"error_mm": wall.error_mm}
