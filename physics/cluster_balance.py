@@ -221,11 +221,8 @@ class ClusterBalance:
         """
         if found.proof is Proof.NONE and len(found.motion) > MANY_BODIES and gravity[2] < 0:
             has_more_than_weights = self.applied or any(gravity[:2])
-            if (
-                has_more_than_weights
-                and (end := self.pushed_over(gravity).end).proof is Proof.FALLS
-            ):
-                return end
+            if has_more_than_weights and (pushed := self.pushed_over(gravity)).surely_falls:
+                return pushed.end
         return found
 
     def _from_slack(self, gravity: Vector, blows: Blows, most_steps: int) -> Equilibrium:

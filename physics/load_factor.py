@@ -141,7 +141,7 @@ class _LoadSearch:
                 pushovers[part.cluster.members[0]] = pushed._replace(factor=pushed.factor * most)
         if not pushovers:
             return
-        limit, end, borne = min(pushovers.values(), key=lambda pushed: pushed.factor)
+        limit, end, borne, _ = min(pushovers.values(), key=lambda pushed: pushed.factor)
         if self._stands(CONFIRMING * limit):
             self._pushovers = pushovers
             if self._stands(limit if borne else limit / JUST_PAST) and end.proof is Proof.FALLS:

@@ -43,6 +43,8 @@ JUST_PAST = 1.001
 _TIMES_ELASTIC, _TIMES_CLOSURE = 30, 500
 # If going as far again would raise the factor by over this share, they go so many times further.
 _STILL_RISING, _FURTHER = 0.01, 4
+# Blocks that wedge ever tighter were seen to gain about so many times that rise in the end.
+_LATER_RISES = 3
 # A body is no part of the mechanism if it goes on at under this share of the greatest speed.
 _STILL = 0.01
 
@@ -80,12 +82,18 @@ class Pushover(NamedTuple):
     factor: float  # The share of them at which it stopped.
     end: Equilibrium  # Whether it bears them all. If it falls, the motion is its mechanism.
     borne: Equilibrium | None  # Its balance at that factor, unless it had slid away by then.
+    rise: float = 0.0  # The share by which the factor would grow if the loads went as far again.
+
+    @property
+    def surely_falls(self) -> bool:
+        """Whether the loads are beyond all that it might yet bear by going further."""
+        return self.end.proof is Proof.FALLS and self.factor * (1 + _LATER_RISES * self.rise) <= 1
 
 
 def push_over(springs: Springs, steady_g: Array, rising_g: Array) -> Pushover:
     """Adds the `rising_g` loads to `steady_g` ones, as far as they can be borne."""
     steady, rising = steady_g / springs.unit_g, rising_g / springs.unit_g
-    search, factor, borne = _InteriorPoint(springs, steady, rising), 0.0, None
+    search, factor, rise, borne = _InteriorPoint(springs, steady, rising), 0.0, 0.0, None
     reach = _far_beyond_elastic(springs, steady, rising)
     while reach and any(
         search.converges(share * reach, following) for following, share in _ATTEMPTS
@@ -93,14 +101,14 @@ def push_over(springs: Springs, steady_g: Array, rising_g: Array) -> Pushover:
         if search.factor <= 0:
             break
         if search.factor <= factor:  # It is past its peak.
-            return Pushover(factor, search.collapse(), borne)
+            return Pushover(factor, search.collapse(), borne, rise)
         if search.has_slid_away:
             return Pushover(search.factor, search.collapse(), None)
-        factor, borne = search.factor, search.state(Proof.STANDS)
+        factor, rise, borne = search.factor, search.rise, search.state(Proof.STANDS)
         if factor > 1 - _ALL_BUT:
             return Pushover(1.0, borne, borne)
-        if search.has_levelled_off:
-            return Pushover(factor, search.collapse(), borne)
+        if rise < _STILL_RISING:
+            return Pushover(factor, search.collapse(), borne, rise)
         reach *= _FURTHER
     return Pushover(factor, search.state(Proof.NONE), borne)
 
@@ -163,10 +171,8 @@ class _InteriorPoint:
         return (_SLACK_PUSH * self._ratio * float(self._springs.masses.min())) ** 2
 
     @property
-    def has_levelled_off(self) -> bool:
-        """Whether going as far again would hardly raise the factor."""
-        rise = self._most_work / np.vdot(self._rising, self._tangent)
-        return bool(rise < _STILL_RISING * abs(self.factor))
+    def rise(self) -> float:
+        return max(float(self._most_work / np.vdot(self._rising, self._tangent)) / self.factor, 0.0)
 
     @property
     def has_slid_away(self) -> bool:

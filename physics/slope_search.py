@@ -263,11 +263,13 @@ class SlopeSearch:
             self._trials.by_springs(slope, least.angle)
 
     def _try(self, slope: float, angle: float) -> Trial:
-        return (
-            self._trials.by_load_paths(slope, angle)
-            or self._trials.by_pushover(slope, angle, self._lines)
-            or self._trials.by_springs(slope, angle, slope < self._ceiling)
-        )
+        trials = self._trials
+        if trial := trials.by_load_paths(slope, angle) or trials.by_pushover(
+            slope, angle, self._lines
+        ):
+            return trial
+        slope = min(slope, trials.steepest_after_pushover(angle))
+        return trials.by_springs(slope, angle, slope < self._ceiling)
 
     def _limit_of(self, fallen: Trial) -> Limit:
         """The best estimate near the least fall. Its line is exact unless a joint slides."""

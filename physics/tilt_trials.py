@@ -42,6 +42,8 @@ _LEAST_ONSET = {Proof.FALLS: 0.1, Proof.NONE: 0.85}
 _SAME_ANGLE = math.radians(0.5)
 # Beyond this share of a limit, a pushover takes fewer steps than Newton's method at a fixed tilt.
 _NEAR_THE_LIMIT = 0.97
+# Where a pushover was undecided, each trial goes at most so many times as far as one that stood.
+_CREEPING = 1.1
 # A pushover's step costs so many of Newton's.
 _PUSHOVER_STEP = 1.5
 # A pushover needs no trial of its own to confirm it, if another has stood at this share of it.
@@ -95,7 +97,7 @@ class TiltTrials:
         self._without_paths: set[tuple[float, float]] = set()
         # A pushover raises the slope alone, so applied loads would not keep their share of gravity.
         self._may_push = may_push and self._has_many_bodies and not part.applied
-        self._undecided_pushovers: set[tuple[float, float]] = set()
+        self._unpushable: set[float] = set()  # The angles at which one was undecided.
         self._pushed: list[Trial] = []  # Those that stood in a pushover.
 
     @property
@@ -137,6 +139,11 @@ class TiltTrials:
             for line in limits
         )
         return self._push(slope, angle) if self.can_push and is_near_a_limit else None
+
+    def steepest_after_pushover(self, angle: float) -> float:
+        """One that was undecided had come near the limit, and trials far past that are wasted."""
+        stood = self.steepest_stood_at(angle).slope if angle in self._unpushable else 0.0
+        return _CREEPING * stood or math.inf
 
     def are_pushovers_confirmed(self, ceiling: float) -> bool:
         """Whether nothing falls well under the slopes that stood in pushovers, up to a ceiling.
@@ -225,9 +232,9 @@ class TiltTrials:
 
     def _push(self, slope: float, angle: float) -> Trial | None:
         """None if the pushover is undecided."""
-        if (slope, angle) in self._undecided_pushovers:
+        if angle in self._unpushable:
             return None
-        factor, found, borne = self._part.pushed_over(
+        factor, found, borne, _ = self._part.pushed_over(
             gravity_on(slope, self._sector.heading_of(angle))
         )
         self._count(round(_PUSHOVER_STEP * found.steps))
@@ -240,7 +247,7 @@ class TiltTrials:
             return self._keep_failure(min(limit * JUST_PAST, slope), angle, found, limit)
         if found.proof is Proof.STANDS:
             return self._pushed[-1]
-        self._undecided_pushovers.add((slope, angle))
+        self._unpushable.add(angle)
         return None
 
     def _count(self, steps: int) -> None:

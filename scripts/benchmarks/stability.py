@@ -1,13 +1,17 @@
 """Verdicts, falls and margins, beside stock pybullet and, if it is installed, stock MuJoCo.
 
-Times are the processor's, so that a busy machine disturbs them less.
+Times are the processor's, so that a busy machine disturbs them less. `BENCHMARK_RELEASE` names
+the Python of another release, to time the large vault's margin beside it.
 """
 
 import functools
 import importlib.util
 import itertools
 import math
+import os
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -43,6 +47,15 @@ NEAR_LIMITS, SIZES = 900, (1, 0.0125, 100)
 # The usual way to ask a simulator: has anything moved 5 mm within 1.5 s?
 STOCK_S, STOCK_MOVE_MM = 1.5, 5.0
 STOCK_STEPS_A_SECOND, STOCK_STEPS_A_LOOK = 240, 12
+
+# Prints the time of the large vault's margin, in whichever release runs it.
+_TIMING_THE_VAULT = f"""
+import runpy, time, physics
+stones = runpy.run_path({str(Path(__file__).with_name("structures.py"))!r})["vault"](14, 35)
+started_s = time.process_time()
+physics.tilt_margin(stones, physics.PhysicsSettings())
+print(time.process_time() - started_s)
+"""
 
 # Whether nothing moves so many millimetres in so many seconds.
 Peer = Callable[[Sequence[Body], float, float], bool]
@@ -140,10 +153,19 @@ def _margins(towers: Sequence[Sequence[Body]]) -> Iterator[Measurement]:
         ("a crossed tower of 210 bricks", lab.generate("crossed", bricks=210).bodies, 2),
         ("a dome of 50 blocks", lab.generate("dome", courses=5, lunes=10).bodies, 2),
         ("a row of 500 leaning blocks", leaning_row(500), 10),
-        ("a vault of 497 blocks", vault(14, 35), 10),
+        ("a vault of 497 blocks", vault(14, 35), 2),
     ):
         seconds, _ = _timed(tilt_margin, bodies, SETTINGS)
         yield Measurement(f"the margin of {name}", seconds, "s", at_most=most_s)
+    if release := os.environ.get("BENCHMARK_RELEASE"):
+        ratios = [_vault_s(release, "-I") / _vault_s(sys.executable) for _ in range(3)]
+        name = "that vault's, quicker than the release, median"
+        yield Measurement(name, statistics.median(ratios), "times", at_least=5)
+
+
+def _vault_s(*python: str) -> float:
+    """In a process of its own, so that each release pays for its imports."""
+    return float(subprocess.check_output([*python, "-c", _TIMING_THE_VAULT]))
 
 
 def _large_structures() -> Iterator[Measurement]:

@@ -51,6 +51,13 @@ def test_a_notch_is_found_wherever_the_search_begins(name, monkeypatch):
     assert margin.towards_deg == pytest.approx(HEAPS[name]["towards_deg"], abs=10)
 
 
+def test_a_notch_that_closes_again_is_not_passed_by_a_ring_far_outside_it(monkeypatch):
+    name = "a notch under a tilt that stands"
+    monkeypatch.setattr(slope_search, "sector_of", lambda part: Sector(3.952, 1, math.tau))
+    margin = tilt_margin(*heap(name)[:2])
+    assert margin.tilt_deg == pytest.approx(HEAPS[name]["tilt_deg"], rel=0.01)
+
+
 def test_a_dome_whose_stones_slide_out_has_the_same_margin_as_its_copy():
     dome = case_of(38661)
     for bodies, settings, _ in (dome, changed(dome, set(CHANGES), random.Random(1))):

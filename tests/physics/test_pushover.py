@@ -43,9 +43,9 @@ def only_part(bodies, settings=SETTINGS):
 )
 def test_a_pushover_ends_at_the_textbook_limit(bodies, settings, heading_deg, slope):
     part, heading = only_part(bodies, settings), math.radians(heading_deg)
-    factor, end, _ = part.pushed_over(gravity_on(3 * slope, heading))
+    factor, end, *_ = part.pushed_over(gravity_on(3 * slope, heading))
     assert (3 * factor, end.proof) == (pytest.approx(1, rel=0.003), Proof.FALLS)
-    factor, end, _ = part.pushed_over(gravity_on(0.98 * slope, heading))
+    factor, end, *_ = part.pushed_over(gravity_on(0.98 * slope, heading))
     assert (factor, end.proof) == (1, Proof.STANDS)
 
 
@@ -53,7 +53,7 @@ def test_the_checker_accepts_the_forces_and_the_mechanism_at_a_vault_s_limit(mon
     monkeypatch.setattr(pushover, "_BALANCED", 1e-9)  # The checker asks more than a margin needs.
     stones = vault(3, 7)
     part, blocks = only_part(stones), blocks_of(Case(stones, SETTINGS, (0, 0, -1)))
-    factor, end, borne = part.pushed_over(gravity_on(1, 2))
+    factor, end, borne, _ = part.pushed_over(gravity_on(1, 2))
     gravity, springs = np.array([factor * math.cos(2), factor * math.sin(2), -1]), part.springs
     forces_g = springs.unit_g * (borne.forces[:, None] @ springs.axes)[:, 0]
     joints = [
@@ -103,7 +103,7 @@ def test_a_margin_is_found_without_a_pushover_that_fails(fault, monkeypatch):
 
 def test_a_large_bonded_vault_has_a_load_factor_that_the_verdict_bears_out():
     def loaded(factor):
-        loads = [{"piece": 30, "force_n": [0, 0, -1000 * factor]}]
+        loads = [{"piece": 34, "force_n": [0, 0, -1000 * factor]}]
         return lab.generate("barrel-vault", voussoirs=11, rings=9, loads=loads)
 
     limit = lab.judge(loaded(1), quick=True).load_limit
