@@ -48,19 +48,12 @@ _LATER_RISES = 3
 # A body is no part of the mechanism if it goes on at under this share of the greatest speed.
 _STILL = 0.01
 
-# Friction that follows the push in full makes Newton's method go round in circles, so its limit
-# follows by only a share, and catches up in the next step. Each attempt has that share, and its
-# share of the reach. A shorter way is more often solved.
-_ATTEMPTS = ((0.65, 1.0), (0.8, 0.5), (0.45, 0.7))
 # Most take 10 to 40 steps. One is given up sooner after a few steps of under this share.
 _MOST_STEPS, _STUCK_STEPS, _STUCK = 60, 4, 0.05
 # No attempt is begun after so many steps in all.
 _MOST_STEPS_IN_ALL = 200
 # The first gaps, as a share of how far the loads may move.
 _FIRST_GAP = 0.05
-# Friction's product is kept so many times the push's. Open joints then have next to no friction,
-# which saves steps, and keeps them from jamming.
-_FRICTION_WEIGHT = 10
 # A step goes this share of the way to a cone's edge, but for this share of the springs.
 _TO_THE_EDGE, _HELD_BACK = 0.9, 0.01
 # The products shrink to no less than this share in a step.
@@ -74,6 +67,20 @@ _STRAY_WORK = 1e-3
 _ALL_BUT = 1e-4
 # These keep a frictionless cone open, and the matrix regular.
 _LEAST_FRICTION, _DAMPING = 1e-6, 1e-12
+
+
+class _Attempt(NamedTuple):
+    # Friction that follows the push in full makes Newton's method go round in circles. So its limit
+    # follows by only this share, and catches up in the next step.
+    following: float
+    # Friction's product is kept so many times the push's, which leaves open joints next to no
+    # friction. More is surer, and takes a few more steps.
+    friction_weight: float
+    share_of_reach: float  # A shorter way is more often solved.
+
+
+# Sliding that wedges has no potential, so no method is sure to converge. These are tried in turn.
+_ATTEMPTS = (_Attempt(0.65, 10, 1.0), _Attempt(0.5, 60, 1.0), _Attempt(0.7, 30, 0.5))
 
 
 class Pushover(NamedTuple):
@@ -95,9 +102,7 @@ def push_over(springs: Springs, steady_g: Array, rising_g: Array) -> Pushover:
     steady, rising = steady_g / springs.unit_g, rising_g / springs.unit_g
     search, factor, rise, borne = _InteriorPoint(springs, steady, rising), 0.0, 0.0, None
     reach = _far_beyond_elastic(springs, steady, rising)
-    while reach and any(
-        search.converges(share * reach, following) for following, share in _ATTEMPTS
-    ):
+    while reach and any(search.converges(reach, attempt) for attempt in _ATTEMPTS):
         if search.factor <= 0:
             break
         if search.factor <= factor:  # It is past its peak.
@@ -144,20 +149,20 @@ class _InteriorPoint:
         self._friction = np.maximum(springs.friction, _LEAST_FRICTION)
         self._whole_ratio = _size(rising) / _size(steady)
         self._steps = 0
-        self._start(1.0)
+        self._start(1.0, _ATTEMPTS[0])
 
-    def converges(self, reach: float, following: float) -> bool:
+    def converges(self, reach: float, attempt: _Attempt) -> bool:
         """Solves afresh, letting the rising loads move by at most `reach` on average."""
         if self._steps > _MOST_STEPS_IN_ALL:
             return False
-        self._start(reach)
+        self._start(reach, attempt)
         shares: list[float] = []
         with (
             np.errstate(divide="raise", over="raise", invalid="raise"),
             contextlib.suppress(FloatingPointError, np.linalg.LinAlgError),
         ):
             while len(shares) < _MOST_STEPS and max(shares[-_STUCK_STEPS:], default=1) > _STUCK:
-                shares.append(self._step(following))
+                shares.append(self._step())
                 if self._has_converged():
                     return True
         return False
@@ -189,8 +194,9 @@ class _InteriorPoint:
         mechanism = self._motion * (speeds >= _STILL * speeds.max())
         return replace(self.state(Proof.FALLS), motion=mechanism)
 
-    def _start(self, reach: float) -> None:
+    def _start(self, reach: float, attempt: _Attempt) -> None:
         """Every spring pushes by one weight across a wide gap, far from the edges of its cones."""
+        self._attempt, reach = attempt, reach * attempt.share_of_reach
         self._most_work, self.factor = reach * _size(self._rising), 0.0
         # The tangent is how the bodies would move on under more of the rising loads.
         self._motion = self._tangent = np.zeros_like(self._steady)
@@ -198,24 +204,24 @@ class _InteriorPoint:
         self._forces, self._movements = np.zeros((2, 4, self._springs.count))
         self._forces[NORMAL], self._forces[BOUND] = 1.0, self._friction
         self._movements[NORMAL] = gap = _FIRST_GAP * reach
-        self._movements[BOUND] = _FRICTION_WEIGHT * gap / self._friction
+        self._movements[BOUND] = attempt.friction_weight * gap / self._friction
 
-    def _step(self, following: float) -> float:
+    def _step(self) -> float:
         """Takes one step, and gives the share of Newton's that it was."""
         forces, movements = self._forces, self._movements
-        law = LinearLaw(forces, movements, self._friction, following)
+        law = LinearLaw(forces, movements, self._friction, self._attempt.following)
         solve = self._springs.linearised(law.jacobians, _DAMPING)
         self._tangent = solve(self._rising)
         # The predictor aims straight at zero. How far it gets sets the corrector's aim.
         wanted = -product(forces, movements)
         predictor = self._change(law, solve, wanted)
         share, *predicted = self._advanced(predictor, 1.0)
-        now = _mean_product(forces, movements)
-        aim = min(max(_mean_product(*predicted), _LEAST_FADING * now), now)
+        now = self._mean_product(forces, movements)
+        aim = min(max(self._mean_product(*predicted), _LEAST_FADING * now), now)
         aim = max(aim, self._least_product / 3)
         wanted -= share * product(predictor.forces, predictor.movements)
         wanted[NORMAL] += aim
-        wanted[BOUND] += _FRICTION_WEIGHT * aim
+        wanted[BOUND] += self._attempt.friction_weight * aim
         change = self._change(law, solve, wanted)
         share, self._forces, self._movements = self._advanced(change, _TO_THE_EDGE)
         self.factor += share * (change.factor - self.factor)
@@ -255,7 +261,7 @@ class _InteriorPoint:
 
     def _has_converged(self) -> bool:
         """Whether forces within friction balance, and obey the springs' law closely enough."""
-        if _mean_product(self._forces, self._movements) > self._least_product:
+        if self._mean_product(self._forces, self._movements) > self._least_product:
             return False
         forces = within_friction(self._forces, self._friction)
         allowed = _BALANCED * self._ratio * self._springs.masses
@@ -264,10 +270,10 @@ class _InteriorPoint:
             and (np.abs(self._unbalanced(forces)) < allowed).all()
         )
 
-
-def _mean_product(forces: Array, movements: Array) -> float:
-    """That of a push and its gap, were all springs alike."""
-    return float(np.vdot(forces, movements) / (1 + _FRICTION_WEIGHT) / forces.shape[1])
+    def _mean_product(self, forces: Array, movements: Array) -> float:
+        """That of a push and its gap, were all springs alike."""
+        count = (1 + self._attempt.friction_weight) * self._springs.count
+        return float(np.vdot(forces, movements)) / count
 
 
 def _size(loads: Array) -> float:
