@@ -26,7 +26,7 @@ def test_newton_s_method_ends_in_few_steps(bodies, most_steps):
 
 # The vault's rings slide on each other, so it is also searched for notches.
 @pytest.mark.parametrize(
-    ("bodies", "most_trials", "most_steps"), [(arch(0.15, 12), 23, 280), (vault(3, 9), 210, 2050)]
+    ("bodies", "most_trials", "most_steps"), [(arch(0.15, 12), 23, 280), (vault(3, 9), 85, 1180)]
 )
 def test_a_margin_takes_few_trials(bodies, most_trials, most_steps, monkeypatch):
     solve, solved = cluster_balance.equilibrium, []
