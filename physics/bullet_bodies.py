@@ -61,6 +61,7 @@ class BulletBodies:
         self.waits_for_contacts = are_few and all(map(is_standing_drum, drums))
         self._places: dict[int, tuple[int, int]] = {}  # Each piece's body's id, and its link.
         self._live: set[int] = set()
+        self._groups: set[int] = set()
         self._shapes: dict[tuple[Solid, Vector, Quat], int] = {}
         self._tables: dict[tuple[float, TableKind, float], int] = {}
         self._table_ids: list[int] = []
@@ -70,6 +71,11 @@ class BulletBodies:
         friction = settings.friction
         roots = (math.sqrt(max(friction.of(body), 1e-12)) for body in bodies)
         self._factors = [1.0] * (len(bodies) + 1) if friction.pairs else list(roots)
+
+    @property
+    def has_articulated(self) -> bool:
+        """Whether a live body is one of pybullet's articulated ones: a group, or round-coned."""
+        return bool(self.round_coned) or not self._live.isdisjoint(self._groups)
 
     def close(self) -> None:
         return_client(self.client)
@@ -345,6 +351,7 @@ class BulletBodies:
             linkJointAxis=[(0, 0, 1)] * count,
         )
         self._register(rigid, body_id)
+        self._groups.add(rigid.pieces[0])
         self._set_surface(body_id, BASE_LINK, 0.0, 0.0, maxJointVelocity=_UNLIMITED_SPEED)
         for link, piece in enumerate(rigid.pieces):
             self._set_surface(body_id, link, *self._surface(piece))

@@ -1,8 +1,9 @@
 """The settings of pybullet's contact solver, which are suited to each tick of a fall."""
 
+from physics.bullet import GAP
 from physics.bullet_bodies import BulletBodies
 from physics.bullet_units import GRAVITY, TICK_S
-from physics.step_size import FEW_BODIES, StepSize
+from physics.step_size import FEW_BODIES, MENDED, StepSize
 
 # Each step starts from this share of the last one's impulses. With all of them, a tall stack sways
 # more and more until it falls. A bounce starts from none: pybullet would keep the friction of the
@@ -22,6 +23,9 @@ _SKIN, _SKIN_SHARE = 0.0025, 0.01
 # An overlap that is this deep is mended without giving the bodies any speed (a split impulse). So
 # is any overlap of a few fast bodies, which would otherwise rebound at a tenth of their speed.
 _DEEP = 0.04
+# An articulated body has no split impulse, so a deep overlap would fire it away, and the faster the
+# finer the steps. It rises out at no more than this speed.
+_RISING_SPEED = 3.0
 # Slower meetings do not bounce, or nothing would come to rest. Gravity gives this in three steps.
 _LEAST_BOUNCING_SPEED = 3.0
 
@@ -32,6 +36,7 @@ class BulletSolver:
     def __init__(self, made: BulletBodies, step_size: StepSize) -> None:
         self._made, self._step_size = made, step_size
         self._in_use: dict[str, float] = {}
+        self._depth = 0.0
         made.call(
             "setPhysicsEngineParameter",
             deterministicOverlappingPairs=1,
@@ -44,15 +49,27 @@ class BulletSolver:
         if not step_size.may_rock:
             made.skin = min(_SKIN, _SKIN_SHARE * step_size.thinnest_mm / made.units.mm)
 
+    def note_overlaps(self, live_count: int) -> None:
+        """Call it before a tick's bodies are made anew, since those forget their contacts."""
+        self._depth = 0.0
+        if live_count <= FEW_BODIES or self._made.has_articulated:
+            gaps = [point[GAP] for point in self._made.call("getContactPoints")]
+            self._depth = -min(gaps, default=0.0) - 2 * self._made.skin
+
     def tune(self, steps: int, live_count: int, is_fast: bool, allowed_overlap: float) -> None:
         """Sets it for ticks of so many steps."""
         made, step_size, step_s = self._made, self._step_size, TICK_S / steps
         is_bouncing = (is_fast and made.has_bounces) or step_size.rocks_alone
         are_few_fast = is_fast and live_count <= FEW_BODIES
         lift = 0.0 if made.waits_for_contacts else _ROLLING_LIFT * GRAVITY * step_s**2
+        mended = _OVERLAP_MENDED_IN_A_BOUNCE if is_bouncing else step_size.mended
+        if made.has_articulated:
+            mended = min(mended, MENDED) if is_fast else mended
+            if mended * self._depth > _RISING_SPEED * step_s:
+                mended = _RISING_SPEED * step_s / self._depth
         wanted = {
             "fixedTimeStep": step_s,
-            "contactERP": _OVERLAP_MENDED_IN_A_BOUNCE if is_bouncing else step_size.mended,
+            "contactERP": mended,
             "splitImpulsePenetrationThreshold": 0.0 if are_few_fast else -_DEEP,
             "warmStartingFactor": 0.0 if are_few_fast and is_bouncing else _WARM_START,
             "contactSlop": _SLOP + max(2 * made.skin, lift) + allowed_overlap,

@@ -13,13 +13,16 @@ from typing import NamedTuple
 from physics.body import Body
 from physics.shapes import Box
 
+# The share of any overlap that a step usually mends (Baumgarte), since a stack sinks without it.
+MENDED = 0.1
+
 
 class Effort(NamedTuple):
     steps: int  # In a tick, at the least.
     steps_for_stacks: int  # The most that a tall stack is given.
     work: int  # About so many steps times iterations times bodies.
     residual: float  # The solver stops once no speed changes by the root of this.
-    mended: float = 0.1  # The share of any overlap that a step mends (Baumgarte).
+    mended: float = MENDED  # In each of the least steps. Finer ones mend less, down to the usual.
 
 
 # Many bodies that are plainly falling, and many that are coming to rest.
@@ -78,7 +81,7 @@ class StepSize:
             calm._replace(steps=round(calm.steps * finer), work=round(calm.work * finer))
             for calm in (_CALM, _SMALL_CALM)
         )
-        self.mended = _CAREFUL.mended
+        self.mended = MENDED
         self.is_routine = False  # Whether the fall is a plain one, in which nothing rocks.
         self.steps, self.iterations, self.residual = 1, _ITERATIONS[1], 0.0
         self.is_heap = False  # Whether most of the live bodies have come down.
@@ -150,7 +153,8 @@ class StepSize:
         self.steps = max(math.ceil(wanted), math.floor(self.steps * _EASING**ticks))
         least, most = _ITERATIONS
         self.iterations = max(least, min(most, effort.work // (self.steps * len(live))))
-        self.residual, self.mended = effort.residual, effort.mended
+        self.residual = effort.residual
+        self.mended = max(MENDED, effort.mended * effort.steps / self.steps)
         self.is_routine = effort.work != _CAREFUL.work
         if self._is_cold:
             self._is_cold, self.residual = False, min(self.residual, _COLD_RESIDUAL)

@@ -87,7 +87,11 @@ def wall_of(pieces: Balance, gravities: Sequence[Vector]) -> Wall | None:
     if axes is None or (settings.in_plane_xz and abs(axes[0, 0] * axes[0, 1]) > _SQUARE):
         return None
     courses = [_course(pieces, row, supports, axes) for row in rows]
-    if any(starmap(_overhangs, pairwise(courses))):
+    top_mm = _box(blocks[-1][0]).top
+    rocking = (rows[at:] for at, course in enumerate(courses) if _may_rock(course, top_mm))
+    if any(starmap(_overhangs, pairwise(courses))) or not all(
+        _are_bonded(above, supports) for above in rocking
+    ):
         return None
     section = Section(courses, settings.gravity_mm_s2)
     across, along = (tuple(_borne(section, axes, felt, axis)) for axis in (0, 1))
@@ -179,6 +183,24 @@ def _supports(pieces: Balance) -> dict[int, list[Support]]:
             if support.upward[2] > LEAST_RISE:
                 supports[upper].append(support)
     return supports
+
+
+def _may_rock(course: Course, top_mm: float) -> bool:
+    """Whether the wall from this course up would tip before it slid."""
+    return course.friction * (top_mm - course.bed_mm) > course.back_mm - course.front_mm
+
+
+def _are_bonded(rows: list[list[int]], supports: dict[int, list[Support]]) -> bool:
+    """Whether bed joints tie all these blocks together. Piers that stand apart each rock alone."""
+    tied: dict[int, list[int]] = {piece: [] for row in rows for piece in row}
+    for upper in tied:
+        for lower in (support.lower for support in supports[upper] if support.lower in tied):
+            tied[upper].append(lower)
+            tied[lower].append(upper)
+    reached = [min(tied)]
+    for piece in reached:
+        reached += tied.pop(piece, ())
+    return not tied
 
 
 def _grips_evenly(row: list[int], supports: dict[int, list[Support]]) -> bool:

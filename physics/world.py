@@ -263,6 +263,7 @@ class World:
         """Suits the contacts and the steps to what is coming. Says how many ticks that is."""
         ticks = most_ticks if self._step_size.is_routine else 1
         self._bring_in_neighbours(ticks)
+        self._solver.note_overlaps(len(self._moving.rigid))
         self._choose_friction_models()
         self._ballast.lend(self._moving, self._travel_mm)
         if self._settings.friction.pairs:

@@ -1,12 +1,14 @@
-"""Pieces that tip over an edge, against their equations of motion."""
+"""Pieces that tip over an edge or land, against their equations of motion."""
 
 import math
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
-from physics import Box, settle
+from physics import Box, ConvexHull, settle
 from physics.settings import GRAVITY_MM_S2
+from scripts.benchmarks.structures import solid
 from scripts.benchmarks.tipping import flight_as_played, flight_in_theory
 from tests.physics.pieces import LEDGE, SETTINGS, SIDES, box, brick
 
@@ -49,3 +51,16 @@ def test_a_piece_starts_to_tip_alike_whatever_it_weighs_beside_the_others(times_
     piece = box(SIDES["wide"], (2, 0, 107.5))
     bodies = [LEDGE, replace(piece, mass_g=times_a_brick * piece.mass_g), *LYING]
     assert turn_rad(bodies, 1, 0.05) == pytest.approx(rigid_turn_rad(75, 15, 2, 0.05), rel=0.07)
+
+
+@pytest.mark.parametrize("others", [[], LYING], ids=["alone", "among"])
+def test_a_tumbling_stone_that_lands_on_a_loose_block_is_not_fired_away(others):
+    for seed in range(12):
+        chance = np.random.default_rng(seed)
+        corners = chance.normal(size=(12, 3))
+        corners *= 22 / np.linalg.norm(corners, axis=1, keepdims=True)
+        stone = solid(ConvexHull(corners), (*chance.uniform(-35, 35, 2), 215))
+        bodies = [stone, box((75, 75, 45), (0, 0, 22.5)), *others]
+        frames = settle(bodies, replace(SETTINGS, longest_fall_s=0.6)).frames
+        later = (pose for frame in frames if frame.time_s > 0.2 for pose in frame.poses)
+        assert max(pose.at[2] for pose in later) < 100

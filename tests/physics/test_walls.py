@@ -231,3 +231,14 @@ def test_a_wall_whose_blocks_would_do_different_things_is_stepped_brick_by_brick
     bodies, towards_deg
 ):
     assert as_wall(bodies, towards_deg) is None
+
+
+@pytest.mark.parametrize("on_a_sill", [False, True])
+def test_piers_that_are_not_tied_at_their_tops_are_no_wall(on_a_sill):
+    sill = [box((6400, 208, 100), (3000, 0, 50))] * on_a_sill
+    heights = [100 * on_a_sill + 300 + 600 * course for course in range(2)]
+    piers = [box((400, 204, 600), (2000 * k, 0, z)) for k in range(4) for z in heights]
+    piers += [box((400, 204, 600), (2000 * k + 800, 0, z)) for k in range(3) for z in heights]
+    assert as_wall([*sill, *piers], 90) is None
+    lintel = box((6400, 204, 100), (3000, 0, heights[-1] + 350))
+    assert as_wall([*sill, *piers, lintel], 90)
