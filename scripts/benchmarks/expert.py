@@ -1,57 +1,119 @@
 """Pipeline's expert against that of the release which BENCHMARK_RELEASE names, in speed and play.
 
-Both are asked for every turn of BENCHMARK_GAMES games. If they always answer alike they are equally
-strong, which no affordable number of games between them could show: a game's lead varies by $500.
+They play BENCHMARK_GAMES games against each other, and both are asked for every turn. A game's lead
+varies by $500, so the games alone say little about strength. Where the two would play differently,
+a far larger search therefore judges both turns.
 """
 
 import json
 import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 from benchmarks.expert_peer import expert_game, timed_turn
-from benchmarks.measurement import Measurement
+from benchmarks.measurement import Measurement, half_interval
+from game.core.garbage import collector_paused
+from game.core.turns import TurnManager
+from game.pipeline.advice.judge import Depth, ending_of, searched
+from game.pipeline.advice.summary import summarize
+from game.pipeline.bots.levels import EXPERT
+from game.pipeline.bots.search.lookahead import Lookahead
+from game.pipeline.bots.search.plans import search_of
+from game.pipeline.rules import PipelineRules
 
-GAMES = int(os.environ.get("BENCHMARK_GAMES", "4"))
+GAMES = int(os.environ.get("BENCHMARK_GAMES", "5"))
 FIRST_SEED = 1_000_000
+SEAT_COUNTS = (2, 2, 3, 2, 2, 4, 2, 2)  # Of the games, in turn.
+# A turn gets this search to itself, with no pruning, which is more than either expert spends on all
+# its options. It gets one with each expert's forecast of the rivals, so that neither is favoured.
+JUDGES_DEPTH = Depth(turns=7, beam=14, averaged=3)
+JUDGES = (EXPERT, replace(EXPERT, of_rivals=None))
 
 
 class ComparedTurn(NamedTuple):
-    is_alike: bool
     ours_s: float
     release_s: float
+    is_alike: bool
+    gain: float  # How much more our turn is judged to be worth, in dollars.
 
 
-def compared_turns(python: str) -> Iterator[ComparedTurn]:
-    command = [python, "-I", str(Path(__file__).with_name("expert_peer.py"))]
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-    ) as peer:
-        assert peer.stdin
-        assert peer.stdout
-        for seed in range(FIRST_SEED, FIRST_SEED + GAMES):
-            manager = expert_game(seed)
-            while manager.result is None:
-                if manager.actor is None:
-                    manager.play(manager.choices()[0])
-                    continue
-                ours, ours_s = timed_turn(manager)
-                actions = [str(step.move.action) for step in manager.steps]
-                print(json.dumps([seed, actions]), file=peer.stdin, flush=True)
-                theirs, release_s = json.loads(peer.stdout.readline())
-                yield ComparedTurn(ours == theirs, ours_s, release_s)
-                for text in theirs:
-                    manager.play(manager.rules.parse_action(text))
+class ComparedGame(NamedTuple):
+    seat_count: int
+    turns: list[ComparedTurn]
+    lead: float  # Of our seats' mean score over that of the release's.
+
+
+@collector_paused()
+def judged_gain(manager: TurnManager, ours: Sequence[str], theirs: Sequence[str]) -> float:
+    rules, state = manager.rules, manager.state
+    assert isinstance(rules, PipelineRules)
+    turns = [summarize(rules, state, [*map(rules.parse_action, each)]) for each in (ours, theirs)]
+    searches = [search_of(rules, state, skill) for skill in JUDGES]
+    gains = []
+    for search in {search.skill: search for search in searches}.values():  # They may be alike.
+        lookahead = Lookahead(search)
+        (our_worth, _), (their_worth, _) = (
+            searched(lookahead, ending_of(search, turn), JUDGES_DEPTH) for turn in turns
+        )
+        gains.append(our_worth - their_worth)
+    return fmean(gains)
+
+
+def compared_game(peer: "subprocess.Popen[str]", number: int) -> ComparedGame:
+    assert peer.stdin
+    assert peer.stdout
+    seed, seat_count = FIRST_SEED + number, SEAT_COUNTS[number % len(SEAT_COUNTS)]
+    manager, turns = expert_game(seed, seat_count), []
+    our_seats = range(number % 2, seat_count, 2)
+    while manager.result is None:
+        if manager.actor is None:
+            manager.play(manager.choices()[0])
+            continue
+        ours, ours_s = timed_turn(manager)
+        actions = [str(step.move.action) for step in manager.steps]
+        print(json.dumps([seed, seat_count, actions]), file=peer.stdin, flush=True)
+        theirs, release_s = json.loads(peer.stdout.readline())
+        gain = 0 if ours == theirs else judged_gain(manager, ours, theirs)
+        turns.append(ComparedTurn(ours_s, release_s, ours == theirs, gain))
+        for text in ours if manager.actor in our_seats else theirs:
+            manager.play(manager.rules.parse_action(text))
+    scores = dict(enumerate(manager.result.scores))
+    our_scores = [scores.pop(seat) for seat in our_seats]
+    return ComparedGame(seat_count, turns, fmean(our_scores) - fmean(scores.values()))
+
+
+def figures(games: Sequence[ComparedGame]) -> Iterator[Measurement]:
+    turns = [turn for game in games for turn in game.turns]
+    ours_s, release_s = fmean(t.ours_s for t in turns), fmean(t.release_s for t in turns)
+    players = " or ".join(map(str, sorted({game.seat_count for game in games})))
+    yield Measurement(f"The expert's mean turn, with {players} players", ours_s, "s")
+    yield Measurement("Its speed against the release's", release_s / ours_s, "times", at_least=3)
+    alike = sum(turn.is_alike for turn in turns)
+    yield Measurement(f"Turns that both play alike, of {len(turns)}", 100 * alike / len(turns), "%")
+    turns_each = len(turns) / sum(game.seat_count for game in games)
+    gains = [turn.gain * turns_each for turn in turns]
+    doubt = half_interval(gains)
+    # It is weaker if the whole interval is below zero.
+    name = f"Its judged gain in a game, ± {doubt:.0f}"
+    yield Measurement(name, fmean(gains), "$", at_least=-round(doubt))
+    if len(leads := [game.lead for game in games]) > 1:
+        wins = sum(lead > 0 for lead in leads)
+        name = f"Its lead, ahead in {wins} of {len(leads)} games, ± {half_interval(leads):.0f}"
+        yield Measurement(name, fmean(leads), "$")
 
 
 def measure() -> Iterator[Measurement]:
     if not (python := os.environ.get("BENCHMARK_RELEASE")):
         return
-    turns = list(compared_turns(python))
-    alike, ours_s, release_s = map(sum, zip(*turns, strict=True))
-    yield Measurement("The expert's mean turn", ours_s / len(turns), "s")
-    yield Measurement("Its speed against the release's", release_s / ours_s, "times", at_least=3)
-    name = f"Turns that both play alike, {alike} of {len(turns)}"
-    yield Measurement(name, 100 * alike / len(turns), "%", at_least=98)
+    command = [python, "-I", str(Path(__file__).with_name("expert_peer.py"))]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as peer:
+        games = [compared_game(peer, number) for number in range(GAMES)]
+    for seat_counts in ((2,), (3, 4)):
+        if group := [game for game in games if game.seat_count in seat_counts]:
+            yield from figures(group)

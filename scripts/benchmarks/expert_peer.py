@@ -1,7 +1,7 @@
 """Plays turns of Pipeline's expert in another version, whose Python runs this file.
 
-Each line read is a JSON list of a seed and the actions so far. Each line printed has the actions
-of the expert's next turn, and the processor seconds that they took.
+Each line read is a JSON list of a seed, the number of seats and the actions so far. Each line
+printed has the actions of the expert's next turn, and the processor seconds that they took.
 """
 
 import json
@@ -19,8 +19,9 @@ from game.pipeline.actions import EndTurn, PlaceTanks
 from game.pipeline.game import GAME
 
 
-def expert_game(seed: int) -> TurnManager:
-    return TurnManager(MatchSetup(GAME, load_config(GAME, []), GAME.seat(["bot:expert"] * 2), seed))
+def expert_game(seed: int, seat_count: int) -> TurnManager:
+    seats = GAME.seat(["bot:expert"] * seat_count)
+    return TurnManager(MatchSetup(GAME, load_config(GAME, []), seats, seed))
 
 
 def timed_turn(manager: TurnManager) -> tuple[Sequence[str], float]:
@@ -41,8 +42,8 @@ def timed_turn(manager: TurnManager) -> tuple[Sequence[str], float]:
 def main() -> None:
     collect_seldom()
     for line in sys.stdin:
-        seed, actions = json.loads(line)
-        manager = expert_game(seed)
+        seed, seat_count, actions = json.loads(line)
+        manager = expert_game(seed, seat_count)
         for text in actions:
             manager.play(manager.rules.parse_action(text))
         print(json.dumps(timed_turn(manager)), flush=True)

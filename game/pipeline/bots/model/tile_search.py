@@ -2,7 +2,8 @@
 
 import functools
 import itertools
-from collections.abc import Collection, Iterator, Sequence
+import operator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -192,18 +193,18 @@ class Growth(NamedTuple):
     layings: tuple[Laying, ...] = ()
 
 
-class _BestPlaces(NamedTuple):
-    """Way 2n is tile n as it is, and way 2n + 1 is that tile after a half turn."""
-
-    places: list[Place]
-    ways: list[int]  # Those that gain most come first.
-    gains: list[float]  # By way.
-    indexes: list[int]  # By way, into `places`.
+# A way to lay a tile, at its best place: the estimated gain, the way and the place.
+# Way 2n is tile n as it is, and way 2n + 1 is that tile after a half turn.
+_Try = tuple[float, int, Place]
 
 
 def bits(mask: int) -> list[int]:
     """The indexes of the bits that are set."""
-    return [index for index in range(mask.bit_length()) if mask >> index & 1]
+    indexes = []
+    while mask:
+        indexes.append((mask & -mask).bit_length() - 1)
+        mask &= mask - 1
+    return indexes
 
 
 class TileSearch:
@@ -213,8 +214,9 @@ class TileSearch:
         self._tiles = tiles
         self._scorer = scorer
         self._pipes = np.array([_pipe_numbers(tile) for tile in tiles], np.intp).reshape(-1, 3).T
-        self._ways = np.arange(2 * len(tiles))
-        self._rated: dict[Layout, _BestPlaces] = {}
+        self._every_tile = (1 << len(tiles)) - 1
+        self._ways_of: dict[int, tuple[list[int], NDArray[np.intp]]] = {}
+        self._rated: dict[tuple[Layout, int], list[_Try]] = {}
         self._grown: dict[tuple[Layout, int], tuple[float, Layout, Laying]] = {}
 
     def levels(self, layout: Layout, groups: Sequence[int], width: int) -> Iterator[list[Growth]]:
@@ -223,11 +225,15 @@ class TileSearch:
         while True:
             # The gains are estimates, so up to twice as many are laid and scored as are kept.
             most = 2 * width
-            tries = [each for growth in beam for each in self._tries(growth, groups, most)]
-            tries.sort(key=lambda each: -each[0])
+            tries = [
+                (growth.score + gain, growth, way, place)
+                for growth in beam
+                for gain, way, place in itertools.islice(self._tries(growth, groups), most)
+            ]
+            tries.sort(key=operator.itemgetter(0), reverse=True)
             grown: dict[tuple[int, int], Growth] = {}
-            for _, growth, way in tries[:most]:
-                longer = self._lay(growth, way)
+            for _, growth, way, place in tries[:most]:
+                longer = self._lay(growth, way, place)
                 # Equal tiles at an equal score are nearly always one layout, laid in another order.
                 grown.setdefault((longer.used, round(longer.score * 100)), longer)
                 if len(grown) > width:
@@ -237,39 +243,42 @@ class TileSearch:
                 return
             yield beam
 
-    def _tries(
-        self, growth: Growth, groups: Sequence[int], most: int
-    ) -> list[tuple[float, Growth, int]]:
-        """The best ways to lay one more tile, each after the score that it is estimated to give."""
+    def _tries(self, growth: Growth, groups: Sequence[int]) -> Iterable[_Try]:
+        """The ways to lay one more tile, the best first."""
         allowed = 0
         for group in groups:
             if group & growth.used == growth.used:
                 allowed |= group & ~growth.used
-        if not allowed:
-            return []
-        _, ways, gains, _ = self._best_places(growth.layout)
-        best = itertools.islice((way for way in ways if allowed >> way // 2 & 1), most)
-        return [(growth.score + gains[way], growth, way) for way in best]
+        if growth.used or not allowed:
+            return self._ranked(growth.layout, allowed)
+        # A layout that has yet to grow is searched for every display, so all are ranked at once.
+        ranked = self._ranked(growth.layout, self._every_tile)
+        return (each for each in ranked if allowed >> each[1] // 2 & 1)
 
-    def _best_places(self, layout: Layout) -> _BestPlaces:
-        if layout not in self._rated:
-            places = free_places(layout)
+    def _ranked(self, layout: Layout, tiles: int) -> list[_Try]:
+        if (layout, tiles) not in self._rated:
+            places = free_places(layout) if tiles else {}
             if not places:
-                return _BestPlaces([], [], [], [])
-            by_pipe = self._scorer.pipe_gains(layout, places.values())
-            long, left, right = by_pipe.take(self._pipes, 0)
+                return []
+            ways, pipes = self._ways(tiles)
+            long, left, right = self._scorer.pipe_gains(layout, places.values()).take(pipes, 0)
             gains = long + left + right
-            best = gains.argmax(axis=1)
-            best_gains = gains[self._ways, best]
-            ways = (-best_gains).argsort(kind="stable").tolist()
-            self._rated[layout] = _BestPlaces([*places], ways, best_gains.tolist(), best.tolist())
-        return self._rated[layout]
+            best_places = map(list(places).__getitem__, gains.argmax(axis=1).tolist())
+            found = zip(gains.max(axis=1).tolist(), ways, best_places, strict=True)
+            self._rated[layout, tiles] = sorted(found, key=operator.itemgetter(0), reverse=True)
+        return self._rated[layout, tiles]
 
-    def _lay(self, growth: Growth, way: int) -> Growth:
+    def _ways(self, tiles: int) -> tuple[list[int], NDArray[np.intp]]:
+        """The ways to lay some tiles, and the three pipes of each as rows of `pipe_gains`."""
+        if tiles not in self._ways_of:
+            ways = [2 * tile + turned for tile in bits(tiles) for turned in (0, 1)]
+            self._ways_of[tiles] = ways, self._pipes.take(ways, 1)
+        return self._ways_of[tiles]
+
+    def _lay(self, growth: Growth, way: int, place: Place) -> Growth:
         key = growth.layout, way
         if key not in self._grown:
-            best, (tile, is_half_turned) = self._best_places(growth.layout), divmod(way, 2)
-            cell, turns = divmod(best.places[best.indexes[way]], 2)
+            (tile, is_half_turned), (cell, turns) = divmod(way, 2), divmod(place, 2)
             if is_half_turned:
                 cell, turns = cell + OFFSETS[EAST + turns], turns + 2
             layout = growth.layout.with_tile(self._tiles[tile], cell, turns)
