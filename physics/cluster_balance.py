@@ -132,11 +132,11 @@ class ClusterBalance:
             self._tilted = {gravity: found}
         return found
 
-    def pushed_over(self, gravity: Vector) -> Pushover:
+    def pushed_over(self, gravity: Vector, is_thorough: bool = False) -> Pushover:
         """Adds the tilt and the applied loads to the weights. Downwards, gravity counts as 1 g."""
         weights = self._as_rows(self.weight(member, DOWN) for member in self.cluster.members)
         loads = self._about_centres(gravity, None) / -gravity[2]
-        return push_over(self.springs, weights, loads - weights)
+        return push_over(self.springs, weights, loads - weights, is_thorough)
 
     def start_from(self, near: Equilibrium) -> None:
         """Seeks the level table's answer from that of the same cluster under other loads."""

@@ -30,6 +30,8 @@ from physics.vectors import DOWN
 _PRECISION, _PRECISION_OF_MANY_BODIES = 0.001, 0.009
 # For them, the search stops this near to an undecided trial.
 _NEAR_UNDECIDED = 0.05
+# From there it creeps up, first in strides of this share, and in at most so many trials.
+_FIRST_STRIDE, _MOST_STRIDES = 0.04, 16
 # Bounds that are further apart leave the factor in doubt.
 _PINNED_DOWN = 0.01
 # Until a trial stands, each lies so many times further under the limit than the last.
@@ -50,14 +52,31 @@ class LoadLimit:
     cracks: tuple[Crack, ...] = ()  # Their openings and slips are only in proportion.
     # As it gives way, if the mechanism is that of limit analysis.
     forces: tuple[ContactForce, ...] = field(default=(), repr=False)
+    # That of limit analysis, beyond which no forces at all can balance.
+    upper_bound: float = field(default=math.inf, repr=False)
+
+    def given_that_it_stands(self, is_proved: bool) -> "LoadLimit":
+        """The limit of a structure whose verdict is that it bears its loads, so at least 1.
+
+        Near a limit that friction sets, both a balance and a collapse may be possible. The verdict
+        may then find a balance that the search did not.
+        """
+        if self.factor >= 1:
+            return self
+        if not is_proved:
+            return replace(self, factor=1.0)
+        at_most = self.at_most if self.at_most >= 1 else max(self.upper_bound, 1.0)
+        return replace(self, factor=1.0, at_least=1.0, at_most=at_most)
 
     @property
     def doubt(self) -> str:
         """A warning if the bounds are far apart, or nothing."""
-        if not self.at_most or self.factor >= self.at_most * (1 - _PINNED_DOWN):
-            return ""
         falls = f", and to fall at {self.at_most:.4g}" if math.isfinite(self.at_most) else ""
         proved = f"it is proved to stand at {self.at_least:.4g}{falls}"
+        if self.at_least < self.factor * (1 - _PINNED_DOWN) < math.inf:
+            return f"the load factor is 1 only since the simulation stands: by statics {proved}"
+        if not self.at_most or self.factor >= self.at_most * (1 - _PINNED_DOWN):
+            return ""
         return f"statics could not pin the load factor down, so it is the safe bound: {proved}"
 
     @property
@@ -125,11 +144,12 @@ class _LoadSearch:
         self._push_over(bound * (1 - self._precision))
         self._search_under(min(bound, self._falls_at))
         if self._fallen:
-            return self._from_statics()
+            return replace(self._from_statics(), upper_bound=bound)
         apart = parting(self._bodies, program.corners, found.motion)
         cracks = cracks_of(self._joints, program.corners, apart, dilates=True)
         factor = bound if self._stands_at >= bound * (1 - _PINNED_DOWN) else self._stands_at
-        return LoadLimit(factor, self._stands_at, bound, cracks, program.contact_forces(found))
+        forces = program.contact_forces(found)
+        return LoadLimit(factor, self._stands_at, bound, cracks, forces, upper_bound=bound)
 
     def _push_over(self, most: float) -> None:
         """Finds the limits of the large clusters, up to a factor, and tries the least of them."""
@@ -137,7 +157,7 @@ class _LoadSearch:
             return
         pushovers = {}
         for part in _large_parts(self._balance(most)):
-            if part.applied and (pushed := part.pushed_over(DOWN)).factor:
+            if part.applied and (pushed := part.pushed_over(DOWN, is_thorough=True)).factor:
                 pushovers[part.cluster.members[0]] = pushed._replace(factor=pushed.factor * most)
         if not pushovers:
             return
@@ -153,6 +173,16 @@ class _LoadSearch:
             not_standing, short = trial, _RETREAT * short
         self._bisect(not_standing)
 
+    def _creep_up(self) -> None:
+        """Many bodies that were undecided after a long stride often stand after short ones."""
+        stride = _FIRST_STRIDE
+        for _ in range(_MOST_STRIDES):
+            if stride < self._precision or self._stands_at >= self._falls_at * (1 - _PINNED_DOWN):
+                return
+            trial = self._stands_at * (1 + stride)
+            if trial >= min(self._falls_at, self._crushing) or not self._stands(trial):
+                stride /= 2
+
     def _bisect(self, not_standing: float) -> None:
         """An undecided trial narrows the search, but proves no bound."""
         while (low := max(self._stands_at, self._slightest)) < not_standing * (
@@ -160,6 +190,8 @@ class _LoadSearch:
         ):
             if not self._stands(middle := math.sqrt(low * not_standing)):
                 not_standing = middle
+        if self._precision > _PRECISION and self._stands_at:
+            self._creep_up()
 
     def _enough(self, not_standing: float) -> float:
         """Closing in on an undecided trial cannot pin the factor down, so it stops sooner."""

@@ -97,25 +97,35 @@ class Pushover(NamedTuple):
         return self.end.proof is Proof.FALLS and self.factor * (1 + _LATER_RISES * self.rise) <= 1
 
 
-def push_over(springs: Springs, steady_g: Array, rising_g: Array) -> Pushover:
-    """Adds the `rising_g` loads to `steady_g` ones, as far as they can be borne."""
+def push_over(
+    springs: Springs, steady_g: Array, rising_g: Array, is_thorough: bool = False
+) -> Pushover:
+    """Adds the `rising_g` loads to `steady_g` ones, as far as they can be borne.
+
+    If it `is_thorough`, it tries to go on until all later rises together would be under 1%.
+    """
     steady, rising = steady_g / springs.unit_g, rising_g / springs.unit_g
     search, factor, rise, borne = _InteriorPoint(springs, steady, rising), 0.0, 0.0, None
     reach = _far_beyond_elastic(springs, steady, rising)
+    levelled: Pushover | None = None
     while reach and any(search.converges(reach, attempt) for attempt in _ATTEMPTS):
         if search.factor <= 0:
             break
         if search.factor <= factor:  # It is past its peak.
             return Pushover(factor, search.collapse(), borne, rise)
         if search.has_slid_away:
-            return Pushover(search.factor, search.collapse(), None)
+            return levelled or Pushover(search.factor, search.collapse(), None)
         factor, rise, borne = search.factor, search.rise, search.state(Proof.STANDS)
         if factor > 1 - _ALL_BUT:
             return Pushover(1.0, borne, borne)
         if rise < _STILL_RISING:
-            return Pushover(factor, search.collapse(), borne, rise)
+            levelled = Pushover(factor, search.collapse(), borne, rise)
+            if not is_thorough or _LATER_RISES * rise < _STILL_RISING:
+                break
+        else:
+            levelled = None
         reach *= _FURTHER
-    return Pushover(factor, search.state(Proof.NONE), borne)
+    return levelled or Pushover(factor, search.state(Proof.NONE), borne)
 
 
 def _far_beyond_elastic(springs: Springs, steady: Array, rising: Array) -> float:

@@ -83,6 +83,7 @@ class SlopeSearch:
         self._given_ceiling = ceiling
         self._upheld: set[Trial] = set()  # Failures that were closed in on, and still count.
         self._corners: list[Trial] = []  # In the order of their angles.
+        self._borne_in_pushovers = 0.0  # If the search was begun again without them.
 
     @property
     def borne_slope(self) -> float:
@@ -92,7 +93,17 @@ class SlopeSearch:
             slopes += itertools.starmap(least_slope_between, itertools.pairwise(self._corners))
         if least := self._least_failed:
             slopes.append(self._trials.steepest_stood_at(least.angle).slope)
-        return min(slopes)
+        return max(min(slopes), self._borne_in_pushovers)
+
+    @property
+    def _least_limit(self) -> Limit | None:
+        fallen = self._trials.least_fallen
+        return self._limit_of(fallen) if fallen and fallen.slope < self._given_ceiling else None
+
+    @property
+    def _is_left_in_doubt(self) -> bool:
+        fell_at = limit.fell_at if (limit := self._least_limit) else self._given_ceiling
+        return self._trials.is_spent and not is_pinned_down(self.borne_slope, fell_at)
 
     @property
     def _least_failed(self) -> Trial | None:
@@ -110,15 +121,28 @@ class SlopeSearch:
 
     def run(self) -> Limit | None:
         """Where the cluster gives way. None if it was not proved to, under the ceiling."""
+        may_push, pushed_limit = self._trials.can_push, None
         self._surround()
-        if not self._trials.are_pushovers_confirmed(self._ceiling):
+        if is_confirmed := self._trials.are_pushovers_confirmed(self._ceiling):
+            self._search_for_notches()
+        if not is_confirmed or (may_push and self._is_left_in_doubt):
+            # Ordinary trials come at the limit from below, and may be decided where these were not.
+            if is_confirmed:
+                self._borne_in_pushovers, pushed_limit = self.borne_slope, self._least_limit
             self._trials = TiltTrials(self._part, self._sector, self._is_in_plane, may_push=False)
             self._surround()
-        if not self._is_in_plane:
             self._search_for_notches()
         self._prove_a_fall()
-        fallen = self._trials.least_fallen
-        return self._limit_of(fallen) if fallen and fallen.slope < self._given_ceiling else None
+        return self._tighter_of(self._least_limit, pushed_limit)
+
+    def _tighter_of(self, limit: Limit | None, pushed_limit: Limit | None) -> Limit | None:
+        """What pushovers showed counts only if the ordinary trials do not contradict it."""
+        fell_at = limit.fell_at if limit else self._given_ceiling
+        if fell_at < self._borne_in_pushovers:
+            self._borne_in_pushovers = 0.0
+        if pushed_limit and self.borne_slope <= pushed_limit.fell_at < fell_at:
+            return pushed_limit
+        return limit
 
     def _under(self, slope: float, share: float) -> float:
         """A slope less a share of the precision."""
@@ -177,7 +201,7 @@ class SlopeSearch:
     def _search_for_notches(self) -> None:
         """Tries a ring through the corners, and then ever lower circles, until one stands."""
         for failures in itertools.count():
-            if self._ceiling <= _NO_SLOPE:
+            if self._is_in_plane or self._ceiling <= _NO_SLOPE:
                 return
             limit_at = self._nearest_line_at if failures < _WIDE_RINGS else None
             slope, tip = self._under(self._ceiling, _AIM), self._under(self._ceiling, _TIP)

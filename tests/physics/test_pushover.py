@@ -9,8 +9,9 @@ import pytest
 from game import lab
 from physics import MaterialFriction, Proof, equilibrium, notches, pushover, tilt_margin
 from physics.cluster_balance import ClusterBalance
+from physics.load_factor import LoadLimit, _LoadSearch, load_limit
 from physics.statics import balance_of
-from physics.tilt_trials import gravity_on
+from physics.tilt_trials import TiltTrials, gravity_on
 from scripts.benchmarks.structures import arch, groove, leaning_row, vault, wedge
 from scripts.benchmarks.validation import checker
 from scripts.benchmarks.validation.cases import Case
@@ -86,7 +87,7 @@ def test_a_large_vault_stands_just_under_its_margin_and_falls_just_over_it(monke
 
 
 @pytest.mark.usefixtures("no_notch_search")
-@pytest.mark.parametrize("fault", ["it jams", "it is undecided"])
+@pytest.mark.parametrize("fault", ["it jams", "it is undecided", "so are the trials after it"])
 def test_a_margin_is_found_without_a_pushover_that_fails(fault, monkeypatch):
     books, push = leaning_row(101), ClusterBalance.pushed_over
     expected_deg = tilt_margin(books, SETTINGS).tilt_deg
@@ -98,17 +99,57 @@ def test_a_margin_is_found_without_a_pushover_that_fails(fault, monkeypatch):
         monkeypatch.setattr(ClusterBalance, "pushed_over", bearing_twice_as_much)
     else:
         monkeypatch.setattr(pushover, "_MOST_STEPS", 1)
+    if fault == "so are the trials after it":
+        solve = TiltTrials._solve
+
+        def undecided_until_begun_again(trials, *at):
+            found = solve(trials, *at)
+            return replace(found, proof=Proof.NONE) if trials._may_push else found
+
+        monkeypatch.setattr(TiltTrials, "_solve", undecided_until_begun_again)
     assert tilt_margin(books, SETTINGS).tilt_deg == pytest.approx(expected_deg, rel=0.005)
 
 
-def test_a_large_bonded_vault_has_a_load_factor_that_the_verdict_bears_out():
-    def loaded(factor):
-        loads = [{"piece": 34, "force_n": [0, 0, -1000 * factor]}]
-        return lab.generate("barrel-vault", voussoirs=11, rings=9, loads=loads)
+def loaded(factor):
+    loads = [{"piece": 34, "force_n": [0, 0, -1000 * factor]}]
+    return lab.generate("barrel-vault", voussoirs=11, rings=9, loads=loads)
 
+
+def test_a_large_bonded_vault_has_a_load_factor_that_the_verdict_bears_out():
     limit = lab.judge(loaded(1), quick=True).load_limit
     assert not limit.doubt
     assert limit.cracks
     for share, proof in (0.98, Proof.STANDS), (1.02, Proof.FALLS):
         structure = loaded(share * limit.factor)
         assert balance_of(structure.bodies, structure.settings).prove() is proof
+
+
+def test_a_load_factor_creeps_past_trials_that_long_strides_leave_undecided(monkeypatch):
+    def proof(search, factor):
+        is_in_reach = factor <= max(1.0, 1.025 * search._stands_at)
+        return Proof.STANDS if is_in_reach and factor <= 1.2 else Proof.NONE
+
+    monkeypatch.setattr(_LoadSearch, "_proof", proof)
+    monkeypatch.setattr(pushover, "_MOST_STEPS", 1)
+    structure = loaded(1)
+    assert 1.18 < load_limit(structure.bodies, structure.settings).factor <= 1.2
+
+
+@pytest.mark.parametrize(
+    ("engine", "at_most", "bounds", "warning"),
+    [
+        ({}, 0.97, (1, 1.3), "proved to stand at 1, and to fall at 1.3"),
+        ({}, 1.05, (1, 1.05), "proved to stand at 1, and to fall at 1.05"),
+        ({"engine": "bullet"}, 1.05, (0.96, 1.05), "1 only since the simulation stands"),
+    ],
+)
+def test_what_stands_has_no_load_factor_under_1(engine, at_most, bounds, warning, monkeypatch):
+    found = LoadLimit(0.96, 0.96, at_most, upper_bound=1.3)
+    monkeypatch.setattr("game.lab.analysis.judging.load_limit", lambda *_: found)
+    block = {"kind": "box", "size": [50, 50, 20], "at": [0, 0, 10]}
+    loads = [{"piece": 0, "force_n": [0.01, 0, 0]}]
+    structure = lab.build_structure([block], rules={"physics": engine}, loads=loads)
+    judged = lab.judge(structure, quick=True, load_factor=True)
+    assert (judged.verdict, judged.load_factor) == ("stands", 1)
+    assert (judged.load_limit.at_least, judged.load_limit.at_most) == bounds
+    assert warning in judged.warnings[-1]

@@ -85,7 +85,8 @@ class Judgement:
     def load_limit(self) -> LoadLimit:
         """The load factor with its bounds, and the joints that move as the structure gives way."""
         check_analyses(self.structure, load_factor=True)
-        return load_limit(*self._physics)
+        limit = load_limit(*self._physics)
+        return limit.given_that_it_stands(self._is_proved) if self.verdict == "stands" else limit
 
     @property
     def load_factor(self) -> float:
