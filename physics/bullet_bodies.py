@@ -103,6 +103,11 @@ class BulletBodies:
         """Those of the last step: of one body, or by default of all."""
         return list(map(self._without_skins, self.call("getContactPoints", body_id)))
 
+    def deepest_overlap(self) -> float:
+        """At any contact of the last step."""
+        gaps: list[float] = [point[GAP] for point in self.call("getContactPoints")]
+        return -min(gaps, default=0.0) - 2 * self.skin
+
     def pieces_near(self, piece: int, within: float) -> list[int]:
         """The pieces of other bodies whose bounding boxes come this near to the piece's."""
         own_id, link = self._places[piece]

@@ -1,6 +1,5 @@
 """The settings of pybullet's contact solver, which are suited to each tick of a fall."""
 
-from physics.bullet import GAP
 from physics.bullet_bodies import BulletBodies
 from physics.bullet_units import GRAVITY, TICK_S
 from physics.step_size import FEW_BODIES, MENDED, StepSize
@@ -53,8 +52,7 @@ class BulletSolver:
         """Call it before a tick's bodies are made anew, since those forget their contacts."""
         self._depth = 0.0
         if live_count <= FEW_BODIES or self._made.has_articulated:
-            gaps = [point[GAP] for point in self._made.call("getContactPoints")]
-            self._depth = -min(gaps, default=0.0) - 2 * self._made.skin
+            self._depth = self._made.deepest_overlap()
 
     def tune(self, steps: int, live_count: int, is_fast: bool, allowed_overlap: float) -> None:
         """Sets it for ticks of so many steps."""

@@ -40,6 +40,8 @@ _STILL_MOVING = 0.1
 _LANDING_MM = 6.0
 # A heap that could not be proved creeps on, so it is tried again after so many looks.
 _LOOKS_TO_RETRY = 3
+# The most looks of a fall at which holding is put off, while a piece rises out of an overlap.
+_MOST_RISING_LOOKS = 10
 # A body that has slid to a stop has no friction to spare, so statics may not prove its rest. It
 # slides on with this share of its friction, and so on, up to so many times.
 _LOOSENING, _MOST_LOOSENINGS = 0.94, 4
@@ -63,7 +65,7 @@ class RestFinder:
         # Slow pieces whose rest could not be proved. It is tried again when others join them.
         self._unproved: set[int] = set()
         self._unproved_looks = 0  # Since statics was last asked about them.
-        self._loosenings = 0
+        self._loosenings = self._rising_looks = 0
         self._creeping_looks = 0  # In a row, at which all of a shaken crowd only crept.
         self._stalled_looks = 0  # In a row, at which all was slow and something unproved.
 
@@ -111,6 +113,8 @@ class RestFinder:
         touching = world.touching() if stopped and stopped != world.live else set()
         slow = self._undisturbed(stopped, touching)
         self._stalled_looks = self._stalled_looks + 1 if slow == world.live else 0
+        if self._is_rising():
+            return
         if world.is_calm and len(world.live) > FEW_BODIES:
             slow |= self._creeping(swing_mm, is_shaken)
         else:
@@ -186,6 +190,14 @@ class RestFinder:
         world.hold(taken := self._held.pieces - before)
         world.release(before - self._held.pieces)
         return taken
+
+    def _is_rising(self) -> bool:
+        """Whether a calm piece is sunk too deep to be held, and is given time to rise out."""
+        world = self._world
+        may_wait = self._rising_looks < _MOST_RISING_LOOKS and world.is_calm
+        is_rising = world.mend_overlaps(may_wait)
+        self._rising_looks += is_rising
+        return is_rising
 
     def _creeping(self, swing_mm: Array, is_shaken: bool) -> set[int]:
         """The pieces of a crowd that may be taken for slow, though they tremble."""

@@ -29,7 +29,7 @@ class Effort(NamedTuple):
 _FALLING = Effort(steps=4, steps_for_stacks=8, work=2_000, residual=1e-2)
 _CALM = Effort(steps=8, steps_for_stacks=8, work=4_000, residual=1e-4)
 # Up to so many bodies in their skins converge with less, and are quicker to rise out of an overlap.
-_SMALL_FALL = 30
+SMALL_FALL = 30
 _SMALL_FALLING = Effort(steps=4, steps_for_stacks=8, work=2_000, residual=4e-2, mended=0.2)
 _SMALL_CALM = Effort(steps=4, steps_for_stacks=8, work=4_000, residual=1e-4, mended=0.3)
 # A tilt or a bump puts a whole tall stack in the balance at once, and the answer is worth a wait
@@ -101,6 +101,7 @@ class StepSize:
             for body in bodies
         ]
         self._is_cold = False
+        self.is_sunk = False  # If set, ticks get the work of the first, as a light body needs.
         self.may_rock = True  # Whether this may be a fall in which a block rocks.
 
     def begin(self, released: Collection[int]) -> None:
@@ -156,7 +157,7 @@ class StepSize:
         self.residual = effort.residual
         self.mended = max(MENDED, effort.mended * effort.steps / self.steps)
         self.is_routine = effort.work != _CAREFUL.work
-        if self._is_cold:
+        if self._is_cold or self.is_sunk:
             self._is_cold, self.residual = False, min(self.residual, _COLD_RESIDUAL)
             self.iterations *= _COLD_START
 
@@ -172,7 +173,7 @@ class StepSize:
     def _effort(self, count: int, fastest_mm: float) -> Effort:
         if self._are_few or (self._is_shaken and not self.is_heap):
             return _CAREFUL
-        if count <= _SMALL_FALL and not self.may_rock:
+        if count <= SMALL_FALL and not self.may_rock:
             return self._small_calm if fastest_mm < _POISED_MM else _SMALL_FALLING
         return self._calm if fastest_mm < _POISED_MM else _FALLING
 

@@ -28,11 +28,13 @@ from physics.scale import Scale
 from physics.seams import Seams
 from physics.settings import PhysicsSettings
 from physics.skids import Skids
-from physics.step_size import FEW_BODIES, StepSize
+from physics.step_size import FEW_BODIES, SMALL_FALL, StepSize
 from physics.vectors import ORIGIN, Array, Vector, as_vector, compose, normalised, turn_about
 
 # A body that travels further in a tick is fast.
 _FAST_MM = 0.6
+# A body that overlaps another by this share of the touching distance is sunk in.
+_SUNK = 0.5
 # In a larger structure, a held body enters the world only once a live one comes near.
 _SMALL_STRUCTURE = 80
 
@@ -173,6 +175,16 @@ class World:
             self._made.filter(rigid, is_live=True)
             self._made.scale_friction(rigid, friction_share)
         self._without_contacts.update(self.live)
+
+    def mend_overlaps(self, is_allowed: bool) -> bool:
+        """Has the solver work harder, if a few live bodies are sunk in. Says whether it does."""
+        self._step_size.is_sunk = False
+        if is_allowed and len(self.live) <= SMALL_FALL:
+            touch_mm = self._settings.typical_touch_mm(self._bodies)
+            self._step_size.is_sunk = (
+                self._made.deepest_overlap() * self._units.mm > _SUNK * touch_mm
+            )
+        return self._step_size.is_sunk
 
     def unclamp(self, pieces: Iterable[int]) -> None:
         """Takes their friction away for as long as they overlap something at their sides."""

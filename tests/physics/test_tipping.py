@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from physics import Box, ConvexHull, settle
+from physics import Box, ConvexHull, overlaps, settle, turn_about
 from physics.settings import GRAVITY_MM_S2
 from scripts.benchmarks.structures import solid
 from scripts.benchmarks.tipping import flight_as_played, flight_in_theory
@@ -64,3 +64,13 @@ def test_a_tumbling_stone_that_lands_on_a_loose_block_is_not_fired_away(others):
         frames = settle(bodies, replace(SETTINGS, longest_fall_s=0.6)).frames
         later = (pose for frame in frames if frame.time_s > 0.2 for pose in frame.poses)
         assert max(pose.at[2] for pose in later) < 100
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_sheet_is_not_held_while_a_block_has_it_sunk_in(seed):
+    x, y = np.random.default_rng(seed).uniform(-10, 10, 2)
+    sheets = [box((75, 24, 0.5), (0, 25 * k, 15.25)) for k in (-1, 0, 1)]
+    bricks = [brick(26 * k, 0, 0, yaw=90) for k in (-1, 0, 1)]
+    block = box((30, 30, 30), (x, y, 100), quat=turn_about((1, 2, 0), 20))
+    settings = replace(SETTINGS, touch_mm=0.05)
+    assert not list(overlaps(settle([*bricks, *sheets, block], settings).bodies, 0.05))
