@@ -58,7 +58,10 @@ class BulletBodies:
         self._bodies, self._settings = bodies, settings
         drums = (body for body in bodies if isinstance(body.shape, Cylinder) and not body.fixed)
         # Whether contacts act only once they have closed.
-        self.waits_for_contacts = are_few and all(map(is_standing_drum, drums))
+        self._waits_for_contacts = are_few and all(map(is_standing_drum, drums))
+        has_loose_boxes = any(isinstance(body.shape, Box) and not body.fixed for body in bodies)
+        # Whether two boxes could keep a contact that has opened by a hair.
+        self.may_hinge = has_loose_boxes and not self._waits_for_contacts
         self._places: dict[int, tuple[int, int]] = {}  # Each piece's body's id, and its link.
         self._live: set[int] = set()
         self._groups: set[int] = set()
@@ -283,7 +286,7 @@ class BulletBodies:
     def _set_surface(
         self, body_id: int, link: int, friction: float, restitution: float, **others: float
     ) -> None:
-        if restitution or self.waits_for_contacts:
+        if restitution or self._waits_for_contacts:
             # A contact that is met before it closes has its gap taken off a bounce, and costs a
             # rocking body a step's energy. But a tall stack needs such contacts to stay still, and
             # a lying cylinder to keep both ends of the line on which it is gripped.

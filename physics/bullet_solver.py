@@ -59,7 +59,7 @@ class BulletSolver:
         made, step_size, step_s = self._made, self._step_size, TICK_S / steps
         is_bouncing = (is_fast and made.has_bounces) or step_size.rocks_alone
         are_few_fast = is_fast and live_count <= FEW_BODIES
-        lift = 0.0 if made.waits_for_contacts else _ROLLING_LIFT * GRAVITY * step_s**2
+        lift = _ROLLING_LIFT * GRAVITY * step_s**2 if made.may_hinge else 0.0
         mended = _OVERLAP_MENDED_IN_A_BOUNCE if is_bouncing else step_size.mended
         if made.has_articulated:
             mended = min(mended, MENDED) if is_fast else mended

@@ -66,6 +66,7 @@ class RestFinder:
         self._unproved: set[int] = set()
         self._unproved_looks = 0  # Since statics was last asked about them.
         self._loosenings = self._rising_looks = 0
+        self._was_rising = False  # At the last look.
         self._creeping_looks = 0  # In a row, at which all of a shaken crowd only crept.
         self._stalled_looks = 0  # In a row, at which all was slow and something unproved.
 
@@ -195,7 +196,9 @@ class RestFinder:
         """Whether a calm piece is sunk too deep to be held, and is given time to rise out."""
         world = self._world
         may_wait = self._rising_looks < _MOST_RISING_LOOKS and world.is_calm
-        is_rising = world.mend_overlaps(may_wait)
+        is_rising = may_wait and world.is_sunk()
+        world.work_harder(is_rising and self._was_rising)
+        self._was_rising = is_rising
         self._rising_looks += is_rising
         return is_rising
 

@@ -101,7 +101,7 @@ class StepSize:
             for body in bodies
         ]
         self._is_cold = False
-        self.is_sunk = False  # If set, ticks get the work of the first, as a light body needs.
+        self.works_harder = False  # Whether each tick gets the work of the first.
         self.may_rock = True  # Whether this may be a fall in which a block rocks.
 
     def begin(self, released: Collection[int]) -> None:
@@ -157,7 +157,7 @@ class StepSize:
         self.residual = effort.residual
         self.mended = max(MENDED, effort.mended * effort.steps / self.steps)
         self.is_routine = effort.work != _CAREFUL.work
-        if self._is_cold or self.is_sunk:
+        if self._is_cold or self.works_harder:
             self._is_cold, self.residual = False, min(self.residual, _COLD_RESIDUAL)
             self.iterations *= _COLD_START
 

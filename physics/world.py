@@ -50,7 +50,7 @@ class World:
         self.poses = np.array([body.centre_of_mass + normalised(body.quat) for body in bodies])
         self.tick_s = TICK_S * scale.time
         self.scale = scale
-        self._bodies, self._settings = bodies, settings
+        self._bodies, self._settings, self._is_shaken = bodies, settings, is_shaken
         self._units = units_for(bodies, scale)
         leaders = leaders_of(bodies)[:-1]
         loose_count = len(set(leaders) - {TABLE})
@@ -176,15 +176,19 @@ class World:
             self._made.scale_friction(rigid, friction_share)
         self._without_contacts.update(self.live)
 
-    def mend_overlaps(self, is_allowed: bool) -> bool:
-        """Has the solver work harder, if a few live bodies are sunk in. Says whether it does."""
-        self._step_size.is_sunk = False
-        if is_allowed and len(self.live) <= SMALL_FALL:
-            touch_mm = self._settings.typical_touch_mm(self._bodies)
-            self._step_size.is_sunk = (
-                self._made.deepest_overlap() * self._units.mm > _SUNK * touch_mm
-            )
-        return self._step_size.is_sunk
+    def is_sunk(self) -> bool:
+        """Whether a live body of a small fall is sunk into another.
+
+        Shaken masonry always is, and would creep until it fell if it were left to rise.
+        """
+        if self._is_shaken or len(self.live) > SMALL_FALL:
+            return False
+        touch_mm = self._settings.typical_touch_mm(self._bodies)
+        return self._made.deepest_overlap() * self._units.mm > _SUNK * touch_mm
+
+    def work_harder(self, is_on: bool) -> None:
+        """Gives the solver more iterations, as a light body under a heavy one needs."""
+        self._step_size.works_harder = is_on
 
     def unclamp(self, pieces: Iterable[int]) -> None:
         """Takes their friction away for as long as they overlap something at their sides."""

@@ -10,6 +10,7 @@ from pathlib import Path
 from benchmarks.measurement import Measurement
 from game import lab
 from game.lab.structures.structure import structure_data
+from physics.statics import forget_proofs
 
 Jobs = Iterator[tuple[str, Callable[[], object]]]
 
@@ -30,7 +31,8 @@ def small_and_large(jobs_on: Callable[[lab.Structure, Path], Jobs]) -> Iterator[
     for width in _WIDTHS:
         with tempfile.TemporaryDirectory() as folder:
             for name, job in jobs_on(lab.generate("wall", courses=10, width=width), Path(folder)):
-                gc.collect()  # So that no job pays for what the others left.
+                forget_proofs()  # So that no job gains by what the others left, or pays for it.
+                gc.collect()
                 started_s = time.process_time()
                 job()
                 seconds.setdefault(name, []).append(time.process_time() - started_s)
