@@ -87,11 +87,7 @@ def wall_of(pieces: Balance, gravities: Sequence[Vector]) -> Wall | None:
     if axes is None or (settings.in_plane_xz and abs(axes[0, 0] * axes[0, 1]) > _SQUARE):
         return None
     courses = [_course(pieces, row, supports, axes) for row in rows]
-    top_mm = _box(blocks[-1][0]).top
-    rocking = (rows[at:] for at, course in enumerate(courses) if _may_rock(course, top_mm))
-    if any(starmap(_overhangs, pairwise(courses))) or not all(
-        _are_bonded(above, supports) for above in rocking
-    ):
+    if any(starmap(_overhangs, pairwise(courses))) or _has_piers(bodies, rows, courses, supports):
         return None
     section = Section(courses, settings.gravity_mm_s2)
     across, along = (tuple(_borne(section, axes, felt, axis)) for axis in (0, 1))
@@ -185,22 +181,33 @@ def _supports(pieces: Balance) -> dict[int, list[Support]]:
     return supports
 
 
-def _may_rock(course: Course, top_mm: float) -> bool:
-    """Whether the wall from this course up would tip before it slid."""
-    return course.friction * (top_mm - course.bed_mm) > course.back_mm - course.front_mm
+def _has_piers(
+    bodies: Sequence[Body],
+    rows: list[list[int]],
+    courses: list[Course],
+    supports: dict[int, list[Support]],
+) -> bool:
+    """Whether two untied parts above some bed joint would tip before they slid, each by itself."""
+    for at, course in enumerate(courses):
+        tipping_mm = course.bed_mm + (course.back_mm - course.front_mm) / course.friction
+        parts = _bonded_parts([piece for row in rows[at:] for piece in row], supports)
+        if sum(any(_box(bodies[piece]).top > tipping_mm for piece in part) for part in parts) > 1:
+            return True
+    return False
 
 
-def _are_bonded(rows: list[list[int]], supports: dict[int, list[Support]]) -> bool:
-    """Whether bed joints tie all these blocks together. Piers that stand apart each rock alone."""
-    tied: dict[int, list[int]] = {piece: [] for row in rows for piece in row}
-    for upper in tied:
+def _bonded_parts(pieces: list[int], supports: dict[int, list[Support]]) -> Iterator[list[int]]:
+    """The sets of these blocks that bed joints tie together."""
+    tied: dict[int, list[int]] = {piece: [] for piece in pieces}
+    for upper in pieces:
         for lower in (support.lower for support in supports[upper] if support.lower in tied):
             tied[upper].append(lower)
             tied[lower].append(upper)
-    reached = [min(tied)]
-    for piece in reached:
-        reached += tied.pop(piece, ())
-    return not tied
+    while tied:
+        part = [next(iter(tied))]
+        for piece in part:
+            part += tied.pop(piece, ())
+        yield part
 
 
 def _grips_evenly(row: list[int], supports: dict[int, list[Support]]) -> bool:

@@ -233,6 +233,11 @@ def test_a_wall_whose_blocks_would_do_different_things_is_stepped_brick_by_brick
     assert as_wall(bodies, towards_deg) is None
 
 
+def test_the_sill_of_a_window_is_no_pier():
+    window = [{"left": 2, "width": 2, "sill": 2, "height": 3}]
+    assert as_wall(wall(courses=10, width=7, openings=window), 90)
+
+
 @pytest.mark.parametrize("on_a_sill", [False, True])
 def test_piers_that_are_not_tied_at_their_tops_are_no_wall(on_a_sill):
     sill = [box((6400, 208, 100), (3000, 0, 50))] * on_a_sill
