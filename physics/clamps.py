@@ -34,14 +34,12 @@ class Clamps:
         self.allowed_overlap = 0.0  # In the world's units.
         self._made, self._touch = made, touch_mm / made.units.mm
         self._may_be_in_slots: set[int] = set()
-        self._is_freeing = False
         self._seen: set[int] = set()
         self._rising: dict[int, list[float]] = {}  # Each hanging piece's upward speeds.
 
-    @property
-    def is_on(self) -> bool:
-        """Whether it has freed a piece for the next tick."""
-        return self._is_freeing or self.allowed_overlap > 0
+    def frees_any(self, live: set[int]) -> bool:
+        """Whether it has freed one of these pieces for the next tick."""
+        return self.allowed_overlap > 0 or not self.hanging.isdisjoint(live)
 
     def note_release(self, leader: int) -> None:
         """Only a piece that is still where it was built can be in a slot."""
@@ -55,7 +53,6 @@ class Clamps:
         if hanging := self.hanging & live:
             self._may_be_in_slots -= hanging
             self.hanging -= hanging - self._take_friction_from(hanging)
-        self._is_freeing = not self.hanging.isdisjoint(live)
         if suspects := self._may_be_in_slots & live:
             depths = {leader: self._depth_in_slot(leader, live) for leader in suspects}
             self._may_be_in_slots -= {leader for leader in depths if depths[leader] < _PLAY}

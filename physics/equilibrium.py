@@ -165,7 +165,7 @@ class _NewtonSearch:
             if self._runs_away(residual) or self._creeps_away(residual):
                 return Proof.FALLS
             wanted = _SMOOTHING * self._rms(residual)
-            if wanted > smoothing and _has_gone(_UNDER_WAY, self._motion, self._response):
+            if wanted > smoothing and has_gone(_UNDER_WAY, self._motion, self._response.forces):
                 smoothing = max(min(wanted, _REVIVING * smoothing, _FIRST_SMOOTHING), smoothing)
             else:
                 smoothing = max(min(smoothing, wanted), _FADING * smoothing, least_smoothing)
@@ -268,16 +268,16 @@ def has_slid_away(motion: Array, response: Response) -> bool:
     that balance, or first took them for runaways, would be a matter of luck.
     """
     # In a row, each body also moves by what all those before it are squashed.
-    if not _has_gone(max(_SLID_AWAY, len(motion)), motion, response):
+    if not has_gone(max(_SLID_AWAY, len(motion)), motion, response.forces):
         return False
     forces, _, friction_limit, stuck_friction = response
     sliding_work = friction_limit @ np.maximum(stuck_friction - friction_limit, 0.0) / SHEAR
     return bool(sliding_work > _SPARE_WORK * (forces[:, 0] @ forces[:, 0]))
 
 
-def _has_gone(times: float, motion: Array, response: Response) -> bool:
+def has_gone(times: float, motion: Array, forces: Array) -> bool:
     """Whether a body has gone so many times as far as any spring is closed."""
-    return bool(_longest(motion) > times * response.forces[:, 0].max())
+    return bool(_longest(motion) > times * forces[:, 0].max())
 
 
 def _longest(rows: Array) -> float:

@@ -14,11 +14,9 @@ import functools
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from physics.body import Body
 from physics.cluster_balance import Blows, ClusterBalance, Starts
-from physics.equilibrium import Equilibrium, Proof
+from physics.equilibrium import Equilibrium, Proof, has_gone
 from physics.joints import Cluster, Joint
 from physics.load_paths import NO_LOAD, Load, Lump, Support, as_support, hands_down, minus, plus
 from physics.vectors import DOWN, Vector
@@ -69,10 +67,7 @@ class _Group(ClusterBalance):
         if (handed := self.handed_by_paths(None)) is not None:
             return handed
         found = self.equilibrium(DOWN)
-        has_jammed = (
-            np.linalg.norm(found.motion, axis=1).max() > _JAMMING * found.forces[:, 0].max()
-        )
-        if found.proof is not Proof.STANDS or has_jammed:
+        if found.proof is not Proof.STANDS or has_gone(_JAMMING, found.motion, found.forces):
             return None
         return self.handed_by_springs(found)
 

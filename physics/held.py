@@ -70,8 +70,6 @@ class HeldBodies:
 
     def struck(self, blows: Mapping[int, Load]) -> set[int]:
         """Lets go of what cannot bear the live bodies' weight and blows. Says what went."""
-        if not blows:
-            return set()
         # A heap costs more to prove than to simulate, and has no balance to lose.
         if on_rubble := self._rubble.intersection(blows):
             hard_g = {i: HARD_BLOW * self.balance.bodies[i].mass_g for i in on_rubble}

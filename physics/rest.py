@@ -67,7 +67,7 @@ class RestFinder:
         self._unproved_looks = 0  # Since statics was last asked about them.
         self._loosenings = self._rising_looks = 0
         self._was_rising = False  # At the last look.
-        self._creeping_looks = 0  # In a row, at which all of a shaken crowd only crept.
+        self._creeping_looks = 0  # In a row, at which all of a crowd only crept.
         self._stalled_looks = 0  # In a row, at which all was slow and something unproved.
 
     def start_again(self) -> None:
@@ -216,11 +216,11 @@ class RestFinder:
             self._creeping_looks = 0
             return creeping
         fallen = world.live & world.fallen()
-        if count <= _MANY_BODIES or len(creeping) < (1 - _STILL_MOVING) * len(world.live):
+        if count <= _MANY_BODIES or len(creeping) < (1 - _STILL_MOVING) * count:
             return set()
         if swing_mm[list(world.live)].max() > _LANDING_MM * world.scale.length:
             return set()
-        return fallen | creeping if 2 * len(fallen) > len(world.live) else fallen & creeping
+        return fallen | creeping if 2 * len(fallen) > count else fallen & creeping
 
     def _undisturbed(self, slow: set[int], touching: set[tuple[int, int]]) -> set[int]:
         """The foot of a rocking tower is slow too, but holding it would feed the rocking."""

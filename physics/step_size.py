@@ -23,6 +23,7 @@ class Effort(NamedTuple):
     work: int  # About so many steps times iterations times bodies.
     residual: float  # The solver stops once no speed changes by the root of this.
     mended: float = MENDED  # In each of the least steps. Finer ones mend less, down to the usual.
+    is_routine: bool = True  # Whether several ticks may be played at once.
 
 
 # Many bodies that are plainly falling, and many that are coming to rest.
@@ -34,7 +35,7 @@ _SMALL_FALLING = Effort(steps=4, steps_for_stacks=8, work=2_000, residual=4e-2, 
 _SMALL_CALM = Effort(steps=4, steps_for_stacks=8, work=4_000, residual=1e-4, mended=0.3)
 # A tilt or a bump puts a whole tall stack in the balance at once, and the answer is worth a wait
 # until most of what moves has come down. So many bodies cost little anyway.
-_CAREFUL = Effort(steps=10, steps_for_stacks=50, work=10_000, residual=1e-8)
+_CAREFUL = Effort(steps=10, steps_for_stacks=50, work=10_000, residual=1e-8, is_routine=False)
 FEW_BODIES = 3
 # Each impact costs a rocking block about the energy of one step, and the more slender it is, the
 # less it has to lose. So it gets this many steps for each time that its height holds its thickness.
@@ -156,7 +157,7 @@ class StepSize:
         self.iterations = max(least, min(most, effort.work // (self.steps * len(live))))
         self.residual = effort.residual
         self.mended = max(MENDED, effort.mended * effort.steps / self.steps)
-        self.is_routine = effort.work != _CAREFUL.work
+        self.is_routine = effort.is_routine
         if self._is_cold or self.works_harder:
             self._is_cold, self.residual = False, min(self.residual, _COLD_RESIDUAL)
             self.iterations *= _COLD_START

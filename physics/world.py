@@ -297,7 +297,7 @@ class World:
         self._skids.begin(self._moving, self._damped)
         is_watched = (
             self._skids.is_on
-            or self._clamps.is_on
+            or self._clamps.frees_any(self.live)
             or self._ballast.is_uneven
             or self._seams.crossings
             or self._settings.friction.pairs
