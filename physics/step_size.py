@@ -7,6 +7,7 @@ The constants' lengths are at a brick's scale.
 """
 
 import math
+import statistics
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -52,6 +53,9 @@ _ROCKING_WORK, _STACKED_ROCKING_WORK = 600, 100
 _LARGE, _FINEST = 10, 4
 # The least and the most iterations of the solver in a step. The most is pybullet's own default.
 _ITERATIONS = (8, 50)
+# Friction starts from nothing in each step, and an iteration passes it on only a little way. So a
+# shaken stack gets so many for each of its layers, however wide it is, or it sways and falls early.
+_ITERATIONS_FOR_A_LAYER = 6
 # The first tick has no impulses to start from. Left unconverged, it would jolt a stack that is in
 # the balance, and bring it down early. It gets so many times the iterations, and this residual.
 _COLD_START, _COLD_RESIDUAL = 8, 1e-6
@@ -143,6 +147,9 @@ class StepSize:
         # Bodies at very different heights are no stack unless there are enough to fill the gap.
         stack_mm = min(max(poised_mm) - min(poised_mm), filled_mm) if poised_mm else 0.0
         self.is_heap = 2 * len(fallen) > len(live)
+        layers = 0
+        if self._is_shaken and not self.is_heap:
+            stack_mm, layers = self._standing_stack(live, heights_mm)
         fastest_mm = max(travel_mm) / self._scale
         may_rock = not fallen and fastest_mm < _ROCKING_MM
         self.rocks_alone = may_rock and self._are_few and len(live) == 1 and not chattering
@@ -154,13 +161,21 @@ class StepSize:
         wanted = max(effort.steps, for_height, for_gliding, min(strides, _STEPS_FOR_FAST_BODIES))
         self.steps = max(math.ceil(wanted), math.floor(self.steps * _EASING**ticks))
         least, most = _ITERATIONS
-        self.iterations = max(least, min(most, effort.work // (self.steps * len(live))))
+        affordable = effort.work // (self.steps * len(live))
+        self.iterations = max(least, min(most, max(affordable, _ITERATIONS_FOR_A_LAYER * layers)))
         self.residual = effort.residual
         self.mended = max(MENDED, effort.mended * effort.steps / self.steps)
         self.is_routine = effort.is_routine
         if self._is_cold or self.works_harder:
             self._is_cold, self.residual = False, min(self.residual, _COLD_RESIDUAL)
             self.iterations *= _COLD_START
+
+    def _standing_stack(self, live: list[int], heights_mm: list[float]) -> tuple[float, int]:
+        """The height and the layers of the bodies that have not come down, however they rock."""
+        standing = {i: mm for i, mm in zip(live, heights_mm, strict=True) if mm >= self.down_mm[i]}
+        thicknesses_mm = [self._thicknesses_mm[index] for index in standing]
+        stack_mm = min(max(standing.values()) - min(standing.values()), 2 * sum(thicknesses_mm))
+        return stack_mm, 1 + round(stack_mm / statistics.median(thicknesses_mm))
 
     def _rocking(self, live: list[int], heights_mm: list[float]) -> Effort | None:
         """The effort for slow bodies, if one of them is slender enough to need more than usual."""

@@ -84,6 +84,20 @@ def test_a_wall_rocks_as_housners_block_does(parameters, peak_g, period_s):
     assert peaks(np.array(leans), 3) == pytest.approx(expected, rel=0.02)
 
 
+@pytest.mark.parametrize(
+    ("parameters", "peak_g", "period_s"),
+    [({"courses": 10, "width": 12}, 0.36, 0.2), ({"courses": 16, "width": 3}, 0.195, 0.3)],
+)
+def test_brick_by_brick_a_wide_or_tall_wall_still_rocks_as_housners_block_does(
+    parameters, peak_g, period_s, monkeypatch
+):
+    monkeypatch.setattr("physics.fall.wall_of", lambda *_: None)
+    bodies, shaking = wall(**parameters), pulse(peak_g, 90, period_s)
+    settled = settle(bodies, replace(SETTINGS, longest_fall_s=0.15), disturbance=shaking)
+    expected_deg = math.degrees(housner_leans(bodies[1:], shaking, 0.3).max())
+    assert max(settled.peak_tilt_deg) == pytest.approx(expected_deg, rel=0.15)
+
+
 def test_the_slightest_rocking_lasts_as_long_as_housners_impacts_allow():
     """Weak shaking can build it up, so it must not be lost between the steps."""
     settled = settle(wall(courses=10), SETTINGS, disturbance=pulse(0.25, 90, 0.03))
