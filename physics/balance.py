@@ -199,4 +199,5 @@ def bears_on_its_base(cluster: Cluster) -> bool:
 
 def _rise_from(body: int, joint: Joint) -> float:
     """How steeply a body pushes upwards through a joint. Zero if the joint is not its own."""
-    return joint.normal[2] * ((joint.first == body) - (joint.second == body))
+    rise = 0.0 if joint.is_all_but_upright else joint.normal[2]
+    return rise * ((joint.first == body) - (joint.second == body))

@@ -263,7 +263,9 @@ class Body:
             lift = abs(upward[along]) * size[along] + abs(upward[across]) * size[across]
             if lift == 0 or lift < LEVEL * self.fine_touch_mm:
                 x, y, z = self.at
-                heading, half_height = (east[along], north[along]), size[up] / 2
+                # A hair of tilt shortens the heading, which far from the origin would be a shift.
+                length = math.hypot(east[along], north[along])
+                heading, half_height = (east[along] / length, north[along] / length), size[up] / 2
                 halves = (size[along] / 2, size[across] / 2)
                 return LevelBox(x, y, *heading, *halves, z - half_height, z + half_height)
         return None

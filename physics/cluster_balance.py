@@ -247,7 +247,8 @@ class ClusterBalance:
         """The members from which no chain of joints leads downwards to the base."""
         _, members, joints = self.cluster
         above: dict[int, list[int]] = {}
-        for first, second, (x, y, z), *_ in joints:
+        for first, second, (x, y, z), _, _, _, is_all_but_upright in joints:
+            z *= not is_all_but_upright
             if abs(rise := -(x * gravity[0] + y * gravity[1] + z * gravity[2])) > UPRIGHT:
                 lower, upper = (first, second) if rise > 0 else (second, first)
                 above.setdefault(lower, []).append(upper)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from physics.body import TABLE, Body
 from physics.contacts import Contact
+from physics.patches import NEARLY_VERTICAL_SINE, is_as_good_as_vertical
 from physics.settings import PhysicsSettings
 from physics.vectors import Vector
 
@@ -27,6 +28,8 @@ class Joint(NamedTuple):
     points: tuple[Vector, ...]
     friction: float
     contact: Contact
+    # Whether it slopes, but too little to bear a body that begins to drop.
+    is_all_but_upright: bool = False
 
 
 class Cluster(NamedTuple):
@@ -63,7 +66,11 @@ def joints_of(
         if leaders[first] != leaders[second]:
             upper = bodies[second]
             friction = on_table(upper) if first == TABLE else between(bodies[first], upper)
-            joints.append(Joint(leaders[first], leaders[second], normal, points, friction, contact))
+            joint = Joint(leaders[first], leaders[second], normal, points, friction, contact)
+            is_steep = 0 < abs(normal[2]) < NEARLY_VERTICAL_SINE
+            if is_steep and is_as_good_as_vertical(bodies[first], upper, normal):
+                joint = joint._replace(is_all_but_upright=True)
+            joints.append(joint)
     if settings.in_plane_xz:
         return [_in_plane(j, bodies) for j in joints if math.hypot(*j.normal[::2]) > _ALONG_Y]
     return joints

@@ -39,7 +39,7 @@ _END_SIDES = 64
 _LEAST_CROSSING_SINE = 1e-9
 # A contact within 2° of vertical is a wedge only if sinking by this share of a radius closes it.
 _SINKING = 0.025
-_NEARLY_VERTICAL_SINE = math.sin(math.radians(2))
+NEARLY_VERTICAL_SINE = math.sin(math.radians(2))
 # What a quaternion with five decimals can lean.
 _VERTICAL_SINE = 1e-4
 # The faces at a ridge each lean by at least 30°, one up and one down.
@@ -103,7 +103,7 @@ def patch_between(first: Body, second: Body, touch_mm: float) -> Patch | None:
 def patch_of_edges(first: Body, second: Body, normal: Vector, touch_mm: float) -> Patch:
     """The contact of two passing bodies, once one has run into the other along this normal."""
     axis = np.array(normal)
-    gap_mm = float((second.furthest(-axis) - first.furthest(axis)) @ axis)
+    gap_mm = _gap_along(first, second, axis)
     return _patch_along(first, second, axis, gap_mm, 0.0, touch_mm, touch_mm)
 
 
@@ -123,11 +123,43 @@ def _patch_along(
         return PASSING
     on_lower_body = first.furthest(axis) if axis[2] >= 0 else second.furthest(-axis)
     outline = _outline(points, frame, float(on_lower_body @ axis), touch_mm)
-    # The rounding of a pose must not turn two walls into a wedge.
-    sinking_mm = _SINKING * min(first.radius_mm, second.radius_mm)
-    if abs(axis[2]) < min(_VERTICAL_SINE + max(gap_mm, 0) / sinking_mm, _NEARLY_VERTICAL_SINE):
-        axis = unit(axis * (1, 1, 0))
+    if gap_mm < -ROUNDING * touch_mm and len(outline) > 1:
+        outline = _near_both(first, second, np.array(outline), axis, touch_mm)
+    # The rounding of a pose must not turn two walls into a wedge. But if no vertical plane parts
+    # them, the slope is more than rounding.
+    if axis[2] and _stays_open(first, second, float(axis[2]), gap_mm):
+        level = unit(axis * (1, 1, 0))
+        if _gap_along(first, second, level) > -touch_mm:
+            axis = level
     return Patch(as_vector(axis), outline)
+
+
+def is_as_good_as_vertical(first: Body, second: Body, normal: Vector) -> bool:
+    """Whether a contact slopes so little that its gap would stay open if a body began to drop."""
+    return _stays_open(first, second, normal[2], _gap_along(first, second, np.array(normal)))
+
+
+def _stays_open(first: Body, second: Body, rise: float, gap_mm: float) -> bool:
+    sinking_mm = _SINKING * min(first.radius_mm, second.radius_mm)
+    return abs(rise) < min(_VERTICAL_SINE + max(gap_mm, 0) / sinking_mm, NEARLY_VERTICAL_SINE)
+
+
+def _gap_along(first: Body, second: Body, axis: Array) -> float:
+    return float((second.furthest(-axis) - first.furthest(axis)) @ axis)
+
+
+def _near_both(
+    first: Body, second: Body, outline: Array, axis: Array, touch_mm: float
+) -> tuple[Vector, ...]:
+    """Shifts an outline along the axis, until it is within the touching distance of both bodies.
+
+    Where they overlap, it lies inside one, and the other may slope away from it by more than that.
+    """
+    most = _exits_mm(_faceted(first, axis), outline, axis) + touch_mm
+    least = -_exits_mm(_faceted(second, -axis), outline, -axis) - touch_mm
+    # It stays flat, unless the two faces are so twisted that no plane will do.
+    shifts = np.clip(min(max(0.0, least.max()), most.min()), least, most)
+    return tuple(map(tuple, (outline + shifts[:, None] * axis).tolist()))
 
 
 def near_patch(first: Body, second: Body, reach_mm: float, touch_mm: float) -> NearPatch | None:
