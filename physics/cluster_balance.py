@@ -8,6 +8,7 @@ import numpy as np
 
 from physics.body import Body
 from physics.equilibrium import MANY_BODIES, MOST_STEPS, Equilibrium, Proof, equilibrium
+from physics.graphs import reached_from
 from physics.joints import Cluster
 from physics.load_paths import Load, Lump, Order, from_the_top, hands_down, plus, weight_of
 from physics.pushover import Pushover, push_over
@@ -252,10 +253,7 @@ class ClusterBalance:
             if abs(rise := -(x * gravity[0] + y * gravity[1] + z * gravity[2])) > UPRIGHT:
                 lower, upper = (first, second) if rise > 0 else (second, first)
                 above.setdefault(lower, []).append(upper)
-        reached = list(above.keys() - members)
-        for lower in reached:
-            reached += above.pop(lower, ())
-        return set(members).difference(reached)
+        return set(members) - reached_from(above.keys() - members, above)
 
     def _stands_without(self, hanging: set[int], gravity: Vector) -> bool:
         base, members, joints = self.cluster

@@ -17,6 +17,7 @@ from typing import NamedTuple
 from physics.body import Body
 from physics.cluster_balance import Blows, ClusterBalance, Starts
 from physics.equilibrium import Equilibrium, Proof, has_gone
+from physics.graphs import connected_sets
 from physics.joints import Cluster, Joint
 from physics.load_paths import NO_LOAD, Load, Lump, Support, as_support, hands_down, minus, plus
 from physics.vectors import DOWN, Vector
@@ -193,22 +194,17 @@ def _supports_of_footings(cluster: Cluster) -> dict[int, list[Support]]:
 def _groups(cluster: Cluster, footings: Collection[int]) -> list[Cluster] | None:
     """The other members, as they hang together. None unless that makes several small groups."""
     base, members, joints = cluster
+    others = (member for member in members if member not in footings)
+    sets = list(connected_sets(others, (joint[:2] for joint in joints)))
     most = min(_MOST_IN_A_GROUP, _LARGEST_SHARE * len(members))
-    group_of = {member: [member] for member in members if member not in footings}
-    for joint in joints:
-        one, other = group_of.get(joint.first), group_of.get(joint.second)
-        if one and other and one is not other:
-            one += other
-            if len(one) > most:
-                return None
-            group_of.update(dict.fromkeys(other, one))
-    groups = {group[0]: Cluster(base, sorted(group), []) for group in group_of.values()}
-    if len(groups) < 2:
+    if len(sets) < 2 or max(map(len, sets)) > most:
         return None
+    groups = [Cluster(base, sorted(each), []) for each in sets]
+    group_of = {member: group for group in groups for member in group.members}
     for joint in joints:
         if group := group_of.get(joint.first) or group_of.get(joint.second):
-            groups[group[0]].joints.append(joint)
-    return list(groups.values())
+            group.joints.append(joint)
+    return groups
 
 
 def _members(
