@@ -124,7 +124,7 @@ class Balance:
             if not part.plainly_stands(gravity):
                 if part.is_single:
                     return Proof.FALLS
-                unproved.append(part)
+                unproved += part.deciding(gravity)
         proof = Proof.STANDS
         for part in sorted(unproved, key=lambda part: len(part.cluster.members)):
             if (found := part.equilibrium(gravity).proof) is Proof.FALLS:
@@ -199,4 +199,5 @@ def bears_on_its_base(cluster: Cluster) -> bool:
 
 def _rise_from(body: int, joint: Joint) -> float:
     """How steeply a body pushes upwards through a joint. Zero if the joint is not its own."""
-    return joint.normal[2] * ((joint.first == body) - (joint.second == body))
+    rise = 0.0 if joint.is_all_but_upright else joint.normal[2]
+    return rise * ((joint.first == body) - (joint.second == body))

@@ -8,6 +8,7 @@ import numpy as np
 
 from physics.body import Body
 from physics.equilibrium import MANY_BODIES, MOST_STEPS, Equilibrium, Proof, equilibrium
+from physics.graphs import reached_from
 from physics.joints import Cluster
 from physics.load_paths import Load, Lump, Order, from_the_top, hands_down, plus, weight_of
 from physics.pushover import Pushover, push_over
@@ -105,6 +106,10 @@ class ClusterBalance:
         """Whether it is proved to stand without the springs of the whole cluster."""
         return self.hands_down(gravity)
 
+    def deciding(self, gravity: Vector) -> list["ClusterBalance"]:
+        """Unless it plainly stands: the balances whose springs give its verdict, and its motion."""
+        return [self]
+
     def equilibrium(
         self,
         gravity: Vector,
@@ -152,10 +157,14 @@ class ClusterBalance:
             return set()
         if self.is_single:
             return set(self.cluster.members)
-        found = self.equilibrium(gravity)
-        if found.proof is Proof.STANDS or (found.proof is Proof.NONE and only_proved):
-            return set()
-        return self.movers(found) if found.proof is Proof.FALLS else set(self.cluster.members)
+        moving: set[int] = set()
+        for part in self.deciding(gravity):
+            found = part.equilibrium(gravity)
+            if found.proof is Proof.FALLS:
+                moving |= part.movers(found)
+            elif found.proof is Proof.NONE and not only_proved:
+                moving.update(part.cluster.members)
+        return moving
 
     def giving_way_to(self, blows: Mapping[int, Load], gravity: Vector, starts: Starts) -> set[int]:
         """The members that blows move first, or may move."""
@@ -247,14 +256,12 @@ class ClusterBalance:
         """The members from which no chain of joints leads downwards to the base."""
         _, members, joints = self.cluster
         above: dict[int, list[int]] = {}
-        for first, second, (x, y, z), *_ in joints:
+        for first, second, (x, y, z), _, _, _, is_all_but_upright in joints:
+            z *= not is_all_but_upright
             if abs(rise := -(x * gravity[0] + y * gravity[1] + z * gravity[2])) > UPRIGHT:
                 lower, upper = (first, second) if rise > 0 else (second, first)
                 above.setdefault(lower, []).append(upper)
-        reached = list(above.keys() - members)
-        for lower in reached:
-            reached += above.pop(lower, ())
-        return set(members).difference(reached)
+        return set(members) - reached_from(above.keys() - members, above)
 
     def _stands_without(self, hanging: set[int], gravity: Vector) -> bool:
         base, members, joints = self.cluster
