@@ -9,6 +9,7 @@ from physics.borne import BorneGravities
 from physics.cluster_balance import Starts
 from physics.contacts import find_contacts, in_order
 from physics.equilibrium import Proof
+from physics.graphs import reached_from
 from physics.levers import LEAST_RISE
 from physics.load_paths import NO_LOAD, Load, minus
 from physics.seats import seated
@@ -116,9 +117,7 @@ class HeldBodies:
             lower, upper = (first, second) if rise > 0 else (second, first)
             if abs(rise) > LEAST_RISE and upper in before:
                 above.setdefault(leaders[lower], []).append(leaders[upper])
-        loosened = list(struck)
-        for leader in loosened:
-            loosened += above.pop(leader, ())
+        loosened = reached_from(struck, above)
         self._hold(self.balance.without(self.balance.with_riders(loosened)))
         return before - self.pieces
 

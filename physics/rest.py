@@ -11,6 +11,7 @@ import numpy as np
 from physics.bullet_units import TICK_S
 from physics.diagnosis import collapse_motion
 from physics.equilibrium import Proof
+from physics.graphs import connected_sets
 from physics.held import HeldBodies
 from physics.places import Places
 from physics.sleep import Sleepers
@@ -224,14 +225,8 @@ class RestFinder:
 
     def _undisturbed(self, slow: set[int], touching: set[tuple[int, int]]) -> set[int]:
         """The foot of a rocking tower is slow too, but holding it would feed the rocking."""
-        neighbours: dict[int, list[int]] = {}
-        for one, other in filter(self._world.live.issuperset, touching):
-            neighbours.setdefault(one, []).append(other)
-            neighbours.setdefault(other, []).append(one)
-        shaken = list(self._world.live - slow)
-        for piece in shaken:
-            shaken += neighbours.pop(piece, ())
-        return slow.difference(shaken)
+        parts = connected_sets(self._world.live, touching)
+        return {piece for part in parts if part <= slow for piece in part}
 
     def _is_worth_a_proof(self, slow: set[int]) -> bool:
         world = self._world

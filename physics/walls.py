@@ -19,6 +19,7 @@ from physics.balance import Balance
 from physics.body import TABLE, Body
 from physics.contacts import find_contacts
 from physics.equilibrium import Proof
+from physics.graphs import connected_sets
 from physics.level_boxes import LevelBox
 from physics.levers import LEAST_RISE
 from physics.load_paths import Support, as_support
@@ -188,26 +189,13 @@ def _has_piers(
     supports: dict[int, list[Support]],
 ) -> bool:
     """Whether two untied parts above some bed joint would tip before they slid, each by itself."""
+    beds = [(support.lower, upper) for upper in supports for support in supports[upper]]
     for at, course in enumerate(courses):
         tipping_mm = course.bed_mm + (course.back_mm - course.front_mm) / course.friction
-        parts = _bonded_parts([piece for row in rows[at:] for piece in row], supports)
+        parts = connected_sets((piece for row in rows[at:] for piece in row), beds)
         if sum(any(_box(bodies[piece]).top > tipping_mm for piece in part) for part in parts) > 1:
             return True
     return False
-
-
-def _bonded_parts(pieces: list[int], supports: dict[int, list[Support]]) -> Iterator[list[int]]:
-    """The sets of these blocks that bed joints tie together."""
-    tied: dict[int, list[int]] = {piece: [] for piece in pieces}
-    for upper in pieces:
-        for lower in (support.lower for support in supports[upper] if support.lower in tied):
-            tied[upper].append(lower)
-            tied[lower].append(upper)
-    while tied:
-        part = [next(iter(tied))]
-        for piece in part:
-            part += tied.pop(piece, ())
-        yield part
 
 
 def _grips_evenly(row: list[int], supports: dict[int, list[Support]]) -> bool:
