@@ -193,8 +193,7 @@ class Release:
 
     @contextmanager
     def _simulation(self, watch: Watcher | None, rate_hz: float | None) -> Iterator[Simulation]:
-        scale, is_shaken = scale_of(self.bodies, self.settings), len(self.gravities) > 1
-        with World(self.bodies, self.settings, scale, is_shaken) as world:
+        with World(self.bodies, self.settings, self.disturbance) as world:
             stepper = Stepper(world, self.balance, self.disturbance)
             if self.proof is Proof.FALLS:
                 world.unclamp(i for part in self.balance.parts for i in part.unpressed(DOWN))

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from physics.body import Body
 from physics.shapes import Box
+from physics.table_motion import AnyMotion
 
 # The share of any overlap that a step usually mends (Baumgarte), since a stack sinks without it.
 MENDED = 0.1
@@ -54,8 +55,9 @@ _LARGE, _FINEST = 10, 4
 # The least and the most iterations of the solver in a step. The most is pybullet's own default.
 _ITERATIONS = (8, 50)
 # Friction starts from nothing in each step, and an iteration passes it on only a little way. So a
-# shaken stack gets so many for each of its layers, however wide it is, or it sways and falls early.
-_ITERATIONS_FOR_A_LAYER = 6
+# shaken stack gets so many in a tick for each of its layers, however wide it is, or it would sway
+# and fall early. One with more layers than the second figure has steps fine enough to do the rest.
+_ITERATIONS_FOR_A_LAYER, _MOST_LAYERS = 50, 20
 # The first tick has no impulses to start from. Left unconverged, it would jolt a stack that is in
 # the balance, and bring it down early. It gets so many times the iterations, and this residual.
 _COLD_START, _COLD_RESIDUAL = 8, 1e-6
@@ -79,7 +81,7 @@ _EASING = 0.85
 
 class StepSize:
     def __init__(
-        self, bodies: Sequence[Body], is_shaken: bool, loose_count: int, length_scale: float
+        self, bodies: Sequence[Body], disturbance: AnyMotion, loose_count: int, length_scale: float
     ) -> None:
         finer = min(max(1.0, math.sqrt(length_scale / _LARGE)), _FINEST)
         self._calm, self._small_calm = (
@@ -91,7 +93,8 @@ class StepSize:
         self.steps, self.iterations, self.residual = 1, _ITERATIONS[1], 0.0
         self.is_heap = False  # Whether most of the live bodies have come down.
         self.rocks_alone = False  # Whether one of a few bodies may be rocking, with no other live.
-        self._scale, self._is_shaken = length_scale, is_shaken
+        self._scale, self.is_disturbed = length_scale, disturbance.disturbs
+        self._is_shaken = disturbance.shakes  # Under a tilt alone, the verdict is that of statics.
         self._are_few = loose_count <= FEW_BODIES
         self._thicknesses_mm = [body.shape.thickness_mm for body in bodies]
         self.thinnest_mm = thinnest_mm = min(self._thicknesses_mm)
@@ -100,7 +103,7 @@ class StepSize:
         # A body whose centre sinks below this has come down.
         self.down_mm = [body.centre_of_mass[2] - body.shape.thickness_mm / 2 for body in bodies]
         # A level piece that is only let go tips over, and does not rock.
-        self._is_jolted = is_shaken or any(body.is_thrown for body in bodies)
+        self._is_jolted = self.is_disturbed or any(body.is_thrown for body in bodies)
         self._slenderness = [
             _slenderness(body) if self._is_jolted or body.tilt_deg > _LEVEL_DEG else 0.0
             for body in bodies
@@ -161,8 +164,9 @@ class StepSize:
         wanted = max(effort.steps, for_height, for_gliding, min(strides, _STEPS_FOR_FAST_BODIES))
         self.steps = max(math.ceil(wanted), math.floor(self.steps * _EASING**ticks))
         least, most = _ITERATIONS
-        affordable = effort.work // (self.steps * len(live))
-        self.iterations = max(least, min(most, max(affordable, _ITERATIONS_FOR_A_LAYER * layers)))
+        for_layers = _ITERATIONS_FOR_A_LAYER * min(layers, _MOST_LAYERS)
+        in_a_tick = max(effort.work // len(live), for_layers)
+        self.iterations = max(least, min(most, in_a_tick // self.steps))
         self.residual = effort.residual
         self.mended = max(MENDED, effort.mended * effort.steps / self.steps)
         self.is_routine = effort.is_routine
@@ -187,7 +191,7 @@ class StepSize:
         return _CAREFUL._replace(steps=steps) if steps > _CAREFUL.steps else None
 
     def _effort(self, count: int, fastest_mm: float) -> Effort:
-        if self._are_few or (self._is_shaken and not self.is_heap):
+        if self._are_few or (self.is_disturbed and not self.is_heap):
             return _CAREFUL
         if count <= SMALL_FALL and not self.may_rock:
             return self._small_calm if fastest_mm < _POISED_MM else _SMALL_FALLING

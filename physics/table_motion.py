@@ -34,6 +34,15 @@ class TableMotion:
     bump_towards_deg: float = 0.0
 
     @property
+    def disturbs(self) -> bool:
+        return bool(self.tilt_deg or self.bump_mm_s)
+
+    @property
+    def shakes(self) -> bool:
+        """Whether it is so brief that what gives way may still not fall."""
+        return bool(self.bump_mm_s)
+
+    @property
     def finest_s(self) -> float:
         """The longest step that follows the motion."""
         return math.inf
@@ -83,6 +92,14 @@ class Shaking:
     @property
     def components_g(self) -> tuple[tuple[float, ...], ...]:
         return self.acceleration_g, self.across_g, self.upward_g
+
+    @property
+    def disturbs(self) -> bool:
+        return self.shakes or self.along_with.disturbs
+
+    @property
+    def shakes(self) -> bool:
+        return any(map(any, self.components_g)) or self.along_with.shakes
 
     @property
     def finest_s(self) -> float:

@@ -24,11 +24,12 @@ from physics.live_bodies import LiveBodies, State
 from physics.load_paths import Load
 from physics.pair_friction import PairFriction
 from physics.rigid_bodies import RigidBody, rigid_body
-from physics.scale import Scale
+from physics.scale import scale_of
 from physics.seams import Seams
 from physics.settings import PhysicsSettings
 from physics.skids import Skids
 from physics.step_size import FEW_BODIES, SMALL_FALL, StepSize
+from physics.table_motion import AnyMotion
 from physics.vectors import ORIGIN, Array, Vector, as_vector, compose, normalised, turn_about
 
 # A body that travels further in a tick is fast.
@@ -43,18 +44,18 @@ class World:
     """Pieces that are `live` move, and the others are held still. Use it in a `with` block."""
 
     def __init__(
-        self, bodies: Sequence[Body], settings: PhysicsSettings, scale: Scale, is_shaken: bool
+        self, bodies: Sequence[Body], settings: PhysicsSettings, disturbance: AnyMotion
     ) -> None:
         self.live: set[int] = set()
         # For each piece: its centre of mass in millimetres, then its quaternion.
         self.poses = np.array([body.centre_of_mass + normalised(body.quat) for body in bodies])
+        self.scale = scale = scale_of(bodies, settings)
         self.tick_s = TICK_S * scale.time
-        self.scale = scale
-        self._bodies, self._settings, self._is_shaken = bodies, settings, is_shaken
+        self._bodies, self._settings = bodies, settings
         self._units = units_for(bodies, scale)
         leaders = leaders_of(bodies)[:-1]
         loose_count = len(set(leaders) - {TABLE})
-        self._step_size = StepSize(bodies, is_shaken, loose_count, scale.length)
+        self._step_size = StepSize(bodies, disturbance, loose_count, scale.length)
         self._made = BulletBodies(bodies, settings, self._units, loose_count <= FEW_BODIES)
         self._solver = BulletSolver(self._made, self._step_size)
         self._gravity = ORIGIN
@@ -181,7 +182,7 @@ class World:
 
         Shaken masonry always is, and would creep until it fell if it were left to rise.
         """
-        if self._is_shaken or len(self.live) > SMALL_FALL:
+        if self._step_size.is_disturbed or len(self.live) > SMALL_FALL:
             return False
         touch_mm = self._settings.typical_touch_mm(self._bodies)
         return self._made.deepest_overlap() * self._units.mm > _SUNK * touch_mm
