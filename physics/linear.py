@@ -32,24 +32,22 @@ class BlockSolver:
     """Solves by LU decomposition, dense, banded or sparse: whichever suits the bodies' graph."""
 
     def __init__(self, pairs: Indexes, count: int) -> None:
-        """`pairs` has the two bodies of each block. The number `count` is one that cannot move."""
-        size, unknowns = 6 * count, (6 * pairs[:, :, None] + _SIX).reshape(-1, 12)
-        rows = np.concatenate([np.repeat(unknowns, 12), np.arange(size)])
-        columns = np.concatenate([np.tile(unknowns, 12).ravel(), np.arange(size)])
-        is_used = np.maximum(rows, columns) < size
-        rows, columns = rows[is_used], columns[is_used]
+        """`pairs` has the two bodies of each block. One on the base is named twice."""
+        self.unknowns = (6 * pairs[:, :, None] + _SIX).reshape(-1, 12)  # Of each block.
+        size, diagonal = 6 * count, np.arange(6 * count)
+        rows = np.concatenate([self.unknowns.repeat(12), diagonal])
+        columns = np.concatenate([self.unknowns.repeat(12, axis=0).ravel(), diagonal])
         self._layout: _Layout
         self._row_scales: Array | None = None
         if count <= _MOST_BODIES_DENSE:
             self._layout = _Dense(rows, columns, size)
         elif (places := _narrow_order(pairs, count)) is not None:
             self._layout = band = _Band(rows, columns, places)
-            self._row_scales, self._unknowns = band.row_scales, unknowns
+            self._row_scales = band.row_scales
         else:
             self._layout = _Sparse(rows, columns, size)
-        # What belongs to the unmoving body is summed into a spare last cell.
-        self._cells = np.full(len(is_used), self._layout.length)
-        self._cells[is_used] = self._layout.cells
+        self._cells = self._layout.cells[:-size]
+        self._diagonal_cells = self._layout.cells[-size:]
 
     def factorised(self, blocks: Array, diagonal: Array) -> Solve:
         """`blocks` has 12 by 12 numbers for each pair, and `diagonal` one for each body.
@@ -58,20 +56,21 @@ class BlockSolver:
         """
         diagonal = diagonal.repeat(6)
         if self._row_scales is not None:
-            blocks *= self._row_scales.take(self._unknowns, mode="clip")[:, :, None]
+            blocks *= self._row_scales.take(self.unknowns)[:, :, None]
             diagonal *= self._row_scales
-        cells, diagonal_cells = self._cells[: blocks.size], self._cells[blocks.size :]
-        values = np.asarray(np.bincount(cells, blocks.ravel(), self._layout.length + 1), float)
-        values[diagonal_cells] += diagonal
-        return self._layout.factorised(values[:-1])
+        values = np.asarray(np.bincount(self._cells, blocks.ravel(), self._layout.length), float)
+        values[self._diagonal_cells] += diagonal
+        return self._layout.factorised(values)
 
 
 class _Dense:
+    """Column by column, as LAPACK takes it."""
+
     def __init__(self, rows: Indexes, columns: Indexes, size: int) -> None:
-        self.cells, self.length, self._size = rows * size + columns, size**2, size
+        self.cells, self.length, self._size = columns * size + rows, size**2, size
 
     def factorised(self, values: Array) -> Solve:
-        matrix = values.reshape(self._size, -1)
+        matrix = values.reshape(self._size, -1).T
         return lambda loads: np.asarray(np.linalg.solve(matrix, loads.ravel())).reshape(-1, 6)
 
 
@@ -139,12 +138,12 @@ def _narrow_order(pairs: Indexes, count: int) -> Indexes | None:
     from scipy.sparse import csr_matrix
     from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
 
-    is_on_base = pairs.max(axis=1) == count
+    is_on_base = pairs[:, 0] == pairs[:, 1]
     ones, others = pairs[~is_on_base].T
     graph = csr_matrix((np.ones(len(ones)), (ones, others)), (count, count))
     graph += graph.T
     orders = [reverse_cuthill_mckee(graph, symmetric_mode=True)]
-    feet = np.unique(pairs[is_on_base].min(axis=1))
+    feet = np.unique(pairs[is_on_base, 0])
     _, footings = connected_components(graph[feet][:, feet])
     feet = feet[footings == np.bincount(footings).argmax()]
     by_courses = feet[reverse_cuthill_mckee(graph[feet][:, feet], symmetric_mode=True)].tolist()

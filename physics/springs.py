@@ -30,8 +30,7 @@ _LEAST_GRIP = 1e-5  # A joint with less friction than this is as good as open.
 _CORNERS_OF_A_FACE = 4  # Of most joints.
 # The middle spring keeps some stiffness, however the corners are crowded.
 _MOST_AT_CORNERS = 0.9
-_SIX = np.arange(6)
-_IDENTITY = np.eye(2)[:, :, None]
+_PUSHED = np.array([-1.0, 1.0])  # Which way a joint's first and second body are.
 
 
 class Response(NamedTuple):
@@ -58,52 +57,49 @@ class Springs:
         self.masses = masses_g[:, None] / self.unit_g
         joints, count = cluster.joints, len(cluster.members)
         place = {member: at for at, member in enumerate(cluster.members)}
-        pairs = np.array([(place.get(j.first, count), place.get(j.second, count)) for j in joints])
+        pairs = np.array([(place.get(j.first, -1), place.get(j.second, -1)) for j in joints])
         sizes = np.array([len(joint.points) for joint in joints])
         self.points = np.array([p for joint in joints for p in joint.points]).reshape(-1, 3)
         stiffnesses = np.ones(len(self.points))
         if can_twist:
             self.points, stiffnesses, sizes = _with_middles(self.points, sizes)
         self.sizes: list[int] = sizes.tolist()  # How many springs each joint has.
-        joint_of = np.repeat(np.arange(len(sizes)), sizes)
+        joint_of = np.arange(len(sizes)).repeat(sizes)
         self.count = len(joint_of)
         normals = np.array([joint.normal for joint in joints]).reshape(-1, 3)
         sideways = across(normals)
-        self.axes = np.stack([normals, sideways, cross(normals, sideways)], axis=1)[joint_of]
+        axes = np.concatenate([normals, sideways, cross(normals, sideways)], axis=1)
         # A stiffer spring is a plain one on longer axes, which scale its stretch and its force.
         self._scales, self._firsts = np.sqrt(stiffnesses), sizes.cumsum() - sizes
-        self.axes *= self._scales[:, None, None]
-        self.friction = np.array([joint.friction for joint in joints])[joint_of]
+        self.axes = axes.repeat(sizes, axis=0).reshape(-1, 3, 3) * self._scales[:, None, None]
+        self.friction = np.array([joint.friction for joint in joints]).repeat(sizes)
         # A joint's springs are summed in sets, by one product. Most joints fit in one set, and a
-        # set's spare slots stay empty.
+        # set's spare slots have no levers.
         width = max(sorted(self.sizes)[3 * len(sizes) // 4], _CORNERS_OF_A_FACE + can_twist)
-        sets = (sizes + width - 1) // width
-        self._slots = (
-            np.arange(self.count) + (width * (sets.cumsum() - sets) - self._firsts)[joint_of]
-        )
-        self._slot_count, pairs_of_sets = width * sets.sum(), np.repeat(pairs, sets, axis=0)
+        sets, springs = (sizes + (width - 1)) // width, np.arange(self.count)
+        self._slots = springs + (width * (sets.cumsum() - sets) - self._firsts).repeat(sizes)
+        # What cannot move has no levers either, so the body that it holds may stand in for it.
+        senses = _PUSHED * (pairs >= 0)
+        pairs = np.where(senses, pairs, pairs[:, ::-1])
+        pairs_of_sets = pairs.repeat(sets, axis=0)
+        self._spring_in_slot = np.zeros(width * len(pairs_of_sets), np.intp)
+        self._spring_in_slot[self._slots] = springs
         # How each slot's spring stretches along its three axes as its two bodies move.
-        self._levers = self._in_slots(self._corner_levers(pairs[joint_of]))
+        self._levers = np.zeros((len(self._spring_in_slot), 3, 12))
+        self._levers[self._slots] = self._corner_levers(pairs[joint_of], senses[joint_of])
         self._by_sets = self._levers.reshape(-1, 3 * width, 12)
-        self._freedoms = (6 * pairs_of_sets[:, :, None] + _SIX).reshape(-1, 12, 1)
         self._solver = BlockSolver(pairs_of_sets, count)
+        self._freedoms = self._solver.unknowns[:, :, None]
 
-    def _corner_levers(self, pairs: Indexes) -> Array:
-        # The base comes last. Its radius is infinite, so that it has no lever.
-        centres, radii_mm = np.vstack([self.centres, (0, 0, 0)]), np.append(self.radii_mm, np.inf)
-        arms = (self.points[:, None] - centres[pairs]) / radii_mm[pairs, None]
-        first, second = (cross(arms[:, None, side], self.axes) for side in (0, 1))
-        return np.concatenate([-self.axes, -first, self.axes, second], axis=2)
-
-    def _in_slots(self, rows: Array) -> Array:
-        padded = np.zeros((self._slot_count, *rows.shape[1:]))
-        padded[self._slots] = rows
-        return padded
+    def _corner_levers(self, pairs: Indexes, senses: Array) -> Array:
+        arms = (self.points[:, None] - self.centres[pairs]) / self.radii_mm[pairs, None]
+        axes = self.axes[:, :, None] * senses[:, None, :, None]
+        return np.concatenate([axes, cross(arms[:, None], axes)], axis=3).reshape(-1, 3, 12)
 
     def stretch(self, motion: Array) -> Array:
         """For each spring: how far it opens, and slides in its two directions."""
-        ends = np.concatenate([motion.ravel(), np.zeros(6)])[self._freedoms]
-        stretch: Array = (self._by_sets @ ends).reshape(-1, 3).take(self._slots, axis=0)
+        in_slots = self._by_sets @ motion.take(self._freedoms)
+        stretch: Array = in_slots.reshape(-1, 3).take(self._slots, axis=0)
         return stretch
 
     def response(self, stretch: Array, smoothing: float) -> Response:
@@ -148,35 +144,40 @@ class Springs:
         overshoots wildly.
         """
         _, stiffness, limit, stuck_friction = response
-        most = np.maximum(stuck_friction, limit) + _TINY
-        # The springs run along the last axis here, which is several times quicker for many.
-        slip_direction = stretch[:, 1:].T.copy() * (-SHEAR * (stuck_friction > limit) / most)
-        size = np.maximum(self.friction * expected[:, 0], np.hypot(expected[:, 1], expected[:, 2]))
-        along = (expected[:, 1:].T.copy() / (2 * size + _TINY))[:, None] * slip_direction
-        jacobians = np.zeros((3, 3, self.count))
-        jacobians[0, 0] = stiffness
-        jacobians[1:, 0] = slip_direction * (self.friction * stiffness)
-        jacobians[1:, 1:] = SHEAR * limit / most * (_IDENTITY - along - along.transpose(1, 0, 2))
-        return jacobians.transpose(2, 0, 1).copy()
+        per_stretch = SHEAR / (np.maximum(stuck_friction, limit) + _TINY)
+        shear = per_stretch * limit
+        # Column by column, which is much quicker than broadcasting over such short rows.
+        per_slip = np.where(stuck_friction > limit, -per_stretch, 0.0)
+        slip_x, slip_y = stretch[:, 1] * per_slip, stretch[:, 2] * per_slip
+        push, grip_x, grip_y = expected[:, 0], expected[:, 1], expected[:, 2]
+        per_grip = shear / (np.maximum(self.friction * push, np.hypot(grip_x, grip_y)) + _TINY)
+        grip_x, grip_y, by_push = grip_x * per_grip, grip_y * per_grip, self.friction * stiffness
+        jacobians = np.zeros((self.count, 3, 3))
+        jacobians[:, 0, 0] = stiffness
+        jacobians[:, 1, 0], jacobians[:, 2, 0] = slip_x * by_push, slip_y * by_push
+        jacobians[:, 1, 1], jacobians[:, 2, 2] = shear - grip_x * slip_x, shear - grip_y * slip_y
+        jacobians[:, 1, 2] = jacobians[:, 2, 1] = (grip_x * slip_y + grip_y * slip_x) * -0.5
+        return jacobians
 
     def on_bodies(self, forces: Array) -> Array:
         """The force and moment that the springs put on each member."""
-        wrenches = self._in_slots(forces).reshape(len(self._by_sets), 1, -1) @ self._by_sets
-        sums = np.bincount(self._freedoms.ravel(), wrenches.ravel(), 6 * len(self.masses) + 6)
-        return np.asarray(sums[:-6], float).reshape(-1, 6)
+        in_sets = forces.take(self._spring_in_slot, axis=0).reshape(len(self._by_sets), 1, -1)
+        wrenches = (in_sets @ self._by_sets).ravel()
+        sums = np.bincount(self._freedoms.ravel(), wrenches, 6 * len(self.masses))
+        return np.asarray(sums, float).reshape(-1, 6)
 
     def on_joints(self, forces: Array) -> Array:
         """For each joint, the load on its second body: in grams, and about the origin."""
         forces_g = (self.unit_g * forces[:, None] @ self.axes)[:, 0]
         loads: Array = np.add.reduceat(
-            np.hstack([forces_g, cross(self.points, forces_g)]), self._firsts
+            np.concatenate([forces_g, cross(self.points, forces_g)], axis=1), self._firsts
         )
         return loads
 
     def linearised(self, jacobians: Array, damping: float) -> Solve:
         """The motion under any loads, were the springs linear and each body damped by its mass."""
-        resisting = (self._in_slots(jacobians) @ self._levers).reshape(self._by_sets.shape)
-        blocks = self._by_sets.transpose(0, 2, 1) @ resisting
+        resisting = jacobians.take(self._spring_in_slot, axis=0) @ self._levers
+        blocks = self._by_sets.transpose(0, 2, 1) @ resisting.reshape(self._by_sets.shape)
         return self._solver.factorised(blocks, damping * self.masses)
 
 
@@ -187,22 +188,25 @@ def _with_middles(corners: Array, sizes: Indexes) -> tuple[Array, Array, Indexes
     of a line's length, or two thirds of a disc's radius. The corners keep the share of the joint's
     stiffness that gives them that leverage. The mean is exact, over a fan of triangles.
     """
-    ends, joint_of = sizes.cumsum(), np.repeat(np.arange(len(sizes)), sizes)
+    ends, joint_of = sizes.cumsum(), np.arange(len(sizes)).repeat(sizes)
     starts = ends - sizes
     middles = np.add.reduceat(corners, starts) / sizes[:, None]
     following = np.arange(1, len(corners) + 1)
     following[ends - 1] = starts
     arms = corners - middles[joint_of]
     sides = arms[following] - arms
-    radii, lengths = np.linalg.norm([arms, sides], axis=2) + _LEAST_MM
+    vectors = np.array([arms, sides, cross(arms, sides)])
+    radii, lengths, swept = np.sqrt((vectors * vectors).sum(axis=2))
+    radii, lengths = radii + _LEAST_MM, lengths + _LEAST_MM
     # Each side runs from `near` to `far`, along a line that passes the middle at `heights`.
     near = (arms * sides).sum(axis=1) / lengths
-    far, heights = near + lengths, np.linalg.norm(cross(arms, sides), axis=1) / lengths + _LEAST_MM
+    far, heights = near + lengths, swept / lengths + _LEAST_MM
     spans = np.arcsinh(far / heights) - np.arcsinh(near / heights)
     moments = heights * (far * radii[following] - near * radii + heights**2 * spans) / 6
     moment, area, radius = np.add.reduceat([moments, heights * lengths / 2, radii], starts, axis=1)
     shares = np.minimum(moment / area / (radius / sizes), _MOST_AT_CORNERS)
-    shares[sizes <= 2] = 1 / sizes[sizes <= 2]
-    wide = sizes > 1
-    stiffnesses = np.insert(shares[joint_of], ends[wide], (sizes * (1 - shares))[wide])
-    return np.insert(corners, ends[wide], middles[wide], axis=0), stiffnesses, sizes + wide
+    shares = np.where(sizes > 2, shares, 1 / sizes)
+    is_wide = sizes > 1
+    order = np.concatenate([joint_of, is_wide.nonzero()[0]]).argsort(kind="stable")
+    stiffnesses = np.concatenate([shares[joint_of], (sizes * (1 - shares))[is_wide]])
+    return np.concatenate([corners, middles[is_wide]])[order], stiffnesses[order], sizes + is_wide
