@@ -14,6 +14,7 @@ from game.blocks.limits import overlaps_past_touching
 from game.lab.structures.closing import LEVEL_COSINE, least_motions, moved_by, slips
 from game.lab.structures.joints import Joint, find_joints, rigid_owners
 from physics import TABLE, Body, PhysicsSettings, distance_moved, settle, stands
+from physics.graphs import reached_from
 from physics.vectors import Array
 
 # How far its own weight could move a body in one round, as a share of its radius: down, by turning,
@@ -108,7 +109,4 @@ def _carried(bodies: Sequence[Body], joints: Sequence[Joint], owners: Sequence[i
             above.setdefault(TABLE if is_ground else owners[joint.lower], []).append(
                 owners[joint.upper]
             )
-    reached = [TABLE]
-    for lower in reached:
-        reached += above.pop(lower, ())
-    return set(reached)
+    return reached_from([TABLE], above)
