@@ -8,7 +8,7 @@ from physics.cluster_balance import UPRIGHT, ClusterBalance, Starts, added
 from physics.contacts import Contact
 from physics.equilibrium import Proof
 from physics.footings import balance_under_weights
-from physics.joints import Cluster, Joint, clusters_of, joints_of, leaders_of
+from physics.joints import Cluster, clusters_of, joints_of, leaders_of
 from physics.load_paths import Load, Lump, plus
 from physics.loads import weight_n
 from physics.settings import PhysicsSettings
@@ -194,10 +194,8 @@ def _add(loads: dict[int, Load], leader: int, load: Load) -> None:
 
 def bears_on_its_base(cluster: Cluster) -> bool:
     """False for what only hangs beside or under its base. That drops, and puts no weight on it."""
-    return any(_rise_from(cluster.base, joint) > UPRIGHT for joint in cluster.joints)
-
-
-def _rise_from(body: int, joint: Joint) -> float:
-    """How steeply a body pushes upwards through a joint. Zero if the joint is not its own."""
-    rise = 0.0 if joint.is_all_but_upright else joint.normal[2]
-    return rise * ((joint.first == body) - (joint.second == body))
+    base = cluster.base
+    for first, second, (_, _, rise), _, _, _, is_all_but_upright in cluster.joints:
+        if rise * ((first == base) - (second == base)) > UPRIGHT and not is_all_but_upright:
+            return True
+    return False

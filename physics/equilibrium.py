@@ -122,7 +122,8 @@ class _NewtonSearch:
         self, springs: Springs, loads: Array, motion: Array, tolerance: float, steps: int = 0
     ) -> None:
         self.steps, self._tolerance = steps, tolerance
-        self._springs, self._loads, self._masses = springs, loads, springs.masses
+        self._springs, self._loads = springs, loads
+        self._masses = springs.masses.repeat(6, axis=1)  # Broadcasting would cost twice as much.
         self._motion, self._stretch = motion, springs.stretch(motion)
         self._respond(0.0)
         self._expected = self._response.forces
@@ -161,18 +162,18 @@ class _NewtonSearch:
                 self._respond(last_smoothing := smoothing)
             if smoothing == least_smoothing and self._worst(self._unbalanced) <= self._tolerance:
                 return self.once_balanced()
-            residual = self._step(smoothing)
-            if self._runs_away(residual) or self._creeps_away(residual):
+            residual, residual_rms = self._step(smoothing)
+            if self._runs_away(residual, residual_rms) or self._creeps_away(residual_rms):
                 return Proof.FALLS
-            wanted = _SMOOTHING * self._rms(residual)
+            wanted = _SMOOTHING * residual_rms
             if wanted > smoothing and has_gone(_UNDER_WAY, self._motion, self._response.forces):
                 smoothing = max(min(wanted, _REVIVING * smoothing, _FIRST_SMOOTHING), smoothing)
             else:
                 smoothing = max(min(smoothing, wanted), _FADING * smoothing, least_smoothing)
         return Proof.NONE
 
-    def _step(self, smoothing: float) -> Array:
-        """Takes one step. Gives the residual: what neither the springs nor the damping balance."""
+    def _step(self, smoothing: float) -> tuple[Array, float]:
+        """Takes one step. Gives what neither the springs nor the damping balance, and its size."""
         springs, unbalanced, jacobians = self._springs, self._unbalanced, self._jacobians()
         stride = _GROWTH * self._rms(self._motion * self._masses) + _FIRST_STRIDE
         damping = max((at_first := self._rms(unbalanced)) / stride, _LEAST_DAMPING)
@@ -186,13 +187,14 @@ class _NewtonSearch:
         for cuts_left in reversed(range(_MOST_CUTS + 1)):
             unbalanced = self._loads + springs.on_bodies(response.forces)
             residual = unbalanced - share * damping_loads
-            if not cuts_left or self._rms(residual) < _SLAMMED * max(at_first, smoothing):
+            residual_rms = self._rms(residual)
+            if not cuts_left or residual_rms < _SLAMMED * max(at_first, smoothing):
                 break
             share *= _CUT
             response = springs.response(self._stretch + share * stretch, smoothing)
         self._advance(step, stretch, jacobians, share)
         self._response, self._unbalanced = response, unbalanced
-        return residual
+        return residual, residual_rms
 
     def _line_search(
         self, step: Array, stretch: Array, damping_loads: Array, smoothing: float
@@ -216,25 +218,26 @@ class _NewtonSearch:
             share = low + (high - low) * min(0.9, max(0.1, at_low / (at_low - at_high)))
         return share, response
 
-    def _runs_away(self, residual: Array) -> bool:
+    def _runs_away(self, residual: Array, residual_rms: float) -> bool:
         """Whether the motion is a mechanism, on which the loads do work that nothing takes up."""
-        distance, worst = _longest(self._motion), self._worst(self._unbalanced)
-        if distance < _FAR or worst <= self._tolerance or self._rms(residual) > _CALM:
+        if residual_rms > _CALM or (distance := _longest(self._motion)) < _FAR:
+            return False
+        if (worst := self._worst(self._unbalanced)) <= self._tolerance:
             return False
         is_steady = self._worst(residual) < _STEADY * worst
         forces, _, friction_limit, stuck_friction = self._response
         # While the pushes still change, so does the friction that they allow.
-        doubt = 1.0 if is_steady else 1 + self._rms(residual)
+        doubt = 1.0 if is_steady else 1 + residual_rms
         friction_work = (friction_limit @ stuck_friction) / SHEAR
         spare_work = np.vdot(self._loads, self._motion) - doubt * friction_work
         spring_work = forces[:, 0] @ forces[:, 0]
         return bool(spare_work > _SPARE_WORK * spring_work or (is_steady and distance > _VERY_FAR))
 
-    def _creeps_away(self, residual: Array) -> bool:
+    def _creeps_away(self, residual_rms: float) -> bool:
         """Whether a slow search has slid too far to stand, and the loads still drive it on."""
         return bool(
             self.steps >= _SLOW_STEPS
-            and self._rms(residual) < _CREEPING
+            and residual_rms < _CREEPING
             and np.vdot(self._unbalanced, self._motion) > 0
             and has_slid_away(self._motion, self._response)
         )
@@ -282,4 +285,5 @@ def has_gone(times: float, motion: Array, forces: Array) -> bool:
 
 def _longest(rows: Array) -> float:
     """The length of the longest row, which unlike its largest number is the same at any heading."""
-    return math.sqrt(np.maximum.reduce((rows * rows) @ _SIX_ONES))
+    squares = (rows * rows).dot(_SIX_ONES)
+    return math.sqrt(squares[squares.argmax()])

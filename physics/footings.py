@@ -39,6 +39,13 @@ _CLUSTERS_KEPT, _GROUPS_KEPT, _MOST_MEMBERS_KEPT = 16, 64, 80
 _Member = tuple[int, tuple[Body, ...], Lump]
 
 
+class _Joints(tuple[Joint, ...]):
+    """Joints as part of a key. The members tell keys apart, so their many corners go unhashed."""
+
+    def __hash__(self) -> int:
+        return len(self)
+
+
 def balance_under_weights(
     cluster: Cluster, pieces: Mapping[int, tuple[Body, ...]], lumps: Mapping[int, Lump]
 ) -> ClusterBalance:
@@ -50,7 +57,7 @@ def balance_under_weights(
         return ClusterBalance(cluster, pieces, lumps, False, {})
     if len(cluster.members) > _MOST_MEMBERS_KEPT:
         return _OnFootings(cluster, pieces, lumps, False, {})
-    return _kept_cluster(cluster.base, _members(cluster, pieces, lumps), tuple(cluster.joints))
+    return _kept_cluster(cluster.base, _members(cluster, pieces, lumps), _Joints(cluster.joints))
 
 
 def forget_clusters() -> None:
@@ -147,7 +154,7 @@ class _OnFootings(ClusterBalance):
         footings = _Footings(supports, loads, {})
         for each in groups:
             members = _members(each, self._pieces, self._lumps)
-            group = _kept_group(each.base, members, tuple(each.joints))
+            group = _kept_group(each.base, members, _Joints(each.joints))
             if group.handed_at_rest is None:
                 return None
             footings.group_of.update(dict.fromkeys(each.members, group))

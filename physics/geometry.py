@@ -104,7 +104,7 @@ def are_near(first: Body, second: Body, within_mm: float) -> bool:
 
 def near_pairs(bodies: Sequence[Body], within_mm: float) -> list[tuple[int, int]]:
     """The pairs whose bounding boxes come that close, in order, the lower index first."""
-    return sorted(pair for batch in _near_batches(bodies, within_mm) for pair in batch)
+    return sorted(itertools.chain.from_iterable(_near_batches(bodies, within_mm)))
 
 
 def _near_batches(bodies: Sequence[Body], within_mm: float) -> Iterator[list[tuple[int, int]]]:
@@ -118,7 +118,8 @@ def _near_batches(bodies: Sequence[Body], within_mm: float) -> Iterator[list[tup
     if len(bodies) <= _MOST_BODIES_FOR_ONE_ARRAY:
         reaches = (least[:, :, None] <= most[:, None, :]).all(axis=0)
         firsts, seconds = (reaches & reaches.T).nonzero()
-        yield [(a, b) for a, b in zip(firsts.tolist(), seconds.tolist(), strict=True) if a < b]
+        is_rising = firsts < seconds
+        yield list(zip(firsts[is_rising].tolist(), seconds[is_rising].tolist(), strict=True))
         return
     # Sorted along an axis, each body can meet only a run of those that follow it.
     orders = least.argsort(axis=1, kind="stable")
