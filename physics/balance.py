@@ -124,7 +124,7 @@ class Balance:
             if not part.plainly_stands(gravity):
                 if part.is_single:
                     return Proof.FALLS
-                unproved += part.deciding(gravity)
+                unproved.append(part)
         proof = Proof.STANDS
         for part in sorted(unproved, key=lambda part: len(part.cluster.members)):
             if (found := part.equilibrium(gravity).proof) is Proof.FALLS:

@@ -106,10 +106,6 @@ class ClusterBalance:
         """Whether it is proved to stand without the springs of the whole cluster."""
         return self.hands_down(gravity)
 
-    def deciding(self, gravity: Vector) -> list["ClusterBalance"]:
-        """Unless it plainly stands: the balances whose springs give its verdict, and its motion."""
-        return [self]
-
     def equilibrium(
         self,
         gravity: Vector,
@@ -157,14 +153,10 @@ class ClusterBalance:
             return set()
         if self.is_single:
             return set(self.cluster.members)
-        moving: set[int] = set()
-        for part in self.deciding(gravity):
-            found = part.equilibrium(gravity)
-            if found.proof is Proof.FALLS:
-                moving |= part.movers(found)
-            elif found.proof is Proof.NONE and not only_proved:
-                moving.update(part.cluster.members)
-        return moving
+        found = self.equilibrium(gravity)
+        if found.proof is Proof.STANDS or (found.proof is Proof.NONE and only_proved):
+            return set()
+        return self.movers(found) if found.proof is Proof.FALLS else set(self.cluster.members)
 
     def giving_way_to(self, blows: Mapping[int, Load], gravity: Vector, starts: Starts) -> set[int]:
         """The members that blows move first, or may move."""

@@ -6,15 +6,13 @@ each other. So the footings are taken as fixed, each group of the other members 
 and load paths must then show that each footing bears what it is handed.
 
 A change or a blow then reaches only one group, and the others' proofs are kept. Where this proves
-nothing, the springs of the whole cluster decide. So they do when a group only just falls under its
+nothing, the springs of the whole cluster decide. So they do whenever a group falls under its
 weight, since it may stand on footings that yield.
 """
 
 import functools
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
-
-import numpy as np
 
 from physics.body import Body
 from physics.cluster_balance import Blows, ClusterBalance, Starts
@@ -30,9 +28,6 @@ _FRICTION_USED = 0.97
 # A group that moves so many times as far as any spring is closed has slid into a jam, which fixed
 # footings may hold where yielding ones would not. Ninety-nine in a hundred move less.
 _JAMMING = 40
-# A group falls whatever its footings do, if its joints take up no more than this share of the work
-# of its weight. Those that stood on yielding footings took up nine tenths or more.
-_PLAINLY_TOO_WEAK = 0.75
 # A group is judged in vain if the whole must be judged after all, so it has to be smaller.
 _MOST_IN_A_GROUP, _LARGEST_SHARE = 30, 0.75
 # A footing's joint is within 8° of level.
@@ -76,26 +71,13 @@ class _Group(ClusterBalance):
 
     @functools.cached_property
     def handed_at_rest(self) -> dict[int, Load] | None:
-        """The load that their weight puts on each footing. None if their verdict is in doubt."""
-        if self._handed_by_paths_at_rest is not None:
-            return self._handed_by_paths_at_rest
+        """The load that their weight puts on each footing. None unless they are proved to stand."""
+        if (handed := self.handed_by_paths(None)) is not None:
+            return handed
         found = self.equilibrium(DOWN)
-        if self.falls:
-            work = np.vdot(self._about_centres(DOWN, None), found.motion) / self.springs.unit_g
-            is_plain = np.vdot(found.unbalanced, found.motion) > (1 - _PLAINLY_TOO_WEAK) * abs(work)
-        else:
-            has_jammed = has_gone(_JAMMING, found.motion, found.forces)
-            is_plain = found.proof is Proof.STANDS and not has_jammed
-        return self.handed_by_springs(found) if is_plain else None
-
-    @functools.cached_property
-    def falls(self) -> bool:
-        """Whether they fall under their weight."""
-        return self._handed_by_paths_at_rest is None and self.equilibrium(DOWN).proof is Proof.FALLS
-
-    @functools.cached_property
-    def _handed_by_paths_at_rest(self) -> dict[int, Load] | None:
-        return self.handed_by_paths(None)
+        if found.proof is not Proof.STANDS or has_gone(_JAMMING, found.motion, found.forces):
+            return None
+        return self.handed_by_springs(found)
 
     def handed_by_paths(self, blows: Blows) -> dict[int, Load] | None:
         """The load on each footing, if load paths prove that the group stands."""
@@ -129,7 +111,6 @@ class _Footings(NamedTuple):
     supports: dict[int, list[Support]]  # Each footing's joints with the base.
     loads: dict[int, Load]  # Its weight, and what the groups hand it at rest.
     group_of: dict[int, _Group]  # For each of the other members.
-    falling: list[ClusterBalance]  # The groups that fall under their weight.
 
     def bear(self, loads: Mapping[int, Load], edge_mm: float) -> bool:
         """Whether those that have a load here bear it."""
@@ -140,14 +121,10 @@ class _OnFootings(ClusterBalance):
     """A cluster that is first judged by its footings, while the table is level."""
 
     def plainly_stands(self, gravity: Vector) -> bool:
-        return self._standing_footings(gravity) is not None or super().plainly_stands(gravity)
-
-    def deciding(self, gravity: Vector) -> list[ClusterBalance]:
-        footings = self._footings if gravity == DOWN else None
-        return footings.falling if footings and footings.falling else [self]
+        return (gravity == DOWN and self._footings is not None) or super().plainly_stands(gravity)
 
     def giving_way_to(self, blows: Mapping[int, Load], gravity: Vector, starts: Starts) -> set[int]:
-        if footings := self._standing_footings(gravity):
+        if gravity == DOWN and (footings := self._footings):
             moving, loads = _after_blows(footings, blows, starts)
             if moving or footings.bear(loads, self.edge_mm):
                 return moving
@@ -155,7 +132,7 @@ class _OnFootings(ClusterBalance):
 
     def with_forces(self, gravity: Vector) -> list[ClusterBalance]:
         """At the limit of friction the whole may find no balance, though its groups have one."""
-        footings = self._standing_footings(gravity)
+        footings = self._footings if gravity == DOWN else None
         if not footings or self.equilibrium(DOWN).proof is Proof.STANDS:
             return [self]
         joints = [support.joint for own in footings.supports.values() for support in own]
@@ -167,25 +144,19 @@ class _OnFootings(ClusterBalance):
                 handed[footing] = plus(handed[footing], load)
         return [*groups, ClusterBalance(lowest, self._pieces, self._lumps, False, handed)]
 
-    def _standing_footings(self, gravity: Vector) -> _Footings | None:
-        footings = self._footings if gravity == DOWN else None
-        return footings if footings and not footings.falling else None
-
     @functools.cached_property
     def _footings(self) -> _Footings | None:
-        """None unless they stay put, and each group plainly stands or falls."""
+        """None unless they prove that the cluster stands."""
         supports = _supports_of_footings(self.cluster)
         if not supports or (groups := _groups(self.cluster, supports)) is None:
             return None
         loads = {footing: self.weight(footing, DOWN) for footing in supports}
-        footings = _Footings(supports, loads, {}, [])
+        footings = _Footings(supports, loads, {})
         for each in groups:
             members = _members(each, self._pieces, self._lumps)
             group = _kept_group(each.base, members, _Joints(each.joints))
             if group.handed_at_rest is None:
                 return None
-            if group.falls:
-                footings.falling.append(group)
             footings.group_of.update(dict.fromkeys(each.members, group))
             for footing, load in group.handed_at_rest.items():
                 loads[footing] = plus(loads[footing], load)

@@ -32,12 +32,11 @@ def mechanism_of(balance: Balance, gravity: Vector = DOWN) -> Array | None:
                 row = row + np.array([*gravity, 0, 0, 0]) * (1 + np.linalg.norm(velocity))
             motions.update(dict.fromkeys(members, (row, at)))
         elif movers := part.giving_way(gravity, only_proved=True):
-            for each in part.deciding(gravity):
-                rows = each.equilibrium(gravity).motion
-                rows = rows / (np.abs(rows).max() or 1.0)
-                rows[:, 3:] /= each.springs.radii_mm[:, None]
-                found = zip(each.cluster.members, rows, each.springs.centres, strict=True)
-                motions.update({member: (row, at) for member, row, at in found if member in movers})
+            rows = part.equilibrium(gravity).motion
+            rows = rows / (np.abs(rows).max() or 1.0)
+            rows[:, 3:] /= part.springs.radii_mm[:, None]
+            found = zip(members, rows, part.springs.centres, strict=True)
+            motions.update({member: (row, at) for member, row, at in found if member in movers})
     if not motions:
         return None
     motion = np.zeros((len(bodies), 6))
