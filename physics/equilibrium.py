@@ -13,6 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from physics.springs import SHEAR, Response, Springs
+from physics.threads import on_one_thread
 from physics.vectors import Array
 
 # The search is cut short by a count, not by the clock, so that every run ends alike. Most end
@@ -89,6 +90,7 @@ class Equilibrium:
     steps: int
 
 
+@on_one_thread
 def equilibrium(
     springs: Springs,
     loads_g: Array,

@@ -5,7 +5,6 @@ from typing import Protocol
 
 import numpy as np
 
-from physics.threads import one_thread
 from physics.vectors import Array, Indexes
 
 # Up to here a dense solver is as quick, and saves importing scipy.
@@ -72,12 +71,7 @@ class _Dense:
 
     def factorised(self, values: Array) -> Solve:
         matrix = values.reshape(self._size, -1).T
-
-        def solve(loads: Array) -> Array:
-            with one_thread(len(loads)):
-                return np.asarray(np.linalg.solve(matrix, loads.ravel())).reshape(-1, 6)
-
-        return solve
+        return lambda loads: np.asarray(np.linalg.solve(matrix, loads.ravel())).reshape(-1, 6)
 
 
 class _Band:
@@ -103,8 +97,7 @@ class _Band:
         from scipy.linalg.lapack import dgbtrf, dgbtrs
 
         width, band = self._width, values.reshape(6 * len(self._places), -1)
-        with one_thread(len(self._places)):
-            factors, pivots, problem = dgbtrf(band.T, width, width, overwrite_ab=True)
+        factors, pivots, problem = dgbtrf(band.T, width, width, overwrite_ab=True)
         if problem:
             raise np.linalg.LinAlgError
 
@@ -130,8 +123,7 @@ class _Sparse:
 
         matrix = csc_array((values, self._rows, self._starts), (self._size, self._size))
         try:
-            with one_thread(self._size // 6):
-                factors = splu(matrix, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
+            factors = splu(matrix, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
         except RuntimeError as error:
             raise np.linalg.LinAlgError from error
         return lambda loads: np.asarray(factors.solve(loads.ravel()), float).reshape(-1, 6)

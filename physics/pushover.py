@@ -30,6 +30,7 @@ from physics.spring_cones import (
     within_friction,
 )
 from physics.springs import Springs
+from physics.threads import on_one_thread
 from physics.vectors import Array
 
 # What a pushover bears is believed only if Newton's method stands at this share of it. A pushover
@@ -97,6 +98,7 @@ class Pushover(NamedTuple):
         return self.end.proof is Proof.FALLS and self.factor * (1 + _LATER_RISES * self.rise) <= 1
 
 
+@on_one_thread
 def push_over(
     springs: Springs, steady_g: Array, rising_g: Array, is_thorough: bool = False
 ) -> Pushover:

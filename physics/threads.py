@@ -6,21 +6,33 @@ On a busy machine that makes a search many times slower.
 
 import functools
 import sys
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable
+from typing import Concatenate, ParamSpec, TypeVar
 
 from threadpoolctl import ThreadpoolController
+
+from physics.springs import Springs
+
+_Others = ParamSpec("_Others")
+_Found = TypeVar("_Found")
 
 # OpenBLAS solves fewer than 100 unknowns on one thread anyway, and each body has six.
 _MOST_BODIES_UNSHARED = 16
 
 
-def one_thread(body_count: int) -> AbstractContextManager[object]:
-    """For a `with` block that solves for so many bodies. The program's own setting is put back."""
-    if body_count <= _MOST_BODIES_UNSHARED:
-        return nullcontext()
-    limit: AbstractContextManager[object]
-    limit = _libraries("scipy.linalg" in sys.modules).limit(limits=1, user_api="blas")
-    return limit
+def on_one_thread(
+    search: Callable[Concatenate[Springs, _Others], _Found],
+) -> Callable[Concatenate[Springs, _Others], _Found]:
+    """For a search over springs. The program's own setting is put back afterwards."""
+
+    @functools.wraps(search)
+    def limited(springs: Springs, /, *others: _Others.args, **named: _Others.kwargs) -> _Found:
+        if len(springs.masses) <= _MOST_BODIES_UNSHARED:
+            return search(springs, *others, **named)
+        with _libraries("scipy.linalg" in sys.modules).limit(limits=1, user_api="blas"):
+            return search(springs, *others, **named)
+
+    return limited
 
 
 @functools.cache
