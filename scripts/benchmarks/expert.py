@@ -32,6 +32,9 @@ SEAT_COUNTS = (2, 2, 3, 2, 2, 4, 2, 2)  # Of the games, in turn.
 # its options. It gets one with each expert's forecast of the rivals, so that neither is favoured.
 JUDGES_DEPTH = Depth(turns=7, beam=14, averaged=3)
 JUDGES = (EXPERT, replace(EXPERT, of_rivals=None))
+# It is no weaker if it plays so many turns alike, or else if the lower end of its judged gain's
+# interval is at least this many dollars a game, about 2% of a score. Few games widen the interval.
+LEAST_ALIKE_PERCENT, LEAST_GAIN = 98, -25
 
 
 class ComparedTurn(NamedTuple):
@@ -86,20 +89,26 @@ def compared_game(peer: "subprocess.Popen[str]", number: int) -> ComparedGame:
     return ComparedGame(seat_count, turns, fmean(our_scores) - fmean(scores.values()))
 
 
+def strength(turns: Sequence[ComparedTurn], turns_each: float) -> Iterator[Measurement]:
+    """Either bound shows that it is no weaker, so only the one that decides is given."""
+    alike = 100 * fmean(turn.is_alike for turn in turns)
+    plays_alike = alike >= LEAST_ALIKE_PERCENT
+    name = f"Turns that both play alike, of {len(turns)}"
+    yield Measurement(name, alike, "%", at_least=LEAST_ALIKE_PERCENT if plays_alike else None)
+    gains = [turn.gain * turns_each for turn in turns]
+    gain, least = fmean(gains), None if plays_alike else LEAST_GAIN
+    yield Measurement("Its judged gain in a game", gain, "$")
+    name = "The lower end of that gain's 95% interval"
+    yield Measurement(name, gain - half_interval(gains), "$", at_least=least)
+
+
 def figures(games: Sequence[ComparedGame]) -> Iterator[Measurement]:
     turns = [turn for game in games for turn in game.turns]
     ours_s, release_s = fmean(t.ours_s for t in turns), fmean(t.release_s for t in turns)
     players = " or ".join(map(str, sorted({game.seat_count for game in games})))
     yield Measurement(f"The expert's mean turn, with {players} players", ours_s, "s")
     yield Measurement("Its speed against the release's", release_s / ours_s, "times", at_least=3)
-    alike = sum(turn.is_alike for turn in turns)
-    yield Measurement(f"Turns that both play alike, of {len(turns)}", 100 * alike / len(turns), "%")
-    turns_each = len(turns) / sum(game.seat_count for game in games)
-    gains = [turn.gain * turns_each for turn in turns]
-    doubt = half_interval(gains)
-    # It is weaker if the whole interval is below zero.
-    name = f"Its judged gain in a game, ± {doubt:.0f}"
-    yield Measurement(name, fmean(gains), "$", at_least=-round(doubt))
+    yield from strength(turns, len(turns) / sum(game.seat_count for game in games))
     if len(leads := [game.lead for game in games]) > 1:
         wins = sum(lead > 0 for lead in leads)
         name = f"Its lead, ahead in {wins} of {len(leads)} games, ± {half_interval(leads):.0f}"
