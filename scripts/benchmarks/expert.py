@@ -9,7 +9,6 @@ import json
 import os
 import subprocess
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -25,13 +24,11 @@ from game.pipeline.bots.search.lookahead import Lookahead
 from game.pipeline.bots.search.plans import search_of
 from game.pipeline.rules import PipelineRules
 
-GAMES = int(os.environ.get("BENCHMARK_GAMES", "5"))
+GAMES = int(os.environ.get("BENCHMARK_GAMES", "6"))
 FIRST_SEED = 1_000_000
-SEAT_COUNTS = (2, 2, 3, 2, 2, 4, 2, 2)  # Of the games, in turn.
-# A turn gets this search to itself, with no pruning, which is more than either expert spends on all
-# its options. It gets one with each expert's forecast of the rivals, so that neither is favoured.
+SEAT_COUNTS = (2, 3, 4, 2, 2, 3)  # Of the games, in turn.
+# A turn gets this search to itself, which is more than either expert spends on all its options.
 JUDGES_DEPTH = Depth(turns=7, beam=14, averaged=3)
-JUDGES = (EXPERT, replace(EXPERT, of_rivals=None))
 # It is no weaker if it plays so many turns alike, or else if the lower end of its judged gain's
 # interval is at least this many dollars a game, about 2% of a score. Few games widen the interval.
 LEAST_ALIKE_PERCENT, LEAST_GAIN = 98, -25
@@ -55,15 +52,11 @@ def judged_gain(manager: TurnManager, ours: Sequence[str], theirs: Sequence[str]
     rules, state = manager.rules, manager.state
     assert isinstance(rules, PipelineRules)
     turns = [summarize(rules, state, [*map(rules.parse_action, each)]) for each in (ours, theirs)]
-    searches = [search_of(rules, state, skill) for skill in JUDGES]
-    gains = []
-    for search in {search.skill: search for search in searches}.values():  # They may be alike.
-        lookahead = Lookahead(search)
-        (our_worth, _), (their_worth, _) = (
-            searched(lookahead, ending_of(search, turn), JUDGES_DEPTH) for turn in turns
-        )
-        gains.append(our_worth - their_worth)
-    return fmean(gains)
+    lookahead = Lookahead(search := search_of(rules, state, EXPERT))
+    (our_worth, _), (their_worth, _) = (
+        searched(lookahead, ending_of(search, turn), JUDGES_DEPTH) for turn in turns
+    )
+    return our_worth - their_worth
 
 
 def compared_game(peer: "subprocess.Popen[str]", number: int) -> ComparedGame:
@@ -105,8 +98,7 @@ def strength(turns: Sequence[ComparedTurn], turns_each: float) -> Iterator[Measu
 def figures(games: Sequence[ComparedGame]) -> Iterator[Measurement]:
     turns = [turn for game in games for turn in game.turns]
     ours_s, release_s = fmean(t.ours_s for t in turns), fmean(t.release_s for t in turns)
-    players = " or ".join(map(str, sorted({game.seat_count for game in games})))
-    yield Measurement(f"The expert's mean turn, with {players} players", ours_s, "s")
+    yield Measurement(f"The expert's mean turn, with {games[0].seat_count} players", ours_s, "s")
     yield Measurement("Its speed against the release's", release_s / ours_s, "times", at_least=3)
     yield from strength(turns, len(turns) / sum(game.seat_count for game in games))
     if len(leads := [game.lead for game in games]) > 1:
@@ -123,6 +115,5 @@ def measure() -> Iterator[Measurement]:
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as peer:
         games = [compared_game(peer, number) for number in range(GAMES)]
-    for seat_counts in ((2,), (3, 4)):
-        if group := [game for game in games if game.seat_count in seat_counts]:
-            yield from figures(group)
+    for seat_count in sorted({game.seat_count for game in games}):
+        yield from figures([game for game in games if game.seat_count == seat_count])

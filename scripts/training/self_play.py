@@ -13,7 +13,7 @@ from game.core.turns import TurnManager
 from game.pipeline.actions import Action
 from game.pipeline.bots.evaluation.inputs import Inputs, inputs_of
 from game.pipeline.bots.evaluation.linear import Evaluator
-from game.pipeline.bots.model.building import MoveBudget
+from game.pipeline.bots.model.building import TileBudget
 from game.pipeline.bots.model.position import Position, at_next_turn, turns_left
 from game.pipeline.bots.model.view import TableView
 from game.pipeline.bots.search.plans import options_from, steps_of
@@ -24,7 +24,7 @@ from game.pipeline.names import PromptKind
 from game.pipeline.rules import PipelineRules
 from game.pipeline.state import PipelineState
 
-SELF_PLAY_SKILL = Skill(moves=MoveBudget(width=4, kept=2), second_action_tries=3)
+SELF_PLAY_SKILL = Skill(tiles=TileBudget(width=4, kept=2), second_action_tries=3)
 SEAT_COUNTS = (2, 2, 2, 2, 2, 2, 3, 4)
 PRESETS: tuple[tuple[str, ...], ...] = ((),) * 8 + (("published",), ("beginner",))
 # The players search less than the expert will, and explore, so some start with more.

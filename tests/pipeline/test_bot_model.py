@@ -11,7 +11,7 @@ from game.pipeline import events as ev
 from game.pipeline import needs
 from game.pipeline.bots.evaluation.features import features_of, final_score
 from game.pipeline.bots.evaluation.linear import linear_evaluator
-from game.pipeline.bots.model.building import MoveBudget
+from game.pipeline.bots.model.building import TileBudget
 from game.pipeline.bots.model.position import position_of, turns_left, turns_left_in_year
 from game.pipeline.bots.model.view import TableView
 from game.pipeline.bots.search.plans import options_from, steps_of
@@ -24,7 +24,7 @@ from game.pipeline.state import Turn
 from game.pipeline.values import rated_pipelines, reach
 from tests.pipeline.tables import config_with
 
-SKILL = Skill(MoveBudget(2, 1), second_action_tries=3)
+SKILL = Skill(TileBudget(2, 1), second_action_tries=3)
 SEEDS = range(7)
 EFFECTS = {
     "secondary_action_fee": [0, 3],

@@ -10,7 +10,7 @@ from game.pipeline.advice.hint import hint
 from game.pipeline.bots.evaluation.features import features_of
 from game.pipeline.bots.evaluation.linear import linear_evaluator
 from game.pipeline.bots.levels import EASY, HARD, MEDIUM, PlanningBot
-from game.pipeline.bots.model.building import MoveBudget
+from game.pipeline.bots.model.building import TileBudget
 from game.pipeline.bots.model.layout import Layout
 from game.pipeline.bots.model.position import position_of
 from game.pipeline.bots.model.view import TableView
@@ -112,7 +112,7 @@ def test_the_searchs_layouts_have_the_pipelines_of_the_rules():
 
 
 def test_the_turns_that_a_bot_considers_after_random_play_are_legal_and_score_as_it_expects():
-    skill, checked = Skill(MoveBudget(2, 1), second_action_tries=9), 0
+    skill, checked = Skill(TileBudget(2, 1), second_action_tries=9), 0
     starts = [
         (r, s.before)
         for r, s in watched_steps()

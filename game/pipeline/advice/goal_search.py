@@ -11,7 +11,7 @@ from game.pipeline.actions import TakeContract
 from game.pipeline.bots.evaluation.linear import linear_evaluator
 from game.pipeline.bots.model import building, trading
 from game.pipeline.bots.model.barrels import BARRELS, COLOUR_OF, GRADE_OF, Oil, room_in
-from game.pipeline.bots.model.building import MoveBudget
+from game.pipeline.bots.model.building import TileBudget
 from game.pipeline.bots.model.position import Position, turns_left
 from game.pipeline.bots.model.rated_network import RatedNetwork
 from game.pipeline.bots.model.runs import DONE
@@ -28,7 +28,7 @@ from game.pipeline.planning.routes import Goal, held_at, shown_at
 from game.pipeline.state import PipelineState
 from game.pipeline.values import value_of
 
-_SKILL = Skill(MoveBudget(8, 2), later_moves=MoveBudget(4, 2), second_action_tries=3)
+_SKILL = Skill(TileBudget(8, 2), later_tiles=TileBudget(4, 2), second_action_tries=3)
 # The goal's barrels are priced this much higher, about double, so that the moves favour them.
 _PREMIUM_UNITS = 40
 # Work is counted in runs by the worker, which take a turn each. A visit buys several barrels or
@@ -134,7 +134,7 @@ class GoalSearch(Search):
         price, worths = _WORK_UNITS[0] * view.unit, linear_evaluator().evaluate(view, positions)
         return [w - price * self._work(p) for w, p in zip(worths, positions, strict=True)]
 
-    def moves_at(self, position: Position, space: Space, budget: MoveBudget) -> Iterable[Position]:
+    def moves_at(self, position: Position, space: Space, budget: TileBudget) -> Iterable[Position]:
         """The bots' moves, and those that get just what the goal lacks."""
         view = self.view
         if space is Space.CONTRACTS:

@@ -56,11 +56,10 @@ class TurnJudge:
 
     def __init__(self, rules: PipelineRules, state: PipelineState) -> None:
         self._rules, self._state = rules, state
-        # The calibration was fitted with rivals who search as widely as the player.
-        search = search_of(rules, state, replace(EXPERT, of_rivals=None))
+        search = search_of(rules, state, EXPERT)
         self.view = search.view
         if self.turns_after == 1:  # The last turn is searched as well as it will be when it comes.
-            search.skill = replace(search.skill, later_moves=EXPERT.moves)
+            search.skill = replace(EXPERT, later_tiles=EXPERT.tiles)
         self._lookahead, self._undisturbed = Lookahead(search), Lookahead(search, False)
         self._worths: dict[tuple[TurnSummary, Lookahead, Depth], float] = {}
         self._judged: dict[tuple[Action, ...], JudgedTurn] = {}

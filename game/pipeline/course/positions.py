@@ -83,7 +83,7 @@ _TEAL_OF_4 = (
 _FOUR_ORANGE = f"{TWO_ORANGE}; buy crude O0 2; buy crude O0 3"
 _RUN = "run tile 1; refine O0 to low in -1,-1E"
 
-# Openings as good as the expert's: with no upgrade that gives tiles, and on the usual table.
+# The expert's first turns: on a table with no upgrade that gives tiles, and on the usual one.
 FIRST_TEAL = (
     "visit government; quadrant D 1,2; lay SS-TOO at 0,0 turns 0; lay WN-TTS at 0,1 turns 0"
 )

@@ -277,19 +277,10 @@ def test_the_review_grades_the_courses_opening_above_passing():
     assert judge.loss(passing, shown) > 45
 
 
-def test_the_first_chapters_opening_loses_nothing_against_the_experts():
+def test_the_opening_that_the_course_shows_is_the_experts():
     (step, blank), *_ = (
         pair for pair in blank_plans(BY_NAME["trade"]) if pair[0].kind is not act.PlaceTanks
     )
-    plan, judge = confirmed(step.solved(blank)), TurnJudge(blank.rules, blank.state)
-
-    shown = judge.judged([*plan.actions, idle_action(plan.rules, plan.state)])
-
-    assert judge.loss(shown, judge.better_of(shown)) == 0
-
-
-def test_the_opening_that_the_course_calls_the_experts_is_the_experts():
-    (step, blank), *_ = blank_plans(BY_NAME["opening"])
     shown = confirmed(step.solved(blank)).actions
 
     expert = [each.action for each in rest_of_plan(blank.rules, blank.state, EXPERT)]

@@ -1,7 +1,7 @@
 """Moves that add tiles, tanks, machines and upgrades."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from game.pipeline.actions import (
@@ -24,7 +24,7 @@ from game.pipeline.bots.model.rated_network import (
 )
 from game.pipeline.bots.model.runs import DONE
 from game.pipeline.bots.model.tile_search import Growth, Laying, bits
-from game.pipeline.bots.model.trading import Appraise, WorthTrying
+from game.pipeline.bots.model.trading import Appraise
 from game.pipeline.bots.model.view import Neighbourhood, Offer, TableView, cached_in_view
 from game.pipeline.names import QUADRANTS, SHOP_DISPLAYS, Space, Upgrade
 from game.pipeline.oil import CRUDE, GRADES, HIGH
@@ -39,12 +39,11 @@ _UPGRADES_PAIRED = 3  # Pairs are made only of the upgrades that are best alone.
 _CRUDE_ROOM, _PRODUCT_ROOM, _NEXT_GRADE_ROOM, _ANY_ROOM = 1.4, 1.5, 0.5, 0.3
 
 
-class MoveBudget(NamedTuple):
-    """How hard to look for the moves of one turn."""
+class TileBudget(NamedTuple):
+    """How hard to look for tiles."""
 
-    width: int  # Of the beam search for tiles.
+    width: int  # Of the beam search.
     kept: int  # Layouts offered for each number of tiles, and places for a machine.
-    followed: int = 1  # At one space, the first actions that are tried with a second.
 
 
 def lay_action(view: TableView, layout: Layout, laying: Laying) -> Lay:
@@ -101,18 +100,12 @@ def _may_open(view: TableView, position: Position) -> bool:
     return len(position.supply.open_quadrants) < view.config.government.most_open_in(position.year)
 
 
-def _most_tiles(prices: Iterable[tuple[int, int]], cash: int, worth_trying: WorthTrying) -> int:
-    """The most tiles to search for, from the price of each number of them."""
-    counts = [count for count, price in prices if price <= cash and worth_trying((Lay, count))]
-    return max(counts, default=0)
-
-
-def government_moves(
-    view: TableView, position: Position, budget: MoveBudget, worth_trying: WorthTrying
-) -> Iterator[Position]:
+def government_moves(view: TableView, position: Position, budget: TileBudget) -> Iterator[Position]:
     """The best ways to buy and lay each affordable number of government tiles."""
     prices, present = view.config.government.tile_prices, position.supply.tiles
-    most = _most_tiles(enumerate(prices, 1), position.cash, worth_trying)
+    most = max(
+        (count for count, price in enumerate(prices, 1) if price <= position.cash), default=0
+    )
     on_sale = QUADRANTS if _may_open(view, position) else position.supply.open_quadrants
     neighbourhoods = [
         Neighbourhood(centre, tiles & present)
@@ -143,12 +136,11 @@ def _government_purchase(
 
 
 def _shop_tile_moves(
-    view: TableView, position: Position, shop: Space, budget: MoveBudget, worth_trying: WorthTrying
+    view: TableView, position: Position, shop: Space, budget: TileBudget
 ) -> Iterator[Position]:
     present = position.supply.tiles & view.display_masks[SHOP_DISPLAYS[shop]]
     prices = {n: price for n, price in view.config.shops.bundles.items() if price <= position.cash}
-    most = _most_tiles(prices.items(), position.cash, worth_trying)
-    levels = _growths(view, position, (present,), most, (budget.width + 1) // 2)
+    levels = _growths(view, position, (present,), max(prices, default=0), (budget.width + 1) // 2)
     for count, level in enumerate(levels, 1):
         for growth in level[: (budget.kept + 1) // 2] if count in prices else ():
             purchase = BuyShopTiles(tuple(view.tiles[bit].slot for bit in bits(growth.used)))
@@ -187,11 +179,9 @@ def can_afford(position: Position, stock: tuple[Offer, ...]) -> bool:
     return any(price <= position.cash for price, _ in stock[:1])
 
 
-def _tank_moves(
-    view: TableView, position: Position, worth_trying: WorthTrying
-) -> Iterator[Position]:
+def _tank_moves(view: TableView, position: Position) -> Iterator[Position]:
     for count in range(1, _MOST_TANKS_AT_ONCE + 1):
-        if not (can_afford(position, position.supply.tanks) and worth_trying((TakeTank, count))):
+        if not can_afford(position, position.supply.tanks):
             return
         neediest, next_neediest, *_ = _rows_by_need(view, position)
         if count == 1:
@@ -224,14 +214,9 @@ def _with_machine(
         yield after
 
 
-def _machine_moves(
-    view: TableView, position: Position, kept: int, worth_trying: WorthTrying
-) -> Iterator[Position]:
-    for count in range(1, _MOST_MACHINES_AT_ONCE + 1):
-        stock = position.supply.machines
-        if not (position.network.unattached_profit and can_afford(position, stock)):
-            return
-        if not worth_trying((TakeMachine, count)):
+def _machine_moves(view: TableView, position: Position, kept: int) -> Iterator[Position]:
+    for _ in range(_MOST_MACHINES_AT_ONCE):
+        if not position.network.unattached_profit:
             return
         options = list(_with_machine(view, position, kept))
         if not options:
@@ -241,16 +226,16 @@ def _machine_moves(
 
 
 def shop_moves(
-    view: TableView, position: Position, shop: Space, budget: MoveBudget, worth_trying: WorthTrying
+    view: TableView, position: Position, shop: Space, budget: TileBudget
 ) -> Iterator[Position]:
     """The ways to use a shop: its tiles, its stock of tanks or machines, or both."""
-    for start in (position, *_shop_tile_moves(view, position, shop, budget, worth_trying)):
+    for start in (position, *_shop_tile_moves(view, position, shop, budget)):
         if start is not position:
             yield start.then(DONE)
         if shop is Space.TANKS:
-            options = _tank_moves(view, start, worth_trying)
+            options = _tank_moves(view, start)
         else:
-            options = _machine_moves(view, start, budget.kept + (start is position), worth_trying)
+            options = _machine_moves(view, start, budget.kept + (start is position))
         yield from (option.then(DONE) for option in options)
 
 
@@ -278,7 +263,7 @@ def _gift_quadrants(view: TableView, position: Position) -> list[int]:
     return [opened | masks[quadrant] for quadrant in QUADRANTS]
 
 
-def with_gifts(view: TableView, position: Position, gifts: Gifts, budget: MoveBudget) -> Position:
+def with_gifts(view: TableView, position: Position, gifts: Gifts, budget: TileBudget) -> Position:
     """Takes every gift. Tiles come first, because a machine can only get in their way."""
     if gifts.government_tiles:
         quadrants = _gift_quadrants(view, position)
@@ -313,7 +298,7 @@ def _tokens_by_threat(view: TableView, own_seat: int) -> list[tuple[Upgrade, int
 
 
 def _with_upgrades(
-    view: TableView, position: Position, chosen: tuple[Upgrade, ...], budget: MoveBudget
+    view: TableView, position: Position, chosen: tuple[Upgrade, ...], budget: TileBudget
 ) -> Position:
     settings, gifts = view.config.upgrades, NO_GIFTS
     after = position.then(*map(BuyUpgrade, chosen))
@@ -342,22 +327,14 @@ def _improved(view: TableView, perks: Perks, upgrade: Upgrade, level: int) -> Pe
 
 
 def upgrade_moves(
-    view: TableView,
-    position: Position,
-    budget: MoveBudget,
-    appraise: Appraise,
-    worth_trying: WorthTrying,
+    view: TableView, position: Position, budget: TileBudget, appraise: Appraise
 ) -> Iterator[Position]:
     """Each upgrade on sale, and pairs of the best, with their gifts taken."""
     settings = view.config.upgrades
     if position.cash < settings.price:
         return
     on_sale = (u for u in position.supply.face_up if view.has_card(u, position.upgrades.count(u)))
-    singles = {
-        upgrade: _with_upgrades(view, position, (upgrade,), budget)
-        for upgrade in on_sale
-        if worth_trying(upgrade)
-    }
+    singles = {upgrade: _with_upgrades(view, position, (upgrade,), budget) for upgrade in on_sale}
     yield from singles.values()
     if position.cash >= 2 * settings.price and min(settings.most_per_action, len(singles)) >= 2:
         worths = dict(zip(singles, appraise(list(singles.values())), strict=True))

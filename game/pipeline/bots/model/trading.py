@@ -28,7 +28,7 @@ from game.pipeline.bots.model.position import (
 from game.pipeline.bots.model.rated_network import RatedNetwork
 from game.pipeline.bots.model.runs import DONE, highest_grade_first, kinds_lacking
 from game.pipeline.bots.model.view import Offer, TableView, cached_in_view
-from game.pipeline.names import Space, Upgrade
+from game.pipeline.names import Space
 from game.pipeline.oil import COLOURS, CRUDE, HIGH, LOW, MID
 from game.pipeline.perks import Perks
 from game.pipeline.play.markets import takes_any_colour
@@ -49,9 +49,6 @@ _LOAN = TakeLoan()
 
 # Gives the worth of each position, were its turn to end there.
 Appraise = Callable[[Sequence[Position]], list[float]]
-# A choice within an action: an upgrade, a contract, or one more piece, such as `(TakeTank, 3)`.
-Choice = Upgrade | TakeContract | tuple[type[Action], int]
-WorthTrying = Callable[[Choice], bool]
 
 
 class _ForSale(NamedTuple):
@@ -371,16 +368,13 @@ def _contracts_worth_a_look(
     return takes
 
 
-def contract_moves(
-    view: TableView, position: Position, appraise: Appraise, worth_trying: WorthTrying
-) -> Iterator[Position]:
+def contract_moves(view: TableView, position: Position, appraise: Appraise) -> Iterator[Position]:
     """The ways to use Contracts & Loans: a loan, or the best contracts added one by one."""
     yield with_loan(view, position).then(DONE)
     reach = position.network.top, position.year < view.years
     takes = _contracts_worth_a_look(view, position.supply.contracts, False, *reach)
     if position.perks.orders_as_contracts:
         takes = takes + _contracts_worth_a_look(view, position.orders, True, *reach)
-    takes = list(filter(worth_trying, takes))
     if not takes:
         return
     without, *worths = appraise([position, *(with_contract(position, take) for take in takes)])

@@ -4,14 +4,12 @@ Rivals are not searched: the expert foresees one line of play for each, and the 
 """
 
 import bisect
-import heapq
 import itertools
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from math import inf
 
 from game.pipeline.bots.model.position import turns_left
-from game.pipeline.bots.search.futility import PrunedSearch
 from game.pipeline.bots.search.rivals import Forecast
 from game.pipeline.bots.search.turns import Search, TurnCandidate
 
@@ -31,8 +29,7 @@ class Lookahead:
         found = _best_by_first_turn(lines)
         weighed, is_settled = 0, not skill.position_budget
         while not is_settled and turns_left(view, lines[0][-1].position):
-            least = lines[0][-1].worth - skill.futility_units * view.unit
-            beam = [line for line in self._promising(lines, skill.beam) if line[-1].worth >= least]
+            beam = self._promising(lines, skill.beam)
             if all(line[0] is beam[0][0] for line in beam):
                 break
             lines, is_settled = self._extended_until_settled(beam, weighed)
@@ -68,7 +65,7 @@ class Lookahead:
         The lines that begin with the leading turn come last. They could only add to its lead, so
         they are left out once that is enough.
         """
-        search = PrunedSearch(self.search, beam[0][-1].worth)
+        search = self.search
         waiting, ends_game = (
             dict(enumerate(beam)),
             turns_left(search.view, beam[0][-1].position) == 1,
@@ -78,26 +75,15 @@ class Lookahead:
         while True:
             leader = max(best, key=best.__getitem__, default=None)
             challengers = [index for index, line in waiting.items() if id(line[0]) != leader]
-            is_settled = not challengers and (
-                ends_game or self._is_decisive(best.values(), weighed)
-            )
+            is_settled = not challengers and (ends_game or weighed >= search.skill.position_budget)
             if is_settled or not waiting:
                 return _best_first([*itertools.chain(*extensions)]), is_settled
             index = min(challengers or waiting)
             line = waiting.pop(index)
-            turns = search.promising_turns(self.forecast.next_start(line[-1]), line[-1].worth)
+            turns = search.next_turns(self.forecast.next_start(line[-1]))
             extensions[index] = [(*line, then) for then in turns]
             best[id(line[0])] = max(best.get(id(line[0]), -inf), *(then.worth for then in turns))
             weighed += len(turns)
-
-    def _is_decisive(self, worths: Iterable[float], weighed: int) -> bool:
-        """Whether the best first turn is far enough ahead. Less will do as the budget is used."""
-        view, skill = self.search.view, self.search.skill
-        budget_left = 1 - weighed / skill.position_budget
-        if budget_left <= 0:
-            return True
-        best, second = heapq.nlargest(2, worths)
-        return best - second >= skill.decisive_units * view.unit * budget_left
 
     def _promising(self, lines: list[Variation], width: int) -> list[Variation]:
         """The next beam: the best lines, with a penalty for being like a better one.

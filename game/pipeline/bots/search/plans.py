@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import replace
-from math import inf
 from typing import NamedTuple
 
 from game.core.garbage import collector_paused
@@ -32,9 +31,6 @@ class PlannedStep(NamedTuple):
 
 def search_of(rules: PipelineRules, state: PipelineState, skill: Skill) -> Search:
     """A search of one position, with the evaluator of a skill."""
-    if rules.seat_count > 2:
-        # Against several rivals these shortcuts were measured to cost strength.
-        skill = replace(skill, decisive_units=inf, futility_units=inf, of_rivals=None)
     evaluator = neural_evaluator() if skill.is_expert else linear_evaluator()
     return Search(TableView(rules.config, state), skill, evaluator)
 
@@ -101,7 +97,7 @@ def steps_of(
 
 def options_from(search: Search) -> list[TurnCandidate]:
     """The ways to finish the turn. None in the middle of an action that somebody else began."""
-    view, budget = search.view, search.skill.moves
+    view, budget = search.view, search.skill.tiles
     state = view.state
     turn, position = state.turn, position_of(view, state)
     if state.stage is PromptKind.TANKS:
@@ -142,7 +138,7 @@ def _single_step(rules: PipelineRules, search: Search) -> Action:
         position, hand = position_of(view, state), (view.display_masks[None],)
         layout, bonus = position.network.layout, position.perks.pipeline_bonus
         levels = building.growths(
-            view, layout, bonus, hand, len(state.turn.hand), search.skill.moves.width
+            view, layout, bonus, hand, len(state.turn.hand), search.skill.tiles.width
         )
         lay = building.lay_action(view, layout, levels[-1][0].layings[0])
         return rules.choices(state)[0] if rules.refusal(state, lay) else lay

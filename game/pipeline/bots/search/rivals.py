@@ -26,7 +26,7 @@ class Rival:
 
     def __init__(self, search: Search, seat: int) -> None:
         state, view = search.view.state, search.view.of_rival(seat)
-        self.search = Search(view, search.skill.of_rivals or search.skill, search.evaluator)
+        self.search = Search(view, search.skill, search.evaluator)
         self.position = position_of(view, view.state)
         if seat in state.next_order:
             self.position = at_next_turn(view, self.position)

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
-from math import inf
 from typing import NamedTuple
 
 from game.pipeline.actions import Pass, Visit
 from game.pipeline.bots.evaluation.features import final_score
 from game.pipeline.bots.evaluation.linear import Evaluator
 from game.pipeline.bots.model import building, runs, trading
-from game.pipeline.bots.model.building import MoveBudget
+from game.pipeline.bots.model.building import TileBudget
 from game.pipeline.bots.model.position import Position, at_next_turn, turns_left
 from game.pipeline.bots.model.view import TableView
 from game.pipeline.names import BOARD_SPACES, INNER_SPACES, MARKETS, Space
@@ -24,22 +22,18 @@ _VISITS = {space: Visit(space) for space in BOARD_SPACES}
 class Skill:
     """How a bot searches, and its budgets."""
 
-    moves: MoveBudget
+    tiles: TileBudget
     # In turns still to come, the tiles on display may be gone, so a quick look is enough.
-    later_moves: MoveBudget = MoveBudget(width=1, kept=1)  # noqa: RUF009
+    later_tiles: TileBudget = TileBudget(width=1, kept=1)  # noqa: RUF009
     # A line of play loses this for each better one like it. With 0, only the best is followed.
     diversity_units: float = 0
     beam: int = 1  # How many lines of play it follows into each further turn.
     position_budget: int = 0  # It looks a turn further until it has evaluated so many positions.
-    # It stops early if one turn is ahead by this, times the share of the budget that is left.
-    decisive_units: float = inf
-    # It drops the lines that are this far behind the best, and skips moves that are expected to be.
-    futility_units: float = inf
-    second_action_tries: int = 0  # It tries a second action after so many of the best spaces.
-    # It keeps a way to earn, and takes only contracts that it can fill.
-    stays_solvent: bool = False
+    second_action_tries: int = 0  # It tries a second action after so many of the best first ones.
+    stays_solvent: bool = (
+        False  # It keeps a way to earn, and takes only contracts that it can fill.
+    )
     is_expert: bool = False  # It uses the neural network, foresees rivals and plans its tanks.
-    of_rivals: "Skill | None" = None  # How it foresees their turns, if not as it does its own.
 
 
 class TurnCandidate(NamedTuple):
@@ -68,26 +62,21 @@ class Search:
         delivered = [runs.deliver(self.view, position) for position in positions]
         return [option.worth for option in self.ended(delivered)]
 
-    def moves_at(self, position: Position, space: Space, budget: MoveBudget) -> Iterable[Position]:
+    def moves_at(self, position: Position, space: Space, budget: TileBudget) -> Iterable[Position]:
         """The ways to carry out an action that has just begun."""
         view = self.view
         if space in MARKETS:
             return trading.market_moves(view, position, space)
-        worth_trying = self.choice_filter(position)
         if space is Space.GOVERNMENT:
-            return building.government_moves(view, position, budget, worth_trying)
+            return building.government_moves(view, position, budget)
         if space is Space.CONTRACTS:
-            return trading.contract_moves(view, position, self.appraise, worth_trying)
+            return trading.contract_moves(view, position, self.appraise)
         if space is Space.UPGRADES:
-            return building.upgrade_moves(view, position, budget, self.appraise, worth_trying)
-        return building.shop_moves(view, position, space, budget, worth_trying)
-
-    def choice_filter(self, position: Position) -> trading.WorthTrying:
-        """Says which choices to try in the action that has just begun. Here, all of them."""
-        return lambda _: True
+            return building.upgrade_moves(view, position, budget, self.appraise)
+        return building.shop_moves(view, position, space, budget)
 
     def _visits(
-        self, position: Position, spaces: Iterable[Space], fee: int, budget: MoveBudget
+        self, position: Position, spaces: Iterable[Space], fee: int, budget: TileBudget
     ) -> Iterator[Position]:
         for space in spaces if fee <= position.cash else ():
             begun = position.then(_VISITS[space])
@@ -95,11 +84,11 @@ class Search:
             begun.worked += (space,)
             yield from self.moves_at(begun, space, budget)
 
-    def _main_moves(self, position: Position, budget: MoveBudget) -> Iterator[Position]:
+    def _main_moves(self, position: Position, budget: TileBudget) -> Iterator[Position]:
         yield from runs.worker_runs(self.view, position)
         yield from self._visits(position, BOARD_SPACES, 0, budget)
 
-    def _second_moves(self, position: Position, budget: MoveBudget) -> Iterator[Position]:
+    def _second_moves(self, position: Position, budget: TileBudget) -> Iterator[Position]:
         if position.perks.two_main_actions:
             return self._main_moves(position, budget)
         first = position.worked[0]
@@ -120,7 +109,7 @@ class Search:
         return found
 
     def finish(
-        self, moves: Iterable[Position], budget: MoveBudget, may_idle: bool = True
+        self, moves: Iterable[Position], budget: TileBudget, may_idle: bool = True
     ) -> list[TurnCandidate]:
         """The ways to end the turn after each of some actions, with a second one or without.
 
@@ -129,25 +118,21 @@ class Search:
         endings = self._endings(moves, may_idle)
         options = self.ended([way for _, way in endings])
         # A poor first action can open the way to a good second, so each space gets its chance.
-        best_at: dict[Space, dict[int, Position]] = {}  # Best first, by their identities.
+        best_at: dict[Space, Position] = {}
         for index in sorted(range(len(options)), key=lambda index: -options[index].worth):
             move = endings[index][0]
             if len(move.worked) == 1 and (
                 move.worked[0] is not Space.GOVERNMENT or move.perks.two_main_actions
             ):
-                best_at.setdefault(move.worked[0], {})[id(move)] = move
-        followed = [
-            move
-            for best_first in islice(best_at.values(), self.skill.second_action_tries)
-            for move in islice(best_first.values(), budget.followed)
-        ]
+                best_at.setdefault(move.worked[0], move)
+        followed = list(best_at.values())[: self.skill.second_action_tries]
         seconds = (second for move in followed for second in self._second_moves(move, budget))
         return options + self.ended([way for _, way in self._endings(seconds, may_idle)])
 
     def whole_turns(
         self,
         position: Position,
-        budget: MoveBudget,
+        budget: TileBudget,
         early_phase: bool = True,
         may_idle: bool = True,
     ) -> list[TurnCandidate]:
@@ -172,10 +157,10 @@ class Search:
 
     def with_yearly_gifts(self, position: Position) -> Position:
         if position.round == 1 and any(gifts := yearly_gifts(self.view.config, position.upgrades)):
-            return building.with_gifts(self.view, position, gifts, self.skill.later_moves)
+            return building.with_gifts(self.view, position, gifts, self.skill.later_tiles)
         return position
 
     def turns_after_gifts(self, position: Position) -> list[TurnCandidate]:
         # Idle machines are a third of the positions, and seldom the best before the last turn.
         may_idle = not self.skill.is_expert or turns_left(self.view, position) == 1
-        return self.whole_turns(position, self.skill.later_moves, may_idle=may_idle)
+        return self.whole_turns(position, self.skill.later_tiles, may_idle=may_idle)
