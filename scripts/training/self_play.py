@@ -128,7 +128,9 @@ class SelfPlayer:
                 view, at_next_turn(view, after_rivals(view, position, before)), after
             )
 
-        follow_ups = [best_of(search.next_turns(next_start(option.ending))) for option in options]
+        follow_ups = list(
+            map(best_of, search.next_turns(next_start(each.ending) for each in options))
+        )
         positions = ([option.position for option in each] for each in (options, follow_ups))
         self.compared.append(joined([inputs_of(view, each) for each in positions]))
         self.compared_at.append(turns_left(view, options[0].position))

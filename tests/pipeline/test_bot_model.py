@@ -3,6 +3,7 @@
 import functools
 import random
 import typing
+from dataclasses import asdict, astuple
 
 import pytest
 
@@ -12,6 +13,7 @@ from game.pipeline import needs
 from game.pipeline.bots.evaluation.features import features_of, final_score
 from game.pipeline.bots.evaluation.linear import linear_evaluator
 from game.pipeline.bots.model.building import TileBudget
+from game.pipeline.bots.model.layout import spot_of
 from game.pipeline.bots.model.position import position_of, turns_left, turns_left_in_year
 from game.pipeline.bots.model.view import TableView
 from game.pipeline.bots.search.plans import options_from, steps_of
@@ -97,22 +99,30 @@ def random_house_rules(generator):
 def pipelines_of(position):
     layout = position.network.layout
     return sorted(
-        (line.colour, layout.name_of(line), len(line.segments), layout.is_attached(line))
+        (
+            line.colour,
+            spot_of(layout.origin, min(line.segments)),
+            len(line.segments),
+            layout.is_attached(line),
+        )
         for line in layout.lines.values()
     )
 
 
 def holdings(position):
     """All that only the player's own actions change."""
-    names = ["cash", "oil", "tanks", "perks", "upgrades", "contracts", "orders_filled", "penalties"]
-    return {name: getattr(position, name) for name in names} | {"pipes": pipelines_of(position)}
+    names = ["cash", "oil", "tanks", "perks", "upgrades", "orders_filled", "penalties"]
+    return {name: getattr(position, name) for name in names} | {
+        "pipes": pipelines_of(position),
+        "contracts": list(map(astuple, position.contracts)),
+    }
 
 
 def shared(position):
     supply = position.supply
-    return supply._asdict() | {
+    return asdict(supply) | {
         "markets": position.markets.offers,
-        "orders": position.orders,
+        "orders": position.orders.rows,
         "open_quadrants": set(supply.open_quadrants),
         # It only stops gifts from opening one, so it means nothing once all are open.
         "opened_this_year": supply.opened_this_year or len(supply.open_quadrants) == len(QUADRANTS),
@@ -157,7 +167,7 @@ def check_turn(rules, view, start, option):
     )
     is_last = (end.year, end.round) == (rules.config.years, rules.config.rounds_per_year[-1])
     if is_last or not any(contract.is_due for contract in end.player.contracts):
-        assert features_of(view, option.position)[0] == score(rules.config, end, end.turn.seat)
+        assert features_of(view, [option.position])[0, 0] == score(rules.config, end, end.turn.seat)
         assert final_score(view, option.position) == score(rules.config, end, end.turn.seat)
     return steps
 
@@ -177,7 +187,7 @@ def check_refresh(rules, view, option, end):
 def check_look_ahead(rules, search, option, end, generator):
     """The model's next turn from its own position, against a round in which nobody else acts."""
     start = end._replace(turn=Turn(end.turn.seat), round=end.round + 1)
-    for following in generator.choices(search.next_turns(option.position), k=4):
+    for following in generator.choices(search.next_turns([option.position])[0], k=4):
         check_turn(rules, search.view, start, following)
 
 

@@ -127,7 +127,7 @@ def test_the_turns_that_a_bot_considers_after_random_play_are_legal_and_score_as
             end = steps[-1].state
             assert option.position.cash == end.player.cash
             if not any(contract.is_due for contract in end.player.contracts):
-                assert features_of(view, option.position)[0] == score(
+                assert features_of(view, [option.position])[0, 0] == score(
                     rules.config, end, end.turn.seat
                 )
             checked += 1

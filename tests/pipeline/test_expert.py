@@ -1,5 +1,6 @@
 import itertools
 import pickle
+from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -81,7 +82,7 @@ def test_the_expert_weighs_idle_machines_in_this_turn_and_in_the_last():
         table = Table().give(oil="T0T0", lines="T9*", cash=15).at(3, round_number)
         search = search_of(table.rules, table.state, EXPERT)
         position = position_of(search.view, table.state)
-        options = search.next_turns(position) if is_foreseen else options_from(search)
+        options = search.next_turns([position])[0] if is_foreseen else options_from(search)
         return any(option.position.actions == (act.Pass(),) for option in options)
 
     assert weighs_idling(2, is_foreseen=False)
@@ -100,8 +101,9 @@ def test_what_a_rival_is_foreseen_to_leave_is_what_the_rules_leave():
         view = TableView(game.setup.config, turn[0].before)
         foreseen = after_rivals(view, position_of(view, turn[0].before), actions)
         real = position_of(view, turn[-1].before)
-        assert (foreseen.markets.offers, foreseen.orders) == (real.markets.offers, real.orders)
-        assert foreseen.supply._replace(machines=()) == real.supply._replace(machines=())
+        assert foreseen.markets.offers == real.markets.offers
+        assert foreseen.orders.rows == real.orders.rows
+        assert asdict(foreseen.supply) | {"machines": ()} == asdict(real.supply) | {"machines": ()}
         assert len(foreseen.supply.machines) == len(real.supply.machines)
         checked += 1
     assert checked > 25

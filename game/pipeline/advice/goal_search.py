@@ -4,7 +4,8 @@ It has the bots' own moves, so it can build, upgrade and trade as they do. Each 
 by their evaluation, which keeps it solvent, less a price on the work that the goal still takes.
 """
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+import copy
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from game.pipeline.actions import TakeContract
@@ -12,9 +13,8 @@ from game.pipeline.bots.evaluation.linear import linear_evaluator
 from game.pipeline.bots.model import building, trading
 from game.pipeline.bots.model.barrels import BARRELS, COLOUR_OF, GRADE_OF, Oil, room_in
 from game.pipeline.bots.model.building import TileBudget
-from game.pipeline.bots.model.position import Position, turns_left
+from game.pipeline.bots.model.position import DONE, Moves, Position, turns_left
 from game.pipeline.bots.model.rated_network import RatedNetwork
-from game.pipeline.bots.model.runs import DONE
 from game.pipeline.bots.model.view import TableView, cached_in_view
 from game.pipeline.bots.search.lookahead import Variation
 from game.pipeline.bots.search.plans import options_from
@@ -53,7 +53,7 @@ def _pipes(view: TableView, network: RatedNetwork, bonus: int) -> _Pipes:
     attached = [each.line for each in network.attached.pipelines]
     by_worker = [each.line for _, group in network.tile_runs for each in group.pipelines]
     found = []
-    for lines in (attached + by_worker, attached, [line for _, line in network.growing]):
+    for lines in (attached + by_worker, attached, network.growing()):
         lengths = [0] * len(COLOURS)
         for line in lines:
             lengths[line.colour] = max(lengths[line.colour], len(line.segments))
@@ -64,13 +64,13 @@ def _pipes(view: TableView, network: RatedNetwork, bonus: int) -> _Pipes:
 @cached_in_view
 def _gap(view: TableView, oil: Oil, tanks: tuple[int, ...], pipes: _Pipes, asked: Deal) -> Gap:
     held = [barrel for barrel, count in zip(BARRELS, oil, strict=True) for _ in range(count)]
-    room = room_in(oil, tanks, view.barrels_per_tank)
-    return Gap(Refinery(held, room, pipes.working, view.costs), asked)
+    room = room_in(oil, tanks, view.terms.barrels_per_tank)
+    return Gap(Refinery(held, room, pipes.working, view.terms.costs), asked)
 
 
 @cached_in_view
 def _work(view: TableView, gap: Gap, pipes: _Pipes, at_once: bool) -> float:
-    work = _TANK_WORK * len(gap.tanks_wanted(view.barrels_per_tank, at_once))
+    work = _TANK_WORK * len(gap.tanks_wanted(view.terms.barrels_per_tank, at_once))
     for job in gap.jobs:
         colour = job.asked.colour.number
         runs = len(job.stops) if job.stops else job.asked.grade - job.grade
@@ -89,11 +89,12 @@ def _goal_view(config: PipelineConfig, state: PipelineState, goal: Goal) -> Tabl
     view = TableView(config, state._replace(board=state.board._replace(orders=orders)))
     tops = [max([b.grade for b in goal.asks if b.colour is c], default=0) for c in COLOURS]
     premiums = [
-        _PREMIUM_UNITS * view.unit * min(1, grade / tops[colour]) if tops[colour] else 0
+        _PREMIUM_UNITS * view.terms.unit * min(1, grade / tops[colour]) if tops[colour] else 0
         for colour, grade in zip(COLOUR_OF, GRADE_OF, strict=True)
     ]
-    view.prices = tuple(map(sum, zip(view.prices, premiums, strict=True)))
-    view.margins = tuple(map(sum, zip(view.margins, premiums, strict=True)))
+    view.terms = terms = copy.copy(view.terms)
+    terms.prices = tuple(map(sum, zip(terms.prices, premiums, strict=True)))
+    terms.margins = tuple(map(sum, zip(terms.margins, premiums, strict=True)))
     return view
 
 
@@ -124,17 +125,19 @@ class GoalSearch(Search):
             lines.sort(key=lambda line: -line[-1].worth)
             yield [line for line in lines if not self._missing(line[-1].ending)]
             beam = self._beam([line for line in lines if self._goes_on(line[-1])], width)
+            following = self.next_turns([self._next_start(forecast, line[-1]) for line in beam])
             lines = [
-                (*line, then)
-                for line in beam
-                for then in self.next_turns(self._next_start(forecast, line[-1]))
+                (*line, then) for line, turns in zip(beam, following, strict=True) for then in turns
             ]
 
     def evaluate(self, view: TableView, positions: Sequence[Position]) -> list[float]:
-        price, worths = _WORK_UNITS[0] * view.unit, linear_evaluator().evaluate(view, positions)
+        price, worths = (
+            _WORK_UNITS[0] * view.terms.unit,
+            linear_evaluator().evaluate(view, positions),
+        )
         return [w - price * self._work(p) for w, p in zip(worths, positions, strict=True)]
 
-    def moves_at(self, position: Position, space: Space, budget: TileBudget) -> Iterable[Position]:
+    def moves_at(self, position: Position, space: Space, budget: TileBudget) -> Moves:
         """The bots' moves, and those that get just what the goal lacks."""
         view = self.view
         if space is Space.CONTRACTS:
@@ -149,7 +152,7 @@ class GoalSearch(Search):
             kept = [n - gap.spare.count(b) for b, n in zip(BARRELS, position.oil, strict=True)]
             yield from trading.stocking_moves(view, position, space, tuple(kept), colours)
         elif space is Space.TANKS:
-            for grade in gap.tanks_wanted(view.barrels_per_tank, self._goal.is_order):
+            for grade in gap.tanks_wanted(view.terms.barrels_per_tank, self._goal.is_order):
                 if building.can_afford(position, position.supply.tanks):
                     position = building.with_tank(position, grade)
                     yield position.then(DONE)
@@ -189,13 +192,15 @@ class GoalSearch(Search):
         beam: dict[Hashable, Variation] = {}
         works = [self._work(line[-1].position) for line in lines]
         for number, price in enumerate(_WORK_UNITS, 1):
-            rebate = (_WORK_UNITS[0] - price) * self.view.unit
+            rebate = (_WORK_UNITS[0] - price) * self.view.terms.unit
             worths = [line[-1].worth + rebate * w for line, w in zip(lines, works, strict=True)]
             for index in sorted(range(len(lines)), key=lambda index: -worths[index]):
                 if len(beam) >= width * number / len(_WORK_UNITS):
                     break
                 end = lines[index][-1].position
-                beam.setdefault((end.oil, works[index], end.network.all.capacity), lines[index])
+                beam.setdefault(
+                    (end.oil, works[index], end.network.all.capacity.pipelines), lines[index]
+                )
         return list(beam.values())
 
     def _next_start(self, forecast: Forecast, option: TurnCandidate) -> Position:
@@ -210,7 +215,6 @@ class GoalSearch(Search):
                 for upgrade in face_up
                 if not any(each.gift and each.gift.shop_tiles for each in levels[upgrade].values())
             )
-        start.supply = start.supply._replace(
-            contracts=option.position.supply.contracts, face_up=face_up
-        )
+        supply = start.own_supply()
+        supply.contracts, supply.face_up = option.position.supply.contracts, face_up
         return start

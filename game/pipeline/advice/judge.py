@@ -88,7 +88,7 @@ class TurnJudge:
         if self._rules.seat_count == 2 and self.turns_after:
             rival = Rival(search, 1 - self._state.turn.seat)
             (rivals_worth,) = search.evaluator.evaluate(rival.search.view, [rival.position])
-        return Prospect(turn.worth, self.turns_after, rivals_worth, self.view.unit)
+        return Prospect(turn.worth, self.turns_after, rivals_worth, self.view.terms.unit)
 
     def loss(self, turn: JudgedTurn, best: JudgedTurn, is_thorough: bool = True) -> int:
         """How much less a player can expect to score with `turn` than with `best`."""
@@ -99,7 +99,7 @@ class TurnJudge:
             better, own = (self._worth(each.summary, lookahead, depth) for each in (best, turn))
             return better - own
 
-        at_once, unit = best.line[0].worth - turn.line[0].worth, self.view.unit
+        at_once, unit = best.line[0].worth - turn.line[0].worth, self.view.terms.unit
         if turn.worth >= best.worth:
             return Shortfall(at_once, (0,), turn.worth, unit)
         # A rival may well not do what is foreseen, so the turns are also compared without it.

@@ -239,9 +239,9 @@ def _failed_contracts(judge: TurnJudge, own: JudgedTurn, better: JudgedTurn) -> 
         held = [contract.asks for contract in turn.summary.after.contracts]
         return Counter(
             contract.asks
-            for _, position, ending in turn.line
-            if ending is not position and turns_left_in_year(judge.view, ending) == 1
-            for contract in ending.contracts
+            for each in turn.line
+            if each.ending is not each.position and turns_left_in_year(judge.view, each.ending) == 1
+            for contract in each.ending.contracts
             # One that the line has yet to take is nothing that the player can see.
             if contract.open_slots and contract.asks in held
         )

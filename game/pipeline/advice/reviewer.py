@@ -14,14 +14,14 @@ from game.pipeline.advice.judge import TurnJudge
 from game.pipeline.advice.reasons import clue, loss_parts
 from game.pipeline.bots.levels import EXPERT
 from game.pipeline.bots.model.position import position_of
-from game.pipeline.bots.model.view import TableView
+from game.pipeline.bots.model.terms import terms_of
 from game.pipeline.bots.search.lookahead import Lookahead
 from game.pipeline.bots.search.plans import search_of
 from game.pipeline.names import PromptKind
 from game.pipeline.rules import PipelineRules
 from game.pipeline.state import PipelineState, Turn
 
-# In `TableView.unit`, which is a dollar under the usual prices.
+# In `Terms.unit`, which is a dollar under the usual prices.
 _LIMITS = GradeLimits(good=5, inaccuracy=20, mistake=45, blunder=100)
 _OTHER_DRAWS = 6  # A refresh's luck is measured against the mean of so many others.
 
@@ -33,7 +33,7 @@ class PipelineReviewer:
 
     def __init__(self, rules: PipelineRules) -> None:
         self._rules = rules
-        unit = TableView(rules.config, rules.initial()).unit
+        unit = terms_of(rules.config, rules.initial()).unit
         self.limits = GradeLimits(*(max(1, round(limit * unit)) for limit in _LIMITS))
 
     def when(self, step: Step) -> str:
@@ -113,5 +113,5 @@ class PipelineReviewer:
             position = position_of(search.view, search.view.state)
             if meets_rivals:
                 position = Lookahead(search).forecast.first_start(position)
-            found.append(max(option.worth for option in search.next_turns(position)))
+            found.append(max(option.worth for option in search.next_turns([position])[0]))
         return tuple(found)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from game.core.garbage import collector_paused
 from game.pipeline.advice.goal_search import GoalSearch
-from game.pipeline.bots.model.view import TableView
+from game.pipeline.bots.model.terms import terms_of
 from game.pipeline.planning.routes import (
     Goal,
     KeptRoute,
@@ -67,7 +67,7 @@ def route_with_more_cash(
     rules: PipelineRules, state: PipelineState, seat: int, goal: Goal
 ) -> tuple[int, Route] | None:
     """A route for a player with plenty of cash, after the dollars that they lack for it."""
-    plenty, player = round(_PLENTY_UNITS * TableView(rules.config, state).unit), state.players[seat]
+    plenty, player = round(_PLENTY_UNITS * terms_of(rules.config, state).unit), state.players[seat]
     players = replaced(state.players, seat, player._replace(cash=player.cash + plenty))
     route = find_route(rules, state._replace(players=players), seat, goal)
     if route is None:

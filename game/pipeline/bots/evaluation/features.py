@@ -1,13 +1,21 @@
 """A position's score so far, and the hand-made features that predict what it will add.
 
-Features are in dollars, or in `TableView.unit`, so that they follow house rules. The constants only
-shape them: the weights in `weights.yaml` were fitted afterwards, so a change needs a new fit.
+Features are in dollars, or in `Terms.unit`, so that they follow house rules. The constants only
+shape them: the weights in `weights.yaml` were fitted afterwards, so a change needs a new fit. Each
+group is cached as bytes, because most moves change few of them.
 """
 
+import functools
 import math
+from collections.abc import Sequence
 from operator import mul
 
+import numpy as np
+from numpy.typing import NDArray
+
+from game.pipeline.bots.evaluation.packing import doubles, doubles_packer
 from game.pipeline.bots.model.barrels import BARRELS, GRADE_OF, KIND, OF_GRADE, Oil, refined_of
+from game.pipeline.bots.model.caches import cached, cached_for_search
 from game.pipeline.bots.model.position import (
     DealRows,
     HeldContract,
@@ -17,17 +25,19 @@ from game.pipeline.bots.model.position import (
     turns_left_in_year,
 )
 from game.pipeline.bots.model.rated_network import (
+    NO_CAPACITY,
     Capacity,
-    PipelineGroup,
     RatedNetwork,
     worker_groups,
 )
 from game.pipeline.bots.model.runs import greedy_run
+from game.pipeline.bots.model.terms import Terms
 from game.pipeline.bots.model.trading import nearest_order, orders_within_reach
 from game.pipeline.bots.model.view import TableView, cached_in_view
 from game.pipeline.names import TOP_LEVEL, UPGRADE_LEVELS, Upgrade
 from game.pipeline.oil import COLOURS, CRUDE, MID, Deal
 from game.pipeline.perks import Cards, Perks
+from game.pipeline.scoring import asked_pay
 from game.pipeline.state import PlayerState
 
 _NETWORK_FEATURES = (
@@ -77,19 +87,16 @@ _BEST_BIDS = 4  # Demand is the mean of the prices that one sale's worth of barr
 # A pipeline that needs the worker runs in about this share of turns when a contract is due.
 _WORKER_RUNS_PER_TURN = 0.7
 _MOST_TURNS_LATE = 2.0  # A contract that is later than this is lost all the same.
-_NEXT_RUN = _OIL_FEATURES.index("next_run")
 
-# A score if the game ended now, open contracts aside, and some features. A named tuple would be
-# several times slower to make and to read.
-Reading = tuple[float, tuple[float, ...]]
+Features = NDArray[np.float64]  # A row for each position: its score so far, then `FEATURES`.
 
 
-@cached_in_view
+@cached
 def _income_per_turn(
-    view: TableView, capacity: Capacity, tanks: tuple[int, ...], perks: Perks, by_worker: bool
+    terms: Terms, capacity: Capacity, tanks: tuple[int, ...], perks: Perks, by_worker: bool
 ) -> float:
     """Dollars a turn from running these pipelines steadily, with the actions that trading takes."""
-    per_tank = view.barrels_per_tank
+    per_tank = terms.barrels_per_tank
     room = [count * per_tank for count in tanks]
     crowding, earned, barrels, stored = [1.0] * len(COLOURS), 0.0, 0, set()
     made = [(colour, reach[CRUDE]) for colour, reach in capacity.pipelines]
@@ -99,7 +106,7 @@ def _income_per_turn(
                 grade -= 1
             if grade and barrels < room[CRUDE]:
                 room[grade] -= 1
-                earned += view.margins[KIND[colour][grade]] * crowding[colour]
+                earned += terms.margins[KIND[colour][grade]] * crowding[colour]
                 crowding[colour] *= _CROWDING
                 barrels += 1
                 stored.add(grade)
@@ -115,146 +122,168 @@ def _income_per_turn(
     return max(0.0, earned) / math.hypot(1 / runs, turns)
 
 
-@cached_in_view
-def _pipelines_score(view: TableView, every: Capacity, attached: Capacity) -> int:
+@cached
+def _pipelines_score(terms: Terms, every: Capacity, attached: Capacity) -> int:
     def made(capacity: Capacity) -> Deal:
         kinds = (KIND[colour][reach[CRUDE]] for colour, reach in capacity.pipelines if reach[CRUDE])
         return tuple(BARRELS[kind] for kind in kinds)
 
-    return view.score(pipelines=made(every), attached=made(attached))
+    return terms.score(pipelines=made(every), attached=made(attached))
 
 
-@cached_in_view
-def _equipment_score(view: TableView, tank_count: int, upgrades: Cards) -> int:
-    return view.score(PlayerState(0, view.state.player.perks, (tank_count,), upgrades=upgrades))
+@cached
+def _equipment_score(terms: Terms, tank_count: int, upgrades: Cards) -> int:
+    return terms.score(PlayerState(0, terms.nobody.perks, (tank_count,), upgrades=upgrades))
 
 
-@cached_in_view
-def _mid_pipeline_score(view: TableView) -> float:
+@cached
+def _mid_pipeline_score(terms: Terms) -> float:
     """The mean final score of an attached mid-grade pipeline."""
     made = BARRELS[OF_GRADE[MID]]
-    return view.score(pipelines=made, attached=made) / len(made)
+    return terms.score(pipelines=made, attached=made) / len(made)
 
 
 @cached_in_view
 def _upgrade_features(
     view: TableView, upgrades: Cards, face_up: tuple[Upgrade, ...], years: int
-) -> tuple[float, ...]:
+) -> bytes:
     """The levels held of upgrades whose top can still be reached, at one level a year."""
-    piece, levels = _PIECE_UNITS * view.unit, []
+    piece, levels = _PIECE_UNITS * view.terms.unit, []
     for upgrade in Upgrade:
         held, pile = upgrades.count(upgrade), view.state.board.pile(upgrade)
         in_time = held < TOP_LEVEL <= held + years + (upgrade in face_up)
         levels.append(held if pile and in_time and all(pile.cards[held:]) else 0)
-    top_score = _equipment_score(view, 0, (Upgrade.HR,) * TOP_LEVEL)
-    return (*(piece * held for held in levels), top_score * sum(levels) / TOP_LEVEL)
+    top_score = _equipment_score(view.terms, 0, (Upgrade.HR,) * TOP_LEVEL)
+    return doubles(*(piece * held for held in levels), top_score * sum(levels) / TOP_LEVEL)
 
 
-@cached_in_view
-def best_worker_run(view: TableView, network: RatedNetwork, perks: Perks) -> PipelineGroup:
+@cached_for_search
+def best_worker_run(terms: Terms, network: RatedNetwork, runs_machines: bool) -> Capacity:
     """The pipelines of the worker's most profitable run."""
-    groups = [group for _, group in worker_groups(view, network, perks.worker_runs_machine)]
-    return max(groups or [PipelineGroup(view)], key=lambda group: _margin(view, group.capacity))
+    groups = worker_groups(network, runs_machines)
+    if not groups:
+        return NO_CAPACITY
+    return max([group.capacity for _, group in groups], key=functools.partial(_margin, terms))
 
 
-@cached_in_view
-def _margin(view: TableView, capacity: Capacity) -> float:
-    return sum(view.margins[KIND[colour][reach[CRUDE]]] for colour, reach in capacity.pipelines)
+@cached
+def _margin(terms: Terms, capacity: Capacity) -> float:
+    return sum(terms.margins[KIND[colour][reach[CRUDE]]] for colour, reach in capacity.pipelines)
 
 
-@cached_in_view
-def _levels(view: TableView, upgrades: Cards) -> tuple[float, ...]:
-    piece = _PIECE_UNITS * view.unit
-    return tuple(piece * (upgrades.count(u) >= level) for u in Upgrade for level in UPGRADE_LEVELS)
+@cached
+def _levels(terms: Terms, upgrades: Cards) -> bytes:
+    piece = _PIECE_UNITS * terms.unit
+    return doubles(*(piece * (upgrades.count(u) >= n) for u in Upgrade for n in UPGRADE_LEVELS))
 
 
-@cached_in_view
+@cached
 def _production(
-    view: TableView,
+    terms: Terms,
     every: Capacity,
     attached: Capacity,
     worker_run: Capacity,
     tanks: tuple[int, ...],
     perks: Perks,
-) -> tuple[int, tuple[float, ...], tuple[float, ...]]:
-    """What most tiles leave unchanged: the pipelines' score, the rates, and the tanks' features."""
-    piece = _PIECE_UNITS * view.unit
-    by_machine = _income_per_turn(view, attached, tanks, perks, False)
-    by_worker = _income_per_turn(view, worker_run, tanks, perks, True)
-    if_attached = _income_per_turn(view, every, tanks, perks, False)
+) -> tuple[int, bytes, bytes]:
+    """What most tiles leave unchanged: the pipelines' score, and the features around theirs."""
+    piece = _PIECE_UNITS * terms.unit
+    by_machine = _income_per_turn(terms, attached, tanks, perks, False)
+    by_worker = _income_per_turn(terms, worker_run, tanks, perks, True)
+    if_attached = _income_per_turn(terms, every, tanks, perks, False)
     crude_tanks = min(tanks[CRUDE], _USEFUL_CRUDE_TANKS)
     made = {reach[CRUDE] for _, reach in every.pipelines} - {CRUDE}
     product_tanks = sum([min(tanks[grade], _USEFUL_PRODUCT_TANKS) for grade in made])
     spare_tanks = sum(tanks) - crude_tanks - product_tanks
     return (
-        _pipelines_score(view, every, attached),
-        (max(by_machine, by_worker), by_machine, by_worker, if_attached),
-        (piece * crude_tanks, piece * product_tanks, piece * spare_tanks),
+        _pipelines_score(terms, every, attached),
+        doubles(
+            piece,
+            terms.unit * sum(map(sum, terms.costs)),
+            max(by_machine, by_worker),
+            by_machine,
+            by_worker,
+            if_attached,
+        ),
+        doubles(piece * crude_tanks, piece * product_tanks, piece * spare_tanks),
     )
 
 
-@cached_in_view
+@cached_for_search
 def _network_features(
-    view: TableView, network: RatedNetwork, tanks: tuple[int, ...], upgrades: Cards, perks: Perks
-) -> tuple[Reading, Capacity]:
-    """Also gives what the network usually runs: its machines, or else the worker's best run."""
-    piece = _PIECE_UNITS * view.unit
-    attached, worker_run = network.attached.capacity, best_worker_run(view, network, perks).capacity
+    terms: Terms, network: RatedNetwork, tanks: tuple[int, ...], upgrades: Cards, perks: Perks
+) -> tuple[int, bytes, Capacity]:
+    """Its score, its features, and what it usually runs: its machines, or the worker's best."""
+    piece = _PIECE_UNITS * terms.unit
+    attached = network.attached.capacity
+    worker_run = best_worker_run(terms, network, perks.worker_runs_machine)
     score, rates, of_tanks = _production(
-        view, network.all.capacity, attached, worker_run, tanks, perks
+        terms, network.all.capacity, attached, worker_run, tanks, perks
     )
-    score += _equipment_score(view, sum(tanks), upgrades)
-    features = (
-        piece,
-        view.unit * sum(map(sum, view.costs)),
-        *rates,
+    score += _equipment_score(terms, sum(tanks), upgrades)
+    of_pipelines = doubles(
         network.attached_profit,
         network.unattached_profit,
         network.potential,
         sum(network.prospects),
         min(network.attached_profit + network.unattached_profit, 2 * piece),
         score,
-        network.potential * _mid_pipeline_score(view) / piece,
-        *of_tanks,
-        *_levels(view, upgrades),
+        network.potential * _mid_pipeline_score(terms) / piece,
     )
-    return (score, features), attached if attached.pipelines else worker_run
+    features = rates + of_pipelines + of_tanks + _levels(terms, upgrades)
+    return score, features, attached if attached.pipelines else worker_run
 
 
-@cached_in_view
+@cached_for_search
 def _oil_features(
-    view: TableView,
+    terms: Terms,
     capacity: Capacity,
     best_grades: tuple[int, ...],
     oil: Oil,
     tanks: tuple[int, ...],
     per_pipeline: int,
-) -> Reading:
-    """The gains of the next two runs, the crude that will and will not be used, and the score."""
-    refined_once, _, first_gain = greedy_run(view, capacity, oil, tanks, per_pipeline, False)
-    _, _, second_gain = greedy_run(view, capacity, refined_once, tanks, per_pipeline, False)
+) -> tuple[int, float, bytes, Oil, Oil]:
+    """The oil's score, the gain of its next run, its features, its crude and the rest of it."""
+    refined_once, loads, first_gain = greedy_run(terms, capacity, oil, tanks, per_pipeline, False)
+    second_gain = 0.0
+    if loads:
+        _, _, second_gain = greedy_run(terms, capacity, refined_once, tanks, per_pipeline, False)
+    score, crude, refined = _stock(terms, oil)
+    useful, idle = _crude_worths(terms, best_grades, crude, per_pipeline)
+    return score, first_gain, doubles(first_gain, second_gain, useful, idle, score), crude, refined
+
+
+@cached
+def _stock(terms: Terms, oil: Oil) -> tuple[int, Oil, Oil]:
+    """The oil's score, its crude by colour, and the rest of it."""
+    return sum(map(mul, oil, terms.barrel_scores)), oil[OF_GRADE[CRUDE]], refined_of(oil)
+
+
+@cached
+def _crude_worths(
+    terms: Terms, best_grades: tuple[int, ...], crude: Oil, per_pipeline: int
+) -> tuple[float, float]:
+    """Of the crude that will be used, and of the rest."""
     useful = idle = 0.0
-    for colour, best in enumerate(best_grades):
-        held = oil[KIND[colour][CRUDE]]
+    for colour, (best, held) in enumerate(zip(best_grades, crude, strict=True)):
         most = _RUNS_OF_USEFUL_CRUDE * per_pipeline if best else 0
-        useful += min(held, most) * view.margins[KIND[colour][best]]
-        idle += max(0, held - most) * view.prices[KIND[colour][CRUDE]]
-    score = sum(map(mul, oil, view.barrel_scores))
-    return score, (first_gain, second_gain, useful, idle, score)
+        useful += min(held, most) * terms.margins[KIND[colour][best]]
+        idle += max(0, held - most) * terms.prices[KIND[colour][CRUDE]]
+    return useful, idle
 
 
-@cached_in_view
-def _refined_rows(view: TableView, markets: MarketOffers) -> MarketOffers:
+@cached_for_search
+def _refined_rows(terms: Terms, markets: MarketOffers) -> MarketOffers:
     """The markets without their crude, so that a purchase of crude leaves this key as it was."""
-    rows = zip(view.rows, markets.offers, strict=True)
-    return market_offers(view, tuple([offers if row.grade else () for row, offers in rows]))
+    rows = zip(terms.rows, markets.offers, strict=True)
+    return market_offers(tuple([offers if row.grade else () for row, offers in rows]))
 
 
-@cached_in_view
-def _bids(view: TableView, markets: MarketOffers) -> list[list[int]]:
+@cached_for_search
+def _bids(terms: Terms, markets: MarketOffers) -> list[list[int]]:
     """For each refined kind, the prices open to it in all markets, best first."""
     bids: list[list[int]] = [[] for _ in BARRELS]
-    for row, offers in zip(view.rows, markets.offers, strict=True):
+    for row, offers in zip(terms.rows, markets.offers, strict=True):
         if offers and row.grade:
             bids[row.kind] += [price for price, _ in offers]
     for kind in range(len(BARRELS)):
@@ -263,147 +292,153 @@ def _bids(view: TableView, markets: MarketOffers) -> list[list[int]]:
     return bids
 
 
-@cached_in_view
-def _stock_premiums(view: TableView, refined: Oil, markets: MarketOffers) -> tuple[float, float]:
+@cached_for_search
+def _stock_premiums(terms: Terms, refined: Oil, markets: MarketOffers) -> tuple[float, float]:
     """What selling would add to the stock's score: at all markets, and at the best one."""
-    bids, scores = _bids(view, markets), view.barrel_scores
+    bids, scores = _bids(terms, markets), terms.barrel_scores
     total = 0.0
-    at_market = dict.fromkeys(view.rows_at, 0.0)
+    at_market = dict.fromkeys(terms.rows_at, 0.0)
     for kind, count in enumerate(refined):
         if count:
             total += sum([max(0, price - scores[kind]) for price in bids[kind][:count]])
-            for index in view.rows_of[kind]:
+            for index in terms.rows_of[kind]:
                 premiums = [
                     max(0, price - scores[kind]) for price, _ in markets.offers[index][:count]
                 ]
-                at_market[view.rows[index].market] += sum(premiums)
+                at_market[terms.rows[index].market] += sum(premiums)
     return total, max(at_market.values())
 
 
-@cached_in_view
-def _demand(view: TableView, best: tuple[int, ...], markets: MarketOffers) -> float:
-    bids = _bids(view, markets)
+@cached_for_search
+def _demand(terms: Terms, best: tuple[int, ...], markets: MarketOffers) -> float:
+    bids = _bids(terms, markets)
     return (
         sum(sum(bids[KIND[colour][grade]][:_BEST_BIDS]) for colour, grade in enumerate(best))
         / _BEST_BIDS
     )
 
 
-@cached_in_view
+@cached_for_search
 def _market_features(
-    view: TableView,
+    terms: Terms,
     best: tuple[int, ...],
     top: tuple[int, ...],
     refined: Oil,
     markets: MarketOffers,
     orders: DealRows,
-) -> tuple[float, ...]:
-    return (
-        *_stock_premiums(view, refined, markets),
-        _demand(view, best, markets),
-        nearest_order(view, refined, orders, top)[0],
-        sum(pay for _, pay in orders_within_reach(view, orders, top)) / _BEST_BIDS,
+) -> bytes:
+    return doubles(
+        *_stock_premiums(terms, refined, markets),
+        _demand(terms, best, markets),
+        nearest_order(terms, refined, orders, top)[0],
+        sum(pay for _, pay in orders_within_reach(terms, orders, top)) / _BEST_BIDS,
     )
 
 
-@cached_in_view
-def _contract_features(
-    view: TableView,
-    contracts: tuple[HeldContract, ...],
-    filled: tuple[Deal, ...],
-    attached: Capacity,
-    best: tuple[int, ...],
-    top: tuple[int, ...],
-    crude: Oil,
-    turns: int,
-    years: int,
-) -> Reading:
-    """What is due, late and beyond the network. `turns` are left this year, `years` after."""
-    (score, (due, *beyond)), runs = _obligations(view, contracts, filled, best, top, years)
-    piece, late = _PIECE_UNITS * view.unit, 0.0
+@cached
+def _lateness(
+    terms: Terms, runs: tuple[int, ...], attached: Capacity, crude: Oil, turns: int
+) -> bytes:
+    """How late the `runs` that each colour is due will be, with so many `turns` left this year."""
+    piece, late = _PIECE_UNITS * terms.unit, 0.0
     for colour, needed in enumerate(runs):
         if needed:
             lines = [each for each, _ in attached.pipelines].count(colour)
             turns_needed = needed / (lines or _WORKER_RUNS_PER_TURN) + (crude[colour] < needed)
             late += piece * min(_MOST_TURNS_LATE, max(0.0, turns_needed + 1 - turns))
-    return score, (due, late, *beyond)
+    return doubles(late)
 
 
-@cached_in_view
+@cached
 def _obligations(
-    view: TableView,
+    terms: Terms,
     contracts: tuple[HeldContract, ...],
     filled: tuple[Deal, ...],
     best: tuple[int, ...],
     top: tuple[int, ...],
     years: int,
-) -> tuple[Reading, list[int]]:
-    """The contracts' features but for what is late, and the runs that each colour is due."""
-    piece, rates = _PIECE_UNITS * view.unit, view.config.contracts.pay
+) -> tuple[int, bytes, bytes, tuple[int, ...]]:
+    """The deals' score, the features before and after `due_late`, and any runs that are due."""
     due = beyond = future_pay = future_beyond = 0.0
     runs = [0] * len(COLOURS)
-    for asks, slots, _ in contracts:
-        shortfalls = [max(0, barrel.grade - top[barrel.colour.number]) for barrel in asks]
-        if any(shortfalls[slot] for slot in slots):
-            beyond += piece
-        else:
-            for barrel in (asks[slot] for slot in slots):
-                due += rates.at(barrel.grade)
-                runs[barrel.colour.number] += 1 + (barrel.grade > best[barrel.colour.number])
-        if years and any(shortfalls):
-            future_beyond += piece * max(shortfalls)
-        future_pay += years * sum(rates.at(barrel.grade) for barrel in asks) / (1 + max(shortfalls))
-    score = _deals_score(view, tuple(contract.asks for contract in contracts), filled)
-    return (score, (due, beyond, future_pay, future_beyond)), runs
+    for contract in contracts:
+        owed, out_of_reach, pay, short, colours = _obligation(terms, contract, best, top, years)
+        due, beyond = due + owed, beyond + out_of_reach
+        future_pay, future_beyond = future_pay + pay, future_beyond + short
+        for colour in colours:
+            runs[colour] += 1
+    score = _deals_score(terms, tuple(contract.asks for contract in contracts), filled)
+    runs_due = tuple(runs) if any(runs) else ()
+    return score, doubles(due), doubles(beyond, future_pay, future_beyond), runs_due
 
 
-@cached_in_view
-def _deals_score(view: TableView, contracts: tuple[Deal, ...], filled: tuple[Deal, ...]) -> int:
-    return view.score(PlayerState(0, view.state.player.perks, orders=filled), contracts=contracts)
+@cached
+def _obligation(
+    terms: Terms, contract: HeldContract, best: tuple[int, ...], top: tuple[int, ...], years: int
+) -> tuple[float, float, float, float, list[int]]:
+    """One contract's features but for `due_late`, and the colour of each run that it is due."""
+    piece, rates, asks = _PIECE_UNITS * terms.unit, terms.config.contracts.pay, contract.asks
+    shortfalls = [max(0, barrel.grade - top[barrel.colour.number]) for barrel in asks]
+    is_beyond = any(shortfalls[slot] for slot in contract.open_slots)
+    due, runs = () if is_beyond else contract.due, []
+    for barrel in due:
+        runs += [barrel.colour.number] * (1 + (barrel.grade > best[barrel.colour.number]))
+    future_pay = years * asked_pay([asks], rates) / (1 + max(shortfalls))
+    future_beyond = piece * max(shortfalls) if years else 0
+    return asked_pay([due], rates), piece * is_beyond, future_pay, future_beyond, runs
 
 
-@cached_in_view
-def _cash_features(view: TableView, cash: int) -> list[float]:
-    return [min(cash, step * view.unit) for step in _CASH_STEPS]
+@cached
+def _deals_score(terms: Terms, contracts: tuple[Deal, ...], filled: tuple[Deal, ...]) -> int:
+    return terms.score(PlayerState(0, terms.nobody.perks, orders=filled), contracts=contracts)
 
 
-_NO_CONTRACTS: Reading = (0, (0.0,) * len(_CONTRACT_FEATURES))
+@cached
+def _cash_features(terms: Terms, cash: int) -> bytes:
+    return doubles(*[min(cash, step * terms.unit) for step in _CASH_STEPS])
 
 
-def features_of(view: TableView, position: Position) -> Reading:
-    """The position's score so far, and a value for each of `FEATURES`."""
-    network, oil, cash, perks = position.network, position.oil, position.cash, position.perks
-    best, top, years = network.best, network.top, view.years - position.year
-    tanks, upgrades = position.tanks, position.upgrades
-    (built_score, built), run = _network_features(view, network, tanks, upgrades, perks)
-    stock_score, stock = _oil_features(view, run, best, oil, tanks, perks.barrels_per_pipeline)
-    outlets = _refined_rows(view, position.markets)
-    deals_score, deals = _NO_CONTRACTS
-    if position.contracts or position.orders_filled:
-        deals_score, deals = _contract_features(
-            view,
-            position.contracts,
-            position.orders_filled,
-            network.attached.capacity,
-            best,
-            top,
-            oil[OF_GRADE[CRUDE]],
-            turns_left_in_year(view, position),
-            years,
+_pack_one, _pack_two = doubles_packer(1), doubles_packer(2)
+_NOT_LATE = doubles(0)
+
+
+def features_of(view: TableView, positions: Sequence[Position]) -> Features:
+    """The features of positions that have equally many turns left."""
+    terms, first = view.terms, positions[0]
+    turns, years = turns_left_in_year(view, first), terms.years - first.year
+    parts: list[bytes] = []
+    for position in positions:
+        network, oil, cash, perks = position.network, position.oil, position.cash, position.perks
+        best, top, attached = network.best, network.top, network.attached.capacity
+        tanks, upgrades = position.tanks, position.upgrades
+        built_score, built, run = _network_features(terms, network, tanks, upgrades, perks)
+        stock_score, next_run, stock, crude, refined = _oil_features(
+            terms, run, best, oil, tanks, perks.barrels_per_pipeline
         )
-    penalty = position.penalties and view.config.scoring.penalty.cost(position.penalties)
-    is_short = network.attached.pipelines and cash < perks.machine_phase_fee
-    features = (
-        *built,
-        *_upgrade_features(view, upgrades, position.supply.face_up, years),
-        *stock,
-        *_market_features(view, best, top, refined_of(oil), outlets, position.orders),
-        *deals,
-        *_cash_features(view, cash),
-        stock[_NEXT_RUN] if is_short else 0,
-        penalty,
-    )
-    return built_score + cash + stock_score + deals_score - penalty, features
+        deals_score, due, beyond, runs = _obligations(
+            terms, position.contracts, position.orders_filled, best, top, years
+        )
+        outlets = _refined_rows(terms, position.markets)
+        penalty = position.penalties and _penalty(terms, position.penalties)
+        is_short = attached.pipelines and cash < perks.machine_phase_fee
+        parts += (
+            _pack_one(built_score + cash + stock_score + deals_score - penalty),
+            built,
+            _upgrade_features(view, upgrades, position.supply.face_up, years),
+            stock,
+            _market_features(terms, best, top, refined, outlets, position.orders),
+            due,
+            _lateness(terms, runs, attached, crude, turns) if runs else _NOT_LATE,
+            beyond,
+            _cash_features(terms, cash),
+            _pack_two(next_run if is_short else 0, penalty),
+        )
+    return np.frombuffer(b"".join(parts)).reshape(len(positions), -1)
+
+
+@cached
+def _penalty(terms: Terms, penalties: int) -> int:
+    return terms.config.scoring.penalty.cost(penalties)
 
 
 def final_score(view: TableView, position: Position) -> float:
@@ -411,9 +446,9 @@ def final_score(view: TableView, position: Position) -> float:
     network, contracts = position.network, tuple([each.asks for each in position.contracts])
     return (
         position.cash
-        + sum(map(mul, position.oil, view.barrel_scores))
-        + _pipelines_score(view, network.all.capacity, network.attached.capacity)
-        + _equipment_score(view, sum(position.tanks), position.upgrades)
-        + _deals_score(view, contracts, position.orders_filled)
+        + sum(map(mul, position.oil, view.terms.barrel_scores))
+        + _pipelines_score(view.terms, network.all.capacity, network.attached.capacity)
+        + _equipment_score(view.terms, sum(position.tanks), position.upgrades)
+        + _deals_score(view.terms, contracts, position.orders_filled)
         - view.config.scoring.penalty.cost(position.penalties)
     )

@@ -5,21 +5,19 @@ small divisors only bring inputs to about one size. Each part is packed into byt
 because most moves change few of them. Any change here needs the network trained anew.
 """
 
-import functools
 import itertools
 import operator
-import struct
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from game.pipeline.bots.evaluation.features import (
-    FEATURES,
     best_worker_run,
     features_of,
 )
+from game.pipeline.bots.evaluation.packing import singles, singles_packer
 from game.pipeline.bots.model.barrels import (
     BARRELS,
     COLOUR_OF,
@@ -28,26 +26,28 @@ from game.pipeline.bots.model.barrels import (
     OF_COLOUR,
     OF_GRADE,
     Oil,
+    by_colour_of,
+    by_grade,
     refined_of,
-    room_in,
 )
+from game.pipeline.bots.model.caches import cached, cached_for_search
 from game.pipeline.bots.model.position import (
     DealRows,
     HeldContract,
     MarketOffers,
     Places,
     Position,
-    Supply,
     position_of,
     turns_left,
     turns_left_in_year,
 )
 from game.pipeline.bots.model.rated_network import Capacity, RatedNetwork
 from game.pipeline.bots.model.runs import kinds_lacking
+from game.pipeline.bots.model.terms import Offer, Terms
 from game.pipeline.bots.model.view import TableView, cached_in_view
 from game.pipeline.names import INNER_SPACES, QUADRANTS, SHOP_DISPLAYS, Space, TileDisplay, Upgrade
 from game.pipeline.oil import COLOURS, CRUDE, GRADES, HIGH, LOW, MID, Deal
-from game.pipeline.perks import Cards, Perks
+from game.pipeline.perks import Cards
 from game.pipeline.scoring import asked_pay
 from game.pipeline.state import Turn
 
@@ -86,71 +86,78 @@ class Inputs(NamedTuple):
 _Part = tuple[bytes, bytes]
 
 
-@functools.cache
-def _packer(count: int) -> Callable[..., bytes]:
-    """Packs so many floats, several times quicker than `array` or numpy would."""
-    return struct.Struct(f"{count}f").pack
+_NONE_LACKING = singles(*[0] * len(COLOURS))
+_pack_places = singles_packer(len(Places._fields))
 
 
-def _packed(values: Sequence[float]) -> bytes:
-    return _packer(len(values))(*values)
-
-
-def _part(by_colour: Iterable[Sequence[float]] = (), common: Sequence[float] = ()) -> _Part:
-    values = [*itertools.chain(*zip(*by_colour, strict=True))] if by_colour else ()
-    return _packed(values), _packed(common)
+def _by_colour(rows: Iterable[Sequence[float]]) -> bytes:
+    """Packs a row of inputs for each colour."""
+    return singles(*itertools.chain(*zip(*rows, strict=True)))
 
 
 def inputs_of(view: TableView, positions: Sequence[Position]) -> Inputs:
     """The inputs of positions that have equally many turns left."""
-    first, dollars = positions[0], DOLLARS * view.unit
-    years = view.years - first.year
-    table = _table(view, view.state.turn.seat)
-    time = _time(view, turns_left(view, first), turns_left_in_year(view, first), years)
-    pack_reading = _packer(1 + len(FEATURES))
-    parts: list[bytes] = []  # By colour and common, alternately.
+    terms, first, count = view.terms, positions[0], len(positions)
+    table_by_colour, table = _table(view, view.state.turn.seat)
+    time = _time(turns_left(view, first), turns_left_in_year(view, first), terms.years - first.year)
+    by_colour: list[bytes] = []
+    common: list[bytes] = []
     for position in positions:
-        network, oil = position.network, position.oil
-        score, features = features_of(view, position)
-        parts += (b"", pack_reading(score, *features))
-        parts += table
-        parts += time
-        parts += _cash(view, position.cash, position.places)
-        parts += _network(view, network, position.perks)
-        parts += _oil(view, oil, position.tanks)
-        parts += _markets(view, position.markets)
-        parts += _contracts(view, position.contracts, oil if position.contracts else ())
-        parts += _orders(view, position.orders, refined_of(oil), network.top)
-        parts += _supply(view, position.supply, position.upgrades, network.top)
-    by_colour, common = parts[::2], parts[1::2]
-    coloured = np.frombuffer(b"".join(by_colour), np.float32).reshape(
-        len(positions), -1, len(COLOURS)
-    )
-    shared = np.frombuffer(bytearray().join(common), np.float32).reshape(len(positions), -1)
-    shared[:, : 1 + len(FEATURES)] /= dollars
-    return Inputs(coloured.swapaxes(1, 2), shared)
+        network, supply, upgrades = position.network, position.supply, position.upgrades
+        runs_machines = position.perks.worker_runs_machine
+        network_by_colour, of_network = _network(terms, network, runs_machines)
+        oil_by_colour, held_by_grade, held_by_colour, refined = _oil(position.oil)
+        contracts_by_colour, of_contracts, owed = _contracts(position.contracts)
+        orders_by_colour, of_orders = _orders(terms, position.orders, refined, network.top)
+        by_colour += (
+            table_by_colour,
+            network_by_colour,
+            oil_by_colour,
+            _markets(terms, position.markets),
+            contracts_by_colour,
+            _lacking(owed, held_by_colour) if owed else _NONE_LACKING,
+            orders_by_colour,
+        )
+        common += (
+            table,
+            time,
+            _pack_places(*position.places),
+            _cash(terms, position.cash),
+            of_network,
+            _tanks(terms, position.tanks, held_by_grade),
+            of_contracts,
+            of_orders,
+            _shops(terms, len(supply.tanks), supply.machines),
+            _on_display(view, supply.tiles, supply.open_quadrants, upgrades, supply.face_up),
+            _contracts_in_reach(terms, supply.contracts, network.top),
+        )
+    coloured = np.frombuffer(b"".join(by_colour), np.float32).reshape(count, -1, len(COLOURS))
+    shared = np.frombuffer(b"".join(common), np.float32).reshape(count, -1)
+    features = features_of(view, positions).astype(np.float32)
+    features /= DOLLARS * terms.unit
+    return Inputs(coloured.swapaxes(1, 2), np.concatenate((features, shared), axis=1))
 
 
 @cached_in_view
 def _table(view: TableView, own_seat: int) -> _Part:
     """What no move of one's own changes: the set-up, the rules and the rivals."""
-    state, config, dollars = view.state, view.config, DOLLARS * view.unit
+    state, config, dollars = view.state, view.config, DOLLARS * view.terms.unit
     seats = [seat for seat in state.order if seat != own_seat]
     rivals = [position_of(view, state._replace(turn=Turn(seat))) for seat in seats]
     by_colour = []
     for colour in _COLOURS:
         made = [(BARRELS[KIND[colour][grade]],) for grade in _REFINED]
-        sellers = [view.rows[row].market for row in view.rows_of[KIND[colour][CRUDE]]]
+        sellers = [view.terms.rows[row].market for row in view.terms.rows_of[KIND[colour][CRUDE]]]
         beside = [state.board.across(market) for market in sellers if market is not Space.CRUDE]
         pipelines = [
             p for rival in rivals for p in rival.network.attached.pipelines if p.colour == colour
         ]
         by_colour.append(
             (
-                *(cost / 2 for cost in view.costs[colour]),
-                view.barrel_scores[KIND[colour][MID]] / dollars,
-                *(view.score(pipelines=one) / dollars for one in made),
-                view.score(attached=made[1]) / dollars,
+                *(cost / 2 for cost in view.terms.costs[colour]),
+                view.terms.barrel_scores[KIND[colour][MID]] / dollars,
+                *(view.terms.score(pipelines=one) / dollars for one in made),
+                view.terms.score(attached=made[1]) / dollars,
                 *(space in beside for space in INNER_SPACES),
                 sum(pipeline.reach[CRUDE] for pipeline in pipelines) / 2,
                 sum(rival.network.best[colour] for rival in rivals),
@@ -168,22 +175,22 @@ def _table(view: TableView, own_seat: int) -> _Part:
         *(max(rival.upgrades.count(upgrade) for rival in rivals) for upgrade in Upgrade),
         min(max(rival.cash for rival in rivals) / dollars, 3),
     )
-    return _part(by_colour, common)
+    return _by_colour(by_colour), singles(*common)
 
 
-@cached_in_view
-def _time(view: TableView, turns: int, turns_in_year: int, years: int) -> _Part:
+@cached
+def _time(turns: int, turns_in_year: int, years: int) -> bytes:
     steps = [turns >= step for step in range(2, MOST_TURNS + 1)]
-    return _part((), (turns / 2, turns_in_year / 2, turns_in_year == 1, years, *steps))
+    return singles(turns / 2, turns_in_year / 2, turns_in_year == 1, years, *steps)
 
 
-@cached_in_view
-def _cash(view: TableView, cash: int, places: Places) -> _Part:
-    return _part((), (*places, *(min(cash / view.unit / step, 1) * 2 for step in _CASH_STEPS)))
+@cached
+def _cash(terms: Terms, cash: int) -> bytes:
+    return singles(*[min(cash / terms.unit / step, 1) * 2 for step in _CASH_STEPS])
 
 
-@cached_in_view
-def _step_counts(view: TableView, attached: Capacity, every: Capacity) -> list[list[int]]:
+@cached
+def _step_counts(terms: Terms, attached: Capacity, every: Capacity) -> bytes:
     """For the attached pipelines and then for all: how many make each grade of each lower one."""
     steps = ((CRUDE, LOW), (CRUDE, MID), (CRUDE, HIGH), (LOW, MID), (LOW, HIGH), (MID, HIGH))
     counts = [[0] * 2 * len(steps) for _ in _COLOURS]
@@ -191,52 +198,58 @@ def _step_counts(view: TableView, attached: Capacity, every: Capacity) -> list[l
         for colour, reach in capacity.pipelines:
             for index, (grade, better) in enumerate(steps, offset):
                 counts[colour][index] += reach[grade] >= better
-    return counts
+    return _by_colour(counts)
 
 
-@cached_in_view
-def _network(view: TableView, network: RatedNetwork, perks: Perks) -> _Part:
-    layout, dollars = network.layout, DOLLARS * view.unit
-    counts = _step_counts(view, network.attached.capacity, network.all.capacity)
+@cached_for_search
+def _network(terms: Terms, network: RatedNetwork, runs_machines: bool) -> _Part:
+    layout, dollars = network.layout, DOLLARS * terms.unit
     by_worker = [0] * len(COLOURS)
-    for colour, reach, _ in best_worker_run(view, network, perks).pipelines:
+    for colour, reach in best_worker_run(terms, network, runs_machines).pipelines:
         by_worker[colour] += reach[CRUDE]
     total, best, attached, joined = ([0.0] * len(COLOURS) for _ in range(4))
-    for potential, line in network.growing:
-        colour, potential = line.colour, 2 * potential / dollars
-        total[colour] += potential
-        best[colour] = max(best[colour], potential)
-        if layout.is_attached(line):
-            attached[colour] += potential
-        if len(line.segments) > 1:
-            joined[colour] += 0.5
-    potentials = list(zip(total, best, attached, joined, strict=True))
-    by_colour = (
-        (*counts[c], *potentials[c], by_worker[c], network.top[c], network.prospects[c] / dollars)
-        for c in _COLOURS
+    for shape in network.shapes:
+        if shape.potential:
+            colour, potential = shape.colour, 2 * shape.potential / dollars
+            total[colour] += potential
+            if potential > best[colour]:
+                best[colour] = potential
+            if shape.is_attached:
+                attached[colour] += potential
+            if shape.is_joined:
+                joined[colour] += 0.5
+    prospects = [prospect / dollars for prospect in network.prospects]
+    return (
+        _step_counts(terms, network.attached.capacity, network.all.capacity)
+        + singles(*total, *best, *attached, *joined, *by_worker, *network.top, *prospects),
+        singles(len(layout.machines), len(layout.tile_at) / 8, len(network.tile_runs)),
     )
-    return _part(by_colour, (len(layout.machines), len(layout.tile_at) / 8, len(network.tile_runs)))
 
 
-@cached_in_view
-def _oil(view: TableView, oil: Oil, tanks: tuple[int, ...]) -> _Part:
-    per_tank = view.barrels_per_tank
-    spaces = [count * per_tank for count in tanks]
-    room = room_in(oil, tanks, per_tank)
+@cached
+def _oil(oil: Oil) -> tuple[bytes, tuple[int, ...], tuple[int, ...], Oil]:
+    """Also gives the barrels of each grade and of each colour, and the refined ones."""
     by_colour = *_grade_by_grade(oil), *map(bool, oil[OF_GRADE[CRUDE]])
-    return _packed(by_colour), _packed((*spaces, *room, *map(bool, spaces), *map(bool, room)))
+    return singles(*by_colour), by_grade(oil), by_colour_of(oil), refined_of(oil)
 
 
-@cached_in_view
-def _markets(view: TableView, markets: MarketOffers) -> _Part:
+@cached
+def _tanks(terms: Terms, tanks: tuple[int, ...], held: tuple[int, ...]) -> bytes:
+    spaces = [count * terms.barrels_per_tank for count in tanks]
+    room = list(map(operator.sub, spaces, held))
+    return singles(*spaces, *room, *map(bool, spaces), *map(bool, room))
+
+
+@cached_for_search
+def _markets(terms: Terms, markets: MarketOffers) -> bytes:
     """For each kind of barrel, how many can be traded, and the sum of its rows' best prices."""
-    counts, prices, dollars = [0.0] * len(BARRELS), [0.0] * len(BARRELS), DOLLARS * view.unit
-    for row, offers in zip(view.rows, markets.offers, strict=True):
+    counts, prices, dollars = [0.0] * len(BARRELS), [0.0] * len(BARRELS), DOLLARS * terms.unit
+    for row, offers in zip(terms.rows, markets.offers, strict=True):
         if offers:
             counts[row.kind] += len(offers) / 2
             best_price, _ = offers[0]
             prices[row.kind] += best_price / dollars
-    return _packed(_grade_by_grade(counts) + _grade_by_grade(prices)), b""
+    return singles(*_grade_by_grade(counts), *_grade_by_grade(prices))
 
 
 def _asked(deals: Iterable[Deal | None]) -> list[list[int]]:
@@ -248,34 +261,31 @@ def _asked(deals: Iterable[Deal | None]) -> list[list[int]]:
     return counts
 
 
-@cached_in_view
-def _contracts(view: TableView, contracts: tuple[HeldContract, ...], oil: Oil) -> _Part:
-    (by_colour, common), owed = _contracts_held(view, contracts)
-    lacking = [max(0, owed[c] - sum(oil[OF_COLOUR[c]])) for c in _COLOURS]
-    return by_colour + _packed(lacking), common
+@cached
+def _lacking(owed: tuple[int, ...], held: tuple[int, ...]) -> bytes:
+    return singles(*[max(0, due - barrels) for due, barrels in zip(owed, held, strict=True)])
 
 
-@cached_in_view
-def _contracts_held(
-    view: TableView, contracts: tuple[HeldContract, ...]
-) -> tuple[_Part, list[int]]:
-    """What does not depend on the oil, and the barrels of each colour that are due."""
-    due = _asked(tuple(asks[slot] for slot in slots) for asks, slots, _ in contracts)
+@cached
+def _contracts(contracts: tuple[HeldContract, ...]) -> tuple[bytes, bytes, tuple[int, ...]]:
+    """What does not depend on the oil, and the barrels of each colour that are due, if any."""
+    due = _asked(contract.due for contract in contracts)
     yearly = _asked(contract.asks for contract in contracts)
     unfinished = sum(bool(contract.open_slots) for contract in contracts)
     common = len(contracts), unfinished, sum(contract.filling for contract in contracts)
-    return _part(((*due[c], *yearly[c]) for c in _COLOURS), common), list(map(sum, due))
+    owed = tuple(map(sum, due)) if unfinished else ()
+    return _by_colour((*due[c], *yearly[c]) for c in _COLOURS), singles(*common), owed
 
 
-@cached_in_view
-def _orders(view: TableView, orders: DealRows, oil: Oil, top: tuple[int, ...]) -> _Part:
+@cached
+def _orders(terms: Terms, orders: DealRows, oil: Oil, top: tuple[int, ...]) -> _Part:
     """The nearest orders, and the colours that the very nearest lacks."""
     found = []
-    for asks in filter(None, (asks for row in orders for asks in row)):
-        lacking = kinds_lacking(view, oil, asks)
-        beyond = max((max(0, GRADE_OF[kind] - top[COLOUR_OF[kind]]) for kind in lacking), default=0)
+    for asks in orders:
+        lacking = kinds_lacking(terms, oil, asks)
+        beyond = max([0, *[GRADE_OF[kind] - top[COLOUR_OF[kind]] for kind in lacking]])
         found.append(
-            (len(lacking) + _GRADE_DISTANCE * beyond, -_order_pay(view, asks), beyond, lacking)
+            (len(lacking) + _GRADE_DISTANCE * beyond, -_order_pay(terms, asks), beyond, lacking)
         )
     found.sort()
     common = [len(found), sum(-pay for _, pay, beyond, _ in found if not beyond) / 4]
@@ -284,32 +294,36 @@ def _orders(view: TableView, orders: DealRows, oil: Oil, top: tuple[int, ...]) -
         common += (4 / (1 + distance), -pay / (1 + distance))
     *_, lacking = found[0]
     nearest = [COLOUR_OF[kind] for kind in lacking]
-    asked = _orders_asked(view, orders)
-    return _part(((*asked[c], nearest.count(c)) for c in _COLOURS), common)
+    asked = _orders_asked(terms, orders)
+    return _by_colour((*asked[c], nearest.count(c)) for c in _COLOURS), singles(*common)
+
+
+@cached
+def _order_pay(terms: Terms, asks: Deal) -> float:
+    return asked_pay([asks], terms.config.orders.pay) / (DOLLARS * terms.unit)
+
+
+@cached
+def _orders_asked(terms: Terms, orders: DealRows) -> list[list[int]]:
+    return _asked(orders)
+
+
+@cached
+def _shops(terms: Terms, tank_count: int, machines: tuple[Offer, ...]) -> bytes:
+    dollars = DOLLARS * terms.unit
+    cheapness = dollars / (dollars / 2 + machines[0][0]) if machines else 0
+    return singles(tank_count / 2, len(machines), cheapness)
 
 
 @cached_in_view
-def _order_pay(view: TableView, asks: Deal) -> float:
-    return asked_pay([asks], view.config.orders.pay) / (DOLLARS * view.unit)
-
-
-@cached_in_view
-def _orders_asked(view: TableView, orders: DealRows) -> list[list[int]]:
-    return _asked(asks for row in orders for asks in row)
-
-
-@cached_in_view
-def _supply(view: TableView, supply: Supply, upgrades: Cards, top: tuple[int, ...]) -> _Part:
-    dollars = DOLLARS * view.unit
-    common = (
-        len(supply.tanks) / 2,
-        len(supply.machines),
-        dollars / (dollars / 2 + supply.machines[0][0]) if supply.machines else 0,
-        *_tiles_left(view, supply.tiles, supply.open_quadrants),
-        *_upgrades_open(view, upgrades, supply.face_up),
-        _contracts_in_reach(view, supply.contracts, top) / dollars / 2,
-    )
-    return _part((), common)
+def _on_display(
+    view: TableView,
+    tiles: int,
+    opened: tuple[TileDisplay, ...],
+    upgrades: Cards,
+    face_up: tuple[Upgrade, ...],
+) -> bytes:
+    return singles(*_tiles_left(view, tiles, opened), *_upgrades_open(view, upgrades, face_up))
 
 
 @cached_in_view
@@ -330,8 +344,7 @@ def _upgrades_open(view: TableView, upgrades: Cards, face_up: tuple[Upgrade, ...
     return found
 
 
-@cached_in_view
-def _contracts_in_reach(view: TableView, shown: DealRows, top: tuple[int, ...]) -> int:
-    deals = (asks for row in shown for asks in row if asks)
-    in_reach = (asks for asks in deals if all(b.grade <= top[b.colour.number] for b in asks))
-    return asked_pay(in_reach, view.config.contracts.pay)
+@cached
+def _contracts_in_reach(terms: Terms, shown: DealRows, top: tuple[int, ...]) -> bytes:
+    in_reach = (asks for asks in shown if all(b.grade <= top[b.colour.number] for b in asks))
+    return singles(asked_pay(in_reach, terms.config.contracts.pay) / (DOLLARS * terms.unit) / 2)

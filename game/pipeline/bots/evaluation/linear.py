@@ -5,7 +5,6 @@ The weights depend on the turns left, as in a chess engine's tapered evaluation.
 
 import functools
 from collections.abc import Mapping, Sequence
-from operator import mul
 from pathlib import Path
 from typing import Protocol
 
@@ -38,9 +37,10 @@ class LinearEvaluator:
         return self._by_turn[min(turns, self.knots[-1])]
 
     def evaluate(self, view: TableView, positions: Sequence[Position]) -> list[float]:
-        weights = self.at(turns_left(view, positions[0]))
-        readings = (features_of(view, position) for position in positions)
-        return [score + sum(map(mul, features, weights)) for score, features in readings]
+        features, weights = features_of(view, positions), self.at(turns_left(view, positions[0]))
+        # Summed in order, so that equal positions get equal worths wherever they are in a batch.
+        to_come = (features[:, 1:] * weights).cumsum(axis=1)[:, -1]
+        return list((features[:, 0] + to_come).tolist())
 
 
 @functools.cache

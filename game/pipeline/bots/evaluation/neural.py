@@ -87,7 +87,7 @@ class NeuralEvaluator(NamedTuple):
         turns = min(MOST_TURNS, turns_left(view, positions[0]))
         worths = self.scaled_worths(inputs_of(view, positions), turns)
         # To the cent, so that rounding does not tell equal positions apart.
-        return list((worths.astype(float) * DOLLARS * view.unit).round(2).tolist())
+        return list((worths.astype(float) * DOLLARS * view.terms.unit).round(2).tolist())
 
     def save(self, path: Path) -> None:
         np.savez(path, *self.layers, self.colour_ranges, self.common_ranges)

@@ -14,22 +14,23 @@ from game.pipeline.actions import (
     TakeTank,
     TurnToken,
 )
-from game.pipeline.bots.model.layout import Layout
-from game.pipeline.bots.model.position import Position, Supply
+from game.pipeline.bots.model.caches import cached
+from game.pipeline.bots.model.layout import Layout, unpacked
+from game.pipeline.bots.model.position import DONE, Appraisal, Moves, Position
 from game.pipeline.bots.model.rated_network import (
     SITING_BONUS,
-    RatedNetwork,
+    Capacity,
     tile_scorer,
     tile_search,
 )
-from game.pipeline.bots.model.runs import DONE
+from game.pipeline.bots.model.terms import Offer, Terms
 from game.pipeline.bots.model.tile_search import Growth, Laying, bits
-from game.pipeline.bots.model.trading import Appraise
-from game.pipeline.bots.model.view import Neighbourhood, Offer, TableView, cached_in_view
-from game.pipeline.names import QUADRANTS, SHOP_DISPLAYS, Space, Upgrade
+from game.pipeline.bots.model.view import TableView, cached_in_view
+from game.pipeline.names import QUADRANTS, SHOP_DISPLAYS, Space, TileDisplay, Upgrade
 from game.pipeline.oil import CRUDE, GRADES, HIGH
-from game.pipeline.perks import NO_GIFTS, Gifts, Perks
+from game.pipeline.perks import NO_GIFTS, Cards, Gifts, Perks
 from game.pipeline.state import replaced, without
+from game.pipeline.tiles import Cell, Tile, TilePlace
 
 # These bound the moves tried. Larger purchases are seldom affordable, and can follow next turn.
 _MOST_TANKS_AT_ONCE, _MOST_MACHINES_AT_ONCE = 4, 2
@@ -47,7 +48,15 @@ class TileBudget(NamedTuple):
 
 
 def lay_action(view: TableView, layout: Layout, laying: Laying) -> Lay:
-    return Lay(view.tiles[laying.tile].tile, layout.place(laying.cell, laying.turns))
+    return _lay(view.tiles[laying.tile].tile, layout.origin, laying.cell, laying.turns)
+
+
+@cached
+def _lay(tile: Tile, origin: Cell, cell: int, turns: int) -> Lay:
+    return Lay(tile, TilePlace(*unpacked(origin, cell), turns))
+
+
+_take_tank, _take_machine = cached(TakeTank), cached(TakeMachine)  # Quicker than making one.
 
 
 @cached_in_view
@@ -66,21 +75,20 @@ def _growths(
     )
 
 
-def without_tiles(view: TableView, position: Position, taken: int) -> Supply:
-    """The supply once a mask of tiles is taken, which opens their quadrant if the limit allows."""
-    supply = position.supply._replace(tiles=position.supply.tiles & ~taken)
-    for quadrant in QUADRANTS:
-        is_new = taken & view.display_masks[quadrant] and quadrant not in supply.open_quadrants
-        if is_new and _may_open(view, position):
-            opened = (*supply.open_quadrants, quadrant)
-            supply = supply._replace(open_quadrants=opened, opened_this_year=True)
-    return supply
+def remove_tiles(view: TableView, position: Position, taken: int) -> None:
+    """Takes a mask of tiles from a fresh copy, which opens their quadrant if the limit allows."""
+    may_open, supply = _may_open(view, position), position.own_supply()
+    supply.tiles &= ~taken
+    for quadrant in QUADRANTS if may_open else ():
+        if taken & view.display_masks[quadrant] and quadrant not in supply.open_quadrants:
+            supply.open_quadrants += (quadrant,)
+            supply.opened_this_year = True
 
 
 def _grow(view: TableView, position: Position, growth: Growth) -> None:
     """Changes a fresh copy as taking and laying these tiles would."""
     position.set_layout(view, growth.layout)
-    position.supply = without_tiles(view, position, growth.used)
+    remove_tiles(view, position, growth.used)
 
 
 def _bought(
@@ -97,42 +105,47 @@ def _bought(
 
 
 def _may_open(view: TableView, position: Position) -> bool:
-    return len(position.supply.open_quadrants) < view.config.government.most_open_in(position.year)
+    return len(position.supply.open_quadrants) < view.terms.most_open[position.year - 1]
 
 
 def government_moves(view: TableView, position: Position, budget: TileBudget) -> Iterator[Position]:
     """The best ways to buy and lay each affordable number of government tiles."""
-    prices, present = view.config.government.tile_prices, position.supply.tiles
-    most = max(
-        (count for count, price in enumerate(prices, 1) if price <= position.cash), default=0
-    )
-    on_sale = QUADRANTS if _may_open(view, position) else position.supply.open_quadrants
-    neighbourhoods = [
-        Neighbourhood(centre, tiles & present)
-        for quadrant in on_sale
-        for centre, tiles in view.neighbourhoods[quadrant]
-        if centre & present
-    ]
-    groups = tuple(each.tiles for each in neighbourhoods)
+    prices, supply = view.config.government.tile_prices, position.supply
+    most = max([n for n, price in enumerate(prices, 1) if price <= position.cash], default=0)
+    on_sale = QUADRANTS if _may_open(view, position) else supply.open_quadrants
+    groups = _government_groups(view, on_sale, supply.tiles & ~view.shop_mask)
     levels = _growths(view, position, groups, most, budget.width)
     for price, level in zip(prices, levels, strict=False):
-        found = ((_government_purchase(view, neighbourhoods, growth), growth) for growth in level)
+        found = ((_government_purchase(view, growth.used), growth) for growth in level)
         possible = ((purchase, growth) for purchase, growth in found if purchase)
         for purchase, growth in itertools.islice(possible, budget.kept * (price <= position.cash)):
-            yield _bought(view, position, purchase, growth, price).then(DONE)
+            yield _bought(view, position, purchase, growth, price).done()
 
 
-def _government_purchase(
-    view: TableView, neighbourhoods: list[Neighbourhood], growth: Growth
-) -> BuyGovernmentTiles | None:
-    """The action that buys a growth's tiles, or None unless one of them touches all the rest."""
-    for bit, neighbours in neighbourhoods:
-        if bit & growth.used and neighbours & growth.used == growth.used:
-            quadrant, slot, _ = view.tiles[bit.bit_length() - 1]
-            others = tuple(view.tiles[other].slot for other in bits(growth.used - bit))
+@cached_in_view
+def _government_groups(
+    view: TableView, quadrants: tuple[TileDisplay, ...], present: int
+) -> tuple[int, ...]:
+    """The masks of the tiles that can be bought together."""
+    around = itertools.chain(*(view.neighbourhoods[quadrant] for quadrant in quadrants))
+    return tuple(tiles & present for centre, tiles in around if centre & present)
+
+
+@cached_in_view
+def _government_purchase(view: TableView, tiles: int) -> BuyGovernmentTiles | None:
+    """The action that buys some tiles, or None unless one of them touches all the rest."""
+    for centre, neighbours in itertools.chain(*view.neighbourhoods.values()):
+        if centre & tiles and neighbours & tiles == tiles:
+            quadrant, slot, _ = view.tiles[centre.bit_length() - 1]
+            others = tuple(view.tiles[other].slot for other in bits(tiles - centre))
             assert quadrant is not None
             return BuyGovernmentTiles(quadrant, slot, others)
     return None
+
+
+@cached_in_view
+def _shop_purchase(view: TableView, tiles: int) -> BuyShopTiles:
+    return BuyShopTiles(tuple(view.tiles[bit].slot for bit in bits(tiles)))
 
 
 def _shop_tile_moves(
@@ -143,51 +156,46 @@ def _shop_tile_moves(
     levels = _growths(view, position, (present,), max(prices, default=0), (budget.width + 1) // 2)
     for count, level in enumerate(levels, 1):
         for growth in level[: (budget.kept + 1) // 2] if count in prices else ():
-            purchase = BuyShopTiles(tuple(view.tiles[bit].slot for bit in bits(growth.used)))
-            yield _bought(view, position, purchase, growth, prices[count])
+            yield _bought(view, position, _shop_purchase(view, growth.used), growth, prices[count])
 
 
-@cached_in_view
-def _room_wanted(view: TableView, network: RatedNetwork) -> list[float]:
+@cached
+def _rows_by_need(capacity: Capacity, tanks: tuple[int, ...]) -> list[int]:
+    """The grades, by the room wanted for each tank. The half keeps an empty row finite."""
     wanted = [_ANY_ROOM] * len(GRADES)
     wanted[CRUDE] += _CRUDE_ROOM
-    for pipeline in network.all.pipelines:
-        if grade := pipeline.reach[CRUDE]:
+    for _, reach in capacity.pipelines:
+        if grade := reach[CRUDE]:
             wanted[CRUDE] += _CRUDE_ROOM
             wanted[grade] += _PRODUCT_ROOM
             wanted[min(HIGH, grade + 1)] += _NEXT_GRADE_ROOM
-    return wanted
-
-
-def _rows_by_need(view: TableView, position: Position) -> list[int]:
-    """The grades, by the room wanted for each tank. The half keeps an empty row finite."""
-    wanted = _room_wanted(view, position.network)
-    return sorted(GRADES, key=lambda grade: -wanted[grade] / (position.tanks[grade] + 0.5))
+    return sorted(GRADES, key=lambda grade: -wanted[grade] / (tanks[grade] + 0.5))
 
 
 def with_tank(position: Position, grade: int, gift: bool = False) -> Position:
     """Takes the cheapest tank. So does a gift, which leaves rivals the dearer ones."""
-    (price, space), *left = position.supply.tanks
-    after = position.then(TakeTank(space, grade))
+    price, space = position.supply.tanks[0]
+    after = position.then(_take_tank(space, grade))
     after.cash -= 0 if gift else price
     after.tanks = replaced(position.tanks, grade, position.tanks[grade] + 1)
-    after.supply = position.supply._replace(tanks=tuple(left))
+    after.own_supply().tanks = position.supply.tanks[1:]
     return after
 
 
 def can_afford(position: Position, stock: tuple[Offer, ...]) -> bool:
-    return any(price <= position.cash for price, _ in stock[:1])
+    return bool(stock) and stock[0][0] <= position.cash
 
 
-def _tank_moves(view: TableView, position: Position) -> Iterator[Position]:
-    for count in range(1, _MOST_TANKS_AT_ONCE + 1):
+def _tank_moves(position: Position) -> list[Position]:
+    found: list[Position] = []
+    for _ in range(_MOST_TANKS_AT_ONCE):
         if not can_afford(position, position.supply.tanks):
-            return
-        neediest, next_neediest, *_ = _rows_by_need(view, position)
-        if count == 1:
-            yield with_tank(position, next_neediest)
-        position = with_tank(position, neediest)
-        yield position
+            break
+        by_need = _rows_by_need(position.network.all.capacity, position.tanks)
+        if not found:
+            found.append(with_tank(position, by_need[1]))
+        found.append(position := with_tank(position, by_need[0]))
+    return found
 
 
 @cached_in_view
@@ -207,36 +215,38 @@ def _with_machine(
         return
     price, space = stock[-1] if gift else stock[0]
     for cell, cut in _machine_sites(view, layout, position.perks.pipeline_bonus, count):
-        after = position.then(TakeMachine(space, layout.unpacked(cell)))
+        after = position.then(_take_machine(space, unpacked(layout.origin, cell)))
         after.cash -= 0 if gift else price
-        after.supply = position.supply._replace(machines=without(stock, (price, space)))
+        after.own_supply().machines = without(stock, (price, space))
         after.set_layout(view, cut)
         yield after
 
 
-def _machine_moves(view: TableView, position: Position, kept: int) -> Iterator[Position]:
+def _machine_moves(view: TableView, position: Position, kept: int) -> list[Position]:
+    found: list[Position] = []
     for _ in range(_MOST_MACHINES_AT_ONCE):
         if not position.network.unattached_profit:
-            return
-        options = list(_with_machine(view, position, kept))
-        if not options:
-            return
-        yield from options
+            break
+        if not (options := list(_with_machine(view, position, kept))):
+            break
+        found += options
         position, kept = options[0], 1
+    return found
 
 
 def shop_moves(
     view: TableView, position: Position, shop: Space, budget: TileBudget
-) -> Iterator[Position]:
+) -> list[Position]:
     """The ways to use a shop: its tiles, its stock of tanks or machines, or both."""
+    found = []
     for start in (position, *_shop_tile_moves(view, position, shop, budget)):
         if start is not position:
-            yield start.then(DONE)
+            found.append(start)
         if shop is Space.TANKS:
-            options = _tank_moves(view, start)
+            found += _tank_moves(start)
         else:
-            options = _machine_moves(view, start, budget.kept + (start is position))
-        yield from (option.then(DONE) for option in options)
+            found += _machine_moves(view, start, budget.kept + (start is position))
+    return [move.done() for move in found]
 
 
 def _with_gift_tiles(
@@ -274,7 +284,9 @@ def with_gifts(view: TableView, position: Position, gifts: Gifts, budget: TileBu
     for _ in range(gifts.machines):
         position = next(_with_machine(view, position, 1, gift=True), position)
     for _ in range(min(gifts.tanks, len(position.supply.tanks))):
-        position = with_tank(position, _rows_by_need(view, position)[0], gift=True)
+        position = with_tank(
+            position, _rows_by_need(position.network.all.capacity, position.tanks)[0], gift=True
+        )
     return position.then(DONE)
 
 
@@ -297,17 +309,25 @@ def _tokens_by_threat(view: TableView, own_seat: int) -> list[tuple[Upgrade, int
     ]
 
 
+@cached
+def _upgraded(
+    terms: Terms, held: Cards, perks: Perks, chosen: tuple[Upgrade, ...]
+) -> tuple[tuple[BuyUpgrade, ...], Perks, Gifts]:
+    """The actions that buy some upgrades, and the perks and gifts that follow."""
+    gifts = NO_GIFTS
+    for upgrade in chosen:
+        level = terms.config.upgrades.levels[upgrade][held.count(upgrade) + 1]
+        perks, gifts = perks.with_level(level), gifts.plus(level.gift)
+    return tuple(map(BuyUpgrade, chosen)), perks, gifts
+
+
 def _with_upgrades(
     view: TableView, position: Position, chosen: tuple[Upgrade, ...], budget: TileBudget
 ) -> Position:
-    settings, gifts = view.config.upgrades, NO_GIFTS
-    after = position.then(*map(BuyUpgrade, chosen))
-    for upgrade in chosen:
-        after.upgrades += (upgrade,)
-        level = after.upgrades.count(upgrade)
-        after.perks = _improved(view, after.perks, upgrade, level)
-        gifts = gifts.plus(settings.levels[upgrade][level].gift)
-    after.cash -= settings.price * len(chosen)
+    purchases, perks, gifts = _upgraded(view.terms, position.upgrades, position.perks, chosen)
+    after = position.then(*purchases)
+    after.upgrades, after.perks = position.upgrades + chosen, perks
+    after.cash -= view.config.upgrades.price * len(chosen)
     after.set_layout(view, position.network.layout)
     face_up = tuple(upgrade for upgrade in position.supply.face_up if upgrade not in chosen)
     for threat, rival_level in _tokens_by_threat(view, view.state.turn.seat):
@@ -316,19 +336,12 @@ def _with_upgrades(
             after.actions += (TurnToken(threat),)
             face_up = without(face_up, threat)
             break
-    after.supply = position.supply._replace(face_up=face_up)
-    after.actions += (DONE,)
+    after.own_supply().face_up = face_up
+    after.done()
     return with_gifts(view, after, gifts, budget) if any(gifts) else after
 
 
-@cached_in_view
-def _improved(view: TableView, perks: Perks, upgrade: Upgrade, level: int) -> Perks:
-    return perks.with_level(view.config.upgrades.levels[upgrade][level])
-
-
-def upgrade_moves(
-    view: TableView, position: Position, budget: TileBudget, appraise: Appraise
-) -> Iterator[Position]:
+def upgrade_moves(view: TableView, position: Position, budget: TileBudget) -> Moves:
     """Each upgrade on sale, and pairs of the best, with their gifts taken."""
     settings = view.config.upgrades
     if position.cash < settings.price:
@@ -336,8 +349,12 @@ def upgrade_moves(
     on_sale = (u for u in position.supply.face_up if view.has_card(u, position.upgrades.count(u)))
     singles = {upgrade: _with_upgrades(view, position, (upgrade,), budget) for upgrade in on_sale}
     yield from singles.values()
-    if position.cash >= 2 * settings.price and min(settings.most_per_action, len(singles)) >= 2:
-        worths = dict(zip(singles, appraise(list(singles.values())), strict=True))
+
+    def pairs(appraised: list[float]) -> Iterator[Position]:
+        worths = dict(zip(singles, appraised, strict=True))
         best = sorted(singles, key=lambda upgrade: -worths[upgrade])[:_UPGRADES_PAIRED]
         for pair in itertools.combinations(best, 2):
             yield _with_upgrades(view, position, pair, budget)
+
+    if position.cash >= 2 * settings.price and min(settings.most_per_action, len(singles)) >= 2:
+        yield Appraisal(list(singles.values()), pairs)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from game.pipeline.network import Network, Segment, SegmentKey
 from game.pipeline.oil import COLOURS
-from game.pipeline.tiles import EAST, OPPOSITE, PORTS, STEPS, Cell, Tile, TilePlace, halves
+from game.pipeline.tiles import EAST, OPPOSITE, PORTS, STEPS, Cell, Tile, halves
 
 # Wider than any network, counted from its first tile.
 _SPAN = 1024
@@ -37,7 +37,8 @@ def port_of(packed_port: int) -> int:
 _TO_FACING = tuple(port_at(OFFSETS[port], OPPOSITE[port]) - port for port in PORTS)
 
 
-class PackedPipeline(NamedTuple):
+@dataclass(slots=True, unsafe_hash=True)  # Never changed, but a frozen one is slow to make.
+class PackedPipeline:
     colour: int
     segments: tuple[int, ...]  # From head to tail.
     head: int
@@ -80,6 +81,16 @@ def right_of(cell: int, turns: int) -> int:
     return cell + OFFSETS[(EAST + turns) % len(PORTS)]
 
 
+def unpacked(origin: Cell, cell: int) -> Cell:
+    x, y = divmod(cell + _SPAN // 2, _SPAN)
+    return x + origin[0], y - _SPAN // 2 + origin[1]
+
+
+def spot_of(origin: Cell, segment: int) -> SegmentKey:
+    """The rules' name for a segment. They know a pipeline by that of its lowest one."""
+    return SegmentKey(*unpacked(origin, cell_of(segment)), port_of(segment))
+
+
 @functools.lru_cache(maxsize=1024)
 def pipes_of(tile: Tile, turns: int) -> tuple[PackedPipeline, ...]:
     """The three pipes of a tile whose left half is on cell 0."""
@@ -94,6 +105,17 @@ def pipes_of(tile: Tile, turns: int) -> tuple[PackedPipeline, ...]:
         sides.append(PackedPipeline(side_colour.number, (first,), facing(first), facing(second)))
     (left, head), (right, tail) = long
     return PackedPipeline(colour.number, (left, right), head, tail), *sides
+
+
+@functools.lru_cache(maxsize=4096)
+def _laid_pipes(tile: Tile, cell: int, turns: int) -> list[tuple[PackedPipeline, int, int]]:
+    """A tile's pipes where it is laid, each with the ends that would meet its head and tail."""
+    shift, found = port_at(cell, 0), []
+    for pipe in pipes_of(tile, turns):
+        path = tuple([segment + shift for segment in reversed(pipe.segments)])
+        head, tail = pipe.tail + shift, pipe.head + shift
+        found.append((PackedPipeline(pipe.colour, path, head, tail), facing(head), facing(tail)))
+    return found
 
 
 @dataclass(eq=False, slots=True)
@@ -126,30 +148,22 @@ class Layout:
     def packed_spot(self, spot: SegmentKey) -> int:
         return port_at(self.packed((spot.x, spot.y)), spot.port)
 
-    def unpacked(self, cell: int) -> Cell:
-        x, y = divmod(cell + _SPAN // 2, _SPAN)
-        return x + self.origin[0], y - _SPAN // 2 + self.origin[1]
-
-    def place(self, cell: int, turns: int) -> TilePlace:
-        return TilePlace(*self.unpacked(cell), turns)
-
-    def name_of(self, line: PackedPipeline) -> SegmentKey:
-        """The name that the rules know a pipeline by: its first segment."""
-        first = min(line.segments)
-        return SegmentKey(*self.unpacked(cell_of(first)), port_of(first))
-
     def is_attached(self, line: PackedPipeline) -> bool:
         return line.head >> PORT_BITS in self.machines or line.tail >> PORT_BITS in self.machines
 
     def with_tile(self, tile: Tile, cell: int, turns: int) -> "Layout":
-        index = len(self.tile_at) // 2
-        tile_at = {**self.tile_at, cell: index, right_of(cell, turns): index}
-        grown, shift = self._copy(tile_at, self.machines), port_at(cell, 0)
-        for colour, segments, head, tail in pipes_of(tile, turns):
-            after, tail = grown._take_beyond(tail + shift, colour)
-            before, head = grown._take_beyond(head + shift, colour)
-            path = (*before[::-1], *map(shift.__add__, segments), *after)
-            grown._add(PackedPipeline(colour, path[::-1], tail, head))
+        grown = self._copy(self.tile_at.copy(), self.machines)
+        grown.tile_at[cell] = grown.tile_at[right_of(cell, turns)] = len(self.tile_at) // 2
+        for pipe, meets_head, meets_tail in _laid_pipes(tile, cell, turns):
+            before = meets_head in grown.heads and grown._take_beyond(meets_head, pipe.colour)
+            after = meets_tail in grown.heads and grown._take_beyond(meets_tail, pipe.colour)
+            if before or after:
+                first, head = before or ((), pipe.head)
+                last, tail = after or ((), pipe.tail)
+                path = first[::-1] + pipe.segments + last
+                grown._add(PackedPipeline(pipe.colour, path, head, tail))
+            else:
+                grown._add(pipe)
         return grown
 
     def with_machine(self, cell: int) -> "Layout":
@@ -172,40 +186,36 @@ class Layout:
         return facing(port_at(self.packed((segment.x, segment.y)), port))
 
     def _add(self, line: PackedPipeline) -> None:
-        _, _, head, tail = line
-        self.lines[head] = line
-        self.heads[head] = self.heads[tail] = head
+        self.lines[line.head] = line
+        self.heads[line.head] = self.heads[line.tail] = line.head
         self._note_shape(line)
 
     def _remove(self, line: PackedPipeline) -> None:
-        _, _, head, tail = line
-        del self.lines[head], self.codes[head], self.heads[head], self.heads[tail]
+        head = line.head
+        del self.lines[head], self.codes[head], self.heads[head], self.heads[line.tail]
 
     def _note_shape(self, line: PackedPipeline) -> None:
-        colour, segments, head, tail = line
-        first, last, taken = head >> PORT_BITS, tail >> PORT_BITS, self.tile_at
-        self.codes[head] = (
-            colour
+        first, last, length = line.head >> PORT_BITS, line.tail >> PORT_BITS, len(line.segments)
+        self.codes[line.head] = (
+            line.colour
             + (first in self.machines or last in self.machines) * ATTACHED
-            + ((first not in taken) + (last not in taken)) * OPEN_END
-            + (len(segments) if len(segments) < self.longest else self.longest) * SEGMENT
+            + ((first not in self.tile_at) + (last not in self.tile_at)) * OPEN_END
+            + (length if length < self.longest else self.longest) * SEGMENT
         )
 
-    def _take_beyond(self, end: int, colour: int) -> tuple[tuple[int, ...], int]:
-        """Removes the pipeline that the end of a new pipe joins, if any.
+    def _take_beyond(self, end: int, colour: int) -> tuple[tuple[int, ...], int] | None:
+        """Removes the pipeline whose `end` a new pipe meets, if it has the pipe's colour.
 
-        Gives its segments from there outwards, and where the pipe now ends.
+        Gives its segments from there outwards, and its other end.
         """
-        meeting = facing(end)
-        if meeting not in self.heads:
-            return (), end
-        other = self.lines[self.heads[meeting]]
-        other_colour, segments, head, tail = other
-        if other_colour != colour:
+        other = self.lines[self.heads[end]]
+        if other.colour != colour:
             self._note_shape(other)  # That end is now closed.
-            return (), end
+            return None
         self._remove(other)
-        return (segments, tail) if head == meeting else (segments[::-1], head)
+        if other.head == end:
+            return other.segments, other.tail
+        return other.segments[::-1], other.head
 
 
 def _pieces(line: PackedPipeline, cell: int) -> Iterator[PackedPipeline]:

@@ -5,14 +5,17 @@ profit that it has grown towards. The constants are tuned by play, and the evalu
 fitted with them.
 """
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from game.pipeline.actions import RunMachine, RunTile
 from game.pipeline.bots.model.barrels import BARRELS, KIND
+from game.pipeline.bots.model.caches import cached, cached_for_search
 from game.pipeline.bots.model.layout import PORT_BITS, Layout, PackedPipeline, cell_of, shapes
-from game.pipeline.bots.model.tile_search import TileScorer, TileSearch
+from game.pipeline.bots.model.terms import Terms
+from game.pipeline.bots.model.tile_search import TileScorer, TileSearch, bits
 from game.pipeline.bots.model.view import TableView, cached_in_view
 from game.pipeline.oil import COLOURS, CRUDE, GRADES, HIGH, LOW, Deal
 from game.pipeline.perks import Perks
@@ -33,7 +36,8 @@ RUNS_PER_TURN = 0.6
 TURNS_TO_GROW = 8
 
 
-class WorkingPipeline(NamedTuple):
+@dataclass(eq=False, slots=True)
+class WorkingPipeline:
     """A pipeline that can refine something."""
 
     colour: int
@@ -47,19 +51,19 @@ class Rating(NamedTuple):
     potential: float
 
 
-@cached_in_view
-def ratings(view: TableView, bonus: int) -> list[list[Rating]]:
+@cached
+def ratings(terms: Terms, bonus: int) -> list[list[Rating]]:
     """Rates pipelines by colour and length, up to the length beyond which nothing improves.
 
     `bonus` is Engineering's, here and below.
     """
     perks = Perks(0, 0, pipeline_bonus=bonus)
-    values = [value_of(view.config, perks, length) for length in range(view.longest_pipeline + 1)]
+    values = [value_of(terms.config, perks, length) for length in range(terms.longest_pipeline + 1)]
     found = []
-    for colour, steps in enumerate(view.costs):
+    for colour, steps in enumerate(terms.costs):
         reaches = [tuple(reach(steps, value, grade) for grade in range(HIGH)) for value in values]
         grades = [each[CRUDE] for each in reaches]
-        profits = [_run_profit(view, KIND[colour][grade]) for grade in GRADES]
+        profits = [_run_profit(terms, KIND[colour][grade]) for grade in GRADES]
         row = []
         for length, grade in enumerate(grades):
             potential = 0.0
@@ -72,31 +76,34 @@ def ratings(view: TableView, bonus: int) -> list[list[Rating]]:
     return found
 
 
-def _run_profit(view: TableView, kind: int) -> float:
+def _run_profit(terms: Terms, kind: int) -> float:
     """The margin less the handling, which takes at most half of it."""
-    margin = view.margins[kind]
-    return max(margin / 2, margin - HANDLING_UNITS * view.unit)
+    margin = terms.margins[kind]
+    return max(margin / 2, margin - HANDLING_UNITS * terms.unit)
 
 
-@cached_in_view
-def _final_scores(view: TableView) -> dict[tuple[int, bool], int]:
+@cached
+def _final_scores(terms: Terms) -> dict[tuple[int, bool], int]:
     """What one pipeline scores at the end, by the kind that it makes and its attachment."""
     return {
-        (kind, attached): view.score(pipelines=(barrel,), attached=(barrel,) * attached)
+        (kind, attached): terms.score(pipelines=(barrel,), attached=(barrel,) * attached)
         for kind, barrel in enumerate(BARRELS)
         for attached in (False, True)
         if barrel.grade != CRUDE
     }
 
 
-@cached_in_view
 def tile_scorer(view: TableView, bonus: int, attached_bonus: float) -> TileScorer:
     """Values a pipeline in dollars a run: profit, potential and a share of its final score."""
-    rated = ratings(view, bonus)
-    state, rounds = view.state, view.rounds_per_year
-    turns_left = sum(rounds[state.year - 1 :]) - state.round
+    turns_left = view.terms.turns_from_year[view.state.year - 1] - view.state.round
+    return _tile_scorer(view.terms, turns_left, bonus, attached_bonus)
+
+
+@functools.lru_cache(maxsize=16)  # The players of one round share them.
+def _tile_scorer(terms: Terms, turns_left: int, bonus: int, attached_bonus: float) -> TileScorer:
+    rated = ratings(terms, bonus)
     growth, runs = min(1.0, turns_left / TURNS_TO_GROW), 1 + RUNS_PER_TURN * turns_left
-    scores = _final_scores(view)
+    scores = _final_scores(terms)
 
     def worth(colour: int, length: int, open_ends: int, attached: bool) -> float:
         reaches, profit, potential = rated[colour][length]
@@ -106,7 +113,7 @@ def tile_scorer(view: TableView, bonus: int, attached_bonus: float) -> TileScore
         )
         return earning + (scores[KIND[colour][grade], attached] / runs if grade >= LOW else 0)
 
-    return TileScorer([worth(*shape) for shape in shapes(view.longest_pipeline)])
+    return TileScorer([worth(*shape) for shape in shapes(terms.longest_pipeline)])
 
 
 @cached_in_view
@@ -125,9 +132,8 @@ class Capacity:
     pipelines: tuple[tuple[int, tuple[int, ...]], ...]  # Each one's colour and reach.
 
 
-@cached_in_view
-def _capacity(view: TableView, pipelines: tuple[tuple[int, tuple[int, ...]], ...]) -> Capacity:
-    return Capacity(pipelines)
+_capacity = cached(Capacity)
+NO_CAPACITY = Capacity(())
 
 
 class PipelineGroup:
@@ -135,101 +141,136 @@ class PipelineGroup:
 
     __slots__ = ("capacity", "pipelines")
 
-    def __init__(self, view: TableView, pipelines: Sequence[WorkingPipeline] = ()) -> None:
-        self.pipelines = pipelines
-        self.capacity = _capacity(view, tuple([(each.colour, each.reach) for each in pipelines]))
+    def __init__(self, pipelines: Iterable[WorkingPipeline]) -> None:
+        self.pipelines = list(pipelines)
+        self.capacity = _capacity(tuple([(each.colour, each.reach) for each in self.pipelines]))
+
+
+@dataclass(slots=True)
+class ShapeRating:
+    colour: int
+    is_attached: bool
+    is_joined: bool  # It has several segments.
+    reach: tuple[int, ...] | None  # None if it refines nothing.
+    profit: float
+    potential: float  # As much of it as its open ends leave.
+
+
+@cached
+def _shape_ratings(terms: Terms, bonus: int) -> list[ShapeRating]:
+    """By the shapes' codes."""
+    rated, found = ratings(terms, bonus), []
+    for colour, length, open_ends, is_attached in shapes(terms.longest_pipeline):
+        reaches, profit, potential = rated[colour][length]
+        works, potential = reaches != _NO_REACH, potential * OPENNESS[open_ends]
+        found.append(
+            ShapeRating(
+                colour, is_attached, length > 1, reaches if works else None, profit, potential
+            )
+        )
+    return found
 
 
 class RatedNetwork:
     """A layout under one level of Engineering, with its working pipelines and its runs."""
 
-    def __init__(self, view: TableView, layout: Layout, bonus: int) -> None:
+    def __init__(self, terms: Terms, layout: Layout, bonus: int) -> None:
         self.layout = layout
+        # Of each of the layout's lines, in their order.
+        self.shapes = list(map(_shape_ratings(terms, bonus).__getitem__, layout.codes.values()))
         self.potential = self.unattached_profit = self.attached_profit = 0.0
         # For each colour, the profit plus the potential of its best pipeline.
         self.prospects = prospects = [0.0] * len(COLOURS)
-        self.growing: list[tuple[float, PackedPipeline]] = []  # With their potential.
-        best = [CRUDE] * len(COLOURS)
-        pipelines, attached = [], []
-        rated, shape_of = ratings(view, bonus), shapes(layout.longest)
-        for head, code in layout.codes.items():
-            colour, length, open_ends, is_attached = shape_of[code]
-            reaches, profit, potential = rated[colour][length]
-            potential *= OPENNESS[open_ends]
-            if potential:
-                self.potential += potential
-                self.growing.append((potential, layout.lines[head]))
-            if profit + potential > prospects[colour]:
-                prospects[colour] = profit + potential
-            if reaches != _NO_REACH:
-                best[colour] = max(best[colour], reaches[CRUDE])
-                pipelines.append(WorkingPipeline(colour, reaches, layout.lines[head]))
-                if is_attached:
-                    attached.append(pipelines[-1])
-                    self.attached_profit += profit
+        pipelines, attached, unattached = [], [], []
+        for line, shape in zip(layout.lines.values(), self.shapes, strict=True):
+            self.potential += shape.potential
+            if shape.profit + shape.potential > prospects[shape.colour]:
+                prospects[shape.colour] = shape.profit + shape.potential
+            if shape.reach:
+                pipelines.append(pipeline := WorkingPipeline(shape.colour, shape.reach, line))
+                if shape.is_attached:
+                    attached.append(pipeline)
+                    self.attached_profit += shape.profit
                 else:
-                    self.unattached_profit += profit
-        self.all, self.attached = PipelineGroup(view, pipelines), PipelineGroup(view, attached)
-        self.best = tuple(best)  # The grade that each colour reaches in one run.
-        self.top = _top_grades(view, self.all.capacity)
-        self.tile_runs = self._tile_runs(view) if len(attached) < len(pipelines) else []
+                    unattached.append(pipeline)
+                    self.unattached_profit += shape.profit
+        self.all = PipelineGroup(pipelines)
+        self.attached = PipelineGroup(attached) if unattached else self.all
+        self.best, self.top = _grades_reached(self.all.capacity)
+        self.tile_runs = self._tile_runs(terms, unattached) if unattached else []
+
+    def growing(self) -> list[PackedPipeline]:
+        """The pipelines that have potential."""
+        lines = zip(self.layout.lines.values(), self.shapes, strict=True)
+        return [line for line, shape in lines if shape.potential]
 
     def can_make(self, asks: Deal) -> bool:
         return all(barrel.grade <= self.top[barrel.colour.number] for barrel in asks)
 
-    def _tile_runs(self, view: TableView) -> list[tuple[RunTile, PipelineGroup]]:
+    def _tile_runs(
+        self, terms: Terms, unattached: list[WorkingPipeline]
+    ) -> list[tuple[RunTile, PipelineGroup]]:
         """The tiles worth running: none whose pipelines all pass through another as well."""
-        layout = self.layout
-        blocked: set[int] = set()
-        if layout.machines and view.config.variants.machines_block == "tile":
-            lines = (line for line in layout.lines.values() if layout.is_attached(line))
-            blocked = {
-                layout.tile_at[segment >> PORT_BITS] for line in lines for segment in line.segments
-            }
+        layout, tile_at = self.layout, self.layout.tile_at
         through: dict[int, int] = {}  # For each tile, a bit for each pipeline through it.
-        for number, pipeline in enumerate(self.all.pipelines):
-            if not layout.is_attached(pipeline.line):
-                for segment in pipeline.line.segments:
-                    tile = layout.tile_at[segment >> PORT_BITS]
-                    through[tile] = through.get(tile, 0) | 1 << number
-        tiles = {mask: tile for tile, mask in through.items() if tile not in blocked}
+        for number, pipeline in enumerate(unattached):
+            for segment in pipeline.line.segments:
+                tile = tile_at[segment >> PORT_BITS]
+                through[tile] = through.get(tile, 0) | 1 << number
+        if layout.machines and terms.config.variants.machines_block == "tile":
+            for line, shape in zip(layout.lines.values(), self.shapes, strict=True):
+                if shape.is_attached:
+                    for segment in line.segments:
+                        through.pop(tile_at[segment >> PORT_BITS], None)
+        tiles = {mask: tile for tile, mask in through.items()}
         return [
-            (
-                RunTile(tile),
-                PipelineGroup(view, [p for n, p in enumerate(self.all.pipelines) if mask >> n & 1]),
-            )
-            for mask, tile in tiles.items()
-            if not any(mask != other and mask & other == mask for other in tiles)
+            (_run_tile(tiles[mask]), PipelineGroup([unattached[number] for number in numbers]))
+            for mask, numbers in _widest(tuple(tiles))
         ]
 
 
-@cached_in_view
+@cached
+def _widest(masks: tuple[int, ...]) -> list[tuple[int, list[int]]]:
+    """The masks that no other contains, each with its bits."""
+    return [
+        (mask, bits(mask))
+        for mask in masks
+        if not any(mask != other and mask & other == mask for other in masks)
+    ]
+
+
 def worker_groups(
-    view: TableView, network: RatedNetwork, runs_machines: bool
+    network: RatedNetwork, runs_machines: bool
 ) -> Sequence[tuple[RunTile | RunMachine, PipelineGroup]]:
     """Each run that the worker can begin, with its pipelines."""
+    if runs_machines:
+        return (*network.tile_runs, *_machine_runs(network))
+    return network.tile_runs
+
+
+@cached_for_search
+def _machine_runs(network: RatedNetwork) -> list[tuple[RunMachine, PipelineGroup]]:
     attached = network.attached.pipelines
-    machine_runs = [
-        (
-            RunMachine(index),
-            PipelineGroup(view, [p for p in attached if cell in _end_cells(p.line)]),
-        )
-        for index, cell in enumerate(network.layout.machines if runs_machines else ())
+    return [
+        (RunMachine(index), PipelineGroup(p for p in attached if cell in _end_cells(p.line)))
+        for index, cell in enumerate(network.layout.machines)
     ]
-    return (*network.tile_runs, *machine_runs)
 
 
-@cached_in_view
-def _top_grades(view: TableView, capacity: Capacity) -> tuple[int, ...]:
-    """The grade that each colour reaches in any number of runs."""
-    top = [CRUDE] * len(COLOURS)
+@cached
+def _grades_reached(capacity: Capacity) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """The grade that each colour reaches in one run, and in any number of runs."""
+    best, top = [CRUDE] * len(COLOURS), [CRUDE] * len(COLOURS)
+    for colour, reaches in capacity.pipelines:
+        best[colour] = max(best[colour], reaches[CRUDE])
     for _ in range(HIGH):
         for colour, reaches in capacity.pipelines:
             if top[colour] < HIGH:
                 top[colour] = reaches[top[colour]]
-    return tuple(top)
+    return tuple(best), tuple(top)
 
 
+_run_tile = cached(RunTile)  # Quicker than making one.
 _NO_REACH = tuple(range(HIGH))
 
 
@@ -237,4 +278,4 @@ def _end_cells(line: PackedPipeline) -> tuple[int, int]:
     return cell_of(line.head), cell_of(line.tail)
 
 
-rated_network = cached_in_view(RatedNetwork)
+rated_network = cached_for_search(RatedNetwork)

@@ -1,42 +1,44 @@
 """Moves that refine oil or deliver it."""
 
-import functools
 import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from game.pipeline.actions import Action, Deliver, Done, FillOrder, MachinePhase, Refine
+from game.pipeline.actions import Action, Deliver, FillOrder, MachinePhase, Refine
 from game.pipeline.bots.model.barrels import (
     BARRELS,
     GRADE_OF,
     KIND,
     KIND_OF,
+    NO_OIL,
     Oil,
     by_grade,
     pick_barrel,
     refined_of,
     room_in,
 )
-from game.pipeline.bots.model.layout import Layout
+from game.pipeline.bots.model.caches import cached, cached_for_search
+from game.pipeline.bots.model.layout import spot_of
 from game.pipeline.bots.model.position import (
+    DONE,
     DealRows,
     HeldContract,
     Position,
+    held_contract,
     new_contract,
     without_deal,
 )
 from game.pipeline.bots.model.rated_network import Capacity, PipelineGroup, worker_groups
-from game.pipeline.bots.model.view import TableView, cached_in_view
+from game.pipeline.bots.model.terms import Terms
+from game.pipeline.bots.model.view import TableView
 from game.pipeline.names import Space
-from game.pipeline.oil import CRUDE, HIGH, LOW, Deal
+from game.pipeline.oil import CRUDE, HIGH, Deal
 from game.pipeline.perks import Perks
 from game.pipeline.play.deliveries import pay_for
 from game.pipeline.scoring import asked_pay
+from game.pipeline.tiles import Cell
 
-DONE = Done()
 _MACHINE_PHASE = MachinePhase()
-_refine = functools.lru_cache(maxsize=1024)(Refine)  # Quicker than making one.
 # A second way to load each run prefers finishing barrels to starting new ones, which frees tanks.
 # It counts this much extra for the square of a barrel's grade.
 _FINISHING_UNITS = 6
@@ -47,6 +49,8 @@ class _Load:
     pipeline: int  # Its index in its group.
     source: int  # The kind of barrel that goes in.
     target: int
+    source_grade: int
+    target_grade: int
     gain: float  # The rise in its usual price.
 
 
@@ -54,9 +58,9 @@ class _Load:
 RunOutcome = tuple[Oil, tuple[_Load, ...], float]
 
 
-@cached_in_view
+@cached_for_search
 def greedy_run(
-    view: TableView,
+    terms: Terms,
     capacity: Capacity,
     oil: Oil,
     tanks: tuple[int, ...],
@@ -64,121 +68,139 @@ def greedy_run(
     finishing: bool,
 ) -> RunOutcome:
     """Loads the pipelines greedily, the greatest rise in price first."""
-    options = [load for load in _possible_loads(view, capacity, finishing) if oil[load.source]]
+    options = [load for load in _possible_loads(terms, capacity, finishing) if oil[load.source]]
     if not options:
         return oil, (), 0.0
-    room, waiting, after = room_in(oil, tanks, view.barrels_per_tank), list(oil), list(oil)
-    started: dict[int, list[int]] = {}
-    loads, gain, untried = [], 0.0, iter(options)
-    while load := next(untried, None):
-        source, target = load.source, load.target
-        while waiting[source] and room[GRADE_OF[target]] > 0:
-            own = started.setdefault(load.pipeline, [])
-            if own and (len(own) == per_pipeline or own[0] != source):
-                break
-            own.append(source)
-            waiting[source] -= 1
-            after[source] -= 1
-            after[target] += 1
-            room[GRADE_OF[source]] += 1
-            room[GRADE_OF[target]] -= 1
-            loads.append(load)
-            gain += load.gain
-            if GRADE_OF[source] != CRUDE:  # The room that this made may let a better load in.
-                untried = iter(options)
+    room, waiting, after = room_in(oil, tanks, terms.barrels_per_tank), list(oil), list(oil)
+    # By pipeline: the kind that it has begun with, and how many more barrels it can take.
+    kinds: dict[int, int] = {}
+    free = [per_pipeline] * len(capacity.pipelines)
+    loads, gain, is_done = [], 0.0, False
+    while not is_done:
+        is_done = True
+        for load in options:
+            source, pipeline = load.source, load.pipeline
+            while (
+                free[pipeline]
+                and waiting[source]
+                and room[load.target_grade] > 0
+                and kinds.setdefault(pipeline, source) == source
+            ):
+                free[pipeline] -= 1
+                waiting[source] -= 1
+                after[source] -= 1
+                after[load.target] += 1
+                room[load.source_grade] += 1
+                room[load.target_grade] -= 1
+                loads.append(load)
+                gain += load.gain
+                if load.source_grade != CRUDE:  # The room that this made may let a better load in.
+                    is_done = False
+                    break
+            if not is_done:
                 break
     return tuple(after), tuple(loads), gain
 
 
-@cached_in_view
-def _possible_loads(view: TableView, capacity: Capacity, finishing: bool) -> list[_Load]:
+@cached
+def _possible_loads(terms: Terms, capacity: Capacity, finishing: bool) -> list[_Load]:
     """Each step that each pipeline can make, best first, weaker pipelines first."""
-    extra = _FINISHING_UNITS * view.unit * finishing
+    extra = _FINISHING_UNITS * terms.unit * finishing
     ranked = []
     for number, (colour, reach) in enumerate(capacity.pipelines):
         for grade in range(HIGH):
             for better in range(grade + 1, reach[grade] + 1):
                 source, target = KIND[colour][grade], KIND[colour][better]
-                gain = view.prices[target] - view.prices[source]
+                gain = terms.prices[target] - terms.prices[source]
                 rise = gain + extra * (better**2 - grade**2)
-                ranked.append((-rise, reach, (number, source, target, gain)))
+                ranked.append((-rise, reach, (number, source, target, grade, better, gain)))
     return [_Load(*load) for _, _, load in sorted(ranked)]
 
 
-@cached_in_view
-def _unspent(view: TableView, group: PipelineGroup, spent: frozenset[int]) -> PipelineGroup:
-    return PipelineGroup(
-        view, [each for each in group.pipelines if spent.isdisjoint(each.line.segments)]
-    )
+@cached_for_search
+def _unspent(group: PipelineGroup, spent: frozenset[int]) -> PipelineGroup:
+    return PipelineGroup(each for each in group.pipelines if spent.isdisjoint(each.line.segments))
 
 
-@cached_in_view
+@cached
+def _refine(origin: Cell, first_segment: int, source: int, grade: int) -> Refine:
+    return Refine(spot_of(origin, first_segment), BARRELS[source], grade)
+
+
+@cached_for_search
 def _loading(
-    view: TableView, layout: Layout, group: PipelineGroup, loads: tuple[_Load, ...]
-) -> tuple[list[Refine], frozenset[int]]:
-    """The actions that make these loads, and the segments that they use."""
-    lines = [group.pipelines[load.pipeline].line for load in loads]
-    actions = [
-        _refine(layout.name_of(line), BARRELS[load.source], GRADE_OF[load.target])
-        for line, load in zip(lines, loads, strict=True)
-    ]
-    return actions, frozenset().union(*[line.segments for line in lines])
+    origin: Cell, group: PipelineGroup, loads: tuple[_Load, ...]
+) -> tuple[tuple[Action, ...], frozenset[int]]:
+    """The actions that make these loads and end the run, and the segments that they use."""
+    actions: list[Action] = []
+    used: list[int] = []
+    for load in loads:
+        segments = group.pipelines[load.pipeline].line.segments
+        actions.append(_refine(origin, min(segments), load.source, load.target_grade))
+        used += segments
+    return (*actions, DONE), frozenset(used)
 
 
-def runs(
-    view: TableView, position: Position, group: PipelineGroup, *start: Action
-) -> Iterator[Position]:
+def runs(terms: Terms, position: Position, group: PipelineGroup, start: Action) -> list[Position]:
     """Up to two ways to run a group of pipelines. `start` is the action that opens the run."""
     if position.spent:
-        group = _unspent(view, group, position.spent)
-    last = position.oil
-    is_part_refined = any(by_grade(last)[LOW:HIGH])
-    for finishing in (False, True) if is_part_refined else (False,):
-        per_pipeline = position.perks.barrels_per_pipeline
+        group = _unspent(group, position.spent)
+    found, last, per_pipeline = [], position.oil, position.perks.barrels_per_pipeline
+    for finishing in _ways_to_load(last):
         oil, loads, _ = greedy_run(
-            view, group.capacity, position.oil, position.tanks, per_pipeline, finishing
+            terms, group.capacity, position.oil, position.tanks, per_pipeline, finishing
         )
         if loads and oil != last:
-            actions, segments = _loading(view, position.network.layout, group, loads)
-            ran = position.then(*start, *actions, DONE)
+            actions, segments = _loading(position.network.layout.origin, group, loads)
+            ran = position.then(start, *actions)
             ran.oil = last = oil
-            if view.runs_once_a_turn:
+            if terms.runs_once_a_turn:
                 ran.spent = position.spent | segments if position.spent else segments
-            yield ran
+            found.append(ran)
+    return found
+
+
+def _ways_to_load(oil: Oil) -> tuple[bool, ...]:
+    """Whether to prefer finishing barrels, which differs only if some are partly refined."""
+    crude, low, mid, _ = by_grade(oil)
+    return (False, True) if low or mid else (False,) if crude else ()
 
 
 def worker_runs(view: TableView, position: Position) -> Iterator[Position]:
     """The runs that the worker can make as an action."""
-    for action, group in worker_groups(view, position.network, position.perks.worker_runs_machine):
-        for ran in runs(view, position, group, action):
+    for action, group in worker_groups(position.network, position.perks.worker_runs_machine):
+        for ran in runs(view.terms, position, group, action):
             ran.worked += (Space.OWN_TILE,)  # A machine too: the search treats them as one space.
             yield ran
 
 
-def machine_phases(view: TableView, position: Position) -> Iterator[Position]:
-    if position.network.attached.pipelines and position.cash >= position.perks.machine_phase_fee:
-        for ran in runs(view, position, position.network.attached, _MACHINE_PHASE):
-            ran.cash -= position.perks.machine_phase_fee
-            yield ran
+def machine_phases(view: TableView, position: Position) -> list[Position]:
+    attached, fee = position.network.attached, position.perks.machine_phase_fee
+    if not attached.pipelines or position.cash < fee:
+        return []
+    phases = runs(view.terms, position, attached, _MACHINE_PHASE)
+    for ran in phases:
+        ran.cash -= fee
+    return phases
 
 
-@cached_in_view
-def highest_grade_first(view: TableView, asks: Deal) -> tuple[int, ...]:
+@cached
+def highest_grade_first(terms: Terms, asks: Deal) -> tuple[int, ...]:
     return tuple(sorted((KIND_OF[barrel] for barrel in asks), key=lambda kind: -(GRADE_OF[kind])))
 
 
-@cached_in_view
-def kinds_lacking(view: TableView, refined: Oil, asks: Deal) -> tuple[int, ...]:
+@cached
+def kinds_lacking(terms: Terms, refined: Oil, asks: Deal) -> tuple[int, ...]:
     """The barrels of a deal that the refined oil cannot stand in for, the highest grade first."""
     left = list(refined)
-    return tuple([k for k in highest_grade_first(view, asks) if pick_barrel(left, k) is None])
+    return tuple([k for k in highest_grade_first(terms, asks) if pick_barrel(left, k) is None])
 
 
-@cached_in_view
-def _picked(view: TableView, oil: Oil, asks: Deal) -> tuple[Deal, Oil]:
+@cached
+def _picked(terms: Terms, oil: Oil, asks: Deal) -> tuple[Deal, Oil]:
     """The barrels that would fill a deal and the oil left, or no barrels if it cannot be filled."""
     left, given = list(oil), []
-    for asked in highest_grade_first(view, asks):
+    for asked in highest_grade_first(terms, asks):
         kind = pick_barrel(left, asked)
         if kind is None:
             return (), oil
@@ -186,86 +208,90 @@ def _picked(view: TableView, oil: Oil, asks: Deal) -> tuple[Deal, Oil]:
     return tuple(given), tuple(left)
 
 
-@cached_in_view
-def _fillable(view: TableView, refined: Oil, orders: DealRows) -> list[tuple[int, int, Deal]]:
+@cached
+def _fillable(terms: Terms, refined: Oil, orders: DealRows) -> list[tuple[int, int, Deal]]:
     held = sum(refined)
     found = [
         (row, slot, asks)
-        for row, deals in enumerate(orders)
+        for row, deals in enumerate(orders.rows)
         for slot, asks in enumerate(deals)
-        if asks and len(asks) <= held and not kinds_lacking(view, refined, asks)
+        if asks and len(asks) <= held and not kinds_lacking(terms, refined, asks)
     ]
-    return sorted(found, key=lambda order: -asked_pay([order[2]], view.config.orders.pay))
+    return sorted(found, key=lambda order: -asked_pay([order[2]], terms.config.orders.pay))
 
 
-def fill_orders(view: TableView, position: Position) -> Position:
-    """Fills every order that the oil allows, the best paid first."""
-    while fillable := _fillable(view, refined_of(position.oil), position.orders):
-        row, slot, asks = fillable[0]
-        given, left = _picked(view, position.oil, asks)
-        position = position.then(FillOrder(row, slot, given))
-        position.cash += pay_for(view.config, position.perks, view.config.orders.pay, given, asks)
-        position.oil, position.orders_filled = left, (*position.orders_filled, asks)
-        position.orders = without_deal(position.orders, row, slot)
-    return position
+class _Deliveries:
+    """All the deliveries that some refined oil allows at one moment, and what they leave."""
+
+    def __init__(
+        self,
+        terms: Terms,
+        refined: Oil,
+        contracts: tuple[HeldContract, ...],
+        orders: DealRows,
+        perks: Perks,
+        contracts_first: bool,
+    ) -> None:
+        self.actions: list[Action] = []
+        self.pay, self.left, self.contracts, self.orders = 0, refined, contracts, orders
+        self.orders_filled: tuple[Deal, ...] = ()
+        if not contracts_first:
+            self._fill_orders(terms, perks)
+        if contracts:
+            self._fill_contracts(terms, perks)
+        if contracts_first:
+            self._fill_orders(terms, perks)
+        self.given = tuple(map(operator.sub, refined, self.left)) if self.actions else ()
+
+    def _fill_orders(self, terms: Terms, perks: Perks) -> None:
+        """Fills every order that the oil allows, the best paid first."""
+        while fillable := _fillable(terms, self.left, self.orders):
+            row, slot, asks = fillable[0]
+            given, self.left = _picked(terms, self.left, asks)
+            self.actions.append(FillOrder(row, slot, given))
+            self.pay += pay_for(terms.config, perks, terms.config.orders.pay, given, asks)
+            self.orders = without_deal(self.orders, row, slot)
+            self.orders_filled += (asks,)
+
+    def _fill_contracts(self, terms: Terms, perks: Perks) -> None:
+        """Completes what contracts it can, then part-fills the rest, then makes second fillings."""
+        config, left, after = terms.config, list(self.left), list(self.contracts)
+        for whole, again in ((True, False), (False, False), (True, True)):
+            for index, contract in enumerate(after):
+                asks, slots, filling = contract.asks, contract.open_slots, contract.filling
+                if again and not slots and 0 < filling < perks.fillings_per_year:
+                    contract, filling = new_contract(asks), filling + 1
+                    slots = contract.open_slots
+                if not slots or (whole and kinds_lacking(terms, tuple(left), contract.due)):
+                    continue
+                unfilled = []
+                for slot in sorted(slots, key=lambda slot: -asks[slot].grade):
+                    kind = pick_barrel(left, KIND_OF[asks[slot]])
+                    if kind is None:
+                        unfilled.append(slot)
+                    else:
+                        self.actions.append(Deliver(BARRELS[kind], index, slot))
+                        given, asked = (BARRELS[kind],), (asks[slot],)
+                        self.pay += pay_for(config, perks, config.contracts.pay, given, asked)
+                after[index] = held_contract(asks, tuple(sorted(unfilled)), filling)
+        self.left, self.contracts = tuple(left), tuple(after)
 
 
-class _Deliveries(NamedTuple):
-    """The deliveries to contracts at one moment, and the contracts afterwards."""
-
-    actions: tuple[Deliver, ...]
-    pay: int
-    given: Oil
-    contracts: tuple[HeldContract, ...]
-
-
-@cached_in_view
-def _deliveries(
-    view: TableView, oil: Oil, contracts: tuple[HeldContract, ...], perks: Perks
-) -> _Deliveries:
-    """Completes what contracts it can, then part-fills the rest, then makes second fillings."""
-    config, left, after = view.config, list(oil), list(contracts)
-    actions, pay = [], 0
-    for whole, again in ((True, False), (False, False), (True, True)):
-        for index, contract in enumerate(after):
-            if again and not contract.open_slots and 0 < contract.filling < perks.fillings_per_year:
-                contract = new_contract(contract.asks)._replace(filling=contract.filling + 1)
-            asks, slots = contract.asks, contract.open_slots
-            if not slots or (
-                whole and not _picked(view, tuple(left), tuple(asks[s] for s in slots))[0]
-            ):
-                continue
-            unfilled = []
-            for slot in sorted(slots, key=lambda slot: -asks[slot].grade):
-                kind = pick_barrel(left, KIND_OF[asks[slot]])
-                if kind is None:
-                    unfilled.append(slot)
-                else:
-                    actions.append(Deliver(BARRELS[kind], index, slot))
-                    pay += pay_for(
-                        config, perks, config.contracts.pay, (BARRELS[kind],), (asks[slot],)
-                    )
-            after[index] = HeldContract(asks, tuple(sorted(unfilled)), contract.filling)
-    return _Deliveries(tuple(actions), pay, tuple(map(operator.sub, oil, left)), tuple(after))
-
-
-def fill_contracts(view: TableView, position: Position) -> Position:
-    if not position.contracts:
-        return position
-    actions, pay, given, contracts = _deliveries(
-        view, refined_of(position.oil), position.contracts, position.perks
-    )
-    if actions:
-        position = position.then(*actions)
-        position.cash, position.contracts = position.cash + pay, contracts
-        position.oil = tuple(map(operator.sub, position.oil, given))
-    return position
+_deliveries = cached(_Deliveries)
 
 
 def deliver(view: TableView, position: Position) -> Position:
     """Makes every delivery. Orders pay better and come first, except in a year's last round."""
-    if not any(refined_of(position.oil)):
+    terms, refined = view.terms, refined_of(position.oil)
+    if refined == NO_OIL:
         return position
-    if position.round == view.rounds_per_year[position.year - 1]:
-        return fill_orders(view, fill_contracts(view, position))
-    return fill_contracts(view, fill_orders(view, position))
+    is_last = position.round == terms.rounds_per_year[position.year - 1]
+    made = _deliveries(terms, refined, position.contracts, position.orders, position.perks, is_last)
+    if not made.actions:
+        return position
+    after = position.then(*made.actions)
+    after.cash += made.pay
+    after.oil = tuple(map(operator.sub, position.oil, made.given))
+    after.contracts, after.orders = made.contracts, made.orders
+    after.orders_filled += made.orders_filled
+    return after

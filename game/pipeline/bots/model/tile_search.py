@@ -4,7 +4,7 @@ import functools
 import itertools
 import operator
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -79,18 +79,23 @@ class TileScorer:
     def score(self, layout: Layout) -> float:
         return sum(map(self._worths.__getitem__, layout.codes.values()))
 
-    def pipe_gains(self, layout: Layout, rims: Collection[Rim]) -> NDArray[np.float64]:
-        """What each pipe would gain at each place. Its rows go by colour, then by pair of ports.
+    def pipe_gains(self, rims: Sequence[tuple[Layout, Collection[Rim]]]) -> NDArray[np.float64]:
+        """What each pipe would gain at the places of some layouts, with a column for each place.
 
-        It is an estimate, which takes the three pipes of a tile to meet different pipelines.
+        Its rows go by colour, then by pair of ports. It is an estimate, which takes the three
+        pipes of a tile to meet different pipelines.
         """
-        numbers = dict.fromkeys(_ends_of_machines(layout.machines), _MACHINE)
-        for number, (_, _, head, tail) in enumerate(layout.lines.values()):
-            numbers[head] = numbers[tail] = number
-        found = map(numbers.get, itertools.chain(*rims), itertools.repeat(_NOTHING))
-        met = np.fromiter(found, np.intp, len(rims) * len(_RIMS[0])).reshape(len(rims), -1).T
+        found: list[int] = []
+        line_codes: list[int] = []
+        for layout, of_layout in rims:
+            numbers = _ends_of_machines(layout.machines).copy()
+            for number, line in enumerate(layout.lines.values(), len(line_codes)):
+                numbers[line.head] = numbers[line.tail] = number
+            found += map(numbers.get, itertools.chain(*of_layout), itertools.repeat(_NOTHING))
+            line_codes += layout.codes.values()
+        met = np.fromiter(found, np.intp, len(found)).reshape(-1, len(_RIMS[0])).T.copy()
         # `take` is several times quicker than indexing by an array.
-        kinds = np.array([*layout.codes.values(), _MACHINE, _NOTHING]).take(met)
+        kinds = np.array([*line_codes, _MACHINE, _NOTHING]).take(met)
         brought, lost = self._brought.take(kinds, 1), self._lost.take(kinds, 1)
         codes = brought.take(_FROM, 1) + brought.take(_TO, 1) + _PIPE_CODES
         gains: NDArray[np.float64] = self._table.take(codes)
@@ -99,7 +104,7 @@ class TileScorer:
         gains *= (first != met.take(_TO, 0)) | (first < 0)
         gains -= lost.take(_FROM, 1)
         gains -= lost.take(_TO, 1)
-        return gains.reshape(-1, len(rims))
+        return gains.reshape(-1, gains.shape[-1])
 
     def machine_cells(self, layout: Layout) -> list[int]:
         """The open halves, those where a machine gains most first."""
@@ -134,8 +139,8 @@ class TileScorer:
 
 
 @functools.lru_cache(maxsize=256)
-def _ends_of_machines(machines: tuple[int, ...]) -> list[int]:
-    return [facing(port_at(cell, port)) for cell in machines for port in PORTS]
+def _ends_of_machines(machines: tuple[int, ...]) -> dict[int, int]:
+    return {facing(port_at(cell, port)): _MACHINE for cell in machines for port in PORTS}
 
 
 @functools.lru_cache(maxsize=4096)
@@ -169,22 +174,24 @@ def _pipe_numbers(tile: Tile) -> tuple[tuple[int, ...], ...]:
     found = []
     for turns, cell in ((0, 0), (2, OFFSETS[EAST])):
         numbers = []
-        for colour, _, head, tail in pipes_of(tile, turns):
+        for pipe in pipes_of(tile, turns):
             first, second = sorted(
-                _RIMS[0].index(facing(end + port_at(cell, 0))) for end in (head, tail)
+                _RIMS[0].index(facing(end + port_at(cell, 0))) for end in (pipe.head, pipe.tail)
             )
-            numbers.append(colour * len(_PAIRS) + _PAIRS.index((first, second)))
+            numbers.append(pipe.colour * len(_PAIRS) + _PAIRS.index((first, second)))
         found.append(tuple(numbers))
     return tuple(found)
 
 
-class Laying(NamedTuple):
+@dataclass(slots=True)
+class Laying:
     tile: int  # Its index among the tiles searched.
     cell: int
     turns: int
 
 
-class Growth(NamedTuple):
+@dataclass(slots=True)
+class Growth:
     """A layout with some more tiles laid."""
 
     score: float
@@ -227,8 +234,8 @@ class TileSearch:
             most = 2 * width
             tries = [
                 (growth.score + gain, growth, way, place)
-                for growth in beam
-                for gain, way, place in itertools.islice(self._tries(growth, groups), most)
+                for growth, ranked in zip(beam, self._tries(beam, groups), strict=True)
+                for gain, way, place in itertools.islice(ranked, most)
             ]
             tries.sort(key=operator.itemgetter(0), reverse=True)
             grown: dict[tuple[int, int], Growth] = {}
@@ -243,30 +250,47 @@ class TileSearch:
                 return
             yield beam
 
-    def _tries(self, growth: Growth, groups: Sequence[int]) -> Iterable[_Try]:
-        """The ways to lay one more tile, the best first."""
-        allowed = 0
-        for group in groups:
-            if group & growth.used == growth.used:
-                allowed |= group & ~growth.used
-        if growth.used or not allowed:
-            return self._ranked(growth.layout, allowed)
+    def _tries(self, beam: list[Growth], groups: Sequence[int]) -> Sequence[Iterable[_Try]]:
+        """For each growth, the ways to lay one more tile, the best first."""
+        wanted = []
+        for growth in beam:
+            allowed, used = 0, growth.used
+            for group in groups:
+                if group & used == used:
+                    allowed |= group & ~used
+            wanted.append((growth.layout, allowed))
+        layout, allowed = wanted[0]
+        if beam[0].used or not allowed:
+            return self._ranked(wanted)
         # A layout that has yet to grow is searched for every display, so all are ranked at once.
-        ranked = self._ranked(growth.layout, self._every_tile)
-        return (each for each in ranked if allowed >> each[1] // 2 & 1)
+        (ranked,) = self._ranked([(layout, self._every_tile)])
+        return [(each for each in ranked if allowed >> each[1] // 2 & 1)]
 
-    def _ranked(self, layout: Layout, tiles: int) -> list[_Try]:
-        if (layout, tiles) not in self._rated:
-            places = free_places(layout) if tiles else {}
-            if not places:
-                return []
-            ways, pipes = self._ways(tiles)
-            long, left, right = self._scorer.pipe_gains(layout, places.values()).take(pipes, 0)
-            gains = long + left + right
-            best_places = map(list(places).__getitem__, gains.argmax(axis=1).tolist())
-            found = zip(gains.max(axis=1).tolist(), ways, best_places, strict=True)
-            self._rated[layout, tiles] = sorted(found, key=operator.itemgetter(0), reverse=True)
-        return self._rated[layout, tiles]
+    def _ranked(self, wanted: list[tuple[Layout, int]]) -> list[list[_Try]]:
+        """For each layout and mask of tiles. They are rated together, in a few large arrays."""
+        new = {key: free_places(key[0]) for key in wanted if key[1] and key not in self._rated}
+        if rims := [(layout, places.values()) for (layout, _), places in new.items() if places]:
+            pipe_gains, stop = self._scorer.pipe_gains(rims), 0
+            for (layout, tiles), places in new.items():
+                start, stop = stop, stop + len(places)
+                if places:
+                    ranked = self._best_places(pipe_gains[:, start:stop], list(places), tiles)
+                    self._rated[layout, tiles] = ranked
+        return [self._rated.get(key, []) for key in wanted]
+
+    def _best_places(
+        self, pipe_gains: NDArray[np.float64], places: list[Place], tiles: int
+    ) -> list[_Try]:
+        ways, pipes = self._ways(tiles)
+        gains = np.add.reduce(pipe_gains.take(pipes, 0))
+        best = gains.argmax(axis=1).tolist()
+        found = zip(
+            map(gains.item, itertools.count(), best),
+            ways,
+            map(places.__getitem__, best),
+            strict=True,
+        )
+        return sorted(found, key=operator.itemgetter(0), reverse=True)
 
     def _ways(self, tiles: int) -> tuple[list[int], NDArray[np.intp]]:
         """The ways to lay some tiles, and the three pipes of each as rows of `pipe_gains`."""

@@ -1,8 +1,10 @@
 """Moves at the markets and at Contracts & Loans."""
 
 import bisect
+import functools
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from game.pipeline.actions import Action, Buy, Sell, TakeContract, TakeLoan
@@ -11,23 +13,29 @@ from game.pipeline.bots.model.barrels import (
     COLOUR_OF,
     GRADE_OF,
     KIND,
+    NO_OIL,
     OF_GRADE,
     Oil,
     pick_barrel,
     refined_of,
 )
+from game.pipeline.bots.model.caches import cached, cached_for_search
 from game.pipeline.bots.model.position import (
+    DONE,
+    Appraisal,
     DealRows,
     HeldContract,
     MarketOffers,
+    Moves,
     Position,
     market_offers,
     new_contract,
     without_deal,
 )
 from game.pipeline.bots.model.rated_network import RatedNetwork
-from game.pipeline.bots.model.runs import DONE, highest_grade_first, kinds_lacking
-from game.pipeline.bots.model.view import Offer, TableView, cached_in_view
+from game.pipeline.bots.model.runs import highest_grade_first, kinds_lacking
+from game.pipeline.bots.model.terms import Offer, Terms
+from game.pipeline.bots.model.view import TableView, cached_in_view
 from game.pipeline.names import Space
 from game.pipeline.oil import COLOURS, CRUDE, HIGH, LOW, MID
 from game.pipeline.perks import Perks
@@ -39,27 +47,25 @@ from game.pipeline.state import replaced
 _CHOOSY_SHARE = 0.8
 # Each run's worth of crude already in the tanks makes another barrel this much less useful.
 _CRUDE_DECAY = 0.7
-_NOTHING_KEPT = (0,) * len(BARRELS)
 _REFINED_KINDS = [kinds[grade] for grade in (HIGH, MID, LOW) for kinds in KIND]
 # The most refined barrels bought for one deal: a bought barrel costs about what it is paid.
 _MOST_TOPPED_UP = 2
 # The barrels a turn of a colour with no attached pipeline, since the worker has other things to do.
 _WORKER_BARRELS = 0.6
 _LOAN = TakeLoan()
-
-# Gives the worth of each position, were its turn to end there.
-Appraise = Callable[[Sequence[Position]], list[float]]
+_buy, _sell = cached(Buy), cached(Sell)  # Quicker than making one.
 
 
 class _ForSale(NamedTuple):
     """A barrel in a market. They sort by price."""
 
     price: int
-    row: int  # An index of `TableView.rows`.
+    row: int  # An index of `Terms.rows`.
     space: int
 
 
-class Trades(NamedTuple):
+@dataclass(slots=True)
+class Trades:
     """Some sales or purchases, and what they leave."""
 
     actions: tuple[Action, ...]
@@ -68,12 +74,12 @@ class Trades(NamedTuple):
     markets: MarketOffers
 
 
-@cached_in_view
-def _outlets(view: TableView, space: Space, perks: Perks) -> list[list[int]]:
+@cached
+def _outlets(terms: Terms, space: Space, perks: Perks) -> list[list[int]]:
     """For each kind of barrel, the refined rows that take it in this action."""
     outlets: list[list[int]] = [[] for _ in BARRELS]
-    for index in view.rows_visited(space, perks):
-        row = view.rows[index]
+    for index in terms.rows_visited(space, perks):
+        row = terms.rows[index]
         if row.grade != CRUDE:
             for kinds in KIND if takes_any_colour(perks, space) else [KIND[row.colour]]:
                 for kind in kinds[row.grade :]:
@@ -81,9 +87,9 @@ def _outlets(view: TableView, space: Space, perks: Perks) -> list[list[int]]:
     return outlets
 
 
-@cached_in_view
+@cached_for_search
 def _sales(
-    view: TableView,
+    terms: Terms,
     space: Space,
     perks: Perks,
     oil: Oil,
@@ -92,10 +98,10 @@ def _sales(
     is_choosy: bool,
 ) -> Trades:
     """Sells all but `kept`, each barrel at its best bid, while that beats keeping it."""
-    offers, left, outlets = list(markets.offers), list(oil), _outlets(view, space, perks)
+    offers, left, outlets = list(markets.offers), list(oil), _outlets(terms, space, perks)
     actions, earned = [], 0
     for kind in _REFINED_KINDS:
-        floor = _CHOOSY_SHARE * view.prices[kind] if is_choosy else view.barrel_scores[kind]
+        floor = _CHOOSY_SHARE * terms.prices[kind] if is_choosy else terms.barrel_scores[kind]
         while left[kind] > kept[kind]:
             bids = [(offers[index][0], index) for index in outlets[kind] if offers[index]]
             if not bids:
@@ -103,22 +109,22 @@ def _sales(
             (price, at), index = max(bids)
             if price + perks.refined_price_rise * (not is_choosy) <= floor:
                 break
-            row = view.rows[index]
-            actions.append(Sell(BARRELS[kind], row.market, BARRELS[row.kind], at))
+            row = terms.rows[index]
+            actions.append(_sell(BARRELS[kind], row.market, BARRELS[row.kind], at))
             earned += price + perks.refined_price_rise
             offers[index] = offers[index][1:]
             left[kind] -= 1
-    after = market_offers(view, tuple(offers)) if actions else markets
+    after = market_offers(tuple(offers)) if actions else markets
     return Trades(tuple(actions), earned, tuple(left), after)
 
 
-@cached_in_view
+@cached
 def nearest_order(
-    view: TableView, oil: Oil, orders: DealRows, top: tuple[int, ...]
+    terms: Terms, oil: Oil, orders: DealRows, top: tuple[int, ...]
 ) -> tuple[float, Oil]:
     """The most that an order in reach pays, weighted by progress, and the barrels held for it."""
-    best, kept = 0.0, _NOTHING_KEPT
-    for kinds, pay in orders_within_reach(view, orders, top):
+    best, kept = 0.0, NO_OIL
+    for kinds, pay in orders_within_reach(terms, orders, top):
         left = list(oil)
         covered = sum(pick_barrel(left, kind) is not None for kind in kinds)
         if (progress := pay * (covered / len(kinds)) ** 2) > best:
@@ -126,42 +132,42 @@ def nearest_order(
     return best, kept
 
 
-@cached_in_view
+@cached
 def orders_within_reach(
-    view: TableView, orders: DealRows, top: tuple[int, ...]
+    terms: Terms, orders: DealRows, top: tuple[int, ...]
 ) -> list[tuple[tuple[int, ...], int]]:
     """The kinds and the pay of each order whose grades the network can reach."""
-    deals = [highest_grade_first(view, asks) for row in orders for asks in row if asks]
+    deals = [highest_grade_first(terms, asks) for asks in orders]
     return [
-        (kinds, sum(view.config.orders.pay.at(GRADE_OF[kind]) for kind in kinds))
+        (kinds, sum(terms.config.orders.pay.at(GRADE_OF[kind]) for kind in kinds))
         for kinds in deals
         if all(GRADE_OF[kind] <= top[COLOUR_OF[kind]] for kind in kinds)
     ]
 
 
-@cached_in_view
+@cached_for_search
 def _crude_demand(
-    view: TableView, network: RatedNetwork, per_pipeline: int
+    terms: Terms, network: RatedNetwork, per_pipeline: int
 ) -> tuple[tuple[float, float], ...]:
     """For each colour, what a barrel of crude earns and how many a run takes."""
     found = []
     for colour in range(len(COLOURS)):
         attached = [each for each in network.attached.pipelines if each.colour == colour]
         count = sum(each.reach[CRUDE] > CRUDE for each in attached) or _WORKER_BARRELS
-        crude, best = view.prices[KIND[colour][CRUDE]], network.best[colour]
-        earns = view.margins[KIND[colour][best]] if best else network.prospects[colour]
+        crude, best = terms.prices[KIND[colour][CRUDE]], network.best[colour]
+        earns = terms.margins[KIND[colour][best]] if best else network.prospects[colour]
         found.append((crude + earns, count * per_pipeline))
     return tuple(found)
 
 
-@cached_in_view
-def _crude_rows(view: TableView, space: Space, perks: Perks) -> list[int]:
-    return [index for index in view.rows_visited(space, perks) if view.rows[index].grade == CRUDE]
+@cached
+def _crude_rows(terms: Terms, space: Space, perks: Perks) -> list[int]:
+    return [index for index in terms.rows_visited(space, perks) if terms.rows[index].grade == CRUDE]
 
 
-@cached_in_view
+@cached
 def _shopping_list(
-    view: TableView,
+    terms: Terms,
     on_sale: tuple[tuple[int, tuple[Offer, ...]], ...],
     demand: tuple[tuple[float, float], ...],
     crude: Oil,
@@ -177,7 +183,7 @@ def _shopping_list(
         gains = []
         for index, offers in left.items():
             if offers:
-                colour = view.rows[index].colour
+                colour = terms.rows[index].colour
                 earns, per_run = demand[colour]
                 price, _ = offers[0]
                 # Half the price, so that the list errs on the long side: the search weighs it.
@@ -188,22 +194,22 @@ def _shopping_list(
         price, at = left[index][0]
         wanted.append(_ForSale(price, index, at))
         left[index] = left[index][1:]
-        held[view.rows[index].colour] += 1
+        held[terms.rows[index].colour] += 1
     return tuple(wanted), list(itertools.accumulate([barrel.price for barrel in wanted]))
 
 
-@cached_in_view
+@cached_for_search
 def _purchases(
-    view: TableView, wanted: tuple[_ForSale, ...], oil: Oil, markets: MarketOffers
+    terms: Terms, wanted: tuple[_ForSale, ...], oil: Oil, markets: MarketOffers
 ) -> Trades:
     offers, after, actions = list(markets.offers), list(oil), []
     for _, index, at in wanted:
-        row = view.rows[index]
-        actions.append(Buy(row.market, BARRELS[row.kind], at))
+        row = terms.rows[index]
+        actions.append(_buy(row.market, BARRELS[row.kind], at))
         offers[index] = offers[index][1:]
         after[row.kind] += 1
     cost = sum(barrel.price for barrel in wanted)
-    return Trades(tuple(actions), -cost, tuple(after), market_offers(view, tuple(offers)))
+    return Trades(tuple(actions), -cost, tuple(after), market_offers(tuple(offers)))
 
 
 def _applied(position: Position, trades: Trades) -> Position:
@@ -212,16 +218,17 @@ def _applied(position: Position, trades: Trades) -> Position:
     return after
 
 
-def _sale_moves(view: TableView, position: Position, space: Space) -> list[Position]:
+def _sale_moves(terms: Terms, position: Position, space: Space) -> list[Position]:
     """Sells everything, or only at good prices, or that while saving for the nearest order."""
-    if not any(refined := refined_of(position.oil)):
+    refined, perks = refined_of(position.oil), position.perks
+    if not any(itertools.compress(_outlets(terms, space, perks), refined)):
         return [position]
-    _, kept = nearest_order(view, refined, position.orders, position.network.top)
-    ways = dict.fromkeys([(_NOTHING_KEPT, False), (_NOTHING_KEPT, True), (kept, True)])
-    found = (
-        _sales(view, space, position.perks, position.oil, position.markets, *way) for way in ways
-    )
-    return [_applied(position, trades) for trades in {each.oil: each for each in found}.values()]
+    _, kept = nearest_order(terms, refined, position.orders, position.network.top)
+    by_oil_left = {}
+    for way in dict.fromkeys([(NO_OIL, False), (NO_OIL, True), (kept, True)]):
+        trades = _sales(terms, space, perks, position.oil, position.markets, *way)
+        by_oil_left[trades.oil] = trades
+    return [_applied(position, each) if each.actions else position for each in by_oil_left.values()]
 
 
 def _purchase_moves(view: TableView, position: Position, space: Space) -> Iterator[Position]:
@@ -230,14 +237,16 @@ def _purchase_moves(view: TableView, position: Position, space: Space) -> Iterat
     room = position.room(view, CRUDE)
     if room <= 0:
         return
-    on_sale = [(index, position.markets.offers[index]) for index in _crude_rows(view, space, perks)]
-    demand = _crude_demand(view, position.network, perks.barrels_per_pipeline)
-    wanted, costs = _shopping_list(view, tuple(on_sale), demand, crude, room)
+    on_sale = [
+        (index, position.markets.offers[index]) for index in _crude_rows(view.terms, space, perks)
+    ]
+    demand = _crude_demand(view.terms, position.network, perks.barrels_per_pipeline)
+    wanted, costs = _shopping_list(view.terms, tuple(on_sale), demand, crude, room)
     fee = perks.machine_phase_fee if position.network.attached.pipelines else 0
     most, with_fee = bisect.bisect(costs, position.cash), bisect.bisect(costs, position.cash - fee)
     for count in dict.fromkeys((most, with_fee, (most + 1) // 2)):
         if count:
-            trades = _purchases(view, wanted[:count], position.oil, position.markets)
+            trades = _purchases(view.terms, wanted[:count], position.oil, position.markets)
             yield _applied(position, trades)
 
 
@@ -250,9 +259,9 @@ def _refined_on_sale(
         return []  # `MarketOffers` does not know which colours its owner has left where.
     return sorted(
         _ForSale(price, index, at)
-        for index in view.rows_visited(space, perks)
-        if view.rows[index].grade != CRUDE
-        for price, at in view.rows[index].spaces
+        for index in view.terms.rows_visited(space, perks)
+        if view.terms.rows[index].grade != CRUDE
+        for price, at in view.terms.rows[index].spaces
         if (price, at) not in markets.offers[index] and (index, at) not in view.off_colour_spaces
     )
 
@@ -263,69 +272,71 @@ def _topped_up(
     """Buys the refined barrels that a deal lacks, if they are here and can be paid and stored."""
     left = list(on_sale)
     for asked in lacking:
-        fitting = (o for o in left if BARRELS[view.rows[o.row].kind].stands_in_for(BARRELS[asked]))
+        fitting = (
+            o for o in left if BARRELS[view.terms.rows[o.row].kind].stands_in_for(BARRELS[asked])
+        )
         if (offer := next(fitting, None)) is None:
             return None
         left.remove(offer)
         price, index, at = offer
-        market, kind = view.rows[index].market, view.rows[index].kind
-        position = position.then(Buy(market, BARRELS[kind], at))
+        market, kind = view.terms.rows[index].market, view.terms.rows[index].kind
+        position = position.then(_buy(market, BARRELS[kind], at))
         position.cash -= price + position.perks.refined_price_rise
         position.oil = replaced(position.oil, kind, position.oil[kind] + 1)
         if position.cash < 0 or position.room(view, GRADE_OF[kind]) < 0:
             return None
         freed = tuple(sorted((*position.markets.offers[index], (price, at)), reverse=True))
-        position.markets = market_offers(view, replaced(position.markets.offers, index, freed))
+        position.markets = market_offers(replaced(position.markets.offers, index, freed))
     return position
 
 
-@cached_in_view
+@cached
 def _nearly_filled(
-    view: TableView, refined: Oil, contracts: tuple[HeldContract, ...], orders: DealRows
+    terms: Terms, refined: Oil, contracts: tuple[HeldContract, ...], orders: DealRows
 ) -> list[tuple[int, ...]]:
     """The kinds that each contract or order lacks, if they are few enough to buy."""
-    due = [tuple(asks[slot] for slot in slots) for asks, slots, _ in contracts]
-    lacks = (kinds_lacking(view, refined, asks) for asks in itertools.chain(due, *orders) if asks)
+    due = [contract.due for contract in contracts]
+    lacks = (kinds_lacking(terms, refined, asks) for asks in itertools.chain(due, orders) if asks)
     return [kinds for kinds in lacks if 0 < len(kinds) <= _MOST_TOPPED_UP]
 
 
 def _top_up_moves(view: TableView, position: Position, space: Space) -> Iterator[Position]:
-    if on_sale := _refined_on_sale(view, space, position.perks, position.markets):
-        refined = refined_of(position.oil)
-        for lacking in _nearly_filled(view, refined, position.contracts, position.orders):
+    refined = refined_of(position.oil)
+    lacks = _nearly_filled(view.terms, refined, position.contracts, position.orders)
+    if lacks and (on_sale := _refined_on_sale(view, space, position.perks, position.markets)):
+        for lacking in lacks:
             if topped := _topped_up(view, position, on_sale, lacking):
                 yield topped
 
 
-def market_moves(view: TableView, position: Position, space: Space) -> Iterator[Position]:
+def market_moves(view: TableView, position: Position, space: Space) -> list[Position]:
     """The ways to trade at a market: top up a deal or sell, and then perhaps buy crude."""
-    for topped in _top_up_moves(view, position, space):
-        yield topped.then(DONE)
-        yield from (bought.then(DONE) for bought in _purchase_moves(view, topped, space))
-    for sold in _sale_moves(view, position, space):
-        if sold.oil != position.oil:
-            yield sold.then(DONE)
-        for bought in _purchase_moves(view, sold, space):
-            bought.actions += (DONE,)
-            yield bought
+    found = []
+    for start in (*_top_up_moves(view, position, space), *_sale_moves(view.terms, position, space)):
+        if start is not position:
+            found.append(start)
+        found += _purchase_moves(view, start, space)
+    return [move.done() for move in found]
 
 
 def stocking_moves(
     view: TableView, position: Position, space: Space, kept: Oil, colours: Sequence[int]
 ) -> Iterator[Position]:
     """Sells all but `kept`, and then buys a barrel of crude for each of `colours`, if it can."""
-    sales = _sales(view, space, position.perks, position.oil, position.markets, kept, False)
-    after, rows = _applied(position, sales), _crude_rows(view, space, position.perks)
+    sales = _sales(view.terms, space, position.perks, position.oil, position.markets, kept, False)
+    after, rows = _applied(position, sales), _crude_rows(view.terms, space, position.perks)
     for colour in colours:
         on_sale = [
             _ForSale(price, index, at)
             for index in rows
-            if view.rows[index].colour == colour
+            if view.terms.rows[index].colour == colour
             for price, at in after.markets.offers[index][:1]
             if price <= after.cash and after.room(view, CRUDE) > 0
         ]
         if on_sale:
-            after = _applied(after, _purchases(view, (min(on_sale),), after.oil, after.markets))
+            after = _applied(
+                after, _purchases(view.terms, (min(on_sale),), after.oil, after.markets)
+            )
     if after.actions != position.actions:
         yield after.then(DONE)
 
@@ -333,14 +344,14 @@ def stocking_moves(
 def with_contract(position: Position, take: TakeContract) -> Position:
     after = position.then(take)
     shown = position.orders if take.from_orders else position.supply.contracts
-    asks = shown[take.row][take.slot]
+    asks = shown.rows[take.row][take.slot]
     assert asks is not None
     after.contracts += (new_contract(asks, take.deferred),)
     left = without_deal(shown, take.row, take.slot)
     if take.from_orders:
         after.orders = left
     else:
-        after.supply = position.supply._replace(contracts=left)
+        after.own_supply().contracts = left
     return after
 
 
@@ -351,13 +362,13 @@ def with_loan(view: TableView, position: Position) -> Position:
     return after
 
 
-@cached_in_view
+@cached
 def _contracts_worth_a_look(
-    view: TableView, shown: DealRows, from_orders: bool, top: tuple[int, ...], may_defer: bool
+    terms: Terms, shown: DealRows, from_orders: bool, top: tuple[int, ...], may_defer: bool
 ) -> list[TakeContract]:
     """The contracts that the network can make, and, if deferred, those one grade beyond it."""
     takes = []
-    for row, deals in enumerate(shown):
+    for row, deals in enumerate(shown.rows):
         for slot, asks in enumerate(deals):
             if asks:
                 short = max(barrel.grade - top[barrel.colour.number] for barrel in asks)
@@ -368,16 +379,22 @@ def _contracts_worth_a_look(
     return takes
 
 
-def contract_moves(view: TableView, position: Position, appraise: Appraise) -> Iterator[Position]:
+def contract_moves(view: TableView, position: Position) -> Moves:
     """The ways to use Contracts & Loans: a loan, or the best contracts added one by one."""
-    yield with_loan(view, position).then(DONE)
-    reach = position.network.top, position.year < view.years
-    takes = _contracts_worth_a_look(view, position.supply.contracts, False, *reach)
+    yield with_loan(view, position).done()
+    reach = position.network.top, position.year < view.terms.years
+    takes = _contracts_worth_a_look(view.terms, position.supply.contracts, False, *reach)
     if position.perks.orders_as_contracts:
-        takes = takes + _contracts_worth_a_look(view, position.orders, True, *reach)
-    if not takes:
-        return
-    without, *worths = appraise([position, *(with_contract(position, take) for take in takes)])
+        takes = takes + _contracts_worth_a_look(view.terms, position.orders, True, *reach)
+    if takes:
+        tried = [position, *[with_contract(position, take) for take in takes]]
+        yield Appraisal(tried, functools.partial(_best_contracts, view, position, takes))
+
+
+def _best_contracts(
+    view: TableView, position: Position, takes: list[TakeContract], appraised: list[float]
+) -> Iterator[Position]:
+    without, *worths = appraised
     rows_used = set()
     for worth, take in sorted(zip(worths, takes, strict=True), key=lambda each: -each[0]):
         if worth > without and (take.row, take.from_orders) not in rows_used:
@@ -385,4 +402,4 @@ def contract_moves(view: TableView, position: Position, appraise: Appraise) -> I
             position = with_contract(position, take)
             yield position.then(DONE)
     if rows_used and view.config.variants.contracts_with_loan:
-        yield with_loan(view, position).then(DONE)
+        yield with_loan(view, position).done()

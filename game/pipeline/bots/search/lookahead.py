@@ -5,9 +5,9 @@ Rivals are not searched: the expert foresees one line of play for each, and the 
 
 import bisect
 import itertools
+import math
 from collections import Counter
-from collections.abc import Hashable
-from math import inf
+from collections.abc import Hashable, Iterable
 
 from game.pipeline.bots.model.position import turns_left
 from game.pipeline.bots.search.rivals import Forecast
@@ -27,13 +27,13 @@ class Lookahead:
         view, skill = self.search.view, self.search.skill
         lines: list[Variation] = _best_first([(option,) for option in options])
         found = _best_by_first_turn(lines)
-        weighed, is_settled = 0, not skill.position_budget
-        while not is_settled and turns_left(view, lines[0][-1].position):
+        budget, turns_per_line = skill.position_budget, float(len(options))
+        while budget > 0 and turns_left(view, lines[0][-1].position):
             beam = self._promising(lines, skill.beam)
-            if all(line[0] is beam[0][0] for line in beam):
+            if self._is_decided(beam):
                 break
-            lines, is_settled = self._extended_until_settled(beam, weighed)
-            weighed += len(lines)
+            lines, extended = self._extended_within(beam, budget, turns_per_line)
+            budget, turns_per_line = budget - len(lines), len(lines) / extended
             leaders = _best_by_first_turn(lines)
             found = leaders | {key: line for key, line in found.items() if key not in leaders}
         return list(found.values())
@@ -49,48 +49,59 @@ class Lookahead:
 
     def _extended(self, lines: list[Variation]) -> list[Variation]:
         """Each line with each turn that could follow it, the best first."""
-        return _best_first(
-            [
-                (*line, then)
-                for line in lines
-                for then in self.search.next_turns(self.forecast.next_start(line[-1]))
-            ]
-        )
+        return _best_first(itertools.chain(*self._extensions(lines)))
 
-    def _extended_until_settled(
-        self, beam: list[Variation], weighed: int
-    ) -> tuple[list[Variation], bool]:
-        """Like `_extended`, less what cannot matter. Also says whether the choice is now settled.
+    def _extensions(self, lines: list[Variation]) -> list[list[Variation]]:
+        following = self.search.next_turns([self.forecast.next_start(line[-1]) for line in lines])
+        return [
+            [(*line, then) for then in turns] for line, turns in zip(lines, following, strict=True)
+        ]
+
+    def _extended_within(
+        self, beam: list[Variation], budget: int, turns_per_line: float
+    ) -> tuple[list[Variation], int]:
+        """Like `_extended`, less what cannot matter. Also says how many lines it extended.
 
         The lines that begin with the leading turn come last. They could only add to its lead, so
-        they are left out once that is enough.
+        they are left out once the choice is decided, the `budget` is used or the game ends.
         """
-        search = self.search
-        waiting, ends_game = (
-            dict(enumerate(beam)),
-            turns_left(search.view, beam[0][-1].position) == 1,
-        )
+        if turns_left(self.search.view, beam[0][-1].position) == 1:
+            budget = 0
         extensions: list[list[Variation]] = [[] for _ in beam]
-        best: dict[int, float] = {}  # The worth of each first turn so far, by its identity.
-        while True:
-            leader = max(best, key=best.__getitem__, default=None)
-            challengers = [index for index, line in waiting.items() if id(line[0]) != leader]
-            is_settled = not challengers and (ends_game or weighed >= search.skill.position_budget)
-            if is_settled or not waiting:
-                return _best_first([*itertools.chain(*extensions)]), is_settled
-            index = min(challengers or waiting)
-            line = waiting.pop(index)
-            turns = search.next_turns(self.forecast.next_start(line[-1]))
-            extensions[index] = [(*line, then) for then in turns]
-            best[id(line[0])] = max(best.get(id(line[0]), -inf), *(then.worth for then in turns))
-            weighed += len(turns)
+        lines: list[Variation] = []
+        waiting, leader = list(range(len(beam))), beam[0][0]
+        while waiting:
+            # A leader must be tried before it can lead, so the best line counts as a challenger.
+            challengers = [index for index in waiting if not index or beam[index][0] is not leader]
+            wanted = math.ceil((budget - len(lines)) / turns_per_line)
+            if not challengers and (
+                wanted <= 0 or self._is_decided(self._promising(lines, self.search.skill.beam))
+            ):
+                break
+            if not lines and len(challengers) < len(beam) // 2:  # Half may be enough to decide.
+                wanted = min(wanted, len(beam) // 2)
+            others = [index for index in waiting if index not in challengers]
+            batch = (challengers + others)[: max(wanted, len(challengers))]
+            for index, found in zip(batch, self._extensions([beam[i] for i in batch]), strict=True):
+                extensions[index] = found
+                waiting.remove(index)
+            lines = _best_first(itertools.chain(*extensions))
+            leader = lines[0][0]
+        return lines, len(beam) - len(waiting)
+
+    def _is_decided(self, beam: list[Variation]) -> bool:
+        """Whether the lines that begin otherwise than the best are few and far behind, or none."""
+        best = beam[0]
+        worths = [line[-1].worth for line in beam if line[0] is not best[0]]
+        lead_per_line = self.search.skill.decisive_units * self.search.view.terms.unit
+        return not worths or best[-1].worth - max(worths) > lead_per_line * len(worths)
 
     def _promising(self, lines: list[Variation], width: int) -> list[Variation]:
         """The next beam: the best lines, with a penalty for being like a better one.
 
         `lines` has the best first.
         """
-        handicap = self.search.skill.diversity_units * self.search.view.unit
+        handicap = self.search.skill.diversity_units * self.search.view.terms.unit
         alike: Counter[Hashable] = Counter()
         worths_seen = set()  # Equal worths are the same position.
         beam: list[tuple[float, Variation]] = []
@@ -121,7 +132,7 @@ class Lookahead:
         return (layout, upgrades, last.worked), investment
 
 
-def _best_first(lines: list[Variation]) -> list[Variation]:
+def _best_first(lines: Iterable[Variation]) -> list[Variation]:
     return sorted(lines, key=lambda line: -line[-1].worth)
 
 

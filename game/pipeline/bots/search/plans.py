@@ -10,7 +10,7 @@ from game.pipeline.actions import Action, Done, EndTurn, PlaceTanks
 from game.pipeline.bots.evaluation.linear import linear_evaluator
 from game.pipeline.bots.evaluation.neural import neural_evaluator
 from game.pipeline.bots.model import building, runs
-from game.pipeline.bots.model.position import position_of
+from game.pipeline.bots.model.position import DONE, position_of
 from game.pipeline.bots.model.view import TableView
 from game.pipeline.bots.search.lookahead import Lookahead
 from game.pipeline.bots.search.solvency import solvent_options
@@ -112,14 +112,14 @@ def options_from(search: Search) -> list[TurnCandidate]:
         return []
     if state.stage is PromptKind.ACTION:
         assert turn.space is not None
-        return search.finish(search.moves_at(position, turn.space, budget), budget)
+        return search.finish([search.moves_at(position, turn.space, budget)], budget)[0]
     if state.stage is PromptKind.GIFTS:
         position = building.with_gifts(view, position, turn.gifts, budget)
     if turn.machine_phase_used:
         return search.ended([runs.deliver(view, position)])
     if turn.worked or turn.passed:
-        return search.finish([position], budget)
-    return search.whole_turns(position, budget, early_phase=not turn.early_phase_used)
+        return search.finish([[position]], budget)[0]
+    return search.whole_turns([position], budget, early_phase=not turn.early_phase_used)[0]
 
 
 def with_first_tanks(search: Search, offers: Sequence[PlaceTanks]) -> list[TurnCandidate]:
@@ -149,5 +149,5 @@ def _worth_after(rules: PipelineRules, search: Search, action: Action) -> tuple[
     """As if the action or run were finished there. Among equals, finishing comes first."""
     state = rules.after(search.view.state, action)
     if state.stage is PromptKind.RUN:
-        state = rules.after(state, runs.DONE)
+        state = rules.after(state, DONE)
     return search.appraise([position_of(search.view, state)])[0], isinstance(action, Done)

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from game.pipeline import actions as act
 from game.pipeline.bots.model.barrels import KIND_OF
-from game.pipeline.bots.model.building import without_tiles
+from game.pipeline.bots.model.building import remove_tiles
+from game.pipeline.bots.model.caches import cached_for_search
 from game.pipeline.bots.model.position import (
     MarketOffers,
     Position,
@@ -15,10 +16,13 @@ from game.pipeline.bots.model.position import (
     turns_left,
     without_deal,
 )
-from game.pipeline.bots.model.view import TableView, cached_in_view
+from game.pipeline.bots.model.terms import Terms
+from game.pipeline.bots.model.view import TableView
 from game.pipeline.bots.search.turns import Search, TurnCandidate
 from game.pipeline.names import INNER_SPACES, SHOP_DISPLAYS, Space, TileDisplay
 from game.pipeline.oil import CRUDE
+
+_TAKING_NOTHING = frozenset((act.Done, act.Lay, act.Refine, act.Deliver, act.MachinePhase))
 
 
 class Rival:
@@ -36,7 +40,8 @@ class Rival:
         """Its position at the end of the turn that it begins with so many turns left."""
         while turns not in self._turns:
             start = replace(self.search.with_yearly_gifts(self.position), actions=())
-            best = max(self.search.turns_after_gifts(start), key=lambda option: option.worth)
+            (options,) = self.search.turns_after_gifts([start])
+            best = max(options, key=lambda option: option.worth)
             self._turns[turns_left(self.search.view, self.position)] = best.ending
             self.position = best.position
         return self._turns[turns]
@@ -81,7 +86,8 @@ def after_rivals(view: TableView, position: Position, actions: Iterable[act.Acti
     """The position less what these actions take. If a space has gone already, the next goes."""
     position, rows, shop = position.then(), [], Space.TANKS
     for action in actions:
-        supply = position.supply
+        if type(action) in _TAKING_NOTHING:  # Most do, and each case below takes time.
+            continue
         match action:
             case act.Visit(space):
                 shop = space
@@ -92,19 +98,18 @@ def after_rivals(view: TableView, position: Position, actions: Iterable[act.Acti
             case act.FillOrder(row, slot) | act.TakeContract(row, slot, from_orders=True):
                 position.orders = without_deal(position.orders, row, slot)
             case act.TakeContract(row, slot):
-                position.supply = supply._replace(
-                    contracts=without_deal(supply.contracts, row, slot)
-                )
+                supply = position.own_supply()
+                supply.contracts = without_deal(supply.contracts, row, slot)
             case act.TakeTank():
-                position.supply = supply._replace(tanks=supply.tanks[1:])
+                position.own_supply().tanks = position.supply.tanks[1:]
             case act.TakeMachine():
-                position.supply = supply._replace(machines=supply.machines[1:])
+                position.own_supply().machines = position.supply.machines[1:]
             case act.BuyUpgrade(upgrade) | act.TurnToken(upgrade):
-                face_up = tuple(other for other in supply.face_up if other is not upgrade)
-                position.supply = supply._replace(face_up=face_up)
+                supply = position.own_supply()
+                supply.face_up = tuple(other for other in supply.face_up if other is not upgrade)
             case _:
                 _take_tiles(view, position, action, shop)
-    position.markets = _traded(view, position.markets, tuple(rows))
+    position.markets = _traded(view.terms, position.markets, tuple(rows))
     return position
 
 
@@ -122,16 +127,16 @@ def _take_tiles(view: TableView, position: Position, action: act.Action, shop: S
     taken = sum(
         1 << bit for bit, at in enumerate(view.tiles) if at.display is display and at.slot in slots
     )
-    position.supply = without_tiles(view, position, taken)
+    remove_tiles(view, position, taken)
 
 
-@cached_in_view
+@cached_for_search
 def _traded(
-    view: TableView, markets: MarketOffers, rows: tuple[tuple[Space, int], ...]
+    terms: Terms, markets: MarketOffers, rows: tuple[tuple[Space, int], ...]
 ) -> MarketOffers:
     if not rows:
         return markets
-    left = zip(view.rows, markets.offers, strict=True)
+    left = zip(terms.rows, markets.offers, strict=True)
     return market_offers(
-        view, tuple(offers[rows.count((row.market, row.kind)) :] for row, offers in left)
+        tuple(offers[rows.count((row.market, row.kind)) :] for row, offers in left)
     )

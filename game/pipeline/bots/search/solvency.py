@@ -54,12 +54,14 @@ def solvent_options(search: Search, options: list[TurnCandidate]) -> list[TurnCa
 def _can_supply(view: TableView, ending: Position) -> bool:
     """Whether the network can fill the contracts in the rest of this year, and in the next."""
     network, contracts = ending.network, ending.contracts
-    due = [asks[slot] for asks, slots, _ in contracts for slot in slots]
+    due = [barrel for contract in contracts for barrel in contract.due]
     yearly = [barrel for contract in contracts for barrel in contract.asks]
     return (
         network.can_make(tuple(yearly))
         and _turns_to_make(network, due) < turns_left_in_year(view, ending)
-        and all(_turns_to_make(network, yearly) <= n for n in view.rounds_per_year[ending.year :])
+        and all(
+            _turns_to_make(network, yearly) <= n for n in view.terms.rounds_per_year[ending.year :]
+        )
     )
 
 
@@ -82,13 +84,13 @@ def _heads_for_income(view: TableView, after: Position) -> bool:
     if left >= _TURNS_TO_EARN and Pass() in after.actions:
         return False
     network, perks = after.network, after.perks
-    runs = [(0, group) for _, group in worker_groups(view, network, perks.worker_runs_machine)]
+    runs = [(0, group) for _, group in worker_groups(network, perks.worker_runs_machine)]
     # The crude that some run can refine, with the least that such a run costs.
     fees = {
-        KIND[colour][CRUDE]: fee
+        KIND[each.colour][CRUDE]: fee
         for fee, group in [(perks.machine_phase_fee, network.attached), *runs]
-        for colour, reach, _ in group.pipelines
-        if any(after.tanks[LOW : reach[CRUDE] + 1])
+        for each in group.pipelines
+        if any(after.tanks[LOW : each.reach[CRUDE] + 1])
     }
     fees_for_held = [fee for kind, fee in fees.items() if after.oil[kind]]
     if any(fee <= after.cash for fee in fees_for_held):
@@ -99,10 +101,10 @@ def _heads_for_income(view: TableView, after: Position) -> bool:
         return False
     costs = [
         offers[0][0] + fees[row.kind]
-        for row, offers in zip(view.rows, after.markets.offers, strict=True)
+        for row, offers in zip(view.terms.rows, after.markets.offers, strict=True)
         if offers and row.kind in fees
     ]
     if costs:
         return after.cash >= min(costs)
-    next_steps = view.config.government.tile_prices[0] + min(view.prices[OF_GRADE[CRUDE]])
+    next_steps = view.config.government.tile_prices[0] + min(view.terms.prices[OF_GRADE[CRUDE]])
     return after.cash >= next_steps and any(isinstance(action, Lay) for action in after.actions)

@@ -2,18 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import chain, islice
+from math import inf
 
 from game.pipeline.actions import Pass, Visit
 from game.pipeline.bots.evaluation.features import final_score
 from game.pipeline.bots.evaluation.linear import Evaluator
 from game.pipeline.bots.model import building, runs, trading
 from game.pipeline.bots.model.building import TileBudget
-from game.pipeline.bots.model.position import Position, at_next_turn, turns_left
+from game.pipeline.bots.model.caches import cached
+from game.pipeline.bots.model.position import Appraisal, Moves, Position, at_next_turn, turns_left
+from game.pipeline.bots.model.terms import Terms
 from game.pipeline.bots.model.view import TableView
 from game.pipeline.names import BOARD_SPACES, INNER_SPACES, MARKETS, Space
-from game.pipeline.perks import yearly_gifts
+from game.pipeline.perks import Cards, Gifts, yearly_gifts
 
+_LARGEST_BATCH = 128  # The arrays of more positions would not stay in the processor's cache.
 _PASS = Pass()
 _VISITS = {space: Visit(space) for space in BOARD_SPACES}
 
@@ -29,40 +33,56 @@ class Skill:
     diversity_units: float = 0
     beam: int = 1  # How many lines of play it follows into each further turn.
     position_budget: int = 0  # It looks a turn further until it has evaluated so many positions.
+    # It stops sooner if one turn leads by this for each line of the beam that begins otherwise.
+    decisive_units: float = inf
     second_action_tries: int = 0  # It tries a second action after so many of the best first ones.
-    stays_solvent: bool = (
-        False  # It keeps a way to earn, and takes only contracts that it can fill.
-    )
+    # It keeps a way to earn, and takes only contracts that it can fill.
+    stays_solvent: bool = False
     is_expert: bool = False  # It uses the neural network, foresees rivals and plans its tanks.
 
 
-class TurnCandidate(NamedTuple):
+@dataclass(slots=True)
+class TurnCandidate:
     worth: float
     position: Position  # At the start of the next turn, with this turn's actions.
     ending: Position  # As this turn ends.
 
 
+@cached
+def _yearly_gifts(terms: Terms, upgrades: Cards) -> Gifts:
+    return yearly_gifts(terms.config, upgrades)
+
+
 class Search:
+    """Lists turns for several positions at once, since the evaluation is quickest on a batch.
+
+    The positions of one call have equally many turns left, and each gets a list of its own.
+    """
+
     def __init__(self, view: TableView, skill: Skill, evaluator: Evaluator) -> None:
         self.view = view
         self.skill = skill
         self.evaluator = evaluator
 
     def ended(self, positions: Sequence[Position]) -> list[TurnCandidate]:
-        """Ends each position's turn and evaluates it. The neural network is quickest on a batch."""
+        """Ends each position's turn and evaluates it."""
         after = [at_next_turn(self.view, position) for position in positions]
-        if after and turns_left(self.view, after[0]):
-            worths = self.evaluator.evaluate(self.view, after)
-        else:
-            worths = [final_score(self.view, position) for position in after]
-        return list(map(TurnCandidate, worths, after, positions))
+        return list(map(TurnCandidate, self._worths(after), after, positions))
 
-    def appraise(self, positions: Sequence[Position]) -> list[float]:
+    def appraise(self, positions: Iterable[Position]) -> list[float]:
         """The worth of each position if it made its deliveries and ended the turn."""
-        delivered = [runs.deliver(self.view, position) for position in positions]
-        return [option.worth for option in self.ended(delivered)]
+        view = self.view
+        return self._worths([at_next_turn(view, runs.deliver(view, each)) for each in positions])
 
-    def moves_at(self, position: Position, space: Space, budget: TileBudget) -> Iterable[Position]:
+    def _worths(self, starts: Sequence[Position]) -> list[float]:
+        if starts and not turns_left(self.view, starts[0]):
+            return [final_score(self.view, position) for position in starts]
+        worths: list[float] = []
+        for first in range(0, len(starts), _LARGEST_BATCH):
+            worths += self.evaluator.evaluate(self.view, starts[first : first + _LARGEST_BATCH])
+        return worths
+
+    def moves_at(self, position: Position, space: Space, budget: TileBudget) -> Moves:
         """The ways to carry out an action that has just begun."""
         view = self.view
         if space in MARKETS:
@@ -70,25 +90,27 @@ class Search:
         if space is Space.GOVERNMENT:
             return building.government_moves(view, position, budget)
         if space is Space.CONTRACTS:
-            return trading.contract_moves(view, position, self.appraise)
+            return trading.contract_moves(view, position)
         if space is Space.UPGRADES:
-            return building.upgrade_moves(view, position, budget, self.appraise)
+            return building.upgrade_moves(view, position, budget)
         return building.shop_moves(view, position, space, budget)
 
     def _visits(
         self, position: Position, spaces: Iterable[Space], fee: int, budget: TileBudget
-    ) -> Iterator[Position]:
+    ) -> Moves:
+        moves: list[Position | Appraisal] = []
         for space in spaces if fee <= position.cash else ():
             begun = position.then(_VISITS[space])
             begun.cash -= fee
             begun.worked += (space,)
-            yield from self.moves_at(begun, space, budget)
+            moves += self.moves_at(begun, space, budget)
+        return moves
 
-    def _main_moves(self, position: Position, budget: TileBudget) -> Iterator[Position]:
-        yield from runs.worker_runs(self.view, position)
-        yield from self._visits(position, BOARD_SPACES, 0, budget)
+    def _main_moves(self, position: Position, budget: TileBudget) -> Moves:
+        visits = self._visits(position, BOARD_SPACES, 0, budget)
+        return [*runs.worker_runs(self.view, position), *visits]
 
-    def _second_moves(self, position: Position, budget: TileBudget) -> Iterator[Position]:
+    def _second_moves(self, position: Position, budget: TileBudget) -> Moves:
         if position.perks.two_main_actions:
             return self._main_moves(position, budget)
         first = position.worked[0]
@@ -98,69 +120,105 @@ class Search:
             spaces += [space for space in INNER_SPACES if space is not first]
         return self._visits(position, spaces, position.perks.secondary_action_fee, budget)
 
-    def _endings(
-        self, moves: Iterable[Position], may_idle: bool
-    ) -> list[tuple[Position, Position]]:
-        """Each move once it has delivered, with each way to end there: a machine phase, or none."""
-        view, found = self.view, []
-        for move in (runs.deliver(view, move) for move in moves):
-            phases = [runs.deliver(view, ran) for ran in runs.machine_phases(view, move)]
-            found += [(move, way) for way in ([move, *phases] if may_idle else phases or [move])]
+    def _appraised(self, move_lists: Iterable[Moves]) -> Iterator[list[Position]]:
+        """Replaces each appraisal by its moves."""
+        listed = [list(moves) for moves in move_lists]
+        waiting = [move.positions for move in chain(*listed) if isinstance(move, Appraisal)]
+        worths = iter(self.appraise(chain(*waiting)))
+        for moves in listed:
+            found: list[Position] = []
+            for move in moves:
+                if isinstance(move, Appraisal):
+                    found += move.moves(list(islice(worths, len(move.positions))))
+                else:
+                    found.append(move)
+            yield found
+
+    def _endings(self, moves: list[Position], may_idle: bool) -> dict[Position, Position]:
+        """Each way to end the turn, with a machine phase or none, and the move that it follows."""
+        view, found = self.view, {}
+        for undelivered in moves:
+            move = runs.deliver(view, undelivered)
+            phases = runs.machine_phases(view, move)
+            if may_idle or not phases:
+                found[move] = move
+            for ran in phases:
+                found[runs.deliver(view, ran)] = move
         return found
 
-    def finish(
-        self, moves: Iterable[Position], budget: TileBudget, may_idle: bool = True
-    ) -> list[TurnCandidate]:
-        """The ways to end the turn after each of some actions, with a second one or without.
+    def _ended_after(
+        self, move_lists: Iterable[Moves], may_idle: bool
+    ) -> list[tuple[list[TurnCandidate], Iterable[Position]]]:
+        """The turns that end after some moves, and the move that each follows."""
+        endings = [self._endings(moves, may_idle) for moves in self._appraised(move_lists)]
+        turns = iter(self.ended(list(chain(*endings))))
+        return [(list(islice(turns, len(each))), each.values()) for each in endings]
 
-        Unless they `may_idle`, machines run whenever they can.
-        """
-        endings = self._endings(moves, may_idle)
-        options = self.ended([way for _, way in endings])
+    def _followed(self, turns: list[TurnCandidate], moves: Iterable[Position]) -> list[Position]:
+        """The moves that are tried with a second action."""
         # A poor first action can open the way to a good second, so each space gets its chance.
         best_at: dict[Space, Position] = {}
-        for index in sorted(range(len(options)), key=lambda index: -options[index].worth):
-            move = endings[index][0]
+        for _, move in sorted(zip(turns, moves, strict=True), key=lambda each: -each[0].worth):
+            if len(best_at) == self.skill.second_action_tries:
+                break
             if len(move.worked) == 1 and (
                 move.worked[0] is not Space.GOVERNMENT or move.perks.two_main_actions
             ):
                 best_at.setdefault(move.worked[0], move)
-        followed = list(best_at.values())[: self.skill.second_action_tries]
-        seconds = (second for move in followed for second in self._second_moves(move, budget))
-        return options + self.ended([way for _, way in self._endings(seconds, may_idle)])
+        return list(best_at.values())
 
-    def whole_turns(
-        self,
-        position: Position,
-        budget: TileBudget,
-        early_phase: bool = True,
-        may_idle: bool = True,
-    ) -> list[TurnCandidate]:
-        """The ways to play a turn from its start."""
+    def finish(
+        self, move_lists: Iterable[Moves], budget: TileBudget, may_idle: bool = True
+    ) -> list[list[TurnCandidate]]:
+        """The ways to end the turn after each of some actions, with a second one or without.
+
+        Unless they `may_idle`, machines run whenever they can.
+        """
+        firsts = self._ended_after(move_lists, may_idle)
+        second_moves = (
+            chain(*[self._second_moves(move, budget) for move in self._followed(*first)])
+            for first in firsts
+        )
+        seconds = self._ended_after(second_moves, may_idle)
+        return [alone + followed for (alone, _), (followed, _) in zip(firsts, seconds, strict=True)]
+
+    def _work_starts(self, position: Position, early_phase: bool) -> list[Position]:
+        """The position before its first action: without an early phase, and with its best one."""
         position = runs.deliver(self.view, position)
         starts = [position]
         if early_phase and position.perks.early_machine_phase:
-            for ran in runs.machine_phases(self.view, position):
+            for ran in runs.machine_phases(self.view, position)[:1]:
                 ran.spent = position.spent
                 starts.append(runs.deliver(self.view, ran))
-        options = []
-        for start in starts[:2]:  # Without the early phase, and with its best loading.
-            moves = [*self._main_moves(start, budget), start.then(_PASS)]
-            options += self.finish(moves, budget, may_idle)
-        return options
+        return starts
 
-    def next_turns(self, position: Position) -> list[TurnCandidate]:
+    def whole_turns(
+        self,
+        positions: Iterable[Position],
+        budget: TileBudget,
+        early_phase: bool = True,
+        may_idle: bool = True,
+    ) -> list[list[TurnCandidate]]:
+        """The ways to play a turn from its start."""
+        starts = [self._work_starts(position, early_phase) for position in positions]
+        moves = ([*self._main_moves(start, budget), start.then(_PASS)] for start in chain(*starts))
+        turns = iter(self.finish(moves, budget, may_idle))
+        return [list(chain(*islice(turns, len(each)))) for each in starts]
+
+    def next_turns(self, positions: Iterable[Position]) -> list[list[TurnCandidate]]:
         """The ways to play a turn of the look-ahead, yearly gifts included."""
-        position = position.then()
-        position.actions = ()
-        return self.turns_after_gifts(self.with_yearly_gifts(position))
+        starts = [position.then() for position in positions]
+        for start in starts:
+            start.actions = ()
+        return self.turns_after_gifts(list(map(self.with_yearly_gifts, starts)))
 
     def with_yearly_gifts(self, position: Position) -> Position:
-        if position.round == 1 and any(gifts := yearly_gifts(self.view.config, position.upgrades)):
+        if position.round == 1 and any(gifts := _yearly_gifts(self.view.terms, position.upgrades)):
             return building.with_gifts(self.view, position, gifts, self.skill.later_tiles)
         return position
 
-    def turns_after_gifts(self, position: Position) -> list[TurnCandidate]:
+    def turns_after_gifts(self, positions: Sequence[Position]) -> list[list[TurnCandidate]]:
         # Idle machines are a third of the positions, and seldom the best before the last turn.
-        may_idle = not self.skill.is_expert or turns_left(self.view, position) == 1
-        return self.whole_turns(position, self.skill.later_tiles, may_idle=may_idle)
+        is_last = any(turns_left(self.view, position) == 1 for position in positions)
+        may_idle = is_last or not self.skill.is_expert
+        return self.whole_turns(positions, self.skill.later_tiles, may_idle=may_idle)
