@@ -25,7 +25,7 @@ from game.pipeline.bots.search.plans import search_of
 from game.pipeline.rules import PipelineRules
 
 GAMES = int(os.environ.get("BENCHMARK_GAMES", "6"))
-FIRST_SEED = 1_000_000
+FIRST_SEED = 2_000_000
 SEAT_COUNTS = (2, 3, 4, 2, 2, 3)  # Of the games, in turn.
 # A turn gets this search to itself, which is more than either expert spends on all its options.
 JUDGES_DEPTH = Depth(turns=7, beam=14, averaged=3)

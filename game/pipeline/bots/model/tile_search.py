@@ -234,9 +234,10 @@ class TileSearch:
             most = 2 * width
             tries = [
                 (growth.score + gain, growth, way, place)
-                for growth, ranked in zip(beam, self._tries(beam, groups), strict=True)
-                for gain, way, place in itertools.islice(ranked, most)
+                for growth, rated in zip(beam, self._tries(beam, groups), strict=True)
+                for gain, way, place in rated
             ]
+            # Only these sums are sorted, so that gains which differ by rounding can still tie.
             tries.sort(key=operator.itemgetter(0), reverse=True)
             grown: dict[tuple[int, int], Growth] = {}
             for _, growth, way, place in tries[:most]:
@@ -251,7 +252,7 @@ class TileSearch:
             yield beam
 
     def _tries(self, beam: list[Growth], groups: Sequence[int]) -> Sequence[Iterable[_Try]]:
-        """For each growth, the ways to lay one more tile, the best first."""
+        """For each growth, the ways to lay one more tile."""
         wanted = []
         for growth in beam:
             allowed, used = 0, growth.used
@@ -261,12 +262,12 @@ class TileSearch:
             wanted.append((growth.layout, allowed))
         layout, allowed = wanted[0]
         if beam[0].used or not allowed:
-            return self._ranked(wanted)
-        # A layout that has yet to grow is searched for every display, so all are ranked at once.
-        (ranked,) = self._ranked([(layout, self._every_tile)])
-        return [(each for each in ranked if allowed >> each[1] // 2 & 1)]
+            return self._rate(wanted)
+        # A layout that has yet to grow is searched for every display, so all are rated at once.
+        (rated,) = self._rate([(layout, self._every_tile)])
+        return [(each for each in rated if allowed >> each[1] // 2 & 1)]
 
-    def _ranked(self, wanted: list[tuple[Layout, int]]) -> list[list[_Try]]:
+    def _rate(self, wanted: list[tuple[Layout, int]]) -> list[list[_Try]]:
         """For each layout and mask of tiles. They are rated together, in a few large arrays."""
         new = {key: free_places(key[0]) for key in wanted if key[1] and key not in self._rated}
         if rims := [(layout, places.values()) for (layout, _), places in new.items() if places]:
@@ -274,8 +275,8 @@ class TileSearch:
             for (layout, tiles), places in new.items():
                 start, stop = stop, stop + len(places)
                 if places:
-                    ranked = self._best_places(pipe_gains[:, start:stop], list(places), tiles)
-                    self._rated[layout, tiles] = ranked
+                    rated = self._best_places(pipe_gains[:, start:stop], list(places), tiles)
+                    self._rated[layout, tiles] = rated
         return [self._rated.get(key, []) for key in wanted]
 
     def _best_places(
@@ -284,13 +285,8 @@ class TileSearch:
         ways, pipes = self._ways(tiles)
         gains = np.add.reduce(pipe_gains.take(pipes, 0))
         best = gains.argmax(axis=1).tolist()
-        found = zip(
-            map(gains.item, itertools.count(), best),
-            ways,
-            map(places.__getitem__, best),
-            strict=True,
-        )
-        return sorted(found, key=operator.itemgetter(0), reverse=True)
+        best_gains = map(gains.item, itertools.count(), best)
+        return list(zip(best_gains, ways, map(places.__getitem__, best), strict=True))
 
     def _ways(self, tiles: int) -> tuple[list[int], NDArray[np.intp]]:
         """The ways to lay some tiles, and the three pipes of each as rows of `pipe_gains`."""
