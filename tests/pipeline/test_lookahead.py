@@ -2,26 +2,24 @@
 
 import random
 from dataclasses import replace
-from math import inf
 
 import pytest
 
 from game.pipeline.bots.evaluation.linear import linear_evaluator
 from game.pipeline.bots.evaluation.neural import neural_evaluator
 from game.pipeline.bots.levels import EXPERT
-from game.pipeline.bots.model.building import MoveBudget
-from game.pipeline.bots.model.position import position_of, turns_left
+from game.pipeline.bots.model import caches
+from game.pipeline.bots.model.building import TileBudget
+from game.pipeline.bots.model.position import turns_left
 from game.pipeline.bots.model.view import TableView
-from game.pipeline.bots.search.futility import PrunedSearch
 from game.pipeline.bots.search.lookahead import Lookahead
-from game.pipeline.bots.search.plans import options_from, search_of
+from game.pipeline.bots.search.plans import options_from, ranked_turns
 from game.pipeline.bots.search.turns import Search, Skill
-from game.pipeline.names import PromptKind, Space, Upgrade
-from game.pipeline.rules import PipelineRules
+from game.pipeline.names import PromptKind, Upgrade
 from tests.pipeline.games import stored_game
-from tests.pipeline.tables import Table
+from tests.pipeline.tables import Table, config_with
 
-SKILL = Skill(MoveBudget(2, 1), MoveBudget(2, 1), diversity_units=20, second_action_tries=4)
+SKILL = Skill(TileBudget(2, 1), TileBudget(2, 1), diversity_units=20, second_action_tries=4)
 
 
 class CountingEvaluator:
@@ -37,30 +35,6 @@ def stored_views(every):
     states = (step.before for step in game.steps if step.before.stage is PromptKind.TURN)
     starts = {(s.year, s.round, s.turn.seat): s for s in reversed(list(states))}
     return [TableView(game.setup.config, state) for state in list(starts.values())[::every]]
-
-
-def upgraded_view(seed):
-    generator = random.Random(seed)
-    levels = {str(upgrade): generator.randint(0, 3) for upgrade in Upgrade}
-    table = Table().give(cash=70, oil="T0O2S1", lines="T9* O4 S3", levels=levels).at(2, 2)
-    return TableView(table.config, table.state)
-
-
-def test_pruning_keeps_every_turn_that_is_within_its_margin_and_few_others():
-    """A line is listed three times, so what the first two teach of the third is exact."""
-    listed = kept = 0
-    for view in [*stored_views(5), *map(upgraded_view, range(3))]:
-        search = Search(view, replace(SKILL, futility_units=20), linear_evaluator())
-        pruned, start = PrunedSearch(search, 500), position_of(view, view.state)
-
-        every, again, left = (pruned.promising_turns(start, 500) for _ in range(3))
-
-        least = max(turn.worth for turn in every) - 20 * view.unit
-        wanted = {turn.ending.actions for turn in every if turn.worth >= least}
-        assert wanted <= {turn.ending.actions for turn in left}
-        assert len(again) == len(every)
-        listed, kept = listed + len(every), kept + len(left)
-    assert kept < listed / 2
 
 
 def whole_beam_search(lookahead, options):
@@ -88,36 +62,80 @@ def test_leaving_out_the_leaders_last_lines_never_changes_the_choice():
     assert short.count < whole.count
 
 
-@pytest.mark.parametrize(("decisive_units", "is_cut_short"), [(0, True), (10_000, False)])
-def test_the_search_stops_early_only_for_a_decisive_lead(decisive_units, is_cut_short):
-    table = Table().give(cash=30, oil="T0", lines="T9* O4").at(2, 2)
-    skill = replace(SKILL, beam=4, position_budget=1000, decisive_units=decisive_units)
-    search = Search(TableView(table.config, table.state), skill, linear_evaluator())
+def test_a_decided_choice_is_the_same_without_the_leaders_other_lines():
+    """With a budget that is never used up, only a beam of one first turn ends the search."""
+    skill = replace(SKILL, beam=8, position_budget=100_000)
+    short, whole = CountingEvaluator(), CountingEvaluator()
+    for view in stored_views(1)[:14:2]:
+        options = options_from(Search(view, skill, linear_evaluator()))
 
-    best, *_ = Lookahead(search).ranked(options_from(search))
+        (choice, *_), *_ = Lookahead(Search(view, skill, short)).ranked(options)
 
-    assert (len(best) == 2) == is_cut_short
-
-
-def test_a_first_action_that_is_not_the_best_alone_can_begin_the_best_turn():
-    """Alone, a sale is best with a purchase of crude. Before a visit to the shop it is not."""
-    view = stored_views(1)[12]
-
-    def best_turn(followed):
-        search = Search(view, replace(SKILL, moves=MoveBudget(2, 1, followed)), neural_evaluator())
-        return max(options_from(search), key=lambda turn: turn.worth)
-
-    narrow, wide = best_turn(1), best_turn(3)
-
-    assert wide.worth > narrow.worth + 1
-    assert wide.ending.worked == narrow.ending.worked == (Space.MARKET_3, Space.MACHINES)
+        assert choice is whole_beam_search(Lookahead(Search(view, skill, whole)), options)
+    assert short.count < whole.count
 
 
-@pytest.mark.parametrize("seat_count", [2, 3, 4])
-def test_the_expert_takes_its_shortcuts_only_against_one_rival(seat_count):
-    rules = PipelineRules(Table().config, seat_count)
+@pytest.mark.parametrize(
+    ("others", "is_decided"),
+    [([], True), ([969], True), ([971], False), ([939, 800], True), ([941, 800], False)],
+)
+def test_a_lead_must_be_larger_for_each_line_that_challenges_it(others, is_decided):
+    view = stored_views(40)[0]
+    search = Search(view, replace(SKILL, decisive_units=30 / view.terms.unit), linear_evaluator())
+    leader, other, *_ = options_from(search)
+    firsts = [(leader, 1000), (leader, 999), *((other, worth) for worth in others)]
 
-    skill = search_of(rules, rules.initial(), EXPERT).skill
+    beam = [(first, replace(first, worth=worth)) for first, worth in firsts]
 
-    shortcuts = skill.futility_units < inf, skill.decisive_units < inf, bool(skill.of_rivals)
-    assert shortcuts == (seat_count == 2,) * 3
+    assert Lookahead(search)._is_decided(beam) == is_decided
+
+
+def described(turns):
+    return [(turn.worth, turn.ending.actions) for turn in turns]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_positions_have_the_same_turns_together_as_alone(seed):
+    generator = random.Random(seed)
+    levels = {str(upgrade): generator.randint(0, 3) for upgrade in Upgrade}
+    table = Table().give(cash=90, oil="T0O2S1", lines="T9* O4 S3", levels=levels).at(2, 2)
+    search = Search(TableView(table.config, table.state), SKILL, linear_evaluator())
+    starts = [option.position for option in generator.sample(options_from(search), 8)]
+
+    together = search.next_turns(starts)
+
+    alone = [search.next_turns([start])[0] for start in starts]
+    assert list(map(described, together)) == list(map(described, alone))
+
+
+def test_earlier_searches_do_not_change_what_a_search_finds():
+    """They share caches, under other prices and cards too."""
+    first, *others = stored_views(9)
+    state = first.state
+    dearer = config_with(contracts={"pay": {"low": 90, "mid": 95, "high": 99}}, barrels_per_tank=3)
+    recarded = state._replace(board=state.board._replace(cards=(1, 3, 8)))
+    tables = [(first.config, state), (dearer, state), (first.config, recarded)]
+    tables += [(view.config, view.state) for view in others]
+
+    def turns_at(table):
+        return described(options_from(Search(TableView(*table), SKILL, neural_evaluator())))
+
+    def afresh(table):
+        for cache, _ in caches._caches:
+            cache.cache_clear()
+        return turns_at(table)
+
+    expected = list(map(afresh, tables))
+
+    assert list(map(turns_at, tables * 2)) == expected * 2
+    assert expected[1] != expected[0] != expected[2]
+
+
+def test_a_search_leaves_only_small_caches_behind():
+    game = stored_game()
+    state = next(s.before for s in game.steps if (s.before.year, s.before.round) == (2, 2))
+
+    ranked_turns.__wrapped__(game.setup.rules(), state, EXPERT)
+
+    assert all(cache.cache_info().currsize <= most for cache, most in caches._caches)
+    assert any(cache.cache_info().currsize for cache, _ in caches._caches)

@@ -56,11 +56,10 @@ class TurnJudge:
 
     def __init__(self, rules: PipelineRules, state: PipelineState) -> None:
         self._rules, self._state = rules, state
-        # The calibration was fitted with rivals who search as widely as the player.
-        search = search_of(rules, state, replace(EXPERT, of_rivals=None))
+        search = search_of(rules, state, EXPERT)
         self.view = search.view
         if self.turns_after == 1:  # The last turn is searched as well as it will be when it comes.
-            search.skill = replace(search.skill, later_moves=EXPERT.moves)
+            search.skill = replace(EXPERT, later_tiles=EXPERT.tiles)
         self._lookahead, self._undisturbed = Lookahead(search), Lookahead(search, False)
         self._worths: dict[tuple[TurnSummary, Lookahead, Depth], float] = {}
         self._judged: dict[tuple[Action, ...], JudgedTurn] = {}
@@ -89,7 +88,7 @@ class TurnJudge:
         if self._rules.seat_count == 2 and self.turns_after:
             rival = Rival(search, 1 - self._state.turn.seat)
             (rivals_worth,) = search.evaluator.evaluate(rival.search.view, [rival.position])
-        return Prospect(turn.worth, self.turns_after, rivals_worth, self.view.unit)
+        return Prospect(turn.worth, self.turns_after, rivals_worth, self.view.terms.unit)
 
     def loss(self, turn: JudgedTurn, best: JudgedTurn, is_thorough: bool = True) -> int:
         """How much less a player can expect to score with `turn` than with `best`."""
@@ -100,7 +99,7 @@ class TurnJudge:
             better, own = (self._worth(each.summary, lookahead, depth) for each in (best, turn))
             return better - own
 
-        at_once, unit = best.line[0].worth - turn.line[0].worth, self.view.unit
+        at_once, unit = best.line[0].worth - turn.line[0].worth, self.view.terms.unit
         if turn.worth >= best.worth:
             return Shortfall(at_once, (0,), turn.worth, unit)
         # A rival may well not do what is foreseen, so the turns are also compared without it.

@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import replace
-from math import inf
 from typing import NamedTuple
 
 from game.core.garbage import collector_paused
@@ -11,7 +10,7 @@ from game.pipeline.actions import Action, Done, EndTurn, PlaceTanks
 from game.pipeline.bots.evaluation.linear import linear_evaluator
 from game.pipeline.bots.evaluation.neural import neural_evaluator
 from game.pipeline.bots.model import building, runs
-from game.pipeline.bots.model.position import position_of
+from game.pipeline.bots.model.position import DONE, position_of
 from game.pipeline.bots.model.view import TableView
 from game.pipeline.bots.search.lookahead import Lookahead
 from game.pipeline.bots.search.solvency import solvent_options
@@ -32,9 +31,6 @@ class PlannedStep(NamedTuple):
 
 def search_of(rules: PipelineRules, state: PipelineState, skill: Skill) -> Search:
     """A search of one position, with the evaluator of a skill."""
-    if rules.seat_count > 2:
-        # Against several rivals these shortcuts were measured to cost strength.
-        skill = replace(skill, decisive_units=inf, futility_units=inf, of_rivals=None)
     evaluator = neural_evaluator() if skill.is_expert else linear_evaluator()
     return Search(TableView(rules.config, state), skill, evaluator)
 
@@ -101,7 +97,7 @@ def steps_of(
 
 def options_from(search: Search) -> list[TurnCandidate]:
     """The ways to finish the turn. None in the middle of an action that somebody else began."""
-    view, budget = search.view, search.skill.moves
+    view, budget = search.view, search.skill.tiles
     state = view.state
     turn, position = state.turn, position_of(view, state)
     if state.stage is PromptKind.TANKS:
@@ -116,14 +112,14 @@ def options_from(search: Search) -> list[TurnCandidate]:
         return []
     if state.stage is PromptKind.ACTION:
         assert turn.space is not None
-        return search.finish(search.moves_at(position, turn.space, budget), budget)
+        return search.finish([search.moves_at(position, turn.space, budget)], budget)[0]
     if state.stage is PromptKind.GIFTS:
         position = building.with_gifts(view, position, turn.gifts, budget)
     if turn.machine_phase_used:
         return search.ended([runs.deliver(view, position)])
     if turn.worked or turn.passed:
-        return search.finish([position], budget)
-    return search.whole_turns(position, budget, early_phase=not turn.early_phase_used)
+        return search.finish([[position]], budget)[0]
+    return search.whole_turns([position], budget, early_phase=not turn.early_phase_used)[0]
 
 
 def with_first_tanks(search: Search, offers: Sequence[PlaceTanks]) -> list[TurnCandidate]:
@@ -142,7 +138,7 @@ def _single_step(rules: PipelineRules, search: Search) -> Action:
         position, hand = position_of(view, state), (view.display_masks[None],)
         layout, bonus = position.network.layout, position.perks.pipeline_bonus
         levels = building.growths(
-            view, layout, bonus, hand, len(state.turn.hand), search.skill.moves.width
+            view, layout, bonus, hand, len(state.turn.hand), search.skill.tiles.width
         )
         lay = building.lay_action(view, layout, levels[-1][0].layings[0])
         return rules.choices(state)[0] if rules.refusal(state, lay) else lay
@@ -153,5 +149,5 @@ def _worth_after(rules: PipelineRules, search: Search, action: Action) -> tuple[
     """As if the action or run were finished there. Among equals, finishing comes first."""
     state = rules.after(search.view.state, action)
     if state.stage is PromptKind.RUN:
-        state = rules.after(state, runs.DONE)
+        state = rules.after(state, DONE)
     return search.appraise([position_of(search.view, state)])[0], isinstance(action, Done)
