@@ -14,6 +14,7 @@ from typing import NamedTuple
 from physics.body import Body
 from physics.shapes import Box
 from physics.table_motion import AnyMotion
+from physics.tolerances import BRICK_RADIUS_MM
 
 # The share of any overlap that a step usually mends (Baumgarte), since a stack sinks without it.
 MENDED = 0.1
@@ -56,8 +57,8 @@ _LARGE, _FINEST = 10, 4
 _ITERATIONS = (8, 50)
 # Friction starts from nothing in each step, and an iteration passes it on only a little way. So a
 # shaken stack gets so many in a tick for each of its layers, however wide it is, or it would sway
-# and fall early. One with more layers than the second figure has steps fine enough to do the rest.
-_ITERATIONS_FOR_A_LAYER, _MOST_LAYERS = 50, 20
+# and fall early.
+_ITERATIONS_FOR_A_LAYER = 50
 # The first tick has no impulses to start from. Left unconverged, it would jolt a stack that is in
 # the balance, and bring it down early. It gets so many times the iterations, and this residual.
 _COLD_START, _COLD_RESIDUAL = 8, 1e-6
@@ -69,6 +70,10 @@ _POISED_MM, _ROCKING_MM = 0.6, 2.5
 _GAINED_MM = 1.0
 # A stack of this height needs one step in a tick, and taller ones more.
 _LOW_STACK_MM = 32.0
+# Thin layers have as many soft joints as bricks do in so much more height.
+_LAYER_MM = 15.0
+# A shaken stack gets finer steps if its bodies are smaller than the scale, up to so many times.
+_MOST_SMALLER = 100
 # In one step a body may travel this share of its thickness plus the thinnest body's.
 _STRIDE = 0.3
 # pybullet drops a point of contact that has slid 2% of a body's radius. A body that is found one
@@ -150,21 +155,19 @@ class StepSize:
         # Bodies at very different heights are no stack unless there are enough to fill the gap.
         stack_mm = min(max(poised_mm) - min(poised_mm), filled_mm) if poised_mm else 0.0
         self.is_heap = 2 * len(fallen) > len(live)
-        layers = 0
-        if self._is_shaken and not self.is_heap:
-            stack_mm, layers = self._standing_stack(live, heights_mm)
         fastest_mm = max(travel_mm) / self._scale
         may_rock = not fallen and fastest_mm < _ROCKING_MM
         self.rocks_alone = may_rock and self._are_few and len(live) == 1 and not chattering
         effort = (may_rock and self._rocking(live, heights_mm)) or self._effort(
             len(live), fastest_mm
         )
-        for_height = min((stack_mm / self._scale / _LOW_STACK_MM) ** 1.5, effort.steps_for_stacks)
+        for_height, for_layers = _steps_for_stack(stack_mm / self._scale, effort), 0
+        if self._is_shaken and not self.is_heap:
+            for_height, for_layers = self._shaken_stack(live, heights_mm, effort)
         for_gliding = min(glides, _GLIDING_WORK / len(live))
         wanted = max(effort.steps, for_height, for_gliding, min(strides, _STEPS_FOR_FAST_BODIES))
         self.steps = max(math.ceil(wanted), math.floor(self.steps * _EASING**ticks))
         least, most = _ITERATIONS
-        for_layers = _ITERATIONS_FOR_A_LAYER * min(layers, _MOST_LAYERS)
         in_a_tick = max(effort.work // len(live), for_layers)
         self.iterations = max(least, min(most, in_a_tick // self.steps))
         self.residual = effort.residual
@@ -174,12 +177,23 @@ class StepSize:
             self._is_cold, self.residual = False, min(self.residual, _COLD_RESIDUAL)
             self.iterations *= _COLD_START
 
-    def _standing_stack(self, live: list[int], heights_mm: list[float]) -> tuple[float, int]:
-        """The height and the layers of the bodies that have not come down, however they rock."""
+    def _shaken_stack(
+        self, live: list[int], heights_mm: list[float], effort: Effort
+    ) -> tuple[float, int]:
+        """The steps and the iterations in a tick that the bodies need which have not come down.
+
+        They go by their own size, since other bodies may have set the scale of the fall.
+        """
         standing = {i: mm for i, mm in zip(live, heights_mm, strict=True) if mm >= self.down_mm[i]}
         thicknesses_mm = [self._thicknesses_mm[index] for index in standing]
         stack_mm = min(max(standing.values()) - min(standing.values()), 2 * sum(thicknesses_mm))
-        return stack_mm, 1 + round(stack_mm / statistics.median(thicknesses_mm))
+        joints = round(stack_mm / statistics.median_low(thicknesses_mm))
+        own_scale = statistics.median_low(self._radii_mm[i] for i in standing) / BRICK_RADIUS_MM
+        own_scale = min(max(own_scale, self._scale / _MOST_SMALLER), self._scale)
+        as_bricks_mm = max(stack_mm / own_scale, joints * _LAYER_MM)
+        steps = max(_steps_for_stack(as_bricks_mm, effort), effort.steps)
+        quicker = math.sqrt(self._scale / own_scale)
+        return quicker * steps, round(quicker * _ITERATIONS_FOR_A_LAYER * (joints + 1))
 
     def _rocking(self, live: list[int], heights_mm: list[float]) -> Effort | None:
         """The effort for slow bodies, if one of them is slender enough to need more than usual."""
@@ -196,6 +210,10 @@ class StepSize:
         if count <= SMALL_FALL and not self.may_rock:
             return self._small_calm if fastest_mm < _POISED_MM else _SMALL_FALLING
         return self._calm if fastest_mm < _POISED_MM else _FALLING
+
+
+def _steps_for_stack(height_mm: float, effort: Effort) -> float:
+    return min(math.pow(height_mm / _LOW_STACK_MM, 1.5), effort.steps_for_stacks)
 
 
 def _slenderness(body: Body) -> float:

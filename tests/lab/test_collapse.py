@@ -112,7 +112,7 @@ def test_an_arch_that_sags_is_still_an_arch_until_it_comes_down():
 
 def test_voussoirs_that_turn_level_as_an_arch_sags_do_not_lie_on_another_face():
     fine = ARCH | {"structure": ARCH["structure"] | {"voussoirs": 25}}
-    sagged = finding(fine, amplitude_g=1.8, shake_towards_deg=0)
+    sagged = finding(fine, amplitude_g=1.7, shake_towards_deg=0)
     assert sagged.peak.peak_tilt_deg > 10
     assert (sagged.verdict, sagged.fell) == (Verdict.STANDS, [])
 

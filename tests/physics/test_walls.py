@@ -98,6 +98,27 @@ def test_brick_by_brick_a_wide_or_tall_wall_still_rocks_as_housners_block_does(
     assert max(settled.peak_tilt_deg) == pytest.approx(expected_deg, rel=0.15)
 
 
+@pytest.mark.parametrize(
+    ("count", "thickness_mm", "other_mm", "falls_at_g"),
+    [
+        (15, 15, (2000, 2000, 10), 0.233),
+        (20, 15, (1500, 1500, 300), 0.191),
+        (30, 5, (9, 9, 9), 0.315),
+    ],
+    ids=["beside a sheet", "beside a slab", "of thin layers"],
+)
+def test_a_column_bears_nearly_what_housners_block_does_whatever_lies_far_away(
+    count, thickness_mm, other_mm, falls_at_g
+):
+    layers = [box((75, 25, thickness_mm), (0, 0, thickness_mm * (n + 0.5))) for n in range(count)]
+    bodies = [*layers, box(other_mm, (5000, 0, other_mm[2] / 2))]
+    assert as_wall(bodies, 90) is None
+    critical = math.atan(25 / (count * thickness_mm))
+    assert housner_leans(layers, pulse(1.02 * falls_at_g, 90, 0.3), 0.8, 1e-4).max() > critical
+    settled = settle(bodies, SETTINGS, disturbance=pulse(0.9 * falls_at_g, 90, 0.3), rate_hz=0)
+    assert max(settled.peak_tilt_deg) < math.degrees(critical)
+
+
 def test_the_slightest_rocking_lasts_as_long_as_housners_impacts_allow():
     """Weak shaking can build it up, so it must not be lost between the steps."""
     settled = settle(wall(courses=10), SETTINGS, disturbance=pulse(0.25, 90, 0.03))
