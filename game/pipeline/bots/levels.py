@@ -16,7 +16,7 @@ EASY = Skill(tiles=TileBudget(width=1, kept=1), stays_solvent=True)
 MEDIUM = Skill(tiles=TileBudget(width=4, kept=1), second_action_tries=4, stays_solvent=True)
 HARD = Skill(tiles=TileBudget(width=20, kept=3), beam=5, position_budget=500, second_action_tries=6)
 # With a search of half this size, it lost to this one by about $150 a game. Stopping at
-# a decisive lead saved a tenth of the time, and changed 11 of 1,520 turns.
+# a decisive lead saves a tenth of the time, and changes about one turn in a hundred.
 EXPERT = Skill(
     tiles=TileBudget(width=20, kept=8),
     later_tiles=TileBudget(width=4, kept=2),
