@@ -98,14 +98,15 @@ def random_house_rules(generator):
 
 def pipelines_of(position):
     layout = position.network.layout
+    lines = zip(layout.lines.values(), position.network.shapes, strict=True)
     return sorted(
         (
             line.colour,
             spot_of(layout.origin, min(line.segments)),
             len(line.segments),
-            layout.is_attached(line),
+            shape.is_attached,
         )
-        for line in layout.lines.values()
+        for line, shape in lines
     )
 
 

@@ -190,7 +190,7 @@ def _cash(terms: Terms, cash: int) -> bytes:
 
 
 @cached
-def _step_counts(terms: Terms, attached: Capacity, every: Capacity) -> bytes:
+def _step_counts(attached: Capacity, every: Capacity) -> bytes:
     """For the attached pipelines and then for all: how many make each grade of each lower one."""
     steps = ((CRUDE, LOW), (CRUDE, MID), (CRUDE, HIGH), (LOW, MID), (LOW, HIGH), (MID, HIGH))
     counts = [[0] * 2 * len(steps) for _ in _COLOURS]
@@ -220,7 +220,7 @@ def _network(terms: Terms, network: RatedNetwork, runs_machines: bool) -> _Part:
                 joined[colour] += 0.5
     prospects = [prospect / dollars for prospect in network.prospects]
     return (
-        _step_counts(terms, network.attached.capacity, network.all.capacity)
+        _step_counts(network.attached.capacity, network.all.capacity)
         + singles(*total, *best, *attached, *joined, *by_worker, *network.top, *prospects),
         singles(len(layout.machines), len(layout.tile_at) / 8, len(network.tile_runs)),
     )
@@ -282,7 +282,7 @@ def _orders(terms: Terms, orders: DealRows, oil: Oil, top: tuple[int, ...]) -> _
     """The nearest orders, and the colours that the very nearest lacks."""
     found = []
     for asks in orders:
-        lacking = kinds_lacking(terms, oil, asks)
+        lacking = kinds_lacking(oil, asks)
         beyond = max([0, *[GRADE_OF[kind] - top[COLOUR_OF[kind]] for kind in lacking]])
         found.append(
             (len(lacking) + _GRADE_DISTANCE * beyond, -_order_pay(terms, asks), beyond, lacking)
@@ -294,7 +294,7 @@ def _orders(terms: Terms, orders: DealRows, oil: Oil, top: tuple[int, ...]) -> _
         common += (4 / (1 + distance), -pay / (1 + distance))
     *_, lacking = found[0]
     nearest = [COLOUR_OF[kind] for kind in lacking]
-    asked = _orders_asked(terms, orders)
+    asked = _orders_asked(orders)
     return _by_colour((*asked[c], nearest.count(c)) for c in _COLOURS), singles(*common)
 
 
@@ -304,7 +304,7 @@ def _order_pay(terms: Terms, asks: Deal) -> float:
 
 
 @cached
-def _orders_asked(terms: Terms, orders: DealRows) -> list[list[int]]:
+def _orders_asked(orders: DealRows) -> list[list[int]]:
     return _asked(orders)
 
 

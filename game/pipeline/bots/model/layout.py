@@ -148,9 +148,6 @@ class Layout:
     def packed_spot(self, spot: SegmentKey) -> int:
         return port_at(self.packed((spot.x, spot.y)), spot.port)
 
-    def is_attached(self, line: PackedPipeline) -> bool:
-        return line.head >> PORT_BITS in self.machines or line.tail >> PORT_BITS in self.machines
-
     def with_tile(self, tile: Tile, cell: int, turns: int) -> "Layout":
         grown = self._copy(self.tile_at.copy(), self.machines)
         grown.tile_at[cell] = grown.tile_at[right_of(cell, turns)] = len(self.tile_at) // 2

@@ -185,22 +185,22 @@ def machine_phases(view: TableView, position: Position) -> list[Position]:
 
 
 @cached
-def highest_grade_first(terms: Terms, asks: Deal) -> tuple[int, ...]:
+def highest_grade_first(asks: Deal) -> tuple[int, ...]:
     return tuple(sorted((KIND_OF[barrel] for barrel in asks), key=lambda kind: -(GRADE_OF[kind])))
 
 
 @cached
-def kinds_lacking(terms: Terms, refined: Oil, asks: Deal) -> tuple[int, ...]:
+def kinds_lacking(refined: Oil, asks: Deal) -> tuple[int, ...]:
     """The barrels of a deal that the refined oil cannot stand in for, the highest grade first."""
     left = list(refined)
-    return tuple([k for k in highest_grade_first(terms, asks) if pick_barrel(left, k) is None])
+    return tuple([k for k in highest_grade_first(asks) if pick_barrel(left, k) is None])
 
 
 @cached
-def _picked(terms: Terms, oil: Oil, asks: Deal) -> tuple[Deal, Oil]:
+def _picked(oil: Oil, asks: Deal) -> tuple[Deal, Oil]:
     """The barrels that would fill a deal and the oil left, or no barrels if it cannot be filled."""
     left, given = list(oil), []
-    for asked in highest_grade_first(terms, asks):
+    for asked in highest_grade_first(asks):
         kind = pick_barrel(left, asked)
         if kind is None:
             return (), oil
@@ -215,7 +215,7 @@ def _fillable(terms: Terms, refined: Oil, orders: DealRows) -> list[tuple[int, i
         (row, slot, asks)
         for row, deals in enumerate(orders.rows)
         for slot, asks in enumerate(deals)
-        if asks and len(asks) <= held and not kinds_lacking(terms, refined, asks)
+        if asks and len(asks) <= held and not kinds_lacking(refined, asks)
     ]
     return sorted(found, key=lambda order: -asked_pay([order[2]], terms.config.orders.pay))
 
@@ -247,7 +247,7 @@ class _Deliveries:
         """Fills every order that the oil allows, the best paid first."""
         while fillable := _fillable(terms, self.left, self.orders):
             row, slot, asks = fillable[0]
-            given, self.left = _picked(terms, self.left, asks)
+            given, self.left = _picked(self.left, asks)
             self.actions.append(FillOrder(row, slot, given))
             self.pay += pay_for(terms.config, perks, terms.config.orders.pay, given, asks)
             self.orders = without_deal(self.orders, row, slot)
@@ -262,7 +262,7 @@ class _Deliveries:
                 if again and not slots and 0 < filling < perks.fillings_per_year:
                     contract, filling = new_contract(asks), filling + 1
                     slots = contract.open_slots
-                if not slots or (whole and kinds_lacking(terms, tuple(left), contract.due)):
+                if not slots or (whole and kinds_lacking(tuple(left), contract.due)):
                     continue
                 unfilled = []
                 for slot in sorted(slots, key=lambda slot: -asks[slot].grade):

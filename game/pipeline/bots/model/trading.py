@@ -137,7 +137,7 @@ def orders_within_reach(
     terms: Terms, orders: DealRows, top: tuple[int, ...]
 ) -> list[tuple[tuple[int, ...], int]]:
     """The kinds and the pay of each order whose grades the network can reach."""
-    deals = [highest_grade_first(terms, asks) for asks in orders]
+    deals = [highest_grade_first(asks) for asks in orders]
     return [
         (kinds, sum(terms.config.orders.pay.at(GRADE_OF[kind]) for kind in kinds))
         for kinds in deals
@@ -296,7 +296,7 @@ def _nearly_filled(
 ) -> list[tuple[int, ...]]:
     """The kinds that each contract or order lacks, if they are few enough to buy."""
     due = [contract.due for contract in contracts]
-    lacks = (kinds_lacking(terms, refined, asks) for asks in itertools.chain(due, orders) if asks)
+    lacks = (kinds_lacking(refined, asks) for asks in itertools.chain(due, orders) if asks)
     return [kinds for kinds in lacks if 0 < len(kinds) <= _MOST_TOPPED_UP]
 
 
