@@ -10,8 +10,9 @@ import pytest
 from game.core.chance import Chance
 from game.pipeline import events as ev
 from game.pipeline import needs
-from game.pipeline.bots.evaluation.features import features_of, final_score
+from game.pipeline.bots.evaluation.features import features_of
 from game.pipeline.bots.evaluation.linear import linear_evaluator
+from game.pipeline.bots.evaluation.scores import final_score
 from game.pipeline.bots.model.building import TileBudget
 from game.pipeline.bots.model.layout import spot_of
 from game.pipeline.bots.model.position import position_of, turns_left, turns_left_in_year

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from game.pipeline.actions import TakeContract
 from game.pipeline.bots.evaluation.linear import linear_evaluator
-from game.pipeline.bots.model import building, trading
+from game.pipeline.bots.model import building, contracts, trading
 from game.pipeline.bots.model.barrels import BARRELS, COLOUR_OF, GRADE_OF, Oil, room_in
 from game.pipeline.bots.model.building import TileBudget
 from game.pipeline.bots.model.position import DONE, Moves, Position, turns_left
@@ -141,9 +141,9 @@ class GoalSearch(Search):
         """The bots' moves, and those that get just what the goal lacks."""
         view = self.view
         if space is Space.CONTRACTS:
-            yield trading.with_loan(view, position).then(DONE)
+            yield contracts.with_loan(view, position).then(DONE)
             if self._take and self._is_untaken(position):
-                yield trading.with_contract(position, self._take).then(DONE)
+                yield contracts.with_contract(position, self._take).then(DONE)
             return
         yield from super().moves_at(position, space, budget)
         gap = self._gap(position)

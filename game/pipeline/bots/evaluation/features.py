@@ -8,12 +8,18 @@ group is cached as bytes, because most moves change few of them.
 import functools
 import math
 from collections.abc import Sequence
-from operator import mul
 
 import numpy as np
 from numpy.typing import NDArray
 
 from game.pipeline.bots.evaluation.packing import doubles, doubles_packer
+from game.pipeline.bots.evaluation.scores import (
+    deals_score,
+    equipment_score,
+    oil_score,
+    penalty_cost,
+    pipelines_score,
+)
 from game.pipeline.bots.model.barrels import BARRELS, GRADE_OF, KIND, OF_GRADE, Oil, refined_of
 from game.pipeline.bots.model.caches import cached, cached_for_search
 from game.pipeline.bots.model.position import (
@@ -38,7 +44,6 @@ from game.pipeline.names import TOP_LEVEL, UPGRADE_LEVELS, Upgrade
 from game.pipeline.oil import COLOURS, CRUDE, MID, Deal
 from game.pipeline.perks import Cards, Perks
 from game.pipeline.scoring import asked_pay
-from game.pipeline.state import PlayerState
 
 _NETWORK_FEATURES = (
     "constant",
@@ -123,20 +128,6 @@ def _income_per_turn(
 
 
 @cached
-def _pipelines_score(terms: Terms, every: Capacity, attached: Capacity) -> int:
-    def made(capacity: Capacity) -> Deal:
-        kinds = (KIND[colour][reach[CRUDE]] for colour, reach in capacity.pipelines if reach[CRUDE])
-        return tuple(BARRELS[kind] for kind in kinds)
-
-    return terms.score(pipelines=made(every), attached=made(attached))
-
-
-@cached
-def _equipment_score(terms: Terms, tank_count: int, upgrades: Cards) -> int:
-    return terms.score(PlayerState(0, terms.nobody.perks, (tank_count,), upgrades=upgrades))
-
-
-@cached
 def _mid_pipeline_score(terms: Terms) -> float:
     """The mean final score of an attached mid-grade pipeline."""
     made = BARRELS[OF_GRADE[MID]]
@@ -153,7 +144,7 @@ def _upgrade_features(
         held, pile = upgrades.count(upgrade), view.state.board.pile(upgrade)
         in_time = held < TOP_LEVEL <= held + years + (upgrade in face_up)
         levels.append(held if pile and in_time and all(pile.cards[held:]) else 0)
-    top_score = _equipment_score(view.terms, 0, (Upgrade.HR,) * TOP_LEVEL)
+    top_score = equipment_score(view.terms, 0, (Upgrade.HR,) * TOP_LEVEL)
     return doubles(*(piece * held for held in levels), top_score * sum(levels) / TOP_LEVEL)
 
 
@@ -196,7 +187,7 @@ def _production(
     product_tanks = sum([min(tanks[grade], _USEFUL_PRODUCT_TANKS) for grade in made])
     spare_tanks = sum(tanks) - crude_tanks - product_tanks
     return (
-        _pipelines_score(terms, every, attached),
+        pipelines_score(terms, every, attached),
         doubles(
             piece,
             terms.unit * sum(map(sum, terms.costs)),
@@ -220,7 +211,7 @@ def _network_features(
     score, rates, of_tanks = _production(
         terms, network.all.capacity, attached, worker_run, tanks, perks
     )
-    score += _equipment_score(terms, sum(tanks), upgrades)
+    score += equipment_score(terms, sum(tanks), upgrades)
     of_pipelines = doubles(
         network.attached_profit,
         network.unattached_profit,
@@ -256,7 +247,7 @@ def _oil_features(
 @cached
 def _stock(terms: Terms, oil: Oil) -> tuple[int, Oil, Oil]:
     """The oil's score, its crude by colour, and the rest of it."""
-    return sum(map(mul, oil, terms.barrel_scores)), oil[OF_GRADE[CRUDE]], refined_of(oil)
+    return oil_score(terms, oil), oil[OF_GRADE[CRUDE]], refined_of(oil)
 
 
 @cached
@@ -367,7 +358,7 @@ def _obligations(
         future_pay, future_beyond = future_pay + pay, future_beyond + short
         for colour in colours:
             runs[colour] += 1
-    score = _deals_score(terms, tuple(contract.asks for contract in contracts), filled)
+    score = deals_score(terms, tuple(contract.asks for contract in contracts), filled)
     runs_due = tuple(runs) if any(runs) else ()
     return score, doubles(due), doubles(beyond, future_pay, future_beyond), runs_due
 
@@ -386,11 +377,6 @@ def _obligation(
     future_pay = years * asked_pay([asks], rates) / (1 + max(shortfalls))
     future_beyond = piece * max(shortfalls) if years else 0
     return asked_pay([due], rates), piece * is_beyond, future_pay, future_beyond, runs
-
-
-@cached
-def _deals_score(terms: Terms, contracts: tuple[Deal, ...], filled: tuple[Deal, ...]) -> int:
-    return terms.score(PlayerState(0, terms.nobody.perks, orders=filled), contracts=contracts)
 
 
 @cached
@@ -415,14 +401,14 @@ def features_of(view: TableView, positions: Sequence[Position]) -> Features:
         stock_score, next_run, stock, crude, refined = _oil_features(
             terms, run, best, oil, tanks, perks.barrels_per_pipeline
         )
-        deals_score, due, beyond, runs = _obligations(
+        of_deals, due, beyond, runs = _obligations(
             terms, position.contracts, position.orders_filled, best, top, years
         )
         outlets = _refined_rows(terms, position.markets)
-        penalty = position.penalties and _penalty(terms, position.penalties)
+        penalty = position.penalties and penalty_cost(terms, position.penalties)
         is_short = attached.pipelines and cash < perks.machine_phase_fee
         parts += (
-            _pack_one(built_score + cash + stock_score + deals_score - penalty),
+            _pack_one(built_score + cash + stock_score + of_deals - penalty),
             built,
             _upgrade_features(view, upgrades, position.supply.face_up, years),
             stock,
@@ -434,21 +420,3 @@ def features_of(view: TableView, positions: Sequence[Position]) -> Features:
             _pack_two(next_run if is_short else 0, penalty),
         )
     return np.frombuffer(b"".join(parts)).reshape(len(positions), -1)
-
-
-@cached
-def _penalty(terms: Terms, penalties: int) -> int:
-    return terms.config.scoring.penalty.cost(penalties)
-
-
-def final_score(view: TableView, position: Position) -> float:
-    """The score of `features_of` alone, which is all that counts after the last turn."""
-    network, contracts = position.network, tuple([each.asks for each in position.contracts])
-    return (
-        position.cash
-        + sum(map(mul, position.oil, view.terms.barrel_scores))
-        + _pipelines_score(view.terms, network.all.capacity, network.attached.capacity)
-        + _equipment_score(view.terms, sum(position.tanks), position.upgrades)
-        + _deals_score(view.terms, contracts, position.orders_filled)
-        - view.config.scoring.penalty.cost(position.penalties)
-    )

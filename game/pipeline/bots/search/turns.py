@@ -6,9 +6,9 @@ from itertools import chain, islice
 from math import inf
 
 from game.pipeline.actions import Pass, Visit
-from game.pipeline.bots.evaluation.features import final_score
 from game.pipeline.bots.evaluation.linear import Evaluator
-from game.pipeline.bots.model import building, runs, trading
+from game.pipeline.bots.evaluation.scores import final_score
+from game.pipeline.bots.model import building, contracts, runs, trading
 from game.pipeline.bots.model.building import TileBudget
 from game.pipeline.bots.model.caches import cached
 from game.pipeline.bots.model.position import Appraisal, Moves, Position, at_next_turn, turns_left
@@ -90,7 +90,7 @@ class Search:
         if space is Space.GOVERNMENT:
             return building.government_moves(view, position, budget)
         if space is Space.CONTRACTS:
-            return trading.contract_moves(view, position)
+            return contracts.contract_moves(view, position)
         if space is Space.UPGRADES:
             return building.upgrade_moves(view, position, budget)
         return building.shop_moves(view, position, space, budget)
