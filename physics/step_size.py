@@ -138,9 +138,9 @@ class StepSize:
         """
         glides = 0.0  # The steps that the fastest chattering body needs.
         strides = 0.0  # The steps that the fastest body needs, so as to pass through nothing.
-        poised_mm: list[float] = []  # The heights of the bodies that may be part of a stack.
+        poised_mm: dict[int, float] = {}  # The heights of the bodies that may be part of a stack.
         fallen: list[int] = []
-        filled_mm, slow_mm = 0.0, _POISED_MM * self._scale
+        slow_mm = _POISED_MM * self._scale
         gained_mm = (ticks - 1) * _GAINED_MM * self._scale
         for index, height_mm, each_mm in zip(live, heights_mm, travel_mm, strict=True):
             if each_mm + gained_mm > strides * self._strides_mm[index]:
@@ -148,12 +148,9 @@ class StepSize:
             if index in chattering:
                 glides = max(glides, each_mm / (_GLIDE * self._radii_mm[index]))
             if each_mm < slow_mm:
-                filled_mm += 2 * self._thicknesses_mm[index]
-                poised_mm.append(height_mm)
+                poised_mm[index] = height_mm
             if height_mm < self.down_mm[index]:
                 fallen.append(index)
-        # Bodies at very different heights are no stack unless there are enough to fill the gap.
-        stack_mm = min(max(poised_mm) - min(poised_mm), filled_mm) if poised_mm else 0.0
         self.is_heap = 2 * len(fallen) > len(live)
         fastest_mm = max(travel_mm) / self._scale
         may_rock = not fallen and fastest_mm < _ROCKING_MM
@@ -161,9 +158,11 @@ class StepSize:
         effort = (may_rock and self._rocking(live, heights_mm)) or self._effort(
             len(live), fastest_mm
         )
-        for_height, for_layers = _steps_for_stack(stack_mm / self._scale, effort), 0
         if self._is_shaken and not self.is_heap:
             for_height, for_layers = self._shaken_stack(live, heights_mm, effort)
+        else:
+            stack_mm = self._stack_mm(poised_mm) / self._scale
+            for_height, for_layers = _steps_for_stack(stack_mm, effort), 0
         for_gliding = min(glides, _GLIDING_WORK / len(live))
         wanted = max(effort.steps, for_height, for_gliding, min(strides, _STEPS_FOR_FAST_BODIES))
         self.steps = max(math.ceil(wanted), math.floor(self.steps * _EASING**ticks))
@@ -177,6 +176,13 @@ class StepSize:
             self._is_cold, self.residual = False, min(self.residual, _COLD_RESIDUAL)
             self.iterations *= _COLD_START
 
+    def _stack_mm(self, heights_mm: dict[int, float]) -> float:
+        """Bodies at very different heights are no stack unless there are enough to fill the gap."""
+        if not heights_mm:
+            return 0.0
+        filled_mm = 2 * sum([self._thicknesses_mm[index] for index in heights_mm])
+        return min(max(heights_mm.values()) - min(heights_mm.values()), filled_mm)
+
     def _shaken_stack(
         self, live: list[int], heights_mm: list[float], effort: Effort
     ) -> tuple[float, int]:
@@ -185,9 +191,8 @@ class StepSize:
         They go by their own size, since other bodies may have set the scale of the fall.
         """
         standing = {i: mm for i, mm in zip(live, heights_mm, strict=True) if mm >= self.down_mm[i]}
-        thicknesses_mm = [self._thicknesses_mm[index] for index in standing]
-        stack_mm = min(max(standing.values()) - min(standing.values()), 2 * sum(thicknesses_mm))
-        joints = round(stack_mm / statistics.median_low(thicknesses_mm))
+        stack_mm = self._stack_mm(standing)
+        joints = round(stack_mm / statistics.median_low(self._thicknesses_mm[i] for i in standing))
         own_scale = statistics.median_low(self._radii_mm[i] for i in standing) / BRICK_RADIUS_MM
         own_scale = min(max(own_scale, self._scale / _MOST_SMALLER), self._scale)
         as_bricks_mm = max(stack_mm / own_scale, joints * _LAYER_MM)

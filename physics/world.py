@@ -87,7 +87,8 @@ class World:
 
         self._ballast = Ballast(self._made)
         self._blow_meter = BlowMeter(self._made, self._leaders, self._radii_mm)
-        self._seams = Seams(self._made, bodies, settings.typical_touch_mm(bodies))
+        self._touch_mm = settings.typical_touch_mm(bodies)
+        self._seams = Seams(self._made, bodies, self._touch_mm)
         self._clamps = Clamps(self._made, settings.widest_touch_mm(bodies))
         self._friction_models = FrictionModels(self._made, bodies)
         self._skids = Skids(self._made, bodies, settings)
@@ -184,8 +185,7 @@ class World:
         """
         if self._step_size.is_disturbed or len(self.live) > SMALL_FALL:
             return False
-        touch_mm = self._settings.typical_touch_mm(self._bodies)
-        return self._made.deepest_overlap() * self._units.mm > _SUNK * touch_mm
+        return self._made.deepest_overlap() * self._units.mm > _SUNK * self._touch_mm
 
     def work_harder(self, is_on: bool) -> None:
         """Gives the solver more iterations, as a light body under a heavy one needs."""
