@@ -42,9 +42,11 @@ class Courses:
         self._steps = min(math.ceil(_STEPS_A_SAMPLE * samples), _MOST_STEPS)
         self._step_s = tick_s / self._steps
         self._shaken_ticks = math.floor(shaking.duration_s(scale) / tick_s) + 1
-        self._damped_from_s = shaking.duration_s(scale) + LONGEST_UNDAMPED_S * scale.time
-        self._last_tick = math.ceil((self._damped_from_s + _LONGEST_DAMPED_S * scale.time) / tick_s)
-        self._kept_in_a_second = (1 - DAMPING) ** (1 / scale.time)
+        self._damped_from_s = shaking.duration_s(scale) + LONGEST_UNDAMPED_S * scale.slowest_time
+        self._last_tick = math.ceil(
+            (self._damped_from_s + _LONGEST_DAMPED_S * scale.slowest_time) / tick_s
+        )
+        self._kept_in_a_second = (1 - DAMPING) ** (1 / scale.slowest_time)
 
         # The speed that gravity gives across, along and up by each half step, in mm/s.
         gains = shaking.speed_gains(self._step_s / 2, (self._last_tick + 1) * tick_s, scale)

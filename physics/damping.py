@@ -64,4 +64,5 @@ class Damping:
     def _patience(self) -> float:
         world = self._world
         height_mm = 2 * max(world.poses[list(world.live), 2], default=0.0) / world.scale.length
-        return min(_MOST_PATIENCE, math.sqrt(max(1.0, height_mm / _BRICK_MM)))
+        most = _MOST_PATIENCE * world.scale.slowest_time / world.scale.time
+        return min(most, math.sqrt(max(1.0, height_mm / _BRICK_MM)))

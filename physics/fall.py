@@ -1,5 +1,6 @@
 """Lets go of bodies: statics proves what holds, and pybullet plays out what does not."""
 
+import functools
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ from physics.equilibrium import Proof
 from physics.keyframes import Keyframe, KeyframeRecorder, PoseRows, Watcher
 from physics.moving_supports import SupportPath, support_path
 from physics.peaks import Enough
-from physics.scale import scale_of
+from physics.scale import Scale, scale_of
 from physics.seats import seated
 from physics.settings import PhysicsSettings
 from physics.simulation import Simulation
@@ -141,6 +142,18 @@ class Release:
         if self.may_only_roll:
             self.proof = Proof.FALLS
 
+    @functools.cached_property
+    def scale(self) -> Scale:
+        """The fall's. Small pieces that stay still do not make it finer."""
+        scale = scale_of(self.bodies, self.settings)
+        if scale.time == scale.slowest_time or self.disturbance.bumps:  # A knock is one tick long.
+            return scale
+        return scale_of(self.bodies, self.settings, self.giving_way().union(self.thrown))
+
+    def giving_way(self) -> set[int]:
+        """The pieces that statics does not hold under all the gravities."""
+        return {i for gravity in self.gravities for i in self.balance.standing(gravity).ignored}
+
     def play_out(
         self, watch: Watcher | None, rate_hz: float | None, until: Enough | None = None
     ) -> Settled:
@@ -193,7 +206,7 @@ class Release:
 
     @contextmanager
     def _simulation(self, watch: Watcher | None, rate_hz: float | None) -> Iterator[Simulation]:
-        with World(self.bodies, self.settings, self.disturbance) as world:
+        with World(self.bodies, self.settings, self.disturbance, self.scale) as world:
             stepper = Stepper(world, self.balance, self.disturbance)
             if self.proof is Proof.FALLS:
                 world.unclamp(i for part in self.balance.parts for i in part.unpressed(DOWN))

@@ -139,7 +139,7 @@ class Simulation:
     def _cut_off_s(self) -> float:
         """A fall gets more time while it spreads, as along dominoes, or if it is braked late."""
         stepper = self._stepper
-        longest_s = stepper.balance.settings.longest_fall_s * stepper.world.scale.time
+        longest_s = stepper.balance.settings.longest_fall_s * stepper.world.scale.slowest_time
         latest_s = max(stepper.damping.last_spread_s, stepper.damping.last_began_s)
         return max(stepper.disturbed_until_s + longest_s, latest_s + longest_s / 2)
 

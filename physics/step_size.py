@@ -12,6 +12,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from physics.body import Body
+from physics.scale import ALIKE
 from physics.shapes import Box
 from physics.table_motion import AnyMotion
 from physics.tolerances import BRICK_RADIUS_MM
@@ -72,8 +73,6 @@ _GAINED_MM = 1.0
 _LOW_STACK_MM = 32.0
 # Thin layers have as many soft joints as bricks do in so much more height.
 _LAYER_MM = 15.0
-# A shaken stack gets finer steps if its bodies are smaller than the scale, up to so many times.
-_MOST_SMALLER = 100
 # In one step a body may travel this share of its thickness plus the thinnest body's.
 _STRIDE = 0.3
 # pybullet drops a point of contact that has slid 2% of a body's radius. A body that is found one
@@ -105,6 +104,9 @@ class StepSize:
         self.thinnest_mm = thinnest_mm = min(self._thicknesses_mm)
         self._strides_mm = [_STRIDE * (each_mm + thinnest_mm) for each_mm in self._thicknesses_mm]
         self._radii_mm = [body.radius_mm for body in bodies]
+        # A body that is far larger than the scale is as calm when it goes so many times as fast.
+        alike_mm = ALIKE * length_scale * BRICK_RADIUS_MM
+        self.paces = [math.sqrt(max(1.0, each_mm / alike_mm)) for each_mm in self._radii_mm]
         # A body whose centre sinks below this has come down.
         self.down_mm = [body.centre_of_mass[2] - body.shape.thickness_mm / 2 for body in bodies]
         # A level piece that is only let go tips over, and does not rock.
@@ -147,12 +149,13 @@ class StepSize:
                 strides = (each_mm + gained_mm) / self._strides_mm[index]
             if index in chattering:
                 glides = max(glides, each_mm / (_GLIDE * self._radii_mm[index]))
-            if each_mm < slow_mm:
+            if each_mm < slow_mm * self.paces[index]:
                 poised_mm[index] = height_mm
             if height_mm < self.down_mm[index]:
                 fallen.append(index)
         self.is_heap = 2 * len(fallen) > len(live)
-        fastest_mm = max(travel_mm) / self._scale
+        paced_mm = [mm / self.paces[index] for index, mm in zip(live, travel_mm, strict=True)]
+        fastest_mm = max(paced_mm) / self._scale
         may_rock = not fallen and fastest_mm < _ROCKING_MM
         self.rocks_alone = may_rock and self._are_few and len(live) == 1 and not chattering
         effort = (may_rock and self._rocking(live, heights_mm)) or self._effort(
@@ -188,13 +191,13 @@ class StepSize:
     ) -> tuple[float, int]:
         """The steps and the iterations in a tick that the bodies need which have not come down.
 
-        They go by their own size, since other bodies may have set the scale of the fall.
+        They go by their own size, since somewhat larger bodies may have set the scale.
         """
         standing = {i: mm for i, mm in zip(live, heights_mm, strict=True) if mm >= self.down_mm[i]}
         stack_mm = self._stack_mm(standing)
         joints = round(stack_mm / statistics.median_low(self._thicknesses_mm[i] for i in standing))
         own_scale = statistics.median_low(self._radii_mm[i] for i in standing) / BRICK_RADIUS_MM
-        own_scale = min(max(own_scale, self._scale / _MOST_SMALLER), self._scale)
+        own_scale = min(max(own_scale, self._scale / ALIKE), self._scale)
         as_bricks_mm = max(stack_mm / own_scale, joints * _LAYER_MM)
         steps = max(_steps_for_stack(as_bricks_mm, effort), effort.steps)
         quicker = math.sqrt(self._scale / own_scale)

@@ -40,6 +40,10 @@ class TableMotion:
     @property
     def shakes(self) -> bool:
         """Whether it is so brief that what gives way may still not fall."""
+        return self.bumps
+
+    @property
+    def bumps(self) -> bool:
         return bool(self.bump_mm_s)
 
     @property
@@ -49,7 +53,7 @@ class TableMotion:
 
     def duration_s(self, scale: Scale = BRICK_SCALE) -> float:
         if self.tilt_deg:
-            return TILT_S * scale.time
+            return TILT_S * scale.slowest_time
         return KNOCK_S * scale.time if self.bump_mm_s else 0.0
 
     def gravity_at(self, time_s: float, scale: Scale = BRICK_SCALE) -> Vector:
@@ -99,7 +103,11 @@ class Shaking:
 
     @property
     def shakes(self) -> bool:
-        return any(map(any, self.components_g)) or self.along_with.shakes
+        return any(map(any, self.components_g)) or self.bumps
+
+    @property
+    def bumps(self) -> bool:
+        return self.along_with.bumps
 
     @property
     def finest_s(self) -> float:

@@ -82,8 +82,7 @@ def full_verdict(
         return FullVerdict(False, is_alone, settled.moved, settled)
     # The bodies rocked and came back, or lost their balance too narrowly for pybullet to show it.
     rocked = {pose.index for frame in settled.frames for pose in frame.poses}
-    loose = (release.balance.standing(gravity).ignored for gravity in release.gravities)
-    return FullVerdict(False, is_alone, tuple(sorted(rocked or set().union(*loose))), settled)
+    return FullVerdict(False, is_alone, tuple(sorted(rocked or release.giving_way())), settled)
 
 
 def bedding_mm(bodies: Sequence[Body], settings: PhysicsSettings) -> float:
@@ -93,7 +92,7 @@ def bedding_mm(bodies: Sequence[Body], settings: PhysicsSettings) -> float:
 
 def _allowed_mm(release: Release) -> float:
     allowed_mm = _SAGGING_MM if release.proof is Proof.NONE else BEDDING_MM
-    return allowed_mm * scale_of(release.bodies, release.settings).length
+    return allowed_mm * release.scale.length
 
 
 def _is_in_doubt(release: Release) -> bool:
@@ -109,7 +108,7 @@ def _is_in_doubt(release: Release) -> bool:
         return True
     if all(body.fixed or body.is_flat for body in bodies):
         return False
-    touch_mm = settings.typical_touch_mm(bodies) + bedding_mm(bodies, settings)
+    touch_mm = settings.typical_touch_mm(bodies) + _allowed_mm(release)
     kinder = replace(settings, touch_mm=touch_mm, touch_follows_size=False)
     friction = settings.friction
     rougher = MaterialFriction(

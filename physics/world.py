@@ -24,7 +24,7 @@ from physics.live_bodies import LiveBodies, State
 from physics.load_paths import Load
 from physics.pair_friction import PairFriction
 from physics.rigid_bodies import RigidBody, rigid_body
-from physics.scale import scale_of
+from physics.scale import Scale
 from physics.seams import Seams
 from physics.settings import PhysicsSettings
 from physics.skids import Skids
@@ -44,13 +44,16 @@ class World:
     """Pieces that are `live` move, and the others are held still. Use it in a `with` block."""
 
     def __init__(
-        self, bodies: Sequence[Body], settings: PhysicsSettings, disturbance: AnyMotion
+        self,
+        bodies: Sequence[Body],
+        settings: PhysicsSettings,
+        disturbance: AnyMotion,
+        scale: Scale,
     ) -> None:
         self.live: set[int] = set()
         # For each piece: its centre of mass in millimetres, then its quaternion.
         self.poses = np.array([body.centre_of_mass + normalised(body.quat) for body in bodies])
-        self.scale = scale = scale_of(bodies, settings)
-        self.tick_s = TICK_S * scale.time
+        self.scale, self.tick_s = scale, TICK_S * scale.time
         self._bodies, self._settings = bodies, settings
         self._units = units_for(bodies, scale)
         leaders = leaders_of(bodies)[:-1]
@@ -77,8 +80,8 @@ class World:
         self._shifts[:, :3] = np.array([body.velocity_mm_s for body in bodies]) * self.tick_s
         speeds_mm_s = np.array([math.hypot(*body.velocity_mm_s) for body in bodies])
         spins_rad_s = np.radians([math.hypot(*body.spin_deg_s) for body in bodies])
-        self._travel_mm = (speeds_mm_s + spins_rad_s * self._radii_mm) * self.tick_s
-        self.travel_mm = float(self._travel_mm.max())  # The furthest of them.
+        self._paces = np.array(self._step_size.paces)
+        self._note_travel((speeds_mm_s + spins_rad_s * self._radii_mm) * self.tick_s)
         self.ticks = 1  # How many were last played at once. Those figures are their means.
         self._moving = LiveBodies(self._made, [])
         self._before: tuple[Array, list[State]] = (self.poses, [])
@@ -259,7 +262,8 @@ class World:
                 after_step()
 
     def _note_travel(self, travel_mm: Array) -> None:
-        self._travel_mm, self.travel_mm = travel_mm, max(travel_mm.tolist())
+        self._travel_mm = travel_mm
+        self.travel_mm: float = max((travel_mm / self._paces).tolist())  # The most, for its size.
 
     def _reach_mm(self, ticks: int) -> Array:
         """How far each piece could go in so many ticks, if it fell or doubled its speed."""

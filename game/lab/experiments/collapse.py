@@ -120,7 +120,7 @@ def fallen_bodies(
         return [index for index, peak in enumerate(peaks) if _passes(rule, peak)]
     if rule == "visible":
         return visibly_fallen(placed, settled.bodies, settled.moved, settings)
-    least_drop_mm = bedding_mm(placed, settings)
+    least_drop_mm = bedding_mm([placed[index] for index in settled.moved], settings)
     return [
         index
         for index in settled.moved
