@@ -25,7 +25,7 @@ _NEW_MM = 1.0
 class Damping:
     def __init__(self, world: World, places: Places, not_before_s: float) -> None:
         self.began_s: float | None = None
-        self.last_began_s = -math.inf  # It is switched off whenever something new happens.
+        self.last_switched_s = -math.inf  # It is switched off whenever something new happens.
         self.last_spread_s = not_before_s  # When a body last began to move.
         self._last_sunk_s = not_before_s
         self._world, self._places = world, places
@@ -45,8 +45,8 @@ class Damping:
         damped = set(world.live) if quiet_s >= _UNDAMPED_S * self._patience() else set()
         world.damp(self._damped - damped, is_on=False)
         world.damp(damped - self._damped, is_on=True)
-        if damped and not self._damped:
-            self.last_began_s = time_s
+        if bool(damped) != self.is_on:
+            self.last_switched_s = time_s
         self._damped = damped
         if damped and self.began_s is None:
             self.began_s = time_s

@@ -15,7 +15,7 @@ from physics.equilibrium import Proof
 from physics.keyframes import Keyframe, KeyframeRecorder, PoseRows, Watcher
 from physics.moving_supports import SupportPath, support_path
 from physics.peaks import Enough
-from physics.scale import Scale, scale_of
+from physics.scale import scale_of, within_reach
 from physics.seats import seated
 from physics.settings import PhysicsSettings
 from physics.simulation import Simulation
@@ -143,12 +143,12 @@ class Release:
             self.proof = Proof.FALLS
 
     @functools.cached_property
-    def scale(self) -> Scale:
-        """The fall's. Small pieces that stay still do not make it finer."""
+    def movers(self) -> set[int]:
+        """The pieces whose size decides the scale. It is empty if that is to go by all of them."""
         scale = scale_of(self.bodies, self.settings)
         if scale.time == scale.slowest_time or self.disturbance.bumps:  # A knock is one tick long.
-            return scale
-        return scale_of(self.bodies, self.settings, self.giving_way().union(self.thrown))
+            return set()
+        return self.giving_way().union(self.thrown)
 
     def giving_way(self) -> set[int]:
         """The pieces that statics does not hold under all the gravities."""
@@ -206,7 +206,8 @@ class Release:
 
     @contextmanager
     def _simulation(self, watch: Watcher | None, rate_hz: float | None) -> Iterator[Simulation]:
-        with World(self.bodies, self.settings, self.disturbance, self.scale) as world:
+        scale = scale_of(self.bodies, self.settings, within_reach(self.bodies, self.movers))
+        with World(self.bodies, self.settings, self.disturbance, scale) as world:
             stepper = Stepper(world, self.balance, self.disturbance)
             if self.proof is Proof.FALLS:
                 world.unclamp(i for part in self.balance.parts for i in part.unpressed(DOWN))

@@ -10,6 +10,8 @@ import math
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from physics.body import Body
 from physics.settings import GRAVITY_MM_S2, PhysicsSettings
 from physics.tolerances import BRICK_RADIUS_MM
@@ -18,6 +20,8 @@ from physics.tolerances import BRICK_RADIUS_MM
 ALIKE = 3
 # Beside the larger bodies' scale, a speck makes a fall's no more than so many times finer.
 _MOST_SMALLER = 100
+# What falls lands and skids within so many times its height.
+_REACH = 2
 
 
 class Scale(NamedTuple):
@@ -47,6 +51,17 @@ def scale_of(
     length, slowness = max(small, large / _MOST_SMALLER), GRAVITY_MM_S2 / settings.gravity_mm_s2
     time, slowest_time = math.sqrt(length * slowness), math.sqrt(large * slowness)
     return Scale(length, time, slowest_time, settings.gravity_mm_s2)
+
+
+def within_reach(bodies: Sequence[Body], moving: Collection[int]) -> list[int]:
+    """The loose bodies that these may strike as they fall. One that is thrown may strike any."""
+    if not moving:
+        return []
+    least, most = np.array([body.bounds for body in bodies]).swapaxes(0, 1)
+    rows, is_thrown = list(moving), any(bodies[index].is_thrown for index in moving)
+    reach_mm = math.inf if is_thrown else _REACH * most[rows, 2].max()
+    gaps_mm = np.maximum(least - most[rows].max(axis=0), least[rows].min(axis=0) - most).max(axis=1)
+    return [i for i, body in enumerate(bodies) if gaps_mm[i] <= reach_mm and not body.fixed]
 
 
 def _smallest_mm(bodies: Sequence[Body]) -> float:

@@ -140,7 +140,7 @@ class Simulation:
         """A fall gets more time while it spreads, as along dominoes, or if it is braked late."""
         stepper = self._stepper
         longest_s = stepper.balance.settings.longest_fall_s * stepper.world.scale.slowest_time
-        latest_s = max(stepper.damping.last_spread_s, stepper.damping.last_began_s)
+        latest_s = max(stepper.damping.last_spread_s, stepper.damping.last_switched_s)
         return max(stepper.disturbed_until_s + longest_s, latest_s + longest_s / 2)
 
     def _finish(self, time_s: float) -> None:

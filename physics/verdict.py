@@ -92,7 +92,7 @@ def bedding_mm(bodies: Sequence[Body], settings: PhysicsSettings) -> float:
 
 def _allowed_mm(release: Release) -> float:
     allowed_mm = _SAGGING_MM if release.proof is Proof.NONE else BEDDING_MM
-    return allowed_mm * release.scale.length
+    return allowed_mm * scale_of(release.bodies, release.settings, release.movers).length
 
 
 def _is_in_doubt(release: Release) -> bool:

@@ -8,7 +8,16 @@ import pytest
 
 from game import lab
 from game.lab.experiments.collapse import fallen_bodies
-from physics import Box, PhysicsSettings, Shaking, TableMotion, full_verdict, quick_verdict, settle
+from physics import (
+    Box,
+    PhysicsSettings,
+    Shaking,
+    TableMotion,
+    full_verdict,
+    overlaps,
+    quick_verdict,
+    settle,
+)
 from physics.scale import scale_of
 from scripts.benchmarks.structures import leaning, shifted, solid
 from scripts.benchmarks.theory import housners_peaks, rocking_peaks
@@ -72,3 +81,11 @@ def test_tumps_and_the_slivers_of_a_group_leave_the_scale_alone():
     parts = [shifted(bricks[0], (200, 0, 0)), solid(Box((1, 1, 1)), (200, 0, 30))]
     others = [tump((100, 0, 0)), *(replace(part, group="one") for part in parts)]
     assert scale_of(bricks + others, SETTINGS) == scale_of(bricks, SETTINGS)
+
+
+@pytest.mark.parametrize("times", [12, 16, 20])
+def test_a_large_block_that_topples_on_bricks_does_not_leave_them_sunk_in(times):
+    block = leaning(Box((15 * times, 25 * times, 75 * times)), 20)
+    settled = settle([block, brick(40 * times, 0, 0), brick(40 * times, 0, 15)], SETTINGS)
+    assert settled.came_to_rest
+    assert not list(overlaps(settled.bodies, SETTINGS.touch_mm))

@@ -164,3 +164,9 @@ def test_a_ball_that_is_braked_late_is_given_time_to_stop():
     settled = settle([ball], replace(SETTINGS, longest_fall_s=4))
     assert settled.came_to_rest
     assert settled.duration_s > 4 * scale_of([ball], SETTINGS).time
+
+
+def test_a_braked_ball_that_drops_off_a_board_is_given_time_to_be_braked_again():
+    ball = solid(Sphere(10), (400, 0, 20), velocity_mm_s=(50, 0, 0), spin_deg_s=(0, 286, 0))
+    settled = settle([ball, BOARD], replace(SETTINGS, longest_fall_s=6))
+    assert (settled.came_to_rest, settled.bodies[0].at[2]) == (True, pytest.approx(10, abs=0.05))
