@@ -4,11 +4,11 @@ import functools
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from physics.body import TABLE, Body
-from physics.cluster_balance import UPRIGHT, ClusterBalance, Starts, added
+from physics.cluster_balance import ClusterBalance, Starts, added
 from physics.contacts import Contact
 from physics.equilibrium import Proof
 from physics.footings import balance_under_weights
-from physics.joints import Cluster, clusters_of, joints_of, leaders_of
+from physics.joints import Cluster, Joint, clusters_of, joints_of, leaders_of
 from physics.load_paths import Load, Lump, plus
 from physics.loads import weight_n
 from physics.settings import PhysicsSettings
@@ -194,8 +194,5 @@ def _add(loads: dict[int, Load], leader: int, load: Load) -> None:
 
 def bears_on_its_base(cluster: Cluster) -> bool:
     """False for what only hangs beside or under its base. That drops, and puts no weight on it."""
-    base = cluster.base
-    for first, second, (_, _, rise), _, _, _, is_all_but_upright in cluster.joints:
-        if rise * ((first == base) - (second == base)) > UPRIGHT and not is_all_but_upright:
-            return True
-    return False
+    bearing = filter(None, map(Joint.lower_and_upper, cluster.joints))
+    return any(lower == cluster.base for lower, _ in bearing)

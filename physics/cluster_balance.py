@@ -19,8 +19,6 @@ from physics.vectors import DOWN, Array, Vector, cross
 EDGE = 1.25e-5
 # A body takes part in a motion if it goes this share of the way of the furthest.
 _STILL = 0.01
-# A joint whose normal is closer to level than this is upright, and has no lower side.
-UPRIGHT = 1e-6
 # A blow that takes longer than this to judge is near the limit, and pybullet may as well show it.
 _STEPS_FOR_A_BLOW = 25
 # The share of a body's weight that a blow may leave unbalanced. pybullet measures blows far less
@@ -248,11 +246,8 @@ class ClusterBalance:
         """The members from which no chain of joints leads downwards to the base."""
         _, members, joints = self.cluster
         above: dict[int, list[int]] = {}
-        for first, second, (x, y, z), _, _, _, is_all_but_upright in joints:
-            z *= not is_all_but_upright
-            if abs(rise := -(x * gravity[0] + y * gravity[1] + z * gravity[2])) > UPRIGHT:
-                lower, upper = (first, second) if rise > 0 else (second, first)
-                above.setdefault(lower, []).append(upper)
+        for lower, upper in filter(None, (joint.lower_and_upper(gravity) for joint in joints)):
+            above.setdefault(lower, []).append(upper)
         return set(members) - reached_from(above.keys() - members, above)
 
     def _stands_without(self, hanging: set[int], gravity: Vector) -> bool:

@@ -13,10 +13,12 @@ from physics.body import TABLE, Body
 from physics.contacts import Contact
 from physics.patches import NEARLY_VERTICAL_SINE, is_as_good_as_vertical
 from physics.settings import PhysicsSettings
-from physics.vectors import Vector
+from physics.vectors import DOWN, Vector
 
 # In the plane xz, a joint whose normal is this close to y carries nothing.
 _ALONG_Y = 1e-6
+# A joint whose normal is closer to level than this is upright, and has no lower side.
+UPRIGHT = 1e-6
 
 
 class Joint(NamedTuple):
@@ -30,6 +32,14 @@ class Joint(NamedTuple):
     contact: Contact
     # Whether it slopes, but too little to bear a body that begins to drop.
     is_all_but_upright: bool = False
+
+    def lower_and_upper(self, gravity: Vector = DOWN) -> tuple[int, int] | None:
+        """The body that could bear the other, and that other. None if the joint is upright."""
+        first, second, (x, y, z), _, _, _, is_all_but_upright = self
+        rise = -(x * gravity[0] + y * gravity[1] + (0.0 if is_all_but_upright else z * gravity[2]))
+        if abs(rise) <= UPRIGHT:
+            return None
+        return (first, second) if rise > 0 else (second, first)
 
 
 class Cluster(NamedTuple):

@@ -11,9 +11,9 @@ from dataclasses import replace
 
 from physics.balance import Balance
 from physics.body import TABLE, Body
-from physics.cluster_balance import EDGE, UPRIGHT, ClusterBalance, added
+from physics.cluster_balance import EDGE, ClusterBalance, added
 from physics.equilibrium import Proof
-from physics.joints import Cluster, Joint
+from physics.joints import UPRIGHT, Cluster, Joint
 from physics.load_paths import Load, Lump, Order, Support, covers, from_the_top, hands_down
 from physics.outlines import Point, convex_order
 from physics.settings import PhysicsSettings
