@@ -60,34 +60,38 @@ class Lookahead:
     def _extended_within(
         self, beam: list[Variation], budget: int, turns_per_line: float
     ) -> tuple[list[Variation], int]:
-        """Like `_extended`, less what cannot matter. Also says how many lines it extended.
-
-        The lines that begin with the leading turn come last. They could only add to its lead, so
-        they are left out once the choice is decided, the `budget` is used or the game ends.
-        """
+        """Like `_extended`, less what cannot matter. Also says how many lines it extended."""
         if turns_left(self.search.view, beam[0][-1].position) == 1:
-            budget = 0
-        extensions: list[list[Variation]] = [[] for _ in beam]
+            budget = 0  # The game ends, so a longer lead is of no use.
+        extensions: dict[int, list[Variation]] = {}  # By each line's place in the beam.
         lines: list[Variation] = []
-        waiting, leader = list(range(len(beam))), beam[0][0]
-        while waiting:
-            # A leader must be tried before it can lead, so the best line counts as a challenger.
-            challengers = [index for index in waiting if not index or beam[index][0] is not leader]
-            wanted = math.ceil((budget - len(lines)) / turns_per_line)
-            if not challengers and (
-                wanted <= 0 or self._is_decided(self._promising(lines, self.search.skill.beam))
-            ):
+        while waiting := [index for index in range(len(beam)) if index not in extensions]:
+            affordable = math.ceil((budget - len(lines)) / turns_per_line)
+            if not (batch := self._next_batch(beam, waiting, lines, affordable)):
                 break
-            if not lines and len(challengers) < len(beam) // 2:  # Half may be enough to decide.
-                wanted = min(wanted, len(beam) // 2)
-            others = [index for index in waiting if index not in challengers]
-            batch = (challengers + others)[: max(wanted, len(challengers))]
-            for index, found in zip(batch, self._extensions([beam[i] for i in batch]), strict=True):
-                extensions[index] = found
-                waiting.remove(index)
-            lines = _best_first(itertools.chain(*extensions))
-            leader = lines[0][0]
-        return lines, len(beam) - len(waiting)
+            extensions.update(zip(batch, self._extensions([beam[i] for i in batch]), strict=True))
+            lines = _best_first(line for index in sorted(extensions) for line in extensions[index])
+        return lines, len(extensions)
+
+    def _next_batch(
+        self, beam: list[Variation], waiting: list[int], lines: list[Variation], affordable: int
+    ) -> list[int]:
+        """Which of the waiting lines to extend next, given the longer `lines` found so far.
+
+        Every challenger is. Those that begin with the leading turn could only add to its lead, so
+        they are taken only as far as is affordable, and while the choice is open.
+        """
+        leader = (lines or beam)[0][0]
+        # A leader must be tried before it can lead, so the best line counts as a challenger.
+        challengers = [index for index in waiting if not index or beam[index][0] is not leader]
+        if not challengers and (
+            affordable <= 0 or self._is_decided(self._promising(lines, self.search.skill.beam))
+        ):
+            return []
+        if not lines and len(challengers) < len(beam) // 2:  # Half may be enough to decide.
+            affordable = min(affordable, len(beam) // 2)
+        followers = [index for index in waiting if index not in challengers]
+        return challengers + followers[: max(affordable - len(challengers), 0)]
 
     def _is_decided(self, beam: list[Variation]) -> bool:
         """Whether the lines that begin otherwise than the best are few and far behind, or none."""
