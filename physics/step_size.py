@@ -71,8 +71,8 @@ _POISED_MM, _ROCKING_MM = 0.6, 2.5
 _GAINED_MM = 1.0
 # A stack of this height needs one step in a tick, and taller ones more.
 _LOW_STACK_MM = 32.0
-# Thin layers have as many soft joints as bricks do in so much more height.
-_LAYER_MM = 15.0
+# A brick's thickness. Layers count as up to so many times thinner.
+_LAYER_MM, _MOST_THINNESS = 15.0, 10
 # In one step a body may travel this share of its thickness plus the thinnest body's.
 _STRIDE = 0.3
 # pybullet drops a point of contact that has slid 2% of a body's radius. A body that is found one
@@ -161,11 +161,11 @@ class StepSize:
         effort = (may_rock and self._rocking(live, heights_mm)) or self._effort(
             len(live), fastest_mm
         )
-        if self._is_shaken and not self.is_heap:
-            for_height, for_layers = self._shaken_stack(live, heights_mm, effort)
-        else:
-            stack_mm = self._stack_mm(poised_mm) / self._scale
-            for_height, for_layers = _steps_for_stack(stack_mm, effort), 0
+        is_swaying = self._is_shaken and not self.is_heap
+        if is_swaying:
+            heights = zip(live, heights_mm, strict=True)
+            poised_mm = {index: mm for index, mm in heights if mm >= self.down_mm[index]}
+        for_height, for_layers = self._for_stack(poised_mm, effort, is_swaying)
         for_gliding = min(glides, _GLIDING_WORK / len(live))
         wanted = max(effort.steps, for_height, for_gliding, min(strides, _STEPS_FOR_FAST_BODIES))
         self.steps = max(math.ceil(wanted), math.floor(self.steps * _EASING**ticks))
@@ -179,29 +179,26 @@ class StepSize:
             self._is_cold, self.residual = False, min(self.residual, _COLD_RESIDUAL)
             self.iterations *= _COLD_START
 
-    def _stack_mm(self, heights_mm: dict[int, float]) -> float:
-        """Bodies at very different heights are no stack unless there are enough to fill the gap."""
-        if not heights_mm:
-            return 0.0
-        filled_mm = 2 * sum([self._thicknesses_mm[index] for index in heights_mm])
-        return min(max(heights_mm.values()) - min(heights_mm.values()), filled_mm)
-
-    def _shaken_stack(
-        self, live: list[int], heights_mm: list[float], effort: Effort
+    def _for_stack(
+        self, heights_mm: dict[int, float], effort: Effort, is_swaying: bool
     ) -> tuple[float, int]:
-        """The steps and the iterations in a tick that the bodies need which have not come down.
+        """The steps and the iterations in a tick that a stack of these bodies needs.
 
-        They go by their own size, since somewhat larger bodies may have set the scale.
+        Layers that are thinner than the scale's are stepped as those of smaller bricks would be.
         """
-        standing = {i: mm for i, mm in zip(live, heights_mm, strict=True) if mm >= self.down_mm[i]}
-        stack_mm = self._stack_mm(standing)
-        joints = round(stack_mm / statistics.median_low(self._thicknesses_mm[i] for i in standing))
-        own_scale = statistics.median_low(self._radii_mm[i] for i in standing) / BRICK_RADIUS_MM
-        own_scale = min(max(own_scale, self._scale / ALIKE), self._scale)
-        as_bricks_mm = max(stack_mm / own_scale, joints * _LAYER_MM)
-        steps = max(_steps_for_stack(as_bricks_mm, effort), effort.steps)
-        quicker = math.sqrt(self._scale / own_scale)
-        return quicker * steps, round(quicker * _ITERATIONS_FOR_A_LAYER * (joints + 1))
+        if not heights_mm:
+            return 0.0, 0
+        thicknesses_mm = [self._thicknesses_mm[index] for index in heights_mm]
+        # Bodies at very different heights are no stack unless there are enough to fill the gap.
+        stack_mm = min(max(heights_mm.values()) - min(heights_mm.values()), 2 * sum(thicknesses_mm))
+        layer_mm = statistics.median_low(thicknesses_mm)
+        thinness = min(max(1.0, _LAYER_MM * self._scale / layer_mm), _MOST_THINNESS)
+        as_bricks_mm, quicker = thinness * stack_mm / self._scale, math.sqrt(thinness)
+        steps = min(math.pow(as_bricks_mm / _LOW_STACK_MM, 1.5), effort.steps_for_stacks)
+        if not is_swaying:
+            return quicker * steps, 0
+        iterations = _ITERATIONS_FOR_A_LAYER * (round(stack_mm / layer_mm) + 1)
+        return quicker * max(steps, effort.steps), round(quicker * iterations)
 
     def _rocking(self, live: list[int], heights_mm: list[float]) -> Effort | None:
         """The effort for slow bodies, if one of them is slender enough to need more than usual."""
@@ -218,10 +215,6 @@ class StepSize:
         if count <= SMALL_FALL and not self.may_rock:
             return self._small_calm if fastest_mm < _POISED_MM else _SMALL_FALLING
         return self._calm if fastest_mm < _POISED_MM else _FALLING
-
-
-def _steps_for_stack(height_mm: float, effort: Effort) -> float:
-    return min(math.pow(height_mm / _LOW_STACK_MM, 1.5), effort.steps_for_stacks)
 
 
 def _slenderness(body: Body) -> float:
