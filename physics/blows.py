@@ -19,6 +19,7 @@ class _Watch(NamedTuple):
     """What stays the same for as long as no piece is released or held."""
 
     live: LiveBodies
+    loose: Collection[int]
     leaders: list[int]
     poses: Array
     reach_mm: Array  # For each watched piece and each live one: how far apart they could touch.
@@ -87,12 +88,12 @@ class BlowMeter:
         self, loose: Collection[int], live: LiveBodies, poses: Array, travel_mm: Array
     ) -> set[int]:
         watch = self._watch
-        if watch is None or watch.live is not live:
+        if watch is None or watch.live is not live or watch.loose != loose:
             pieces, radii_mm = sorted(set(loose).difference(live.pieces.tolist())), self._radii_mm
             spare_mm = _SPARE_REACH * self._made.units.mm
             reach_mm = radii_mm[pieces, None] + radii_mm[live.pieces] + spare_mm
             leaders = [self._leaders[piece] for piece in pieces]
-            watch = self._watch = _Watch(live, leaders, poses[pieces, None], reach_mm)
+            watch = self._watch = _Watch(live, loose, leaders, poses[pieces, None], reach_mm)
         apart = watch.poses - poses.take(live.pieces, 0)
         reach_mm = watch.reach_mm + travel_mm.take(live.pieces)
         rows, _ = ((apart * apart) @ PLACE < reach_mm * reach_mm).nonzero()

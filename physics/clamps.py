@@ -5,6 +5,7 @@ of that pressure would hold up what statics has proved to fall.
 """
 
 import itertools
+from collections.abc import Iterable
 
 from physics.bullet import ContactPoint
 from physics.bullet_bodies import BulletBodies
@@ -42,10 +43,14 @@ class Clamps:
         return self.allowed_overlap > 0 or not self.hanging.isdisjoint(live)
 
     def note_release(self, leader: int) -> None:
-        """Only a piece that is still where it was built can be in a slot."""
+        """A piece that is still where it was built may be in a slot."""
         if leader not in self._seen:
             self._may_be_in_slots.add(leader)
             self._seen.add(leader)
+
+    def suspect(self, leaders: Iterable[int]) -> None:
+        """Looks for slots again, round pieces that have stopped though they cannot stand."""
+        self._may_be_in_slots.update(leaders)
 
     def free(self, live: set[int]) -> None:
         """Call it before each tick."""

@@ -39,6 +39,11 @@ class HeldBodies:
         """The loose pieces that are held."""
         return self.balance.free
 
+    @property
+    def heap(self) -> set[int]:
+        """The rubble that is held, if there is a heap of it."""
+        return self._rubble & self.pieces if len(self._rubble) > _HEAP else set()
+
     def let_go(self, pieces: Collection[int]) -> set[int]:
         """Lets go of these, and of all that cannot stand without them. Says what went."""
         before = self.pieces

@@ -94,7 +94,10 @@ class Stepper:
             samples = min(math.ceil(world.tick_s / self._disturbance.finest_s), _MOST_SAMPLES)
         while True:
             passed[:] = [world.poses]
-            blows = world.advance(partial(self._gravities, start_s), samples, most_ticks, note)
+            # What only leans on a heap is left to the next proof, or it would dig the heap up.
+            unheeded = self._held.heap if world.is_calm else ()
+            gravities = partial(self._gravities, start_s)
+            blows = world.advance(gravities, samples, most_ticks, note, unheeded)
             if not any(map(self._replays_after, filter(None, blows))):
                 self._sleepers.wake_if_left()
                 return passed

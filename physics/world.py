@@ -180,6 +180,7 @@ class World:
             self._made.filter(rigid, is_live=True)
             self._made.scale_friction(rigid, friction_share)
         self._without_contacts.update(self.live)
+        self._clamps.suspect(rigid.pieces[0] for rigid in self._moving.rigid)
 
     def is_sunk(self) -> bool:
         """Whether a live body of a small fall is sunk into another.
@@ -217,17 +218,20 @@ class World:
         least_steps: int,
         most_ticks: int,
         after_step: Callable[[], None] | None = None,
+        unheeded: Collection[int] = (),
     ) -> list[dict[int, Load]]:
         """Moves the live bodies on. Gives the mean blows on the still pieces in each tick.
 
         `gravities_for` is told how many steps a tick takes, and gives the gravity in each.
         It plays `most_ticks` at once unless something needs to be looked at after every tick.
+        Blows on the `unheeded` pieces are not measured.
         """
         ticks = self._prepare(gravities_for(1)[0], most_ticks)
         gravities = gravities_for(max(least_steps, self._step_size.steps))
         moving, meter, overlap = self._moving, self._blow_meter, self._clamps.allowed_overlap
         self._solver.tune(len(gravities), len(moving.rigid), not self.is_calm, overlap)
-        may_strike = meter.begin(self._loose, moving, self.poses, self._reach_mm(ticks))
+        heeded = self._loose.difference(unheeded) if unheeded else self._loose
+        may_strike = meter.begin(heeded, moving, self.poses, self._reach_mm(ticks))
         self._before = (self.poses, moving.states() if may_strike else [])
         blows = []
         for _ in range(ticks):
