@@ -2,6 +2,9 @@
 
 import enum
 import functools
+import math
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,7 +12,17 @@ from physics.body import Body
 from physics.bullet import load_pybullet, mesh_shape
 from physics.hulls import Hull
 from physics.shapes import Box, Cylinder, Solid, Sphere
-from physics.vectors import NO_TURN, ORIGIN, UP, Array, Quat, Vector, rotate, rotation_rows
+from physics.vectors import (
+    NO_TURN,
+    ORIGIN,
+    UP,
+    Array,
+    Quat,
+    Vector,
+    rotate,
+    rotation_rows,
+    yaw_quat,
+)
 
 _TABLE_HALVES = (1e6, 1e6, 1e2)
 # The thickness of the disc at each end of a cylinder, as a share of its radius or its length. It is
@@ -66,6 +79,24 @@ def _cylinder(client: int, radius: float, height: float, origin: list[float], tu
         physicsClientId=client,
     )
     return shape
+
+
+def with_boards_deepened(bodies: Sequence[Body]) -> list[Body]:
+    """The bodies, with each thin fixed board that lies on the table carried on down into it.
+
+    A thick piece that lands hard would otherwise pass the board's middle, and be pushed on down.
+    """
+    depth_mm = max(body.shape.thickness_mm for body in bodies if not body.fixed)
+    return [_deepened(body, depth_mm) if body.fixed else body for body in bodies]
+
+
+def _deepened(body: Body, depth_mm: float) -> Body:
+    box = body.level_box
+    if not box or body.group is not None or box.bottom > body.fine_touch_mm or box.top >= depth_mm:
+        return body
+    shape = Box((2 * box.half_length, 2 * box.half_width, box.top + 2 * depth_mm))
+    quat = yaw_quat(math.degrees(math.atan2(box.sin, box.cos)))
+    return replace(body, shape=shape, at=(box.x, box.y, box.top / 2 - depth_mm), quat=quat)
 
 
 class TableKind(enum.Enum):

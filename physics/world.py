@@ -14,6 +14,7 @@ from physics.body import TABLE, Body
 from physics.bullet import FIRST, SECOND
 from physics.bullet_bodies import BulletBodies
 from physics.bullet_loads import apply_loads
+from physics.bullet_shapes import with_boards_deepened
 from physics.bullet_solver import BulletSolver
 from physics.bullet_units import DAMPING, GRAVITY, TICK_S, units_for
 from physics.clamps import Clamps
@@ -59,7 +60,8 @@ class World:
         leaders = leaders_of(bodies)[:-1]
         loose_count = len(set(leaders) - {TABLE})
         self._step_size = StepSize(bodies, disturbance, loose_count, scale.length)
-        self._made = BulletBodies(bodies, settings, self._units, loose_count <= FEW_BODIES)
+        self._solids = with_boards_deepened(bodies)
+        self._made = BulletBodies(self._solids, settings, self._units, loose_count <= FEW_BODIES)
         self._solver = BulletSolver(self._made, self._step_size)
         self._gravity = ORIGIN
         self._is_loaded = any(body.loads for body in bodies)
@@ -355,7 +357,7 @@ class World:
         present = self._made.rigid
         leaders = sorted({self._leaders[piece] for piece in pieces}.difference(present))
         if leaders:
-            self._made.add([rigid_body(self._bodies, self._pieces[leader]) for leader in leaders])
+            self._made.add([rigid_body(self._solids, self._pieces[leader]) for leader in leaders])
             self._absent = np.array([i for i in self._absent if self._leaders[i] not in present])
 
     def _rigid_bodies(self, pieces: Iterable[int]) -> list[RigidBody]:

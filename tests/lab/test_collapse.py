@@ -40,6 +40,12 @@ def on_its_edge(size, edge_x, edge_z, degrees):
     return box(size, edge_x + x * cos + z * sin, edge_z - x * sin + z * cos, degrees)
 
 
+def jaws(gap_mm):
+    """A V with faces at 45 degrees, whose two halves are drawn this far apart."""
+    x, z = 50 + gap_mm / 2 + 5 / math.sqrt(2), 50 - 5 / math.sqrt(2)
+    return [box((100, 100, 10), side * x, z, -side * 45, fixed=True) for side in (1, -1)]
+
+
 CUBE, POST, PLANK = (40, 40, 40), (15, 25, 75), (100, 20, 4)
 PLINTH, TILE = box((100, 100, 3), 0, 1.5, fixed=True), box((100, 100, 3), 100, 1.5, fixed=True)
 LOG = Body(Cylinder(10, 60), (0, 0, 13), turn_about((1, 0, 0), 90))
@@ -69,6 +75,11 @@ ENDINGS = {
     "leans a little": ([box(POST, 0, 37.5)], [on_its_edge(POST, 7.5, 0, 6)], []),
     "leans like a domino": ([box(POST, 0, 37.5)], [on_its_edge(POST, 7.5, 0, 25)], [0]),
     "a ladder that slipped": ([on_its_edge(PLANK, 0, 0, 30)], [box(PLANK, 0, 2)], [0]),
+    "turned level as it sank between its props, as a voussoir does": (
+        [*jaws(0), on_its_edge(PLANK, 35.355, 35.355, 15)],
+        [*jaws(40), box(PLANK, 0, 32)],
+        [],
+    ),
     "a log that rolled": ([PLINTH, LOG], [replace(LOG, at=(40, 0, 13))], []),
     "a log that rolled off": ([PLINTH, LOG], [replace(LOG, at=(90, 0, 10))], [1]),
     "a drum on its side": ([DRUM], [replace(DRUM, at=(50, 0, 20), quat=pitched(90))], [0]),
@@ -112,9 +123,9 @@ def test_an_arch_that_sags_is_still_an_arch_until_it_comes_down():
 
 def test_voussoirs_that_turn_level_as_an_arch_sags_do_not_lie_on_another_face():
     fine = ARCH | {"structure": ARCH["structure"] | {"voussoirs": 25}}
-    sagged = finding(fine, amplitude_g=1.7, shake_towards_deg=0)
-    assert sagged.peak.peak_tilt_deg > 10
-    assert (sagged.verdict, sagged.fell) == (Verdict.STANDS, [])
+    sagged = [finding(fine, amplitude_g=each, shake_towards_deg=0) for each in (1.7, 1.75, 1.8)]
+    assert max(each.peak.peak_tilt_deg for each in sagged) > 10
+    assert [(each.verdict, each.fell) for each in sagged] == [(Verdict.STANDS, [])] * 3
 
 
 @pytest.mark.parametrize("limit", ["drop_mm", "tilt_deg", "slide_mm"])

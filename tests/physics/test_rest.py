@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 import physics.cluster_balance
+from game import lab
 from physics import (
     Cylinder,
     MaterialFriction,
@@ -14,6 +15,7 @@ from physics import (
     bedding_mm,
     decide,
     full_verdict,
+    overlaps,
     rotate,
     settle,
     stands,
@@ -26,6 +28,7 @@ from physics.held import HeldBodies
 from physics.scale import scale_of
 from physics.sleep import Sleepers
 from physics.statics import balance_of, forget_proofs
+from physics.world import World
 from scripts.benchmarks.near_limits import near_limit, resized
 from scripts.benchmarks.structures import arch, solid
 from tests.physics.pieces import BOARD, LEDGE, SETTINGS, box, brick
@@ -170,3 +173,30 @@ def test_a_braked_ball_that_drops_off_a_board_is_given_time_to_be_braked_again()
     ball = solid(Sphere(10), (400, 0, 20), velocity_mm_s=(50, 0, 0), spin_deg_s=(0, 286, 0))
     settled = settle([ball, BOARD], replace(SETTINGS, longest_fall_s=6))
     assert (settled.came_to_rest, settled.bodies[0].at[2]) == (True, pytest.approx(10, abs=0.05))
+
+
+def test_no_stone_of_a_dome_that_falls_ends_under_its_thin_board():
+    stone = {"bricks": {"density_kg_m3": 2300}, "friction": {"wood_on_wood": 0.7}}
+    dome = lab.generate("dome", rules=[stone], radius_mm=3500, thickness=0.03, courses=8, lunes=16)
+    board, *stones = settle(dome.bodies, dome.settings, rate_hz=0).bodies
+    assert min(stone.bounds[0][2] for stone in stones) > board.at[2]
+
+
+def test_a_large_heap_is_not_dug_up_again_by_what_only_leans_on_it(monkeypatch):
+    arch, released = lab.generate("arch", voussoirs=90, radius_mm=1500, thickness=0.08), []
+    release = World.release
+
+    def counted_release(world, pieces):
+        released.extend(pieces)
+        release(world, pieces)
+
+    monkeypatch.setattr(World, "release", counted_release)
+    assert settle(arch.bodies, arch.settings, rate_hz=0).came_to_rest
+    assert len(released) < 3 * len(arch.bodies)
+
+
+def test_a_pile_of_cards_comes_to_rest_without_sinking_into_itself():
+    cards = [box((90, 60, 2), (2 * level, 0, 1 + 2 * level)) for level in range(60)]
+    settled = settle(cards, SETTINGS, rate_hz=0)
+    assert settled.came_to_rest
+    assert not list(overlaps(settled.bodies, SETTINGS.touch_mm))
