@@ -20,8 +20,8 @@ _FINEST = 1 / 2000
 # The courses are parted once one has overturned, or has slipped across its bed by this share of the
 # narrowest joint.
 _OVERTURNED_DEG, _SLIPPED_ACROSS = 45.0, 0.5
-# They are also parted before a block could tip off: once a course has slid by these shares of the
-# shortest bearing, on the next course or against any other.
+# Statics must prove that no block tips off once a course has slid by these shares of the shortest
+# bearing, on the next course or against any other.
 _JUT_FROM_NEXT, _JUT_FROM_ANY = 0.7, 1.5
 # Damping stops any rocking within this time, for bricks. Whatever goes on is left to pybullet.
 _LONGEST_DAMPED_S = 3.0
@@ -137,13 +137,16 @@ class Courses:
         fronts, backs, (base_across_mm, *across_mm), along_mm = self._section.joints.tolist()
         rolls = accumulate(back - front for front, back in zip(fronts, backs, strict=True))
         wall, slides_mm = self._wall, list(accumulate(along_mm))
+        juts_out = (
+            max(map(abs, along_mm[1:]), default=0.0) > _JUT_FROM_NEXT * wall.bearing_mm
+            or max(slides_mm) - min(slides_mm) > _JUT_FROM_ANY * wall.bearing_mm
+            or abs(slides_mm[0]) > wall.room_mm
+        )
         return (
             max(map(abs, rolls)) > math.radians(_OVERTURNED_DEG)
             or max(map(abs, across_mm), default=0.0) > _SLIPPED_ACROSS * self._narrowest_mm
-            or max(map(abs, along_mm[1:]), default=0.0) > _JUT_FROM_NEXT * wall.bearing_mm
-            or max(slides_mm) - min(slides_mm) > _JUT_FROM_ANY * wall.bearing_mm
             or abs(base_across_mm) > wall.room_mm
-            or (abs(slides_mm[0]) > wall.room_mm and not wall.bears_a_slide(slides_mm[0]))
+            or (juts_out and not wall.bears_slips(along_mm))
             or self.ticks == self._last_tick
         )
 

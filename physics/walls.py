@@ -45,8 +45,9 @@ _BORNE_SHARE = 0.95
 _SQUARE = 1e-6
 # The runs of a search ask for the same proofs, near the limit, where they are dear.
 _PROOFS_KEPT, _SLIDES_KEPT = 4, 32
-# A slide is rounded up to a multiple of this share of the shortest bearing, to need few proofs.
-_STRIDE = 0.4
+# A slip is rounded up to a multiple of this share of the shortest bearing, to need few proofs,
+# unless it passes one by under the second share of it.
+_STRIDE, _SLIGHT_SLIP = 0.4, 0.1
 
 
 class Wall(NamedTuple):
@@ -59,13 +60,13 @@ class Wall(NamedTuple):
     # The gravities that its blocks were proved to bear, each way along it.
     gravities_along: tuple[Vector, ...]
 
-    def bears_a_slide(self, along_mm: float) -> bool:
-        """Whether its blocks still bear those once it has slid this far, over its base's edge."""
+    def bears_slips(self, along_mm: Sequence[float]) -> bool:
+        """Whether its blocks still bear those once each bed joint has slipped so far along."""
         stride_mm = _STRIDE * self.bearing_mm
-        proved_mm = math.copysign(math.ceil(abs(along_mm) / stride_mm) * stride_mm, along_mm)
-        return _bears_shifted(
-            self.pieces, as_vector(proved_mm * self.axes[1]), self.gravities_along
-        )
+        strides = np.sign(along_mm) * np.ceil(np.abs(along_mm) / stride_mm - _SLIGHT_SLIP)
+        shifts_mm = map(as_vector, np.outer(strides.cumsum() * stride_mm, self.axes[1]))
+        shifts = tuple(zip(map(tuple, self.rows), shifts_mm, strict=True))
+        return _bears_shifted(self.pieces, shifts, self.gravities_along)
 
 
 def wall_of(pieces: Balance, gravities: Sequence[Vector]) -> Wall | None:
@@ -258,11 +259,15 @@ def _bears(pieces: Balance, gravity: Vector) -> bool:
 
 
 @functools.lru_cache(maxsize=_SLIDES_KEPT)
-def _bears_shifted(pieces: Balance, shift_mm: Vector, gravities: tuple[Vector, ...]) -> bool:
-    bodies = [
-        body if body.fixed else body.posed(as_vector(np.add(body.at, shift_mm)), body.quat)
-        for body in pieces.bodies
-    ]
+def _bears_shifted(
+    pieces: Balance, shifts: Sequence[tuple[Sequence[int], Vector]], gravities: Sequence[Vector]
+) -> bool:
+    """`shifts` has the blocks of each course, and how far they have gone."""
+    bodies = list(pieces.bodies)
+    for row, shift_mm in shifts:
+        for piece in row:
+            body = bodies[piece]
+            bodies[piece] = body.posed(as_vector(np.add(body.at, shift_mm)), body.quat)
     shifted = Balance(bodies, find_contacts(bodies, pieces.settings), pieces.settings)
     return prove(shifted, gravities) is Proof.STANDS
 

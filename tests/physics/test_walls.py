@@ -12,6 +12,7 @@ from physics import Shaking, compose, rotate, settle, stands, step_size, yaw_qua
 from physics.section import Course, Section
 from physics.statics import balance_of
 from physics.walls import wall_of
+from scripts.benchmarks.structures import shifted
 from tests.physics.pieces import SETTINGS, box, brick, column
 
 GRAVITY = 9810
@@ -230,6 +231,17 @@ def test_a_wall_whose_end_is_held_up_by_its_bond_stays_whole_over_the_edge_of_it
     slid_mm = (0.9 - 0.5) * GRAVITY * 0.1**2 / 2 * 0.9 / 0.5
     assert settled.peak_slide_mm[1:] == pytest.approx([slid_mm] * 27, rel=0.002)
     assert max(settled.peak_drop_mm) == 0
+
+
+@pytest.mark.parametrize(("shaken_s", "stays_whole"), [(0.07, True), (0.2, False)])
+def test_a_wall_slides_on_its_lowest_course_until_its_end_has_no_bearing(shaken_s, stays_whole):
+    """The table grips better than the bricks do."""
+    bodies = [shifted(body, (0, 0, -10)) for body in wall(width=6)[1:]]
+    settled = settle(bodies, SETTINGS, disturbance=Shaking((0.9, 0.9), shaken_s, 0))
+    slid_mm = (0.9 - 0.5) * GRAVITY * shaken_s**2 / 2 * 0.9 / 0.5
+    by_coulomb = pytest.approx([slid_mm] * (len(bodies) - 6), rel=0.002)
+    assert (settled.peak_slide_mm[6:] == by_coulomb) == stays_whole
+    assert (max(settled.peak_drop_mm) < 5) == stays_whole
 
 
 def test_a_wall_that_slides_over_the_edge_of_its_base_loses_only_its_end():
