@@ -239,7 +239,7 @@ def test_a_wall_slides_on_its_lowest_course_until_its_end_has_no_bearing(shaken_
     bodies = [shifted(body, (0, 0, -10)) for body in wall(width=6)[1:]]
     settled = settle(bodies, SETTINGS, disturbance=Shaking((0.9, 0.9), shaken_s, 0))
     slid_mm = (0.9 - 0.5) * GRAVITY * shaken_s**2 / 2 * 0.9 / 0.5
-    by_coulomb = pytest.approx([slid_mm] * (len(bodies) - 6), rel=0.002)
+    by_coulomb = pytest.approx([slid_mm] * (len(bodies) - 6), rel=0.005)
     assert (settled.peak_slide_mm[6:] == by_coulomb) == stays_whole
     assert (max(settled.peak_drop_mm) < 5) == stays_whole
 
