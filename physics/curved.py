@@ -33,7 +33,7 @@ def curved_separation(
         gap, normal = curved_separation(second, first, enough_mm, tie_mm)
         return gap, opposite(normal)
     gap, normal = _widest(first, second, _flat_axes(first, second))
-    if gap > enough_mm:
+    if gap > enough_mm or _comes_within(first, second, gap + tie_mm):
         return gap, normal
     rim_gap, rim_normal = _widest(first, second, _rim_axes(first, second))
     return (rim_gap, rim_normal) if rim_gap > gap + tie_mm else (gap, normal)
@@ -51,6 +51,19 @@ def passes_by(first: Body, second: Body, axis: Array, gap_mm: float, graze_mm: f
         return True
     # Outside a face, but further from the body than from its plane: it is beyond the face's edge.
     return bool(is_outside.any() and graze_mm < gap_mm - gaps.max() and gaps.max() < graze_mm)
+
+
+def _comes_within(cylinder: Body, other: Body, gap_mm: float) -> bool:
+    """Whether one of two likely points of a cylinder is that near the other body.
+
+    Then no axis has a wider gap. This spares the search along the rims where an end lies on a face.
+    """
+    assert isinstance(cylinder.shape, Cylinder)
+    radius, half_height = cylinder.shape.radius_mm, cylinder.shape.height_mm / 2
+    x, y, z = (np.subtract(other.centre_of_mass, cylinder.at) @ cylinder.rotation).tolist()
+    inward, z = radius / max(radius, math.hypot(x, y)), min(half_height, max(z, -half_height))
+    points = np.array([(inward * x, inward * y, z), (0, 0, z)]) @ cylinder.rotation.T + cylinder.at
+    return any(_distance_to(other, point)[0] <= gap_mm for point in points)
 
 
 def _flat_faces(body: Body) -> Array:
