@@ -1,136 +1,163 @@
-"""Judges many misplaced copies of one structure of level boxes at once, as arrays.
+"""Many copies of some structures of level prisms, each changed in its own way, and their contacts.
 
-The statics is that of `load_paths`, on coordinates that are arrays with an entry for each copy.
-A joint is where two faces overlap, so a load is inside it if it is inside both.
+The bodies of all the copies are numbered in one run, each copy's followed by its own table.
 """
 
-import math
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from physics.body import TABLE, Body
-from physics.cluster_balance import EDGE
-from physics.contacts import find_contacts
-from physics.joints import clusters_of, joints_of, leaders_of
 from physics.level_boxes import LevelBox, side_gaps
-from physics.level_paths import LevelPaths, is_level
-from physics.load_paths import Order, Support, hands_down, weight_of
-from physics.settings import PhysicsSettings
-from physics.tolerances import GRAZE
-from physics.vectors import Array
+from physics.level_prisms import LevelPrisms
+from physics.vectors import Array, Indexes, Mask
 
-Mask = NDArray[np.bool_]
-
-# Stands in for a joint that cannot give way. Structures are limited to far less.
-_ENDLESS_MM = 1e12
-_ENDLESS_FACE = tuple((x, y, 0.0) for x, y in LevelBox(0, 0, 1, 0, *[_ENDLESS_MM] * 4).outline())
+# Whether bodies touch is left in doubt so near to their touching distance, as a share of it.
+_NEARLY = 0.1
 
 
-class Verdicts(NamedTuple):
-    """Which copies are proved to stand, and which to fall. The others must be judged one by one."""
+class Pairs(NamedTuple):
+    """Pairs of bodies, each within one copy, in the order of the copies."""
 
-    stand: Mask
-    fall: Mask
+    lower: Indexes  # The one whose bottom is no higher.
+    upper: Indexes
+
+    def where(self, chosen: Mask) -> "Pairs":
+        return Pairs(self.lower[chosen], self.upper[chosen])
+
+
+class LevelJoints(NamedTuple):
+    """The pairs in which a loose body surely lies on a face of the other."""
+
+    pairs: Pairs
+    middles: Array  # The x and y of a point about in the middle of each.
+    heights_mm: Array
+    # The sides of both faces: x and y of the outward normal, and the distance along it from 0, 0.
+    sides: Array
+    frictions: Array
 
 
 class Copies:
-    """A structure whose loose bodies are shifted and turned on the level, differently each time.
+    """`boxes`, `masses_g` and `friction_scales` have a row for each body, and may be changed."""
 
-    `errors` have, for each copy and each body, its shift along x and y and its turn in degrees.
-    """
+    def __init__(self, originals: Sequence[LevelPrisms], original_of: Sequence[int]) -> None:
+        """The originals must agree in their numbers of bodies and of cuts."""
+        self.count, self.size = len(original_of), len(originals[0].boxes)
+        self._originals = LevelPrisms(*map(np.concatenate, zip(*originals, strict=True)))
+        self._sources = (np.array(original_of)[:, None] * self.size + np.arange(self.size)).ravel()
+        self.boxes = self._originals.boxes[self._sources]
+        self.masses_g = self._originals.masses_g[self._sources]
+        self.friction_scales = np.ones_like(self.masses_g)
+        self.is_loose: Mask = self.masses_g > 0
+        self.is_cut: Mask = self._originals.is_cut[self._sources]
+        self.doubt_mm = self._originals.doubt_mm[self._sources]
 
-    def __init__(self, bodies: Sequence[Body], settings: PhysicsSettings) -> None:
-        self._bodies = bodies
-        self._order: Order = ()
-        if any(not body.level_box or body.own_centre_mm for body in bodies):
-            return
-        contacts = list(filter(is_level, find_contacts(bodies, settings)))
-        if paths := LevelPaths().extended(bodies, contacts, settings):
-            self._order = paths.order(paths.members)
-        clusters = clusters_of(joints_of(bodies, contacts, leaders_of(bodies), settings))
-        # Only where one body is on one joint does a missing load path prove a fall.
-        self._single = {members[0] for _, members, joints in clusters if len(joints) == 1}
-        self._touch_mm = settings.widest_touch_mm(bodies)
-        # More than the tolerances by which the statics of a single copy could answer otherwise.
-        self._doubt_mm = 2 * (GRAZE * self._touch_mm + EDGE * max(b.radius_mm for b in bodies))
-        self._boxes = LevelBox(*np.array([body.level_box for body in bodies]).T[:, :, None])
-        # No height changes, so only these pairs can ever touch.
-        above_mm = np.array(self._boxes.bottom) - np.transpose(self._boxes.top)
-        apart_mm = np.maximum(above_mm, above_mm.T)
-        is_loose = np.array([not body.fixed for body in bodies])
-        may_touch = (apart_mm <= self._touch_mm) & (is_loose | is_loose[:, None])
-        self._pairs = np.argwhere(np.triu(may_touch, 1))
-        self.pairs = [(first, second) for first, second in self._pairs.tolist()]
-        self._apart_mm = apart_mm[tuple(self._pairs.T)]
-        stacked = {contact[:2] for contact in contacts}
-        self._is_stacked = np.array([pair in stacked for pair in self.pairs], bool)
+    def without_tables(self, rows: Array) -> Array:
+        """A view of an array with a row for each body, by copy and then by body."""
+        return rows.reshape(self.count, self.size, *rows.shape[1:])[:, :-1]
 
-    @property
-    def can_be_judged(self) -> bool:
-        """Whether all its bodies are plain boxes that lie level on each other."""
-        return bool(self._order)
+    def any_of(self, bodies: Indexes | Mask) -> Mask:
+        """For each copy, whether any of these bodies is one of its own."""
+        found = np.zeros(self.count, bool)
+        found[np.arange(self.count * self.size)[bodies] // self.size] = True
+        return found
 
-    def gaps_mm(self, errors: Array) -> Array:
-        """For each copy, the gap of each of the `pairs`. An overlap is negative."""
-        gaps_mm: Array = np.maximum(self._beside_mm(self._misplaced(errors)).T, self._apart_mm)
-        return gaps_mm
+    def centres_of_mass(self) -> Array:
+        box, (along, across, rise) = (
+            LevelBox(*self.boxes.T),
+            self._originals.centres[self._sources].T,
+        )
+        x, y = (
+            box.x + along * box.cos - across * box.sin,
+            box.y + along * box.sin + across * box.cos,
+        )
+        return np.array([x, y, (box.bottom + box.top) / 2 + rise])
 
-    def verdicts(self, errors: Array, gravities: Array) -> Verdicts:
-        """`gravities` has, for each copy, the vectors in g under each of which it must stand."""
-        misplaced = self._misplaced(errors)
-        beside_mm = self._beside_mm(misplaced)
-        # A load path needs only its own joints, but any other contact might stop a fall.
-        stand = (beside_mm[self._is_stacked] < -self._touch_mm).all(axis=0)
-        may_fall = stand & (beside_mm[~self._is_stacked] > self._touch_mm).all(axis=0)
-        fall = np.zeros_like(stand)
-        boxes = list(map(LevelBox, *misplaced))
-        outlines = [box.outline() for box in boxes]
-        lumps = [
-            (body.mass_g, body.mass_g * box.x, body.mass_g * box.y, body.mass_g * body.at[2])
-            for body, box in zip(self._bodies, boxes, strict=True)
-        ]
-        for gravity in gravities.transpose(1, 2, 0):
-            loads = {member: weight_of(lumps[member], gravity) for member, _ in self._order}
-            for order in self._on_faces(outlines):
-                stand &= hands_down(order, loads, -self._doubt_mm)
-                lenient = [
-                    (member, supports if member in self._single else list(map(_endless, supports)))
-                    for member, supports in order
-                ]
-                fall |= np.logical_not(hands_down(lenient, loads, self._doubt_mm))
-        return Verdicts(stand, fall & may_fall)
+    def level_with_each_other(self, within_mm: float) -> Pairs:
+        """The pairs with a loose body whose heights come that close. No error changes those."""
+        bottoms, tops = self.boxes.T[-2:].reshape(2, self.count, self.size).copy()
+        reaches = bottoms[:, :, None] <= (tops + within_mm)[:, None]
+        are_near = reaches & reaches.swapaxes(1, 2) & ~np.tri(self.size, dtype=bool)
+        one, place = np.divmod(np.flatnonzero(are_near), self.size)
+        other = one - one % self.size + place
+        is_rising = bottoms.ravel()[one] <= bottoms.ravel()[other]
+        pairs = Pairs(np.where(is_rising, one, other), np.where(is_rising, other, one))
+        return pairs.where(self.is_loose[one] | self.is_loose[other])
 
-    def _misplaced(self, errors: Array) -> list[Any]:
-        """The fields of a `LevelBox`, each with a row for each body and a column for each copy."""
-        shift_x, shift_y, turn_deg = errors.T
-        box, cos, sin = self._boxes, np.cos(np.radians(turn_deg)), np.sin(np.radians(turn_deg))
-        heading = {"cos": cos * box.cos - sin * box.sin, "sin": sin * box.cos + cos * box.sin}
-        return list(map(np.asarray, box._replace(x=box.x + shift_x, y=box.y + shift_y, **heading)))
+    def contacts(self) -> tuple[LevelJoints, Pairs]:
+        """The level joints, and all the other pairs that touch or may touch."""
+        most_mm = (1 + _NEARLY) * self._originals.most_touch_mm[self._sources]
+        least_mm = (1 - _NEARLY) * self._originals.least_touch_mm[self._sources]
+        pairs = self.level_with_each_other(most_mm.max())
+        beside_mm, above_mm = gaps_mm(self.boxes[pairs.lower], self.boxes[pairs.upper])
+        touch_mm = most_mm[pairs.upper]
+        may_touch = np.maximum(beside_mm, above_mm) <= touch_mm
+        is_joint = (np.abs(above_mm) < least_mm[pairs.upper]) & (beside_mm < -touch_mm)
+        is_joint &= self.is_loose[pairs.upper]
+        joints = self._joints(pairs.where(is_joint))
+        if self.is_cut.any():  # Boxes may overlap where the bodies in them do not.
+            lower, upper = joints.pairs
+            centres = self.centres_of_mass()[:2].T
+            rooms_mm = [_room_mm(joints.sides, at) for at in (joints.middles, centres[upper])]
+            is_sure = np.maximum(*rooms_mm) > most_mm[upper]
+            is_sure |= ~(self.is_cut[lower] | self.is_cut[upper])
+            is_joint[is_joint] = is_sure
+            joints = LevelJoints(joints.pairs.where(is_sure), *(a[is_sure] for a in joints[1:]))
+        return joints, pairs.where(may_touch & ~is_joint)
 
-    def _beside_mm(self, misplaced: list[Any]) -> Array:
-        """For each pair and each copy, the gap as seen from above."""
-        ones, others = (LevelBox(*(field[side] for field in misplaced)) for side in self._pairs.T)
-        gaps_mm: Array = np.max([gap_mm for gap_mm, _, _ in side_gaps(ones, others)], axis=0)
-        return gaps_mm
+    def _joints(self, pairs: Pairs) -> LevelJoints:
+        lower, upper = pairs
+        is_on_table = lower % self.size == self.size - 1
+        faces = np.concatenate(
+            [self._sides(upper), self._sides(np.where(is_on_table, upper, lower))], 1
+        )
+        frictions = self._originals.frictions[self._sources[lower], upper % self.size]
+        frictions *= np.sqrt(self.friction_scales[lower] * self.friction_scales[upper])
+        beneath, above = LevelBox(*self.boxes[lower].T), LevelBox(*self.boxes[upper].T)
+        return LevelJoints(
+            pairs, _middles(above, beneath), np.asarray(beneath.top), faces, frictions
+        )
 
-    def _on_faces(self, outlines: Sequence[list[Any]]) -> Iterator[Order]:
-        """The order with each joint widened to the face above it, and then to that beneath."""
-
-        def widened(upper: int, support: Support, is_beneath: bool) -> Support:
-            [lower] = set(support.joint.contact[:2]) - {upper}  # It may be a fixed body.
-            outline = outlines[lower if is_beneath and lower != TABLE else upper]
-            points = tuple((x, y, support.middle[2]) for x, y in outline)
-            return support._replace(joint=support.joint._replace(points=points))
-
-        for is_beneath in (False, True):
-            yield [
-                (member, [widened(member, support, is_beneath) for support in supports])
-                for member, supports in self._order
-            ]
+    def _sides(self, bodies: Indexes) -> Array:
+        x, y, cos, sin, half_length, half_width, _, _ = self.boxes[bodies].T[..., None]
+        cuts = self._originals.cuts[self._sources[bodies]]
+        sides = np.empty((len(bodies), 4 + cuts.shape[1], 3))
+        sides[:, :4, :2], sides[:, 4:] = ((1, 0), (-1, 0), (0, 1), (0, -1)), cuts
+        sides[:, :2, 2], sides[:, 2:4, 2] = half_length, half_width
+        along, across = sides[..., 0], sides[..., 1]
+        east, north = along * cos - across * sin, along * sin + across * cos
+        return np.stack([east, north, sides[..., 2] + east * x + north * y], axis=-1)
 
 
-def _endless(support: Support) -> Support:
-    return support._replace(joint=support.joint._replace(points=_ENDLESS_FACE, friction=math.inf))
+def misplaced(boxes: Array, errors: Array) -> Array:
+    """Boxes that are each shifted along x and y, and turned by so many degrees."""
+    x, y, cos, sin, *others = boxes.T
+    shift_x, shift_y, turn_deg = errors.T
+    turn_cos, turn_sin = np.cos(np.radians(turn_deg)), np.sin(np.radians(turn_deg))
+    heading = (turn_cos * cos - turn_sin * sin, turn_sin * cos + turn_cos * sin)
+    return np.array([x + shift_x, y + shift_y, *heading, *others]).T
+
+
+def gaps_mm(lower_boxes: Array, upper_boxes: Array) -> tuple[Array, Array]:
+    """The gap of each pair of boxes as seen from above, and in height. An overlap is negative."""
+    lower, upper = LevelBox(*lower_boxes.T), LevelBox(*upper_boxes.T)
+    beside_mm = np.max([gap_mm for gap_mm, _, _ in side_gaps(lower, upper)], axis=0)
+    return beside_mm, np.maximum(upper.bottom - lower.top, lower.bottom - upper.top)
+
+
+def _room_mm(sides: Array, points: Array) -> Array:
+    """How far each point lies inside its sides."""
+    room_mm: Array = (sides[..., 2] - (sides[..., :2] @ points[..., None])[..., 0]).min(axis=1)
+    return room_mm
+
+
+def _middles(box: LevelBox, other: LevelBox) -> Array:
+    """The middle of what each of a box's own axes has in common with the other's shadow on it."""
+    middles = np.column_stack([box.x, box.y])
+    for x, y, half in ((box.cos, box.sin, box.half_length), (-box.sin, box.cos, box.half_width)):
+        apart = (other.x - box.x) * x + (other.y - box.y) * y
+        reach = abs(other.cos * x + other.sin * y) * other.half_length
+        reach += abs(other.cos * y - other.sin * x) * other.half_width
+        shift = (np.maximum(-half, apart - reach) + np.minimum(half, apart + reach)) / 2
+        middles += np.column_stack([shift * x, shift * y])
+    return middles

@@ -2,22 +2,16 @@
 
 Every push is then parallel to a load that is really there, so none is invented. For one body on
 one joint this is the only way, and failure is a proof too.
-
-`hands_down` also judges many copies of a structure at once, if its coordinates and loads are arrays
-with an entry for each copy. Its answer is then an array too. That is why conditions are joined with
-`&` and `|` here, and not with `and` and `or`.
 """
 
 import math
 from collections.abc import Container, Mapping, Sequence
-from typing import NamedTuple
-
-import numpy as np
+from typing import NamedTuple, TypeVar
 
 from physics.joints import Cluster, Joint
 from physics.levers import LEAST_RISE
 from physics.outlines import Point, convex_order
-from physics.vectors import Vector, opposite
+from physics.vectors import Array, Vector, opposite
 
 # A force in grams, and its moment about the origin in gram-millimetres.
 Load = tuple[float, float, float, float, float, float]
@@ -25,6 +19,7 @@ Load = tuple[float, float, float, float, float, float]
 Lump = tuple[float, float, float, float]
 # A support's share of a load, and that share times the x and y at which it acts.
 _Part = tuple[float, float, float]
+_Number = TypeVar("_Number", float, Array)
 
 NO_LOAD: Load = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 _ROUNDING = 1e-13
@@ -119,10 +114,10 @@ def hands_down(
     A negative `edge_mm` asks for room to spare: each load must pass that far inside its joint.
     Each body's list in `handed` gets the loads that are handed to it, and by whom.
     """
-    loads, all_reach = dict(loads), True
+    loads = dict(loads)
     for member, supports in order:
         fx, fy, fz, mx, my, mz = loads[member]
-        if _in_any(fz >= 0):
+        if fz >= 0:
             return False
         # Everything is projected along the force on z = 0. The force runs along (east, north, 1)
         # and meets that plane at (x, y). What is left of its moment is a twist about z.
@@ -131,8 +126,7 @@ def hands_down(
         twist = mz - x * fy + y * fx
         bearing = _gripping(supports, east, north, twist / fz, abs(edge_mm))
         reaches, parts = _divided(bearing, x, y, east, north, edge_mm)
-        all_reach = all_reach & reaches
-        if not _in_any(all_reach):
+        if not reaches:
             return False
         for (_, lower, _, _), (share, share_x, share_y) in zip(bearing, parts, strict=True):
             if lower in loads:
@@ -141,12 +135,7 @@ def hands_down(
                 loads[lower] = plus(loads[lower], load := force + moment)
                 if handed:
                     handed[lower].append((member, load))
-    return all_reach
-
-
-def _in_any(holds: bool) -> bool:
-    """Whether a condition holds of the structure, or of any of its copies."""
-    return holds is True or (holds is not False and bool(np.count_nonzero(holds)))
+    return True
 
 
 def _gripping(
@@ -154,7 +143,7 @@ def _gripping(
 ) -> list[Support]:
     """Those that friction lets push along (east, north, 1), and resist a blow's twist."""
     least_squared = (east * east + north * north + 1) * (1 - _ROUNDING)
-    is_twisted, gripping = _in_any(abs(twist_mm) > edge_mm), []
+    is_twisted, gripping = abs(twist_mm) > edge_mm, []
     for support in supports:
         joint, _, (x, y, z), _ = support
         pressing, friction = x * east + y * north + z, joint.friction
@@ -162,7 +151,7 @@ def _gripping(
             span_mm = math.dist(joint.points[0], joint.points[len(joint.points) // 2])
             friction -= abs(twist_mm) / (_TWISTING_ARM * (span_mm + edge_mm))
         slips = pressing * abs(pressing) * (1 + friction * friction) < least_squared
-        if friction >= 0 and not _in_any(slips):
+        if friction >= 0 and not slips:
             gripping.append(support)
     return gripping
 
@@ -181,7 +170,7 @@ def _divided(
         (ax, ay, az), (bx, by, bz) = supports[0].middle, supports[1].middle
         middles = (ax - az * east, ay - az * north), (bx - bz * east, by - bz * north)
         fits, parts = _by_lever_rule(outlines, *middles, x, y, edge_mm)
-        if edge_mm < 0 or _in_any(fits):  # `_shares` loads the very corners, and leaves no room.
+        if edge_mm < 0 or fits:  # `_shares` loads the very corners, and leaves no room.
             return fits, parts
     shares = _shares([point for outline in outlines for point in outline], x, y, edge_mm)
     parts, each = [], iter(shares)
@@ -199,12 +188,17 @@ def _by_lever_rule(
     """Shares a load between two joints with these middles. Each part acts equally far off them."""
     (ax, ay), (bx, by) = first, second
     span_x, span_y = bx - ax, by - ay
-    along = ((x - ax) * span_x + (y - ay) * span_y) / (span_x**2 + span_y**2 + _ROUNDING)
-    share = (abs(along) - abs(along - 1) + 1) / 2  # Clamped to lie from 0 to 1.
+    share = lever_share(x - ax, y - ay, span_x, span_y)
     ax, ay = x - share * span_x, y - share * span_y
     bx, by, rest = ax + span_x, ay + span_y, 1 - share
-    fits = covers(outlines[0], ax, ay, edge_mm) & covers(outlines[1], bx, by, edge_mm)
+    fits = covers(outlines[0], ax, ay, edge_mm) and covers(outlines[1], bx, by, edge_mm)
     return fits, [(rest, rest * ax, rest * ay), (share, share * bx, share * by)]
+
+
+def lever_share(x: _Number, y: _Number, span_x: _Number, span_y: _Number) -> _Number:
+    """The share of a load at (x, y) from one support that goes to another, a span away."""
+    along = (x * span_x + y * span_y) / (span_x**2 + span_y**2 + _ROUNDING)
+    return (abs(along) - abs(along - 1) + 1) / 2  # Clamped to lie from 0 to 1.
 
 
 def _shares(points: list[Point], x: float, y: float, edge_mm: float) -> list[float]:
@@ -250,9 +244,9 @@ def covers(outline: Sequence[Point], x: float, y: float, edge_mm: float) -> bool
         along_x, along_y = next_x - last_x, next_y - last_y
         side = along_x * (y - last_y) - along_y * (x - last_x)
         slack = edge_mm * (along_x * along_x + along_y * along_y + edge_mm * edge_mm) ** 0.5
-        left, right = left | (side > slack), right | (side < -slack)
+        left, right = left or side > slack, right or side < -slack
         last_x, last_y = next_x, next_y
-    if _in_any(left | right):
+    if left or right:
         return left != right
     xs, ys = [u for u, _ in outline], [v for _, v in outline]  # The outline is a line or a point.
     return min(xs) - edge_mm <= x <= max(xs) + edge_mm and (

@@ -34,7 +34,7 @@ _CACHED_BODIES = 256
 # touching distance that is set wider than usual.
 _THIN_BODY_REACH = 1 / 25
 # A cylinder's end is a polygon of so many sides, which is within 0.12% of its radius.
-_END_SIDES = 64
+END_SIDES = 64
 # Where edges differ by less than this angle, rounding decides where they cross.
 _LEAST_CROSSING_SINE = 1e-9
 # A contact within 2° of vertical is a wedge only if sinking by this share of a radius closes it.
@@ -352,7 +352,7 @@ def _faceted(body: Body, direction: Array) -> Hull:
     x, y, _ = (direction @ body.rotation).tolist()
     cos, sin = math.cos(math.atan2(y, x)), math.sin(math.atan2(y, x))
     rotation = body.rotation @ ((cos, -sin, 0), (sin, cos, 0), (0, 0, 1))
-    fine = prism(body.shape.radius_mm, body.shape.height_mm, _END_SIDES)
+    fine = prism(body.shape.radius_mm, body.shape.height_mm, END_SIDES)
     return fine.posed(rotation, np.array(body.at))
 
 

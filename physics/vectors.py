@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 Indexes = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 Vector = tuple[float, float, float]
 Quat = tuple[float, float, float, float]  # x, y, z, w
 Rows = tuple[Vector, Vector, Vector]

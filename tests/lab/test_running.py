@@ -2,6 +2,7 @@ import codecs
 import csv
 import errno
 import html
+import math
 import re
 import subprocess
 import sys
@@ -14,7 +15,7 @@ from game.core.errors import BadInput, RunFailed
 from game.core.files.csv_text import csv_line
 from game.core.records.notes import read_notes
 from game.core.records.reader import read_record
-from game.lab.experiments import trials
+from game.lab.experiments import array_trials, trials
 from game.lab.experiments.folders import Folder
 
 FILES = ["experiment.yaml", "report.html", "results.csv", "summary.csv"]
@@ -126,6 +127,7 @@ def test_two_runs_cannot_share_a_folder(tmp_path):
 
 
 def test_failed_trials_are_listed_and_count_neither_way(tmp_path, no_charts, monkeypatch):
+    monkeypatch.setattr(array_trials, "FEWEST_TRIALS", math.inf)  # So that each is run by itself.
     run = trials.Trial.run
     failure = trials.Finding(trials.Verdict.FAILED, note="=no\nluck")
     monkeypatch.setattr(trials.Trial, "run", lambda self: failure if self.seed % 2 else run(self))

@@ -9,6 +9,7 @@ import pytest
 from scipy.optimize import minimize
 
 from physics import (
+    Body,
     Box,
     ConvexHull,
     Cylinder,
@@ -16,6 +17,7 @@ from physics import (
     Sphere,
     TableMotion,
     contact_forces,
+    curved,
     find_contacts,
     full_verdict,
     gap_mm,
@@ -29,6 +31,7 @@ from physics import (
     tilt_margin,
     turn_about,
 )
+from physics.geometry import separation
 from physics.settings import GRAVITY_MM_S2
 from scripts.benchmarks.structures import slid, solid, wall
 from scripts.benchmarks.theory import housners_peaks, rocking_peaks
@@ -128,6 +131,23 @@ def test_three_logs_stand_in_a_pile_above_the_textbook_friction(friction, holds)
 def test_a_drum_stands_on_a_drum_while_its_centre_is_over_it(offset_mm, holds):
     upper = solid(Cylinder(20, 10), (offset_mm * 0.6, offset_mm * 0.8, 35))
     assert stands([solid(Cylinder(20, 30), (0, 0, 15)), upper], SETTINGS) == holds
+
+
+def test_the_rims_are_left_unsearched_only_where_that_changes_no_gap(monkeypatch):
+    chance, pairs = random.Random(3), []
+    for _ in range(150):
+        shape = chance.choice((Cylinder(30, 20), Box((70, 30, 20))))
+        at = (chance.uniform(-55, 55), chance.uniform(-30, 30), chance.choice((30, 29.9, 33)))
+        turn = turn_about((1, 0, 0), chance.choice((0, 0, 0.1, 20)))
+        pairs.append((Body(Cylinder(25, 20), (0, 0, 10)), Body(shape, at, turn)))
+    searches, rim_axes = [], curved._rim_axes
+    monkeypatch.setattr(curved, "_rim_axes", lambda *pair: searches.append(pair) or rim_axes(*pair))
+
+    found = [separation(*pair) for pair in pairs]
+    assert 30 < len(searches) < 120
+
+    monkeypatch.setattr(curved, "_comes_within", lambda *_: False)
+    assert found == [separation(*pair) for pair in pairs]
 
 
 def test_a_hull_rocks_as_the_box_that_it_is():

@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Protocol
 
 from game.core.files.document import Document
-from game.lab.experiments.array_trials import findings_of, smallest_batch
+from game.lab.experiments.array_trials import FEWEST_TRIALS, findings_of, suits_arrays
 from game.lab.experiments.experiment import Experiment
 from game.lab.experiments.loading import parse_experiment
 from game.lab.experiments.repeats import Repeats
 from game.lab.experiments.results import result_lines
 from game.lab.experiments.trial_pictures import TrialPictures, pictures_of
-from game.lab.experiments.trials import Finding, trial_at, trials_of
+from game.lab.experiments.trials import Finding, Trial, trial_at, trials_of
 
 # Long enough to be worth sending, and short enough to be no loss when a run is stopped.
 _BATCH_S = 0.15
@@ -46,22 +46,30 @@ class BatchRunner(Protocol):
 
 
 def run_batch(plan: str, start: int, stop: int) -> Batch:
-    """Runs some trials of one combination. `plan` is the experiment, written out as JSON.
+    """Runs the trials from index `start` up to `stop`. `plan` is the experiment, written as JSON.
 
     A repeat of an earlier trial is not run: its row's findings are left for `RowFile` to fill in.
     """
     experiment = _experiment(plan)
-    started_s = time.perf_counter()
-    combination, first = divmod(start, experiment.trials)
-    trials = trials_of(experiment, combination, range(first, first + stop - start))
-    original = Repeats(experiment, combination).original
-    distinct = [trial for trial in trials if original(trial.number) == trial.number]
-    found = dict(zip((t.number for t in distinct), findings_of(experiment, distinct), strict=True))
-    findings = [(trial, found.get(trial.number)) for trial in trials]
-    lines = list(result_lines(experiment, combination, findings))
+    started_s, count = time.perf_counter(), experiment.trials
+    trials: dict[int, Trial] = {}  # By their index.
+    originals: dict[int, int] = {}
+    spans = {}
+    for combination in range(start // count, math.ceil(stop / count)):
+        first = combination * count
+        spans[combination] = span = range(max(start, first), min(stop, first + count))
+        own = trials_of(experiment, combination, range(span.start - first, span.stop - first))
+        original = Repeats(experiment, combination).original
+        trials.update(zip(span, own, strict=True))
+        originals |= {index: first + original(index - first) for index in span}
+    distinct = {index: trial for index, trial in trials.items() if originals[index] == index}
+    found = dict(zip(distinct, findings_of(experiment, [*distinct.values()]), strict=True))
+    lines: list[str] = []
+    for combination, span in spans.items():
+        lines += result_lines(experiment, combination, [(trials[i], found.get(i)) for i in span])
     pictures = []
-    for index, (trial, finding) in enumerate(findings if experiment.pictures else (), start):
-        labels = finding or _finding(plan, index - trial.number + original(trial.number))
+    for index, trial in trials.items() if experiment.pictures else ():
+        labels = found.get(index) or _finding(plan, originals[index])
         pictures.append(pictures_of(experiment, index + 1, trial, labels))
     return Batch(start, lines, pictures, time.perf_counter() - started_s)
 
@@ -71,20 +79,33 @@ def batches_in_order(experiment: Experiment, workers: BatchRunner, start: int) -
     plan = json.dumps(experiment.written_out())
     total, trials = experiment.trial_count, experiment.trials
     waiting: deque[tuple[int, Callable[[], Batch]]] = deque()
-    size = 1
-    smallest = functools.lru_cache(maxsize=1)(functools.partial(smallest_batch, experiment))
+    size, run_start = 1, start  # A run is of trials that should take about equally long.
+
+    @functools.lru_cache(maxsize=2)
+    def is_brief(combination: int) -> bool:
+        if experiment.pictures or not experiment.quick:  # Such trials take long, each by itself.
+            return False
+        return suits_arrays(experiment, experiment.setup(experiment.levels(combination)))
+
+    def goes_on(combination: int) -> bool:
+        """Whether a combination is in the run of the one before. Any other may be far slower."""
+        are_brief = is_brief(combination - 1) and is_brief(combination)
+        return are_brief and not experiment.plays_falls
+
     while start < total or waiting:
         while start < total and len(waiting) < workers.capacity():
-            # Another combination may be far slower, so each begins with single trials.
-            size = size if start % trials else 1
+            if start > run_start and not (start % trials or goes_on(start // trials)):
+                size, run_start = 1, start
             fair_share = math.ceil((total - start) / workers.capacity())
-            wanted = max(min(size, fair_share), smallest(start // trials))
-            stop = start + min(wanted, trials - start % trials)
-            waiting.append((start // trials, workers.submit(plan, start, stop)))
+            wanted = max(min(size, fair_share), FEWEST_TRIALS if is_brief(start // trials) else 1)
+            stop, furthest = start + trials - start % trials, min(start + wanted, total)
+            while stop < furthest and goes_on(stop // trials):
+                stop += trials
+            waiting.append((run_start, workers.submit(plan, start, stop := min(stop, furthest))))
             start = stop
-        combination, result = waiting.popleft()
+        its_run_start, result = waiting.popleft()
         batch = result()
-        if combination == start // trials:
+        if its_run_start == run_start:
             fitting = _BATCH_S * len(batch.lines) / max(batch.seconds, 1e-6)
             size = max(1, int(min(fitting, _GROWTH * len(batch.lines), _LARGEST_BATCH)))
         yield batch

@@ -19,7 +19,7 @@ from physics.vectors import ORIGIN
 
 MOST_DRAWS = 1000
 # A hand cannot push one piece into another, so a draw may overlap by no more than rounding does.
-_ROUNDING_MM = 0.02
+ROUNDING_MM = 0.02
 
 # For each piece that is first in its rigid body: the shift along x and y, and the turn in degrees.
 Errors = list[Vector]
@@ -27,6 +27,14 @@ Errors = list[Vector]
 
 class NoRoom(Exception):
     """No draw of the placement errors was free of overlaps."""
+
+
+class Hand(NamedTuple):
+    """How a structure's pieces are misplaced."""
+
+    piece_count: int
+    loose_bodies: list[list[int]]  # The indexes of the pieces of each that gets an error.
+    deviations: Vector  # Of `Errors`.
 
 
 class Directions(NamedTuple):
@@ -78,8 +86,12 @@ def drawn_directions(
     drawn.append(chance.uniform(0, 360) if is_shaken else 0.0)
     if in_plane_xz:
         drawn = [heading_deg // 180 * 180 for heading_deg in drawn]
-    given = (getattr(disturbance, name) for name in Directions._fields)
-    return Directions(*(d if g is None else g for g, d in zip(given, drawn, strict=True)))
+    given = (
+        disturbance.tilt_towards_deg,
+        disturbance.bump_towards_deg,
+        disturbance.shake_towards_deg,
+    )
+    return Directions(*[d if g is None else g for g, d in zip(given, drawn, strict=True)])
 
 
 def disturbed(
@@ -117,41 +129,43 @@ def _raised(pieces: tuple[Piece, ...], drop_mm: float) -> tuple[Piece, ...]:
     )
 
 
-def drawn_errors(
-    pieces: Sequence[Piece],
-    disturbance: Disturbance,
-    chances: Sequence[random.Random],
-    in_plane_xz: bool,
-    overlapping: Callable[[list[Errors]], list[set[int]]],
-) -> list[Errors | None]:
-    """The placement errors of each of some trials, or None if its pieces find no room.
-
-    `overlapping` gives, for each trial's errors, the pieces that overlap another. Both of a pair
-    are drawn again, so that neither is favoured.
-    """
-    loose_bodies = [indexes for indexes in _members(pieces) if not pieces[indexes[0]].fixed]
+def hand_of(pieces: Sequence[Piece], disturbance: Disturbance, in_plane_xz: bool) -> Hand:
+    members = _members(pieces) if disturbance.misplaces_pieces else []
+    loose_bodies = [indexes for indexes in members if not pieces[indexes[0]].fixed]
     x_mm, turn_deg = disturbance.error_mm, disturbance.error_deg
-    y_mm = 0.0 if in_plane_xz else x_mm
-    errors = [[ORIGIN] * len(pieces) for _ in chances]
-    wrong = {trial: set(range(len(pieces))) for trial in range(len(chances))}
+    return Hand(len(pieces), loose_bodies, (x_mm, 0.0 if in_plane_xz else x_mm, turn_deg))
+
+
+def draw_errors(
+    hands: Sequence[Hand],
+    chances: Sequence[random.Random],
+    place: Callable[[dict[int, Errors]], dict[int, set[int]]],
+) -> list[int]:
+    """Draws the placement errors of some trials. Gives the trials whose pieces find no room.
+
+    `place` applies the errors of each trial, and gives the pieces that then overlap another, for
+    the trials that have any. Both of a pair are drawn again, so that neither is favoured.
+    """
+    errors = [[ORIGIN] * hand.piece_count for hand in hands]
+    wrong = {trial: set(range(hand.piece_count)) for trial, hand in enumerate(hands)}
     for _ in range(MOST_DRAWS):
         for trial, again in wrong.items():
             gauss, own = chances[trial].gauss, errors[trial]
+            _, loose_bodies, (x_mm, y_mm, turn_deg) = hands[trial]
             for indexes in loose_bodies:
                 if not again.isdisjoint(indexes):
                     own[indexes[0]] = (gauss(0.0, x_mm), gauss(0.0, y_mm), gauss(0.0, turn_deg))
-        found = zip(wrong, overlapping([errors[trial] for trial in wrong]), strict=True)
-        if not (wrong := {trial: again for trial, again in found if again}):
+        if not (wrong := place({trial: errors[trial] for trial in wrong})):
             break
-    return [None if trial in wrong else own for trial, own in enumerate(errors)]
+    return list(wrong)
 
 
-def allowed_overlaps_mm(
+def _allowed_overlaps_mm(
     structure: Structure, pieces: tuple[Piece, ...], drop_mm: float
 ) -> defaultdict[tuple[int, int], float]:
     """How far each pair may overlap in a draw: hardly further than it does as given."""
     given = _overlaps_mm(structure, pieces, drop_mm)
-    return defaultdict(lambda: _ROUNDING_MM, {pair: given[pair] + _ROUNDING_MM for pair in given})
+    return defaultdict(lambda: ROUNDING_MM, {pair: given[pair] + ROUNDING_MM for pair in given})
 
 
 def _members(pieces: Sequence[Piece]) -> list[list[int]]:
@@ -168,9 +182,9 @@ def _with_errors(
     drawn, applied, members = list(pieces), [ORIGIN] * len(pieces), _members(pieces)
     allowed_mm = None
 
-    def overlapping(trials: list[Errors]) -> list[set[int]]:
+    def place(trials: dict[int, Errors]) -> dict[int, set[int]]:
         nonlocal applied, allowed_mm
-        [errors] = trials
+        [errors] = trials.values()
         for indexes in members:
             if (error := errors[indexes[0]]) != applied[indexes[0]]:
                 parts = _misplaced([pieces[index] for index in indexes], error)
@@ -178,12 +192,13 @@ def _with_errors(
                     drawn[index] = part
         applied = list(errors)
         if not (found := _overlaps_mm(structure, tuple(drawn), disturbance.drop_mm)):
-            return [set()]
+            return {}
         if allowed_mm is None:
-            allowed_mm = allowed_overlaps_mm(structure, pieces, disturbance.drop_mm)
-        return [{index for pair in found if found[pair] > allowed_mm[pair] for index in pair}]
+            allowed_mm = _allowed_overlaps_mm(structure, pieces, disturbance.drop_mm)
+        wrong = {index for pair in found if found[pair] > allowed_mm[pair] for index in pair}
+        return {0: wrong} if wrong else {}
 
-    if drawn_errors(pieces, disturbance, [chance], structure.in_plane_xz, overlapping) == [None]:
+    if draw_errors([hand_of(pieces, disturbance, structure.in_plane_xz)], [chance], place):
         raise NoRoom(f"pieces still overlapped after {MOST_DRAWS} draws; leave gaps between them")
     return tuple(drawn)
 
@@ -194,7 +209,7 @@ def _overlaps_mm(
     found: dict[tuple[int, int], float] = {}
     for each in [pieces, _raised(pieces, drop_mm)] if drop_mm else [pieces]:
         bodies = [body_of(piece, structure.config) for piece in each]
-        found |= {(a, b): depth for a, b, depth in overlaps(bodies, _ROUNDING_MM) if a != TABLE}
+        found |= {(a, b): depth for a, b, depth in overlaps(bodies, ROUNDING_MM) if a != TABLE}
     return found
 
 

@@ -32,7 +32,8 @@ from game.lab.structures.preparing import prepared
 from game.lab.structures.structure import Structure, config_from
 from physics import quick_verdict
 
-_REMEMBERED_SETUPS = 64
+# A sweep of small structures is gone through several times, so more of those are remembered.
+_REMEMBERED_SETUPS, _REMEMBERED_SMALL_SETUPS, _SMALL_PIECES = 64, 1000, 20
 _MOST_WARNINGS = 20
 
 
@@ -127,8 +128,6 @@ class Experiment:
         disturbing = {k: v for k, v in levels.items() if k in Disturbance.model_fields}
         others = {k: v for k, v in levels.items() if k not in disturbing}
         if (key := levels_text(others)) not in self._made:
-            if len(self._made) >= _REMEMBERED_SETUPS:
-                self._made.clear()
             config = self._config_with(rule_changes(others))
             if self.subject.is_game:
                 config = validate(GameConfig, Document(config.model_dump(mode="json"), "rules"))
@@ -140,6 +139,9 @@ class Experiment:
                 if not isinstance(made, Structure):
                     raise BadInput("this needs one structure for all trials; give it a seed")
                 made = with_load_levels(made, validate(LoadLevels, Document(loading, "")))
+            is_small = not isinstance(made, Structure) or len(made.pieces) <= _SMALL_PIECES
+            if len(self._made) >= (_REMEMBERED_SMALL_SETUPS if is_small else _REMEMBERED_SETUPS):
+                self._made.clear()
             self._made[key] = config, made
         given = self.ground_motion.given if self.ground_motion else {}
         if self.search:

@@ -137,7 +137,11 @@ class Trial:
             return structure_of_position("game", manager.state.pieces, self.setup.config)
         if isinstance(subject, Structure):
             return subject
-        return self.setup.structure(random.Random(derive(self.seed, "build")))
+        return self.setup.structure(self.building_chance())
+
+    def building_chance(self) -> random.Random:
+        """That from which a generator makes this trial's own structure."""
+        return random.Random(derive(self.seed, "build"))
 
     def scene(self) -> DisturbedStructure:
         """The structure with this trial's placement errors, and what is then done to it."""
@@ -188,11 +192,15 @@ class Trial:
             findings[level] = _judge_scene(shaken(level), self.setup.collapse, quick=False)
         return replace(findings[level], bracket=bracket)
 
+    @property
+    def is_in_plane_xz(self) -> bool:
+        subject = self.setup.subject
+        is_planar = isinstance(subject, Structure) and subject.in_plane_xz
+        return is_planar or self.setup.options.plane is not None
+
     def _directions(self, chance: random.Random) -> Directions:
-        setup = self.setup
-        is_planar = isinstance(setup.subject, Structure) and setup.subject.in_plane_xz
-        in_plane_xz = is_planar or setup.options.plane is not None
-        return drawn_directions(setup.disturbance, chance, bool(setup.ground_motion), in_plane_xz)
+        is_shaken = bool(self.setup.ground_motion)
+        return drawn_directions(self.setup.disturbance, chance, is_shaken, self.is_in_plane_xz)
 
     def _setup(self, games: WholeGames) -> MatchSetup:
         return MatchSetup(TUMMPLE, self.setup.config, games.players, self.seed % _GAME_SEEDS)

@@ -14,7 +14,7 @@ from game.lab.experiments.factors import Disturbance
 from game.lab.structures.joints import EXACT_MM
 from game.lab.structures.resting import rested
 from game.lab.structures.structure import Structure
-from physics.vectors import Array, as_vector
+from physics.vectors import Array, Vector, as_vector
 
 # The most that `error_size_mm` may be, as a share of the thinnest loose piece.
 MOST_SIZE_ERROR = 0.1
@@ -40,14 +40,12 @@ def made_unlike(
     """The pieces, each with its own errors, and the structure whose rules suit them."""
     if levels.error_size_mm:
         structure = _with_finer_touch(structure)
-    draws: dict[str | int, tuple[Array, float, float]] = {}
+    keys = dict.fromkeys(piece.group or piece.id for piece in pieces)
+    draws = dict(zip(keys, drawn_unlikeness(len(keys), levels, chance), strict=True))
     drawn, changes_mm = [], []
     for piece in pieces:
-        if (key := piece.group or piece.id) not in draws:
-            deviations = np.array([_deviation(chance) for _ in range(3)])
-            scales = (_scale(levels.error_density, chance), _scale(levels.error_friction, chance))
-            draws[key] = (levels.error_size_mm * deviations, *scales)
-        change_mm, density_scale, friction_scale = draws[key]
+        deviations, density_scale, friction_scale = draws[piece.group or piece.id]
+        change_mm = levels.error_size_mm * np.array(deviations)
         changes_mm.append(change_mm * (not piece.fixed))
         if not piece.fixed:
             mass_g = body_of(piece, structure.config).mass_g
@@ -62,16 +60,34 @@ def made_unlike(
     return structure, tuple(drawn)
 
 
+def drawn_unlikeness(
+    count: int, levels: Disturbance, chance: random.Random
+) -> list[tuple[Vector, float, float]]:
+    """For each rigid body: its sides' errors in standard deviations, and two factors.
+
+    Those are of its density and of its friction.
+    """
+    density, friction = _log_normal(levels.error_density), _log_normal(levels.error_friction)
+    return [
+        (
+            (_deviation(chance), _deviation(chance), _deviation(chance)),
+            chance.lognormvariate(*density),
+            chance.lognormvariate(*friction),
+        )
+        for _ in range(count)
+    ]
+
+
 def _deviation(chance: random.Random) -> float:
     while abs(deviation := chance.gauss()) > _MOST_DEVIATIONS:
         pass
     return deviation
 
 
-def _scale(error: float, chance: random.Random) -> float:
-    """Log-normal, so that it is never negative, with a mean of 1 and this standard deviation."""
+def _log_normal(error: float) -> tuple[float, float]:
+    """The parameters of a factor that is never negative, with a mean of 1 and this deviation."""
     variance = math.log1p(error**2)
-    return chance.lognormvariate(-variance / 2, math.sqrt(variance))
+    return -variance / 2, math.sqrt(variance)
 
 
 def _with_finer_touch(structure: Structure) -> Structure:

@@ -2,12 +2,14 @@
 
 import itertools
 import math
+import operator
 import random
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 
+import numpy as np
 from pydantic import Field, model_validator
 
 from game.blocks.config import BlocksConfig
@@ -27,6 +29,7 @@ from game.lab.structures.structure import Rules, Structure, as_read, config_of
 from game.lab.structures.vaults import CrossVault, Dome
 from physics import Vector, yaw_quat
 from physics.level_boxes import LevelBox, side_gaps
+from physics.vectors import Array
 
 _LEDGE_MM = 100.0
 _DECIMALS = 6
@@ -34,6 +37,7 @@ _LONGEST_ROW = 500
 _MOST_OPENINGS = 50
 _TRIES_A_BRICK = 50
 _TOPS_IN_REACH = 6
+_SIDES, _TOP = get_args(Side), operator.attrgetter("top")
 # A random brick keeps this clear of its neighbours.
 _CLEARANCE_MM = 1.0
 
@@ -49,11 +53,9 @@ class _Brick(NamedTuple):
     yaw_deg: float = 0.0
 
     def slab(self) -> LevelBox:
-        length, width, height = self.extents_mm
-        cos, sin = math.cos(math.radians(self.yaw_deg)), math.sin(math.radians(self.yaw_deg))
-        return LevelBox(
-            self.x, self.y, cos, sin, length / 2, width / 2, self.bottom, self.bottom + height
-        )
+        (length, width, height), x, y, bottom, yaw_deg = self
+        cos, sin = math.cos(yaw := math.radians(yaw_deg)), math.sin(yaw)
+        return LevelBox(x, y, cos, sin, length / 2, width / 2, bottom, bottom + height)
 
 
 class BrickGenerator(Generator):
@@ -156,30 +158,57 @@ class Random(BrickGenerator):
     def is_fresh_each_trial(self) -> bool:
         return self.seed is None and self.bricks > 1  # The first brick is always in the same place.
 
+    def boxes(self, config: BlocksConfig, chances: Iterable[random.Random]) -> Array:
+        """For each chance, the bricks of its `structure` as the fields of a `LevelBox`.
+
+        Making their pieces would take longer than drawing them does.
+        """
+        size_mm, fields = config.bricks.size_mm, len(LevelBox._fields)
+        slabs = (slab for chance in chances for _, slab in self._laid(size_mm, chance))
+        boxes = np.fromiter(itertools.chain.from_iterable(slabs), float).reshape(-1, fields)
+        boxes[:, :2] = boxes[:, :2].round(_DECIMALS)
+        boxes[:, -2:] += BOARD_MM
+        return boxes.reshape(-1, self.bricks, fields)
+
     def _bricks(self, size_mm: Vector, chance: random.Random) -> Iterator[_Brick]:
+        return (brick for brick, _ in self._laid(size_mm, chance))
+
+    def _laid(self, size_mm: Vector, chance: random.Random) -> Iterator[tuple[_Brick, LevelBox]]:
         if self.seed is not None:
             chance = random.Random(derive("tower", self.seed))
-        yield (first := _Brick(size_mm, 0.0, 0.0, 0.0))
-        slabs = [first.slab()]
-        while len(slabs) < self.bricks:
-            slabs.sort(key=lambda slab: -slab.top)
-            tries = (self._try(size_mm, slabs, chance) for _ in range(_TRIES_A_BRICK))
-            on_top = _Brick(size_mm, slabs[0].x, slabs[0].y, slabs[0].top)
-            yield (brick := next(filter(None, tries), on_top))
-            slabs.append(brick.slab())
+        all_extents = [extents_mm(size_mm, side) for side in _SIDES]
+        brick = _Brick(size_mm, 0.0, 0.0, 0.0)
+        yield brick, (slab := brick.slab())
+        tops = [slab]  # Those in reach, the highest first.
+        for _ in range(1, self.bricks):
+            for _ in range(_TRIES_A_BRICK):
+                brick = self._try(all_extents, tops, chance)
+                if _is_clear(slab := brick.slab(), tops):
+                    break
+            else:
+                brick = _Brick(size_mm, tops[0].x, tops[0].y, tops[0].top)
+                slab = brick.slab()
+            yield brick, slab
+            tops = sorted([*tops, slab], key=_TOP, reverse=True)[:_TOPS_IN_REACH]
 
-    def _try(self, size_mm: Vector, slabs: list[LevelBox], chance: random.Random) -> _Brick | None:
-        """None if something higher is in the way. `slabs` has the highest first."""
-        support = chance.choice(slabs[:_TOPS_IN_REACH])
-        along = self.spread * chance.uniform(-1, 1) * support.half_length
-        across = self.spread * chance.uniform(-1, 1) * support.half_width
-        x = support.x + along * support.cos - across * support.sin
-        y = support.y + along * support.sin + across * support.cos
-        extents = extents_mm(size_mm, chance.choice(get_args(Side)))
-        brick = _Brick(extents, x, y, support.top, chance.randrange(180))
-        higher = (slab for slab in slabs[:_TOPS_IN_REACH] if slab.top > support.top)
-        is_clear = all(max(side_gaps(slab, brick.slab()))[0] > _CLEARANCE_MM for slab in higher)
-        return brick if is_clear else None
+    def _try(
+        self, all_extents: list[Vector], tops: list[LevelBox], chance: random.Random
+    ) -> _Brick:
+        x, y, cos, sin, half_length, half_width, _, top = chance.choice(tops)
+        along = self.spread * chance.uniform(-1, 1) * half_length
+        across = self.spread * chance.uniform(-1, 1) * half_width
+        x, y = x + along * cos - across * sin, y + along * sin + across * cos
+        return _Brick(chance.choice(all_extents), x, y, top, chance.randrange(180))
+
+
+def _is_clear(slab: LevelBox, tops: list[LevelBox]) -> bool:
+    """Whether nothing higher is in the way. `tops` has the highest first."""
+    for other in tops:
+        if other.top <= slab.bottom:
+            break
+        if max(side_gaps(other, slab))[0] <= _CLEARANCE_MM:
+            return False
+    return True
 
 
 class Wall(BrickGenerator):
