@@ -21,6 +21,7 @@ from game import lab
 from game.lab.experiments.trials import trial_at
 from game.lab.ground.rocking import RockingBlock
 
+DISCS = [{"kind": "cylinder", "size": [80, 80, 16], "at": [7 * n, 0, 8 + 16 * n]} for n in range(6)]
 SIX_BRICKS: dict[str, Any] = {
     "an overhang": ({"generator": "harmonic", "bricks": 6, "reach": 0.95}, {}),
     "it turned and tilted": (
@@ -28,6 +29,13 @@ SIX_BRICKS: dict[str, Any] = {
         {"error_deg": 3, "tilt_deg": 4},
     ),
     "a crossed tower": ({"generator": "crossed", "bricks": 6}, {"error_deg": 2}),
+    "a column that is only tilted": (
+        {"generator": "column", "bricks": 6},
+        {"error_mm": 0, "tilt_deg": 17},
+    ),
+    "random towers": ({"generator": "random", "bricks": 6}, {"error_mm": 0}),
+    "a diamond of nine": ({"generator": "diamond", "width": 3, "gap_mm": 6}, {}),
+    "discs": ({"pieces": DISCS}, {"error_mm": 8}),
 }
 OUR_TRIALS, RELEASE_TRIALS = 30_000, 5_000
 LEDGE: dict[str, Any] = {
