@@ -10,6 +10,7 @@ from game.blocks.bodies import body_of
 from game.blocks.building.actions import LayOut, parse_action
 from game.blocks.limits import first_overlap
 from game.core.errors import BadInput
+from game.lab.structures import resting
 from physics import TABLE, find_contacts, stands
 from tests.lab.test_trials import share_falling, trials_with
 
@@ -91,3 +92,24 @@ def test_a_record_holds_the_drawn_pieces():
 def test_an_error_too_large_for_the_pieces_is_refused():
     with pytest.raises(BadInput, match=r"at most 1\.5"):
         trials_with({"pieces": [BRICK]}, error_size_mm=2)
+
+
+def test_an_overhang_that_clearly_topples_is_only_lowered_as_it_would_be_at_length(monkeypatch):
+    overhang = {"generator": "harmonic", "bricks": 4, "reach": 1}
+    levels = {"error_size_mm": 0.25, "error_density": 0.07}
+    rounds, one_round = [], resting._round
+    monkeypatch.setattr(resting, "_round", lambda *given: rounds.append(1) or one_round(*given))
+
+    promptly, prompt_rounds = list(scenes(overhang, 12, **levels)), len(rounds)
+    monkeypatch.setattr(resting, "_tips_freely", lambda *_: False)
+
+    assert promptly == list(scenes(overhang, 12, **levels))
+    assert prompt_rounds < len(rounds) - prompt_rounds
+
+
+def test_a_brick_that_would_tip_on_to_a_lower_one_is_rested_there():
+    post = {"kind": "box", "size": [20, 40, 20], "at": [-15, 0, 10], "fixed": True}
+    lower = {"kind": "box", "size": [20, 40, 19], "at": [30, 0, 9.5], "fixed": True}
+    pieces = [post, lower, BRICK | {"at": [0, 0, 27.5]}]
+
+    assert all(stands(*scene) for scene in scenes({"pieces": pieces}, 4, error_size_mm=0.25))
