@@ -4,13 +4,14 @@ import math
 import statistics
 from statistics import NormalDist
 
+import numpy as np
 import pytest
 
+from game import lab
 from game.blocks.bodies import body_of
 from game.blocks.building.actions import LayOut, parse_action
 from game.blocks.limits import first_overlap
 from game.core.errors import BadInput
-from game.lab.structures import resting
 from physics import TABLE, find_contacts, stands
 from tests.lab.test_trials import share_falling, trials_with
 
@@ -94,17 +95,14 @@ def test_an_error_too_large_for_the_pieces_is_refused():
         trials_with({"pieces": [BRICK]}, error_size_mm=2)
 
 
-def test_an_overhang_that_clearly_topples_is_only_lowered_as_it_would_be_at_length(monkeypatch):
+def test_an_overhang_of_resized_bricks_stands_just_when_each_load_is_over_its_support():
+    places_mm = [body.at[0] for body in lab.generate("harmonic", bricks=4, reach=1).bodies]
     overhang = {"generator": "harmonic", "bricks": 4, "reach": 1}
-    levels = {"error_size_mm": 0.25, "error_density": 0.07}
-    rounds, one_round = [], resting._round
-    monkeypatch.setattr(resting, "_round", lambda *given: rounds.append(1) or one_round(*given))
-
-    promptly, prompt_rounds = list(scenes(overhang, 12, **levels)), len(rounds)
-    monkeypatch.setattr(resting, "_tips_freely", lambda *_: False)
-
-    assert promptly == list(scenes(overhang, 12, **levels))
-    assert prompt_rounds < len(rounds) - prompt_rounds
+    for bodies, settings in scenes(overhang, 60, error_size_mm=0.25, error_density=0.07):
+        masses_g = [body.mass_g for body in bodies]
+        loads_mm = [np.average(places_mm[k:], weights=masses_g[k:]) for k in range(1, 5)]
+        edges_mm = [places_mm[k] + bodies[k].shape.size_mm[0] / 2 for k in range(4)]
+        assert stands(bodies, settings) == np.less(loads_mm, edges_mm).all()
 
 
 def test_a_brick_that_would_tip_on_to_a_lower_one_is_rested_there():

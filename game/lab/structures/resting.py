@@ -13,13 +13,11 @@ import numpy as np
 from game.blocks.limits import overlaps_past_touching
 from game.lab.structures.closing import LEVEL_COSINE, least_motions, moved_by, slips
 from game.lab.structures.joints import Joint, find_joints, rigid_owners
-from physics import TABLE, Body, PhysicsSettings, distance_moved, near_pairs, settle, stands
-from physics.cluster_balance import ClusterBalance
+from physics import TABLE, Body, PhysicsSettings, Proof, distance_moved, near_pairs, settle, stands
 from physics.graphs import reached_from
 from physics.level_paths import is_level
-from physics.load_paths import from_the_top, hands_down
 from physics.statics import balance_of
-from physics.vectors import DOWN, Array
+from physics.vectors import Array
 
 # How far its own weight could move a body in one round, as a share of its radius: down, by turning,
 # and aside. They only keep a round's motion finite, since each round starts afresh. A piece that is
@@ -33,9 +31,6 @@ _MOST_TURN = 0.03
 # In the greatest change of a side: the gaps that may have to close, and how far tipping may take a
 # corner. It may also bed in by so many touching distances. What goes further is toppling.
 _WIDEST_GAP, _MOST_TIPPING, _MOST_BEDDING = 4, 15, 100
-# A load that misses its joint by this share of a radius topples. Of 2,000 stacks, none bedded in
-# and stood with a miss of more than a third of that.
-_CLEAR_MISS = 0.005
 
 
 def rested(bodies: Sequence[Body], settings: PhysicsSettings, change_mm: float) -> list[Body]:
@@ -73,18 +68,12 @@ def _tips_freely(bodies: Sequence[Body], settings: PhysicsSettings, reach_mm: fl
     balance = balance_of(bodies, settings)
     if balance.floating or not all(part.is_single for part in balance.parts):
         return False
-    miss_mm = _CLEAR_MISS * max(body.radius_mm for body in bodies if not body.fixed)
-    if not any(_misses(part, miss_mm) for part in balance.parts):
+    if balance.prove() is not Proof.FALLS:
         return False
     near = near_pairs(bodies, reach_mm)
     near += [(TABLE, index) for index, body in enumerate(bodies) if body.bounds[0][2] < reach_mm]
     lying = {contact[:2] for contact in balance.contacts if is_level(contact)}
     return all(pair in lying for pair in near if not balance.free.isdisjoint(pair))
-
-
-def _misses(part: ClusterBalance, by_mm: float) -> bool:
-    order = from_the_top(part.cluster)
-    return order is not None and not hands_down(order, part.loads(DOWN), by_mm)
 
 
 def _round(
