@@ -11,7 +11,7 @@ Clarabel keeps no state between solutions, so it cannot disturb a solver of the 
 import enum
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -177,10 +177,7 @@ class ConeProgram:
         if doing_unit_work is not None:
             matrix = sparse.vstack([matrix, doing_unit_work[None]], "csc")
             limits, cones = np.append(limits, 1.0), [*cones, clarabel.ZeroConeT(1)]
-        options = clarabel.DefaultSettings()
-        # Its other linear solver uses threads, and would not repeat to the last bit.
-        options.verbose, options.direct_solve_method = False, "qdldl"
-        squares = sparse.diags(stiffness, format="csc")
+        squares, options = sparse.diags(stiffness, format="csc"), solver_options()
         found = clarabel.DefaultSolver(squares, -loads, matrix, limits, cones, options).solve()
         status = str(found.status).removeprefix("Almost")
         if status != "Solved":
@@ -205,6 +202,16 @@ class ConeProgram:
         """One that has neither a motion nor forces."""
         motion = np.zeros((len(self._rigid) - 1, 6))
         return Solution(outcome, motion, np.zeros_like(self.corners.points), np.inf)
+
+
+def solver_options() -> Any:
+    """Clarabel's settings."""
+    import clarabel
+
+    options = clarabel.DefaultSettings()
+    # Its other linear solver uses threads, and would not repeat to the last bit.
+    options.verbose, options.direct_solve_method = False, "qdldl"
+    return options
 
 
 def rows_of(joints: Iterable[Joint]) -> Iterator[slice]:

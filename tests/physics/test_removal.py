@@ -1,13 +1,14 @@
 """Taking out each body in turn gives what judging the whole structure without it gives."""
 
+import itertools
 import random
 from dataclasses import replace
 
 import pytest
 
-from physics import loose_bodies
+from physics import compose, geometry, loose_bodies, stands
 from physics.removal import loose_without_each
-from tests.physics.pieces import BOARD, SETTINGS, brick, labelled
+from tests.physics.pieces import BOARD, SETTINGS, box, brick, labelled, rearranged
 
 
 def judged_afresh(bodies, settings):
@@ -64,10 +65,103 @@ def ragged_wall(seed):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_a_part_of_a_wall_that_is_judged_alone_loses_what_the_whole_would(seed, monkeypatch):
-    monkeypatch.setattr("physics.removal._LARGEST_SHARE", 1)
+def test_ragged_walls(seed):
     bodies = ragged_wall(seed)
     assert loose_without_each(bodies, SETTINGS) == judged_afresh(bodies, SETTINGS)
+
+
+def misplaced(chance, size, x, y, bottom, error_mm, yaw=0):
+    x, y = (each + chance.uniform(-error_mm, error_mm) for each in (x, y))
+    return box(size, (x, y, bottom + size[2] / 2), yaw + chance.uniform(-error_mm, error_mm))
+
+
+def gapped_wall(chance):
+    """Its bond may be uneven, and its ends may overhang or have half bricks."""
+    gap_mm, lap = chance.choice((0.3, 1, 4, 15)), chance.choice((0.5, 0.5, 0.5, 0.4, 0.3))
+    width, has_halves, pitch_mm = chance.randint(2, 5), chance.random() < 0.5, 75 + gap_mm
+    for course in range(chance.randint(3, 8)):
+        ends = [place + lap * (course % 2) for place in range(width + 1)]
+        if has_halves and course % 2:
+            ends = [0, *ends[:-1], width]
+        for left, right in itertools.pairwise(ends):
+            size, x = ((right - left) * pitch_mm - gap_mm, 25, 15), pitch_mm * (left + right) / 2
+            yield misplaced(chance, size, x, 0, 15 * course, min(gap_mm / 3, 3))
+
+
+def played_tower(chance):
+    """A crossed tower, from which some bricks have been drawn."""
+    for course in range(chance.randint(4, 10)):
+        for place in chance.choice([(-1, 0, 1)] * 3 + [(-1, 1), (0,), (0, 1)]):
+            x, y = (26 * place, 0) if course % 2 else (0, 26 * place)
+            yield misplaced(chance, (75, 23, 15), x, y, 15 * course, 0.8, 90 * (course % 2))
+
+
+def corbelled_piers(chance):
+    """Two piers that step towards each other, each with a tail of counterweights."""
+    step_mm, count = chance.uniform(5, 30), chance.randint(3, 6)
+    for course, side, place in itertools.product(range(count), (-1, 1), range(2)):
+        x = side * (40 + step_mm * (count - 1 - course) + 78 * place)
+        yield misplaced(chance, (75, 25, 15), x, 0, 15 * course, 0.7)
+    yield brick(0, 0, 15 * count)
+
+
+def pyramid(chance):
+    pitch_mm, count = chance.choice((43, 50, 65)), chance.randint(3, 4)
+    for course in range(count):
+        for i, j in itertools.product(range(count - course), repeat=2):
+            x, y = pitch_mm * (i + course / 2), pitch_mm * (j + course / 2)
+            yield misplaced(chance, (40, 40, 15), x, y, 15 * course, 1)
+
+
+def heap(chance):
+    """Bricks at any heading, each laid on the highest that it meets."""
+    bodies, spread_mm = [], chance.choice((15, 40, 70))
+    for _ in range(60):
+        x, y, yaw = (chance.uniform(-each, each) for each in (spread_mm, spread_mm, 90))
+        tries = (brick(x, y, 15 * course, yaw=yaw) for course in range(len(bodies), -1, -1))
+        clear = itertools.takewhile(
+            lambda new: all(geometry.gap_mm(new, b) > -0.01 for b in bodies), tries
+        )
+        *_, new = clear
+        if len(bodies) < 25 and stands([*bodies, new], SETTINGS):
+            bodies.append(new)
+    return bodies
+
+
+def imperfect(build, seed):
+    """What stands of a structure with placement errors, in one of several variants."""
+    chance = random.Random(seed)
+    bodies, settings = list(build(chance)), replace(SETTINGS, in_plane_xz=seed % 8 == 7)
+    if chance.random() < 0.5:
+        bodies = [replace(b, mass_g=b.mass_g * chance.choice((1, 1, 0.2, 5))) for b in bodies]
+    if chance.random() < 0.3:
+        bodies = [replace(b, friction_scale=chance.choice((1, 0.05, 2))) for b in bodies]
+    if chance.random() < 0.2:  # As after settling.
+        tilts = ((chance.gauss(0, 1e-4), chance.gauss(0, 1e-4), 0, 1) for _ in bodies)
+        bodies = [
+            b.posed(b.at, compose(tilt, b.quat)) for b, tilt in zip(bodies, tilts, strict=True)
+        ]
+    if chance.random() < 0.3 and not settings.in_plane_xz:
+        bodies = rearranged(bodies, seed, 6)
+    while loose := loose_bodies(bodies, settings):
+        bodies = [body for index, body in enumerate(bodies) if index not in loose]
+    return bodies, settings
+
+
+BUILDS = [gapped_wall, played_tower, corbelled_piers, pyramid, heap]
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("build", BUILDS)
+def test_structures_with_placement_errors_and_near_their_limits(build, seed):
+    bodies, settings = imperfect(build, seed)
+    assert loose_without_each(bodies, settings) == judged_afresh(bodies, settings)
+
+
+@pytest.mark.parametrize(("build", "seed"), [(played_tower, 23), (corbelled_piers, 29), (heap, 48)])
+def test_a_fall_that_drags_along_a_body_which_could_stand(build, seed):
+    bodies, settings = imperfect(build, seed)
+    assert loose_without_each(bodies, settings) == judged_afresh(bodies, settings)
 
 
 def test_stacks_that_stand_and_stacks_that_fall():
