@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from typing import Any
 import psutil
 
 from benchmarks.measurement import Measurement
+from benchmarks.misplaced import crossed_tower, gapped_wall
 from game import lab
 
 # Two runs of the same program differ by about this much.
@@ -31,6 +33,7 @@ _STRUCTURE_JOBS: dict[str, tuple[str, str, dict[str, Any], dict[str, Any]]] = {
     "a wave of dominoes": ("", "dominoes", {"bricks": 10}, {"bricks": 100}),
     "a picture": ("--picture out.png", "wall", {"courses": 5, "width": 4}, {"courses": 50}),
 }
+_MISPLACED = {"a misplaced wall": gapped_wall, "a misplaced tower": crossed_tower}
 _OVERHANG = {"generator": "harmonic", "bricks": 6, "reach": 0.95}
 # With `{count}` at its small value.
 _COUNTED_JOBS = {
@@ -52,15 +55,25 @@ def measure() -> Iterator[Measurement]:
                 if release:
                     ratio = seconds / command_seconds(release, command)
                     yield Measurement(f"  {size}, over the release's", ratio, "times", _NOISE)
+    yield from _why_at_the_limit()
+
+
+def _why_at_the_limit() -> Iterator[Measurement]:
+    """For the most pieces that a structure may have. Version 0.1.0 takes too long to compare."""
+    for name, build in _MISPLACED.items():
+        structure, start = build(2000), time.process_time()
+        pieces = len(lab.judge(structure, quick=True).why)
+        seconds = time.process_time() - start
+        yield Measurement(f"`why` on {name} of {pieces:,} bricks", seconds, "s", at_most=10)
 
 
 def _jobs(folder: Path) -> Iterator[tuple[str, list[str], list[str]]]:
     """Each job's name, with the arguments for its small and its large input."""
-    for number, (job, (flags, generator, small, larger)) in enumerate(_STRUCTURE_JOBS.items()):
+    for number, (job, flags, structures) in enumerate(_structure_jobs()):
         commands = []
-        for size, parameters in (("small", small), ("large", small | larger)):
+        for size, structure in zip(("small", "large"), structures, strict=True):
             path = folder / f"{number}-{size}.json"
-            lab.save_structure(lab.generate(generator, **parameters), path)
+            lab.save_structure(structure, path)
             commands.append(["stability", str(path), "--json", *flags.split()])
         yield job, commands[0], commands[1]
     for stem in ("quick", "played"):
@@ -69,6 +82,14 @@ def _jobs(folder: Path) -> Iterator[tuple[str, list[str], list[str]]]:
     for job, (command, count) in _COUNTED_JOBS.items():
         words = [str(folder / word) if word.endswith(".json") else word for word in command.split()]
         yield job, _with_count(words, count), _with_count(words, 10 * count)
+
+
+def _structure_jobs() -> Iterator[tuple[str, str, list[lab.Structure]]]:
+    """Each job's name and flags, with its small and its large structure."""
+    for job, (flags, generator, small, larger) in _STRUCTURE_JOBS.items():
+        yield job, flags, [lab.generate(generator, **each) for each in (small, small | larger)]
+    for name, build in _MISPLACED.items():
+        yield f"--why on {name}", "--quick --why", [build(21), build(210)]
 
 
 def _with_count(words: list[str], count: int) -> list[str]:

@@ -7,7 +7,11 @@ from dataclasses import replace
 import pytest
 
 from physics import compose, geometry, loose_bodies, stands
+from physics.balance import Balance
+from physics.mending import LevelForces, is_level
 from physics.removal import loose_without_each
+from physics.statics import balance_of
+from physics.upright_forces import upright_forces
 from tests.physics.pieces import BOARD, SETTINGS, box, brick, labelled, rearranged
 
 
@@ -88,6 +92,19 @@ def gapped_wall(chance):
             yield misplaced(chance, size, x, 0, 15 * course, min(gap_mm / 3, 3))
 
 
+def tight_wall(chance):
+    """Its bricks touch end to end, or nearly, and are out of line. Some pairs are glued."""
+    lap, width = chance.choice((0.5, 0.5, 0.35)), chance.randint(2, 4)
+    error_mm = chance.choice((0, 0.02, 0.09))
+    for course in range(chance.randint(3, 6)):
+        ends = [0, *(place + lap for place in range(width)), width]
+        ends = ends if course % 2 else range(width + 1)
+        for left, right in itertools.pairwise(ends):
+            x, y = 75 * (left + right) / 2, chance.uniform(-2, 2)
+            new = misplaced(chance, (75 * (right - left), 25, 15), x, y, 15 * course, error_mm)
+            yield replace(new, group=str(course)) if course % 3 == 2 and right <= 2 else new
+
+
 def played_tower(chance):
     """A crossed tower, from which some bricks have been drawn."""
     for course in range(chance.randint(4, 10)):
@@ -148,7 +165,7 @@ def imperfect(build, seed):
     return bodies, settings
 
 
-BUILDS = [gapped_wall, played_tower, corbelled_piers, pyramid, heap]
+BUILDS = [gapped_wall, tight_wall, played_tower, corbelled_piers, pyramid, heap]
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -162,6 +179,54 @@ def test_structures_with_placement_errors_and_near_their_limits(build, seed):
 def test_a_fall_that_drags_along_a_body_which_could_stand(build, seed):
     bodies, settings = imperfect(build, seed)
     assert loose_without_each(bodies, settings) == judged_afresh(bodies, settings)
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("build", BUILDS)
+def test_mended_forces_prove_only_what_stands_with_no_friction(build, seed):
+    (bodies, settings), chance = imperfect(build, seed), random.Random(seed)
+    bodies = [replace(body, group=None) for body in bodies]
+    forces = LevelForces.of(balance_of(bodies, settings))
+    for _ in range(20 if forces else 0):
+        gone = set(chance.sample(range(len(bodies)), min(chance.randint(1, 3), len(bodies))))
+        if forces.stands_without(gone):
+            rest = [replace(b, friction_scale=0) for i, b in enumerate(bodies) if i not in gone]
+            smooth = all(is_level(j) for j in joints_in(rest, settings))
+            kept = rest if smooth else [b for i, b in enumerate(bodies) if i not in gone]
+            assert not loose_bodies(kept, settings), gone
+
+
+def joints_in(bodies, settings):
+    return [joint for part in balance_of(bodies, settings).parts for joint in part.cluster.joints]
+
+
+def tall_wall(count):
+    chance, bodies = random.Random(count), []
+    for course in range(count):
+        ends = [0, 0.5, 1.5, 2.5, 3.5, 4] if course % 2 else range(5)
+        for left, right in itertools.pairwise(ends):
+            size = (79 * (right - left) - 4, 25, 15)
+            bodies.append(misplaced(chance, size, 79 * (left + right) / 2, 0, 15 * course, 1))
+    return bodies
+
+
+def test_four_times_the_misplaced_bricks_take_about_four_times_the_work(monkeypatch):
+    judged = []
+
+    def counted(order, loads, bodies):
+        judged[-1] += len(order)
+        return upright_forces(order, loads, bodies)
+
+    def counted_whole(bodies, *others):
+        judged[-1] += len(bodies)
+        return Balance(bodies, *others)
+
+    monkeypatch.setattr("physics.mending.upright_forces", counted)
+    monkeypatch.setattr("physics.removal.Balance", counted_whole)
+    for count in (12, 48):
+        judged.append(0)
+        loose_without_each(tall_wall(count), SETTINGS)
+    assert 0 < judged[1] < 6 * judged[0]
 
 
 def test_stacks_that_stand_and_stacks_that_fall():
