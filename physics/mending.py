@@ -13,8 +13,9 @@ from above on the firm areas under it, all other forces can stay, and the struct
 """
 
 import functools
+import heapq
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from physics.balance import Balance
 from physics.body import TABLE
@@ -42,9 +43,9 @@ class LevelForces:
         self._bodies = {member: pieces[0] for member, pieces in balance.solids.items()}
         self._firm = FirmAreas(order, self._bodies)
         self.above: dict[int, list[int]] = {member: [] for member in (TABLE, *self.supports)}
-        self._course = {TABLE: 0}
+        self.course = {TABLE: 0}  # One more than the highest of a body's supports.
         for member, supports in reversed(order):
-            self._course[member] = 1 + max((self._course[s.lower] for s in supports), default=0)
+            self.course[member] = 1 + max((self.course[s.lower] for s in supports), default=0)
             for support in supports:
                 self.above[support.lower].append(member)
         # For each body: those beneath that depend on its load, and the loads that it gets.
@@ -72,7 +73,7 @@ class LevelForces:
         if not (disturbed := uppers.union(lowers, extra).difference(gone)):
             return True
         # The window must reach all that is relieved, or the loads from above it would change.
-        highest = max(self._course[member] for member in disturbed | self._beneath(gone))
+        highest = max(self.course[member] for member in disturbed | self._beneath(gone))
         tried = None
         for more in _MORE_COURSES:
             spoiled = self._above_up_to(gone, highest + more)
@@ -86,6 +87,19 @@ class LevelForces:
                 return True
             tried = spoiled
         return False
+
+    def bottlenecks(self, members: Iterable[int], gone: Collection[int]) -> Iterator[int]:
+        """Each loose body that is on every way down from these to the table."""
+        reached = set(members)
+        highest_first = sorted((-self.course[member], member) for member in reached)
+        while highest_first and TABLE not in reached:
+            _, member = heapq.heappop(highest_first)
+            if not highest_first:
+                yield member
+            for _, lower, _, _ in self.supports[member]:
+                if lower not in reached and lower not in gone:
+                    reached.add(lower)
+                    heapq.heappush(highest_first, (-self.course[lower], lower))
 
     def _beneath(self, members: Collection[int]) -> set[int]:
         """The other loose bodies that these lie on."""
@@ -148,7 +162,7 @@ class LevelForces:
         reached, waiting = set(lowest), list(lowest)
         for member in waiting:
             for upper in self.above[member]:
-                if upper not in reached and self._course[upper] <= course:
+                if upper not in reached and self.course[upper] <= course:
                     reached.add(upper)
                     waiting.append(upper)
         return reached.difference(lowest)
@@ -176,7 +190,7 @@ class LevelForces:
         """The forces that carry the bodies with these loads, on the firm areas under them."""
         order = [
             (member, [s for s in self._supports_within(member, loads) if s.lower not in gone])
-            for member in sorted(loads, key=lambda member: (-self._course[member], member))
+            for member in sorted(loads, key=lambda member: (-self.course[member], member))
         ]
         return upright_forces(order, loads, self._bodies)
 

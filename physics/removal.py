@@ -15,6 +15,7 @@ from physics.balance import Balance
 from physics.body import TABLE, Body
 from physics.cluster_balance import EDGE
 from physics.contacts import Contact, find_contacts
+from physics.graphs import connected_sets
 from physics.joints import Joint
 from physics.load_paths import NO_LOAD, Load, Support, hands_down, plus
 from physics.mechanism import with_edges_caught
@@ -40,28 +41,38 @@ def loose_without_each(bodies: Sequence[Body], settings: PhysicsSettings) -> lis
 class _Removals:
     def __init__(self, balance: Balance) -> None:
         self._balance, self._forces = balance, LevelForces.of(balance)
-        others = [j for part in balance.parts for j in part.cluster.joints if not is_level(j)]
+        joints = [joint for part in balance.parts for joint in part.cluster.joints]
+        self._touching: dict[int, list[int]] = {body: [] for body in (TABLE, *balance.pieces)}
+        for joint in joints:
+            self._touching[joint.first].append(joint.second)
+            self._touching[joint.second].append(joint.first)
         # What touches another body at its side could jam as it tips, or lean on it.
+        others = [joint for joint in joints if not is_level(joint)]
         contacts = [*(joint.contact for joint in others), *balance.passing]
         self._hemmed_in = {balance.leaders[piece] for each in contacts for piece in each[:2]}
         self._leaning = {pair[1] for pair in map(Joint.lower_and_upper, others) if pair}
 
     def loose_without(self, group: list[int]) -> set[int]:
         """The pieces that fall without those of one rigid body, and perhaps those too."""
-        forces, taken = self._forces, self._balance.leaders[group[0]]
-        if forces is None or taken == TABLE:
-            return self._loose_in_whole(group, None)
-        gone = self._dropping(forces, taken)
-        toppling = dict(self._toppling(forces, taken, gone))
-        gone.update(toppling)
-        # Until a body has toppled, a verdict puts its whole weight on its one support.
-        laden: dict[int, Load] = {}
-        for member, lower in toppling.items():
-            if lower != TABLE:
-                laden[lower] = plus(laden.get(lower, NO_LOAD), forces.weights[member])
-        if forces.stands_without(gone) and (not laden or forces.stands_without(gone, laden)):
+        taken = self._balance.leaders[group[0]]
+        forces = None if taken == TABLE else self._forces
+        if forces and (gone := self._gone_with(forces, taken)):
             return {piece for member in gone for piece in self._balance.pieces[member]}
         return self._loose_in_whole(group, forces)
+
+    def _gone_with(self, forces: LevelForces, taken: int) -> set[int] | None:
+        """A body and those that plainly fall without it. None unless nothing else can."""
+        dropping = self._dropping(forces, taken)
+        toppling = dict(self._toppling(forces, taken, dropping))
+        gone = dropping.union(toppling)
+        if not forces.stands_without(gone) or self._may_weigh_on_one(forces, taken, dropping):
+            return None
+        # Until a body has toppled, a verdict puts its whole weight on its one support.
+        extra: dict[int, Load] = {}
+        for member, lower in toppling.items():
+            if lower != TABLE:
+                extra[lower] = plus(extra.get(lower, NO_LOAD), forces.weights[member])
+        return gone if not extra or forces.stands_without(gone, extra) else None
 
     def _dropping(self, forces: LevelForces, taken: int) -> set[int]:
         """A body, and those that it leaves with nothing beneath them."""
@@ -73,6 +84,30 @@ class _Removals:
                     gone.add(member)
                     waiting.append(member)
         return gone
+
+    def _may_weigh_on_one(self, forces: LevelForces, taken: int, dropping: set[int]) -> bool:
+        """Whether bodies that drop may be in a cluster of others, whose base is a loose body.
+
+        A verdict puts their weight on that base too.
+        """
+        hanging = dropping - {taken}
+        pairs = ((member, other) for member in hanging for other in self._touching[member])
+        for together in connected_sets(hanging, pairs):
+            touched = {other for member in together for other in self._touching[member]} - dropping
+            for base in forces.bottlenecks(touched, dropping) if len(touched) > 1 else ():
+                if not self._get_past(forces, touched, base, dropping):
+                    return True
+        return False
+
+    def _get_past(self, forces: LevelForces, starts: set[int], base: int, gone: set[int]) -> bool:
+        """Whether a chain of joints leads from these to another body as low as the base."""
+        reached, waiting = {base, *starts, *gone}, list(starts - {base})
+        for member in waiting:
+            if forces.course[member] <= forces.course[base]:
+                return True
+            waiting += (new := set(self._touching[member]) - reached)
+            reached |= new
+        return False
 
     def _toppling(
         self, forces: LevelForces, taken: int, dropping: Collection[int]

@@ -181,6 +181,14 @@ def test_a_fall_that_drags_along_a_body_which_could_stand(build, seed):
     assert loose_without_each(bodies, settings) == judged_afresh(bodies, settings)
 
 
+@pytest.mark.parametrize(
+    ("build", "seed"), [(tight_wall, 1009), (corbelled_piers, 1023), (heap, 1008)]
+)
+def test_a_body_that_drops_from_a_cluster_on_a_loose_base(build, seed):
+    bodies, settings = imperfect(build, seed)
+    assert loose_without_each(bodies, settings) == judged_afresh(bodies, settings)
+
+
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("build", BUILDS)
 def test_mended_forces_prove_only_what_stands_with_no_friction(build, seed):
