@@ -217,14 +217,18 @@ def _shares(points: list[Point], x: float, y: float, edge_mm: float) -> list[flo
     outline = convex_order(points)
     if not covers([points[index] for index in outline], x, y, edge_mm):
         return []
-    sides = []  # With how far (x, y) lies towards each: 0 at the mean, and 1 on the side.
+    # How far each corner lies to the left of the ray. Sides that are in line differ only in this.
+    left = [(x - mean_x) * (v - mean_y) - (y - mean_y) * (u - mean_x) for u, v in points]
+    sides = []
     for start, end in zip(outline, [*outline[1:], outline[0]], strict=True):
         (ax, ay), (bx, by) = points[start], points[end]
         room = (bx - ax) * (mean_y - ay) - (by - ay) * (mean_x - ax)
         if room > edge_mm * math.hypot(bx - ax, by - ay):
-            sides.append((1 - ((bx - ax) * (y - ay) - (by - ay) * (x - ax)) / room, start, end))
+            # How far (x, y) lies towards the side: 0 at the mean, and 1 on the side.
+            outward = 1 - ((bx - ax) * (y - ay) - (by - ay) * (x - ax)) / room
+            sides.append((min(-left[start], left[end]), outward, start, end))
     if len(sides) == len(outline):
-        outward, start, end = max(sides)
+        _, outward, start, end = max(sides)
     else:  # The points lie in a line.
         start = max(outline, key=lambda index: math.dist(points[index], (mean_x, mean_y)))
         outward, end = 1.0, max(outline, key=lambda index: math.dist(points[index], points[start]))

@@ -1,9 +1,15 @@
 """The proofs that need no solver."""
 
+import random
+
 import numpy as np
 import pytest
 
+from physics.contacts import Contact
+from physics.joints import Joint
+from physics.load_paths import NO_LOAD, as_support, hands_down, weight_of
 from physics.statics import balance_of
+from physics.vectors import UP, rotate, yaw_quat
 from tests.physics.pieces import BOARD, SETTINGS, box, brick
 
 DOWN = (0.0, 0.0, -1.0)
@@ -41,3 +47,22 @@ def test_a_blow_that_lifts_a_body_is_not_borne():
     lying = brick(0, 0, 0)
     assert bears([lying], (0, 0, 0.99 * lying.mass_g, 0, 0, 0))
     assert not bears([lying], (0, 0, 1.01 * lying.mass_g, 0, 0, 0))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_load_that_supports_in_a_row_share_keeps_its_place(seed):
+    """Their corners are in line but for rounding, so many sides of their outline look alike."""
+    chance = random.Random(seed)
+    for _ in range(40):
+        turn, count, supports = yaw_quat(chance.uniform(0, 360)), chance.randint(3, 5), []
+        for lower in range(count):
+            corners = [(30 * lower + u, v, 0) for u, v in ((0, 0), (25, 0), (25, 20), (0, 20))]
+            points = tuple(rotate(turn, corner) for corner in corners)
+            joint = Joint(lower, count, UP, points, 0.5, Contact(lower, count, UP, points))
+            supports.append(as_support(joint)[0])
+        place = rotate(turn, (chance.uniform(0, 30 * count - 5), chance.uniform(0, 20), 0))
+        weight, handed = weight_of((1, *place), DOWN), {lower: [] for lower in range(count)}
+        loads = dict.fromkeys(handed, NO_LOAD) | {count: weight}
+        assert hands_down([(count, supports)], loads, 1e-4, handed)
+        total = np.sum([load for each in handed.values() for _, load in each], axis=0)
+        assert total == pytest.approx(weight, abs=1e-9)

@@ -189,6 +189,11 @@ def test_a_body_that_drops_from_a_cluster_on_a_loose_base(build, seed):
     assert loose_without_each(bodies, settings) == judged_afresh(bodies, settings)
 
 
+def test_a_long_body_on_supports_in_a_row_and_on_a_knife_edge():
+    bodies, settings = imperfect(tight_wall, 5501)
+    assert loose_without_each(bodies, settings) == judged_afresh(bodies, settings)
+
+
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("build", BUILDS)
 def test_mended_forces_prove_only_what_stands_with_no_friction(build, seed):
