@@ -194,8 +194,11 @@ def test_a_long_body_on_supports_in_a_row_and_on_a_knife_edge():
     assert loose_without_each(bodies, settings) == judged_afresh(bodies, settings)
 
 
-@pytest.mark.parametrize("seed", range(12))
-@pytest.mark.parametrize("build", BUILDS)
+# In the last two, a counterweight is taken from far above a hole.
+@pytest.mark.parametrize(
+    ("build", "seed"),
+    [*itertools.product(BUILDS, range(12)), (played_tower, 172), (gapped_wall, 200)],
+)
 def test_mended_forces_prove_only_what_stands_with_no_friction(build, seed):
     (bodies, settings), chance = imperfect(build, seed), random.Random(seed)
     bodies = [replace(body, group=None) for body in bodies]
