@@ -6,14 +6,13 @@ pushes at the joints' corners are the unknowns of a linear program, which Clarab
 """
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
 from physics.body import Body
 from physics.cone_program import solver_options
 from physics.load_paths import NO_LOAD, Load, Order, hands_down
-from physics.vectors import Array
 
 # Shares of a body's radius and of its weight, by which a load may miss its support or stay
 # unbalanced. They allow for rounding, and are well inside what a verdict allows.
@@ -23,20 +22,6 @@ MISS, _UNBALANCED = 1e-7, 1e-6
 Handed = dict[int, list[tuple[int, Load]]]
 # A member's first equation, the x and y about which its moments are taken, and its radius.
 _Frame = tuple[int, float, float, float]
-
-
-class _Columns(NamedTuple):
-    """What Clarabel reads of scipy's `csc_array`. Importing that costs more than 200 solutions."""
-
-    data: list[float]
-    indices: list[int]  # Each value's row.
-    indptr: list[int]  # Where each column starts.
-    shape: tuple[int, int]
-    has_canonical_format: bool = True  # Each column's rows are rising.
-
-    def times(self, vector: Array) -> Array:
-        terms = vector.repeat(np.diff(self.indptr)) * self.data
-        return np.asarray(np.bincount(self.indices, terms, self.shape[0]), float)
 
 
 def upright_forces(
@@ -60,6 +45,7 @@ def _by_linear_program(
 ) -> Handed | None:
     """Each member has three equations: for its load, and for that load's moments about it."""
     import clarabel
+    from scipy import sparse
 
     frames: dict[int, _Frame] = {}
     wanted_g: list[float] = []
@@ -71,17 +57,19 @@ def _by_linear_program(
     equations, corners = len(wanted_g), matrix.shape[1]
     limits = np.array(wanted_g + [0.0] * corners) / unit_g
     cones = [clarabel.ZeroConeT(equations), clarabel.NonnegativeConeT(corners)]
-    no_cost = _Columns([], [], [0] * (corners + 1), (corners, corners)), [0.0] * corners
+    no_cost = sparse.csc_array((corners, corners)), np.zeros(corners)
     found = clarabel.DefaultSolver(*no_cost, matrix, limits, cones, solver_options()).solve()
     # The forces are checked here, so the proof does not depend on what the solver says of them.
     pushes_g = unit_g * np.maximum(found.x, 0.0)
-    unbalanced_g = np.abs(matrix.times(pushes_g)[:equations] - wanted_g).reshape(-1, 3).max(axis=1)
+    unbalanced_g = np.abs((matrix @ pushes_g)[:equations] - wanted_g).reshape(-1, 3).max(axis=1)
     is_balanced = all(unbalanced_g <= [_UNBALANCED * bodies[member].mass_g for member in loads])
     return _handed_by(order, iter(pushes_g.tolist())) if is_balanced else None
 
 
-def _conditions(order: Order, frames: Mapping[int, _Frame]) -> _Columns:
+def _conditions(order: Order, frames: Mapping[int, _Frame]) -> Any:
     """A sparse matrix with a column for each corner. Under the equations, rows forbid pulling."""
+    from scipy import sparse
+
     values: list[float] = []
     rows: list[int] = []
     starts, last_row = [0], 3 * len(frames) - 1
@@ -97,7 +85,7 @@ def _conditions(order: Order, frames: Mapping[int, _Frame]) -> _Columns:
                 values.append(-1.0)
                 rows.append(last_row := last_row + 1)
                 starts.append(len(rows))
-    return _Columns(values, rows, starts, (last_row + 1, len(starts) - 1))
+    return sparse.csc_array((values, rows, starts), (last_row + 1, len(starts) - 1))
 
 
 def _handed_by(order: Order, pushes_g: Iterator[float]) -> Handed:
