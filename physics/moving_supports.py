@@ -23,6 +23,7 @@ from physics.contacts import find_contacts
 from physics.cracks import Crack, cracks_of
 from physics.equilibrium import Proof
 from physics.forces import ContactForce, contact_forces
+from physics.graphs import connected_sets
 from physics.joints import joints_of
 from physics.loads import weight_n
 from physics.near_joints import NearJoints
@@ -139,23 +140,42 @@ def _followed(bodies: tuple[Body, ...], settings: PhysicsSettings) -> SupportPat
     return _Follower(bodies, settings).run()
 
 
+def _sizes_and_carried(balance: Balance) -> tuple[Array, list[int]]:
+    """For each piece, the size of the loose ones that hang together with it.
+
+    Also the pieces that so hang on a moving support, or else all the loose ones. What only lies
+    by on the table must not set how finely those are followed.
+    """
+    bodies, pairs = balance.bodies, [contact[:2] for contact in balance.contacts]
+    moving = {piece for piece, body in enumerate(bodies) if body.moves_mm != ORIGIN}
+    on_moving = {piece for pair in pairs if not moving.isdisjoint(pair) for piece in pair}
+    glued = [(leader, piece) for leader, pieces in balance.pieces.items() for piece in pieces]
+    sizes_mm, carried = np.zeros(len(bodies)), list[int]()
+    for together in map(sorted, connected_sets(balance.free, pairs + glued)):
+        corners_mm = [end for piece in together for end in bodies[piece].bounds]
+        sizes_mm[together] = np.ptp(corners_mm, axis=0).max()
+        if on_moving.intersection(together):
+            carried += together
+    return sizes_mm, carried or sorted(balance.free)
+
+
 class _Follower:
     def __init__(self, bodies: tuple[Body, ...], settings: PhysicsSettings) -> None:
         self._start, self._settings = tuple(b.posed(b.at, b.quat) for b in bodies), settings
         self._moves = np.array([(*body.moves_mm, 0, 0, 0) for body in bodies], float)
         self._move_mm = float(np.linalg.norm(self._moves, axis=1).max())
+        self._balance = Balance(bodies, find_contacts(bodies, settings), settings)
         loose = [body for body in bodies if not body.fixed]
-        self._size_mm = float(np.ptp([end for body in loose for end in body.bounds], axis=0).max())
-        thickness_mm = statistics.median(body.shape.thickness_mm for body in loose)
-        self._stride_mm = min(_STRIDE_OF_SIZE * self._size_mm, _STRIDE_OF_THICKNESS * thickness_mm)
+        sizes_mm, carried = _sizes_and_carried(self._balance)
+        thickness_mm = statistics.median(bodies[piece].shape.thickness_mm for piece in carried)
+        self._stride_mm = min(
+            _STRIDE_OF_SIZE * float(sizes_mm[carried].max()), _STRIDE_OF_THICKNESS * thickness_mm
+        )
         loads_n = sum(math.hypot(*load.force_n) for body in loose for load in body.loads)
         self._borne_g = sum(body.mass_g for body in loose) + loads_n / weight_n(1, settings)
         thicknesses_mm = np.array([body.shape.thickness_mm for body in bodies])
-        self._down_mm = np.maximum(
-            _DOWN_OF_THICKNESS * thicknesses_mm, _DOWN_OF_SIZE * self._size_mm
-        )
+        self._down_mm = np.maximum(_DOWN_OF_THICKNESS * thicknesses_mm, _DOWN_OF_SIZE * sizes_mm)
         self._touch_mm = settings.fitted_to(bodies).typical_touch_mm(bodies)
-        self._balance = Balance(bodies, find_contacts(bodies, settings), settings)
         self._joints = joints_of(bodies, self._balance.contacts, self._balance.leaders, settings)
         self._pairs = {joint.contact[:2] for joint in self._joints}
         self._is_loose = np.array(self._balance.leaders[:-1]) != TABLE

@@ -115,8 +115,8 @@ class _Removals:
         """The bodies that are left touching only one support, and tip off it. Each with that."""
         for member in {*forces.above[taken], *forces.tied_to[taken]}.difference(dropping):
             left = [each for each in forces.supports[member] if each.lower != taken]
-            is_bare = all(upper == taken for upper in forces.above[member])
-            is_alone = len(left) == 1 and is_bare and member not in self._hemmed_in
+            touched = [other for other in self._touching[member] if other != taken]
+            is_alone = len(left) == 1 == len(touched) and member not in self._hemmed_in
             if is_alone and self._tips(member, left[0], forces.weights[member]):
                 yield member, left[0].lower
 

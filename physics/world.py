@@ -32,6 +32,7 @@ from physics.skids import Skids
 from physics.step_size import FEW_BODIES, SMALL_FALL, StepSize
 from physics.table_motion import AnyMotion
 from physics.vectors import ORIGIN, Array, Vector, as_vector, compose, normalised, turn_about
+from physics.wobble import take_off_gained_spin
 
 # A body that travels further in a tick is fast.
 _FAST_MM = 0.6
@@ -194,8 +195,11 @@ class World:
         return self._made.deepest_overlap() * self._units.mm > _SUNK * self._touch_mm
 
     def work_harder(self, is_on: bool) -> None:
-        """Gives the solver more iterations, as a light body under a heavy one needs."""
-        self._step_size.works_harder = is_on
+        """Gives the solver more iterations, as a light body under a heavy one needs.
+
+        A few damped bodies always get them, since the solver's own error could keep them swaying.
+        """
+        self._step_size.works_harder = is_on or (0 < len(self._damped) <= SMALL_FALL)
 
     def unclamp(self, pieces: Iterable[int]) -> None:
         """Takes their friction away for as long as they overlap something at their sides."""
@@ -239,6 +243,8 @@ class World:
         for _ in range(ticks):
             self._step(gravities, may_strike, after_step)
             blows.append(meter.mean_blows(len(gravities)))
+        if self._made.has_articulated:
+            take_off_gained_spin(self._made, moving.rigid, len(gravities), ticks)
         self.poses = moving.read_poses(self.poses)
         if self._skids.mend(moving, self._before[0], gravities[len(gravities) // 2]):
             self.poses = moving.read_poses(self.poses)

@@ -8,6 +8,7 @@ from game.cli.output import print_table, say
 from game.lab import Judgement
 from physics.cracks import Crack
 from physics.load_factor import LoadLimit
+from physics.loads import weight_n
 from physics.moving_supports import ending_in_words
 
 Fields = dict[str, Any]
@@ -36,10 +37,13 @@ def analysis_fields(judgement: Judgement, load_factor: bool, thrust: bool) -> Fi
         fields["collapse_at"] = _number(judgement.collapse_at)
         if judgement.stopped_at is not None:
             fields["stopped_at"] = _number(judgement.stopped_at)
+        structure = judgement.structure
+        lightest_g = min(body.mass_g for body in structure.bodies)
+        scale_n = weight_n(lightest_g, structure.settings)  # So that rounding shows as no thrust.
         fields["stages"] = [
             {
                 "share": _number(stage.share),
-                "thrust_n": _number(stage.thrust_n),
+                "thrust_n": _number(stage.thrust_n, scale_n),
                 "cracks": list(map(_crack, stage.cracks)),
             }
             for stage in judgement.stages

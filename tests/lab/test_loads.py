@@ -181,6 +181,19 @@ def test_a_beam_drops_once_its_shorter_bearing_is_used_up(x):
     assert [crack.kind for crack in judgement.stages[-1].cracks] == ["sliding"]
 
 
+@pytest.mark.parametrize("side_mm", [20, 220, 2000])
+def test_a_block_that_lies_far_away_does_not_keep_a_beam_up(side_mm):
+    support = {"kind": "box", "size": [30, 30, 30], "fixed": True}
+    pieces = [
+        support | {"at": [-40, 0, 15]},
+        support | {"at": [40, 0, 15], "moves_mm": [20, 0, 0]},
+        {"kind": "brick", "at": [0, 0, 37.5]},
+        {"kind": "box", "size": [side_mm] * 3, "at": [0, -5000, side_mm / 2]},
+    ]
+    judgement = lab.judge(lab.build_structure(pieces), quick=True)
+    assert 20 * judgement.collapse_at == pytest.approx(12.5, rel=0.005)
+
+
 def test_a_beam_on_a_settling_support_tilts_and_stands():
     judgement = lab.judge(beam(moves_mm={1: [0, 0, -100]}))
     assert (judgement.verdict, judgement.collapse_at, judgement.moved) == ("stands", None, ())

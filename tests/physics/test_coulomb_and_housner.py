@@ -104,3 +104,13 @@ def test_a_heap_is_held_soon_after_it_has_fallen():
     assert fall.came_to_rest
     assert fall.duration_s < 2.5
     assert stands(fall.bodies, SETTINGS)
+
+
+@pytest.mark.parametrize("spin_rad_s", [60, 150])
+def test_a_group_that_tumbles_through_the_air_keeps_its_spin(spin_rad_s):
+    spin_deg_s = np.degrees([0.6 * spin_rad_s, 0, 0.8 * spin_rad_s])
+    group = [replace(brick(0, 0, z), spin_deg_s=tuple(spin_deg_s), group="a") for z in (5000, 5015)]
+    frames = settle(group, replace(SETTINGS, longest_fall_s=0.9), rate_hz=2000).frames
+    quats = np.array([frame.poses[0].quat for frame in frames[1600:1750]])
+    turns = 2 * np.arccos(np.abs((quats[1:] * quats[:-1]).sum(axis=1)).clip(0, 1))
+    assert 2000 * turns.mean() == pytest.approx(spin_rad_s, rel=0.2)

@@ -258,3 +258,16 @@ def test_a_group_is_taken_out_whole():
 def test_a_brick_that_drops_does_not_drag_down_the_one_that_it_only_touched():
     just_balanced, beside_it = brick(37, 0, 15), brick(112, 0, 15)
     assert loose_bodies([brick(0, 0, 0), just_balanced, beside_it], SETTINGS) == (2,)
+
+
+def test_a_fixed_piece_holds_down_a_brick_that_has_lost_one_support():
+    lower = [brick(-78, 0, 0), brick(0, 0, 0)]
+    bodies = [*lower, brick(-39, 0, 15), replace(brick(0, 0, 30), fixed=True)]
+    assert loose_without_each(bodies, SETTINGS) == [(), (2,), (), ()]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_walls_and_towers_with_some_fixed_bricks(seed):
+    chance = random.Random(seed)
+    bodies = [replace(body, fixed=body.fixed or chance.random() < 0.2) for body in courses(seed)]
+    assert loose_without_each(bodies, SETTINGS) == judged_afresh(bodies, SETTINGS)
