@@ -56,7 +56,7 @@ class LevelForces:
     @classmethod
     def of(cls, balance: Balance) -> "LevelForces | None":
         """None unless upright forces prove that all stands."""
-        level = [j for part in balance.parts for j in part.cluster.joints if is_level(j)]
+        level = [j for part in balance.parts for j in part.cluster.joints if is_nearly_level(j)]
         if balance.floating or not level or any(body.loads for body in balance.bodies):
             return None
         order = from_the_top(Cluster(TABLE, list(balance.pieces), level))
@@ -195,7 +195,7 @@ class LevelForces:
         return upright_forces(order, loads, self._bodies)
 
 
-def is_level(joint: Joint) -> bool:
+def is_nearly_level(joint: Joint) -> bool:
     """Whether upright pushes need next to none of its friction."""
     x, y, z = joint.normal
     return math.hypot(x, y) <= abs(z) * max(_SLOPE_OF_FRICTION * joint.friction, _ROUNDING)

@@ -19,7 +19,7 @@ from physics.graphs import connected_sets
 from physics.joints import Joint
 from physics.load_paths import NO_LOAD, Load, Support, hands_down, plus
 from physics.mechanism import with_edges_caught
-from physics.mending import LevelForces, is_level
+from physics.mending import LevelForces, is_nearly_level
 from physics.settings import PhysicsSettings
 from physics.statics import balance_of
 
@@ -47,7 +47,7 @@ class _Removals:
             self._touching[joint.first].append(joint.second)
             self._touching[joint.second].append(joint.first)
         # What touches another body at its side could jam as it tips, or lean on it.
-        others = [joint for joint in joints if not is_level(joint)]
+        others = [joint for joint in joints if not is_nearly_level(joint)]
         contacts = [*(joint.contact for joint in others), *balance.passing]
         self._hemmed_in = {balance.leaders[piece] for each in contacts for piece in each[:2]}
         self._leaning = {pair[1] for pair in map(Joint.lower_and_upper, others) if pair}

@@ -131,11 +131,13 @@ class StepSize:
         live: list[int],
         heights_mm: list[float],
         travel_mm: list[float],
+        most_travel_mm: float,
         chattering: set[int],
         ticks: int,
     ) -> None:
         """Suits the next ticks to each live body's height, and to its travel in the last.
 
+        `most_travel_mm` is the greatest of those, each over its body's pace.
         The `chattering` bodies slide where pybullet finds one point of contact at a time.
         """
         glides = 0.0  # The steps that the fastest chattering body needs.
@@ -154,8 +156,7 @@ class StepSize:
             if height_mm < self.down_mm[index]:
                 fallen.append(index)
         self.is_heap = 2 * len(fallen) > len(live)
-        paced_mm = [mm / self.paces[index] for index, mm in zip(live, travel_mm, strict=True)]
-        fastest_mm = max(paced_mm) / self._scale
+        fastest_mm = most_travel_mm / self._scale
         may_rock = not fallen and fastest_mm < _ROCKING_MM
         self.rocks_alone = may_rock and self._are_few and len(live) == 1 and not chattering
         effort = (may_rock and self._rocking(live, heights_mm)) or self._effort(

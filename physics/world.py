@@ -337,7 +337,12 @@ class World:
         heights_mm, travel_mm = self.poses[:, 2].take(live), self._travel_mm.take(live)
         chattering = self._seams.chattering & self.live
         self._step_size.adapt(
-            live.tolist(), heights_mm.tolist(), travel_mm.tolist(), chattering, ticks
+            live.tolist(),
+            heights_mm.tolist(),
+            travel_mm.tolist(),
+            self.travel_mm,
+            chattering,
+            ticks,
         )
 
     def _pull(self, gravity: Vector) -> None:

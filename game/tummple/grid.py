@@ -23,7 +23,7 @@ from game.blocks.tops import Top
 from game.tummple.placing import OVERLAP_SHARE, is_legal
 from game.tummple.structure import Obstacle, Tower
 from physics import Body, Vector
-from physics.vectors import Array, Indexes, cross
+from physics.vectors import Array, Indexes, Mask, cross
 
 HALF_TURN_DEG = 180
 MOST_CANDIDATES_PER_SHAPE = 16
@@ -38,8 +38,6 @@ _GOLDEN_SHARE = (math.sqrt(5) - 1) / 2
 _DECIMALS = 3
 _CACHED_POSES = 256
 _CACHED_FACES = 64
-
-Mask = NDArray[np.bool_]
 
 
 class _Held(NamedTuple):

@@ -8,7 +8,7 @@ import pytest
 
 from physics import compose, geometry, loose_bodies, stands
 from physics.balance import Balance
-from physics.mending import LevelForces, is_level
+from physics.mending import LevelForces, is_nearly_level
 from physics.removal import loose_without_each
 from physics.statics import balance_of
 from physics.upright_forces import upright_forces
@@ -207,7 +207,7 @@ def test_mended_forces_prove_only_what_stands_with_no_friction(build, seed):
         gone = set(chance.sample(range(len(bodies)), min(chance.randint(1, 3), len(bodies))))
         if forces.stands_without(gone):
             rest = [replace(b, friction_scale=0) for i, b in enumerate(bodies) if i not in gone]
-            smooth = all(is_level(j) for j in joints_in(rest, settings))
+            smooth = all(is_nearly_level(j) for j in joints_in(rest, settings))
             kept = rest if smooth else [b for i, b in enumerate(bodies) if i not in gone]
             assert not loose_bodies(kept, settings), gone
 
